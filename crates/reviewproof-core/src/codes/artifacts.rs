@@ -1,0 +1,5 @@
+//! x
+codes! {
+/// x
+UNSAFE_FILE = "unsafe-file", Error;
+}

@@ -1,0 +1,168 @@
+//! Untrusted bytes, and the one place where they become text.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::faults::Faults;
+use crate::{Diagnostic, Digest, Error, Result, codes, limits};
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// The bytes of one input, and the file that they came from, if any.
+#[derive(Clone, Debug)]
+pub struct Document {
+    path: Option<String>,
+    content: Result<Vec<u8>, Box<Diagnostic>>,
+}
+
+impl Document {
+    /// A document held in memory.
+    pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: None, content: Ok(bytes.into()) }
+    }
+
+    /// A document read from the file `path`, which its diagnostics will name.
+    pub fn from_file(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: Some(path.into()), content: Ok(bytes.into()) }
+    }
+
+    /// A file that is missing or not allowed. A check reports `fault` where it would have read the
+    /// file, and goes on with its other inputs.
+    pub fn refused(path: impl Into<String>, fault: Diagnostic) -> Self {
+        Self { path: Some(path.into()), content: Err(Box::new(fault)) }
+    }
+
+    /// The file that it came from.
+    pub fn path(&self) -> Option<&str> {
+        self.path.as_deref()
+    }
+
+    /// The digest of its bytes as they are, unless it was refused.
+    pub fn digest(&self) -> Option<Digest> {
+        self.content.as_deref().ok().map(Digest::of)
+    }
+
+    /// Starts reading it as the request's field `input`.
+    pub(crate) fn open<'a>(&'a self, input: &'static str, faults: &'a Faults) -> Source<'a> {
+        Source { document: self, input, faults }
+    }
+}
+
+/// A document as one input of a call: what a diagnostic needs to name it.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    document: &'a Document,
+    input: &'static str,
+    pub(crate) faults: &'a Faults,
+}
+
+impl<'a> Source<'a> {
+    pub(crate) fn path(self) -> Option<&'a str> {
+        self.document.path()
+    }
+
+    pub(crate) fn name(self, diagnostic: Diagnostic) -> Diagnostic {
+        Diagnostic { input: Some(self.input), file: self.document.path.clone(), ..diagnostic }
+    }
+
+    pub(crate) fn report(self, diagnostic: Diagnostic) {
+        self.faults.report(self.name(diagnostic));
+    }
+
+    /// Reports a fault at the bytes `span` of `text`, which is this document's text.
+    pub(crate) fn report_in(self, text: &str, span: Range<usize>, diagnostic: Diagnostic) {
+        self.faults.report_placed(diagnostic, |fault| self.name(fault).spanning(text, span));
+    }
+
+    pub(crate) fn bytes(self) -> Result<Option<&'a [u8]>> {
+        match &self.document.content {
+            Ok(bytes) if bytes.len() > limits::DOCUMENT_BYTES => {
+                let error =
+                    Error::limit("the document", limits::DOCUMENT_BYTES, "bytes", "split it");
+                Err(error.map_cause(|cause| self.name(cause)))
+            }
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(fault) => {
+                self.report((**fault).clone());
+                Ok(None)
+            }
+        }
+    }
+
+    /// The text where the bytes are the point: UTF-8 only, with any byte order mark kept.
+    pub(crate) fn exact_text(self) -> Result<Option<&'a str>> {
+        let Some(bytes) = self.bytes()? else { return Ok(None) };
+        if Utf16::detect(bytes).is_some() {
+            let fault = Diagnostic::new(codes::UTF16, "the document is UTF-16").expected("UTF-8");
+            let help = "save it as UTF-8; in PowerShell use `Set-Content -Encoding utf8`, not `>`";
+            self.report_in("", 0..0, fault.actual("UTF-16").help(help));
+            return Ok(None);
+        }
+        Ok(self.utf8(bytes))
+    }
+
+    /// The text of a strict format: UTF-8, without a byte order mark.
+    pub(crate) fn strict_text(self) -> Result<Option<&'a str>> {
+        Ok(self.exact_text()?.map(without_mark))
+    }
+
+    /// The text as any editor or shell saves it: UTF-8 or UTF-16, without a byte order mark.
+    pub(crate) fn lenient_text(self) -> Result<Option<Cow<'a, str>>> {
+        let Some(bytes) = self.bytes()? else { return Ok(None) };
+        let Some(order) = Utf16::detect(bytes) else {
+            return Ok(self.utf8(bytes).map(|text| without_mark(text).into()));
+        };
+        let text = order.decode(bytes).map(|text| without_mark(&text).to_owned().into());
+        if text.is_none() {
+            let fault = Diagnostic::new(codes::INVALID_ENCODING, "the document is broken UTF-16");
+            self.report(fault.help("save it again, as UTF-8"));
+        }
+        Ok(text)
+    }
+
+    fn utf8(self, bytes: &'a [u8]) -> Option<&'a str> {
+        let error = match str::from_utf8(bytes) {
+            Ok(text) => return Some(text),
+            Err(error) => error,
+        };
+        let at = error.valid_up_to();
+        let fault = Diagnostic::new(codes::INVALID_ENCODING, format!("byte {at} is not UTF-8"));
+        let span = at..at + char::REPLACEMENT_CHARACTER.len_utf8();
+        self.report_in(
+            &String::from_utf8_lossy(bytes),
+            span,
+            fault.help("save the document as UTF-8"),
+        );
+        None
+    }
+}
+
+fn without_mark(text: &str) -> &str {
+    text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)
+}
+
+#[derive(Clone, Copy)]
+enum Utf16 {
+    LittleEndian,
+    BigEndian,
+}
+
+impl Utf16 {
+    /// Without a byte order mark, UTF-16 shows in the zero bytes of two leading ASCII characters.
+    fn detect(bytes: &[u8]) -> Option<Self> {
+        match bytes {
+            [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => Some(Self::LittleEndian),
+            [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => Some(Self::BigEndian),
+            _ => None,
+        }
+    }
+
+    fn decode(self, bytes: &[u8]) -> Option<String> {
+        let (pairs, []) = bytes.as_chunks() else { return None };
+        let unit = match self {
+            Self::LittleEndian => u16::from_le_bytes,
+            Self::BigEndian => u16::from_be_bytes,
+        };
+        char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect()
+    }
+}

@@ -1,0 +1,86 @@
+//! Collects the diagnostics of one call.
+
+use std::cell::{Cell, RefCell};
+
+use crate::{Diagnostic, Error, Outcome, Report, Result, Severity, Warnings, codes, limits};
+
+/// Shared by reference among all readers and rules of a call.
+#[derive(Default)]
+pub(crate) struct Faults {
+    policy: Warnings,
+    errors: RefCell<Vec<Diagnostic>>,
+    warnings: RefCell<Vec<Diagnostic>>,
+    error_count: Cell<usize>,
+    omitted: Cell<usize>,
+}
+
+impl Faults {
+    /// Runs `check` and makes the report. Its result is dropped if it reported any error.
+    pub(crate) fn collect<T>(
+        policy: Warnings,
+        check: impl FnOnce(&Self) -> Result<Option<T>>,
+    ) -> Result<Report<T>> {
+        Self::collect_with_gate(policy, check, |_, _| ())
+    }
+
+    /// Like [`collect`](Self::collect), then lets `gate` fail a sound result, which is kept.
+    pub(crate) fn collect_with_gate<T>(
+        policy: Warnings,
+        check: impl FnOnce(&Self) -> Result<Option<T>>,
+        gate: impl FnOnce(&T, &Self),
+    ) -> Result<Report<T>> {
+        let faults = Self { policy, ..Self::default() };
+        let result = match check(&faults) {
+            Err(error) => return Err(error.after(faults.errors.take())),
+            Ok(_) if faults.count() > 0 => None,
+            Ok(Some(result)) => Some(result),
+            Ok(None) => {
+                let message = "a check gave neither a result nor a fault";
+                return Err(Error::new(codes::INTERNAL, message, "report this, with the input"));
+            }
+        };
+        if let Some(result) = &result {
+            gate(result, &faults);
+        }
+        let ok = faults.count() == 0;
+        let mut diagnostics = faults.errors.take();
+        diagnostics.append(&mut faults.warnings.borrow_mut());
+        let outcome = if ok { Outcome::Valid } else { Outcome::Invalid };
+        Ok(Report { ok, outcome, diagnostics, omitted: faults.omitted.get(), result })
+    }
+
+    /// How many errors there are so far, listed or not.
+    pub(crate) fn count(&self) -> usize {
+        self.error_count.get()
+    }
+
+    pub(crate) fn wants_warnings(&self) -> bool {
+        self.policy != Warnings::Ignore
+    }
+
+    pub(crate) fn report(&self, diagnostic: Diagnostic) {
+        self.report_placed(diagnostic, |diagnostic| diagnostic);
+    }
+
+    /// Finding a place costs a scan of the document, so `place` runs only for what is listed.
+    pub(crate) fn report_placed(
+        &self,
+        mut diagnostic: Diagnostic,
+        place: impl FnOnce(Diagnostic) -> Diagnostic,
+    ) {
+        let list = match (diagnostic.severity, self.policy) {
+            (Severity::Warning, Warnings::Ignore) => return,
+            (Severity::Warning, Warnings::Report) => &self.warnings,
+            (Severity::Warning, Warnings::Deny) | (Severity::Error, _) => {
+                diagnostic.severity = Severity::Error;
+                self.error_count.update(|count| count + 1);
+                &self.errors
+            }
+        };
+        if list.borrow().len() < limits::DIAGNOSTICS {
+            list.borrow_mut().push(place(diagnostic));
+        } else {
+            self.omitted.update(|count| count + 1);
+        }
+    }
+}

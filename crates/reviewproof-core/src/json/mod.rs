@@ -1,0 +1,124 @@
+//! Reading JSON so that one run finds every fault.
+//!
+//! A document is parsed once into a flat list of values. Typed values are then read off its
+//! [`Node`]s: a read that fails reports the fault and gives `None`, and rules check whatever could
+//! be read. So a mistyped field hides nothing beside it, and is never reported twice.
+
+mod locate;
+mod node;
+mod object;
+mod read;
+mod syntax;
+mod tape;
+
+use std::borrow::Cow;
+
+pub(crate) use node::{At, Node};
+pub(crate) use object::Object;
+pub(crate) use read::{List, NonBlank, NonEmpty, Read, malformed};
+pub(crate) use tape::Value;
+
+use crate::document::Source;
+use crate::text::quoted;
+use crate::{Diagnostic, Result, codes};
+
+/// A parsed document.
+pub(crate) struct Json<'a> {
+    source: Source<'a>,
+    text: &'a str,
+    slots: Vec<tape::Slot<'a>>,
+    /// Where each top-level value starts in `text`.
+    starts: Vec<usize>,
+    lenient: bool,
+    spans: locate::Spans,
+}
+
+impl<'a> Json<'a> {
+    /// Parses exactly one value of RFC 8259, with no repeated key.
+    pub(crate) fn strict(source: Source<'a>) -> Result<Option<Self>> {
+        let Some(text) = source.strict_text()? else { return Ok(None) };
+        Self::parse(source, text, 0..text.len(), false)
+    }
+
+    /// Parses the JSON that a model or a shell wrote: one or more values, bare or in one fenced
+    /// block among prose. Its nodes also take numbers in strings, and keywords in any case.
+    /// `text` is the [lenient text](Source::lenient_text) of `source`.
+    pub(crate) fn lenient(source: Source<'a>, text: &'a str) -> Result<Option<Self>> {
+        let Some(span) = syntax::json_span(source, text) else { return Ok(None) };
+        Self::parse(source, text, span, true)
+    }
+
+    fn parse(
+        source: Source<'a>,
+        text: &'a str,
+        span: std::ops::Range<usize>,
+        lenient: bool,
+    ) -> Result<Option<Self>> {
+        let tape = match tape::parse(text, span, lenient) {
+            Ok(tape) => tape,
+            Err(tape::Failure::Limit(error)) => {
+                return Err(error.map_cause(|cause| source.name(cause)));
+            }
+            Err(tape::Failure::Syntax { offset, cause }) => {
+                syntax::report(source, text, offset, &cause);
+                return Ok(None);
+            }
+        };
+        let tape::Tape { slots, starts, repeated } = tape;
+        let json = Self { source, text, slots, starts, lenient, spans: locate::Spans::default() };
+        for index in repeated {
+            let node = Node::new(&json, index);
+            let message = format!("the key {} is repeated", quoted(node.key().unwrap_or_default()));
+            let help = "keep one: readers disagree on which of two equal keys counts";
+            node.report_key(Diagnostic::new(codes::DUPLICATE_KEY, message).help(help));
+        }
+        Ok(Some(json))
+    }
+
+    /// The top-level values, of which a strict document has one.
+    pub(crate) fn roots(&'a self) -> impl Iterator<Item = Node<'a>> + Clone {
+        Node::siblings(self, 0..self.slots.len())
+    }
+
+    /// The only top-level value.
+    pub(crate) fn root(&'a self) -> Option<Node<'a>> {
+        let mut roots = self.roots();
+        let root = roots.next()?;
+        let Some(second) = roots.next() else { return Some(root) };
+        let fault = Diagnostic::new(codes::INVALID_JSON, "the document has a second JSON value");
+        second.report(fault.help("keep one value"));
+        None
+    }
+
+    /// The only top-level value, which must be an object.
+    pub(crate) fn root_object(&'a self) -> Option<Node<'a>> {
+        let root = self.root()?;
+        if root.is_object() {
+            return Some(root);
+        }
+        let fault = Diagnostic::new(codes::NOT_AN_OBJECT, "the document is not a JSON object");
+        root.report(fault.expected("an object").actual(root.kind()).help("start it with `{`"));
+        None
+    }
+}
+
+/// Parses `source` [leniently](Json::lenient) and hands it to `read`.
+pub(crate) fn read_lenient<T>(
+    source: Source<'_>,
+    read: impl for<'a> FnOnce(&'a Json<'a>) -> Result<Option<T>>,
+) -> Result<Option<T>> {
+    let text: Option<Cow<'_, str>> = source.lenient_text()?;
+    let Some(text) = &text else { return Ok(None) };
+    Json::lenient(source, text)?.map_or(Ok(None), |json| read(&json))
+}
+
+/// The one written form of a document: two-space indent, and a final newline.
+pub(crate) fn pretty(value: &impl serde::Serialize) -> Result<String> {
+    let text = serde_json::to_string_pretty(value).map_err(|error| {
+        crate::Error::new(codes::INTERNAL, format!("cannot write JSON: {error}"), "report this")
+    })?;
+    Ok(text + "\n")
+}
+
+#[cfg(test)]
+mod tests;

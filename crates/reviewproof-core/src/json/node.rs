@@ -1,0 +1,178 @@
+//! A position in a parsed document: the value there, and the means to report a fault at it.
+
+use std::fmt::{Display, Write as _};
+use std::ops::Range;
+
+use super::{Json, Value, tape::Slot};
+use crate::text::quoted;
+use crate::{Code, Diagnostic};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'a> {
+    pub(super) json: &'a Json<'a>,
+    pub(super) index: usize,
+}
+
+/// A value that was read, and where.
+#[derive(Clone, Copy)]
+pub(crate) struct At<'a, T> {
+    pub(crate) value: T,
+    pub(crate) node: Node<'a>,
+}
+
+impl<T: Display> At<'_, T> {
+    /// Whether the value is `expected`. If not, reports that it is not `what`.
+    pub(crate) fn must_be<E>(&self, expected: E, code: Code, what: &str) -> bool
+    where
+        T: PartialEq<E>,
+        E: Display,
+    {
+        let holds = self.value == expected;
+        if !holds {
+            let name = self.node.name();
+            let help = format!("set {name} to {}", quoted(&expected));
+            let fault = Diagnostic::new(code, format!("{name} is not {what}"));
+            self.node.report(fault.expected(expected).actual(&self.value).help(help));
+        }
+        holds
+    }
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn new(json: &'a Json<'a>, index: usize) -> Self {
+        Self { json, index }
+    }
+
+    pub(super) fn siblings(
+        json: &'a Json<'a>,
+        mut rest: Range<usize>,
+    ) -> impl Iterator<Item = Self> + Clone {
+        std::iter::from_fn(move || {
+            let node = (!rest.is_empty()).then(|| Self::new(json, rest.start))?;
+            rest.start = node.slot().end as usize;
+            Some(node)
+        })
+    }
+
+    pub(super) fn slot(self) -> &'a Slot<'a> {
+        &self.json.slots[self.index]
+    }
+
+    pub(crate) fn value(self) -> &'a Value<'a> {
+        &self.slot().value
+    }
+
+    pub(crate) fn key(self) -> Option<&'a str> {
+        self.slot().key.as_deref()
+    }
+
+    pub(super) fn parent(self) -> Option<Self> {
+        self.slot().parent.map(|index| Self::new(self.json, index as usize))
+    }
+
+    /// The items of a list or the members of an object; nothing for any other value.
+    pub(crate) fn children(self) -> impl Iterator<Item = Self> + Clone {
+        Self::siblings(self.json, self.index + 1..self.slot().end as usize)
+    }
+
+    /// The member `key`, without reporting anything.
+    pub(crate) fn get(self, key: &str) -> Option<Self> {
+        self.children().find(|child| child.key() == Some(key))
+    }
+
+    /// The string here, without reporting anything.
+    pub(crate) fn as_str(self) -> Option<&'a str> {
+        match self.value() {
+            Value::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_null(self) -> bool {
+        matches!(self.value(), Value::Null)
+    }
+
+    pub(crate) fn is_object(self) -> bool {
+        matches!(self.value(), Value::Object)
+    }
+
+    pub(crate) fn is_list(self) -> bool {
+        matches!(self.value(), Value::Array)
+    }
+
+    pub(crate) fn kind(self) -> &'static str {
+        match self.value() {
+            Value::Null => "null",
+            Value::Bool(_) => "a boolean",
+            Value::Number(_) => "a number",
+            Value::String(_) => "a string",
+            Value::Array => "a list",
+            Value::Object => "an object",
+        }
+    }
+
+    /// How many siblings come before it.
+    pub(super) fn position(self) -> usize {
+        let first = self.parent().map_or(0, |parent| parent.index + 1);
+        Self::siblings(self.json, first..self.index).count()
+    }
+
+    /// What a message calls it: "`line`", or "an item of `findings`".
+    pub(crate) fn name(self) -> String {
+        match (self.key(), self.parent()) {
+            (Some(key), _) => quoted(key),
+            (None, Some(list)) if list.key().is_some() => format!("an item of {}", list.name()),
+            (None, Some(_)) => "an item".to_owned(),
+            (None, None) => "the document".to_owned(),
+        }
+    }
+
+    fn pointer(self) -> String {
+        let Some(parent) = self.parent() else { return String::new() };
+        match self.key() {
+            Some(key) => child_pointer(parent.pointer(), key),
+            None => format!("{}/{}", parent.pointer(), self.position()),
+        }
+    }
+
+    /// A text that is equal for two values exactly when they are equal as JSON.
+    pub(crate) fn identity(self, out: &mut String) {
+        let _ = write!(out, "{:?}{:?}[", self.key().filter(|_| !out.is_empty()), self.value());
+        let mut children: Vec<_> = self.children().collect();
+        children.sort_by_key(|child| child.key());
+        children.into_iter().for_each(|child| child.identity(out));
+        out.push(']');
+    }
+
+    pub(crate) fn report(self, fault: Diagnostic) {
+        self.report_with(fault, || (self.pointer(), self.place().value));
+    }
+
+    /// Reports a fault in the key of this member.
+    pub(crate) fn report_key(self, fault: Diagnostic) {
+        self.report_with(fault, || {
+            let place = self.place();
+            (self.pointer(), place.key.unwrap_or(place.value))
+        });
+    }
+
+    /// Reports a fault in this object that concerns its absent member `key`.
+    pub(crate) fn report_absent(self, key: &str, fault: Diagnostic) {
+        self.report_with(fault, || {
+            let start = self.place().value.start;
+            (child_pointer(self.pointer(), key), start..start + 1)
+        });
+    }
+
+    fn report_with(self, fault: Diagnostic, place: impl FnOnce() -> (String, Range<usize>)) {
+        let Json { source, text, .. } = *self.json;
+        source.faults.report_placed(fault, |fault| {
+            let (pointer, span) = place();
+            Diagnostic { pointer: Some(pointer), ..source.name(fault).spanning(text, span) }
+        });
+    }
+}
+
+fn child_pointer(parent: String, key: &str) -> String {
+    parent + "/" + &crate::text::shortened(key, 200).replace('~', "~0").replace('/', "~1")
+}

@@ -1,0 +1,51 @@
+//! The formats and rules of reviewproof.
+//!
+//! This crate touches no file, process, environment or clock. It takes [`Document`]s as bytes and
+//! asks for facts through the traits of [`git`], so it works with any Git backend. The `reviewproof`
+//! crate pairs it with one, and with safe file access.
+//!
+//! Every check has three outcomes. It returns a [`Report`] that is valid, a [`Report`] that is
+//! invalid and lists every fault, or an [`Error`] when it could not check.
+//!
+//! ```
+//! use reviewproof_core::{Document, artifacts};
+//!
+//! let findings = Document::new(r#"{"schema": "play-review/findings/v1", "findings": {}}"#);
+//! let report = artifacts::validate_findings(&findings, None)?;
+//!
+//! let codes: Vec<_> = report.diagnostics.iter().map(|fault| fault.code.as_str()).collect();
+//! assert_eq!(codes, ["wrong-type", "missing-key"]);
+//! # Ok::<(), reviewproof_core::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+#[macro_use]
+mod keyword;
+
+pub mod artifacts;
+pub mod citation;
+pub mod codes;
+mod diagnostic;
+mod digest;
+mod document;
+mod error;
+mod faults;
+mod fence;
+pub mod git;
+mod github;
+mod json;
+pub mod limits;
+mod markdown;
+mod pattern;
+mod report;
+pub mod text;
+
+pub use codes::Code;
+pub use diagnostic::{Diagnostic, Excerpt, Severity};
+pub use digest::{Digest, Digester};
+pub use document::Document;
+pub use error::{Error, Result};
+pub use keyword::ParseError;
+pub use pattern::Pattern;
+pub use report::{Outcome, Report, Warnings};

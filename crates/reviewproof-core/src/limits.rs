@@ -1,0 +1,22 @@
+//! The sizes past which a call is refused with `limit-exceeded`, or its output is cut.
+
+/// The most bytes in one document.
+pub const DOCUMENT_BYTES: usize = 64 << 20;
+/// The most levels of nested lists and objects in a JSON document.
+pub const JSON_DEPTH: usize = 100;
+/// The most values in a JSON document, which also bounds the length of any list.
+pub const JSON_VALUES: usize = 2_000_000;
+/// The most bytes in a regular expression.
+pub const PATTERN_BYTES: usize = 16 << 10;
+/// The most bytes in a compiled regular expression.
+pub const COMPILED_PATTERN_BYTES: usize = 10 << 20;
+/// The most bytes read of one file of a commit or work tree. Git calls a larger file binary.
+pub const BLOB_BYTES: usize = 512 << 20;
+/// The most bytes of diffs that a repository handle remembers.
+pub const CACHE_BYTES: usize = 64 << 20;
+/// The most errors, and the most warnings, that a report lists. It counts the rest.
+pub const DIAGNOSTICS: usize = 100;
+/// The most files that one range changes, or that one commit is searched through.
+pub const FILES: usize = 1_000_000;
+/// The most levels of nested folders in a commit.
+pub const TREE_DEPTH: usize = 512;

@@ -1,0 +1,135 @@
+//! Putting untrusted text into messages and terminals, where it must stay text.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// Longer input is cut in messages; the diagnostic's place leads to the rest.
+const QUOTED_CHARS: usize = 240;
+const LISTED_ITEMS: usize = 20;
+
+/// Whether a terminal would act on `c` instead of showing it.
+fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escape(text: &str, must_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.chars().any(&must_escape) {
+        return Cow::Borrowed(text);
+    }
+    let mut escaped = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if must_escape(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+    }
+    Cow::Owned(escaped)
+}
+
+/// Writes control characters, line breaks included, as escapes such as `\n` and `\u{1b}`.
+pub fn printable_line(text: &str) -> Cow<'_, str> {
+    escape(text, |c| is_control(c) || matches!(c, '\u{feff}' | '\u{2028}' | '\u{2029}'))
+}
+
+/// Like [`printable_line`], but keeps line feeds and tabs.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    escape(text, |c| is_control(c) && c != '\n' && c != '\t')
+}
+
+/// The first `chars` characters of `text`, with `…` in place of any others.
+pub(crate) fn shortened(text: &str, chars: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// Input as a message shows it: in backticks, on one line, and of bounded length.
+pub fn quoted(text: impl Display) -> String {
+    format!("`{}`", brief(text))
+}
+
+pub(crate) fn brief(text: impl Display) -> String {
+    printable_line(&shortened(&text.to_string(), QUOTED_CHARS)).into_owned()
+}
+
+/// "`a`, `b` and 3 more".
+pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<_> = items.by_ref().take(LISTED_ITEMS).map(quoted).collect();
+    match (shown.is_empty(), items.count()) {
+        (true, _) => "none".to_owned(),
+        (false, 0) => shown.join(", "),
+        (false, more) => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// "`a`, `b` or `c`".
+pub(crate) fn one_of(words: &[&str]) -> String {
+    match words {
+        [rest @ .., last] if !rest.is_empty() => {
+            let rest: Vec<_> = rest.iter().map(quoted).collect();
+            format!("{} or {}", rest.join(", "), quoted(last))
+        }
+        _ => listed(words),
+    }
+}
+
+/// "1 file", "2 files".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The word that `typed` is a slip for, if any: another letter case or separator, or a small typo.
+pub(crate) fn closest<'a>(typed: &str, words: &[&'a str]) -> Option<&'a str> {
+    if typed.len() > QUOTED_CHARS {
+        return None;
+    }
+    let fold = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
+    let typed = fold(typed);
+    let distances = words.iter().map(|word| (strsim::osa_distance(&typed, &fold(word)), *word));
+    let near = distances.filter(|(distance, word)| *distance <= (word.len() / 4).min(2));
+    near.min_by_key(|(distance, _)| *distance).map(|(_, word)| word)
+}
+
+/// "did you mean `word`?", if `typed` is a slip for one of `words`.
+pub fn did_you_mean(typed: &str, words: &[&str]) -> Option<String> {
+    closest(typed, words).map(|word| format!("did you mean {}?", quoted(word)))
+}
+
+/// `word` as one argument of a shell command that a message suggests.
+pub fn shell_word(word: &str) -> Cow<'_, str> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:@+=,".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.into();
+    }
+    format!("'{}'", word.replace('\'', r"'\''")).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_become_escapes() {
+        assert_eq!(quoted("a\x1b[2J\n\u{9b}\u{202e}é"), r"`a\u{1b}[2J\n\u{9b}\u{202e}é`");
+        assert_eq!(printable("a\tb\r\n"), "a\tb\\r\n");
+    }
+
+    #[test]
+    fn long_input_and_long_lists_are_cut() {
+        assert_eq!(quoted("é".repeat(1000)).chars().count(), QUOTED_CHARS + 3);
+        assert!(listed(0..25).ends_with("`19` and 5 more"));
+    }
+
+    #[test]
+    fn slips_are_recognised_and_other_words_are_not() {
+        let words = ["head_sha", "Nit", "Blocking"];
+        assert_eq!(closest("headSha", &words), Some("head_sha"));
+        assert_eq!(closest("blokcing", &words), Some("Blocking"));
+        assert_eq!(closest("Not", &words), None);
+    }
+
+    #[test]
+    fn shell_words_cannot_end_their_quotes() {
+        assert_eq!(shell_word("origin/main"), "origin/main");
+        assert_eq!(shell_word("a'; rm x"), r"'a'\''; rm x'");
+    }
+}

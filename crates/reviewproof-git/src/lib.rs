@@ -1,0 +1,28 @@
+//! Git facts for reviewproof, computed in process with gix, byte for byte as `git` prints them.
+//!
+//! [`Repo`] implements [`GitFacts`](reviewproof_core::git::GitFacts). It starts a `git` process only
+//! for what gix cannot give exactly: a rewrite of a very large file, hunk headers under a built-in
+//! diff driver, reftable refs, and revisions that search commit messages. It never fetches.
+//!
+//! This crate serves the `reviewproof` crate and is versioned with it; most programs want that one.
+
+#![forbid(unsafe_code)]
+
+mod attributes;
+mod cache;
+mod changes;
+mod commit_tree;
+mod diff;
+mod hardening;
+mod history;
+mod objects;
+mod parallel;
+mod patch;
+mod process;
+mod refs;
+mod renames;
+mod repo;
+
+pub use cache::Cache;
+pub use commit_tree::CommitTree;
+pub use repo::Repo;

@@ -1,0 +1,147 @@
+//! Reading objects, and saying why one cannot be read.
+
+use std::cell::Cell;
+use std::fmt::Display;
+
+use gix::objs::{Find, Kind, TreeRefIter};
+use gix::{ObjectId, oid};
+use reviewproof_core::git::CommitId;
+use reviewproof_core::{Error, Result, codes, limits};
+
+pub(crate) type Objects = gix::OdbHandle;
+
+/// The error for a failure of gix while it read `what`.
+pub(crate) fn unreadable(what: impl Display, error: &gix::Error) -> Error {
+    if error.is_resource_exhausted() {
+        return Error::limit(what, limits::BLOB_BYTES, "bytes", "keep so large a file in Git LFS");
+    }
+    let message = format!("cannot read {what}: {}", error.probable_cause());
+    Error::new(
+        codes::UNREADABLE_REPOSITORY,
+        message,
+        "run `git fsck`, or clone the repository again",
+    )
+}
+
+pub(crate) fn missing(id: &oid) -> Error {
+    let help =
+        "in a partial clone, run `git fetch --refetch --no-filter`; otherwise run `git fsck`";
+    Error::new(codes::MISSING_OBJECT, format!("the object `{id}` is not stored here"), help)
+}
+
+pub(crate) fn damaged(id: &oid, why: impl Display) -> Error {
+    let message = format!("the object `{id}` is damaged: {why}");
+    Error::new(
+        codes::UNREADABLE_REPOSITORY,
+        message,
+        "run `git fsck`, or clone the repository again",
+    )
+}
+
+pub(crate) fn read<'a>(
+    objects: &Objects,
+    id: &oid,
+    kind: Kind,
+    buffer: &'a mut Vec<u8>,
+) -> Result<&'a [u8]> {
+    match objects.try_find(id, buffer) {
+        Ok(Some(object)) if object.kind == kind => Ok(object.data),
+        Ok(Some(object)) => Err(damaged(id, format_args!("it is a {}, not a {kind}", object.kind))),
+        // Git knows these two without storing them.
+        Ok(None) if id.is_empty_tree() || id.is_empty_blob() => Ok(&[]),
+        Ok(None) => Err(missing(id)),
+        Err(error) => Err(unreadable(format_args!("the object `{id}`"), &error)),
+    }
+}
+
+/// The entries of the tree `id`, in Git's order.
+pub(crate) fn entries<'a>(
+    objects: &Objects,
+    id: &oid,
+    buffer: &'a mut Vec<u8>,
+) -> Result<Vec<gix::objs::tree::EntryRef<'a>>> {
+    let data = read(objects, id, Kind::Tree, buffer)?;
+    TreeRefIter::from_bytes(data, id.kind())
+        .map(|entry| entry.map_err(|error| damaged(id, error)))
+        .collect()
+}
+
+pub(crate) fn root_tree(objects: &Objects, commit: &CommitId) -> Result<ObjectId> {
+    let (id, mut buffer) = (object_id(commit)?, Vec::new());
+    let data = read(objects, &id, Kind::Commit, &mut buffer)?;
+    gix::objs::CommitRefIter::from_bytes(data, id.kind())
+        .tree_id()
+        .map_err(|error| damaged(&id, error))
+}
+
+pub(crate) fn object_id(commit: &CommitId) -> Result<ObjectId> {
+    ObjectId::from_hex(commit.as_str().as_bytes()).map_err(internal)
+}
+
+pub(crate) fn commit_id(id: &oid) -> Result<CommitId> {
+    id.to_string().parse().map_err(internal)
+}
+
+pub(crate) fn internal(error: impl Display) -> Error {
+    Error::new(codes::INTERNAL, error.to_string(), "report this, with the repository if you can")
+}
+
+/// Refuses folders that nest, or multiply, beyond reason.
+pub(crate) fn check_tree_size(depth: usize, entries: usize) -> Result<()> {
+    if depth > limits::TREE_DEPTH {
+        return Err(Error::limit("a commit", limits::TREE_DEPTH, "nested folders", "flatten it"));
+    }
+    if entries > limits::FILES {
+        return Err(Error::limit(
+            "the change or commit",
+            limits::FILES,
+            "files and folders",
+            "split it",
+        ));
+    }
+    Ok(())
+}
+
+/// gix ends a walk quietly at a missing parent or blob. This notes the first such object, so that
+/// damage is never taken for an answer.
+pub(crate) struct Watched<'a> {
+    objects: &'a Objects,
+    absent: Cell<Option<ObjectId>>,
+}
+
+impl<'a> Watched<'a> {
+    pub(crate) fn new(objects: &'a Objects) -> Self {
+        Self { objects, absent: Cell::new(None) }
+    }
+
+    fn note<T>(&self, id: &oid, found: Option<T>) -> Option<T> {
+        if found.is_none() {
+            self.absent.update(|first| first.or(Some(id.to_owned())));
+        }
+        found
+    }
+
+    /// The `result` of reading `what`, unless an object was missing on the way.
+    pub(crate) fn conclude<T>(&self, what: &str, result: gix::Result<T>) -> Result<T> {
+        match self.absent.get() {
+            Some(id) => Err(missing(&id)),
+            None => result.map_err(|error| unreadable(what, &error)),
+        }
+    }
+}
+
+impl Find for Watched<'_> {
+    fn try_find<'b>(
+        &self,
+        id: &oid,
+        buffer: &'b mut Vec<u8>,
+    ) -> gix::Result<Option<gix::objs::Data<'b>>> {
+        Ok(self.note(id, self.objects.try_find(id, buffer)?))
+    }
+}
+
+impl gix::objs::FindHeader for Watched<'_> {
+    fn try_header(&self, id: &oid) -> gix::Result<Option<gix::objs::Header>> {
+        Ok(self.note(id, self.objects.try_header(id)?))
+    }
+}

@@ -1,0 +1,81 @@
+//! How an operation becomes a command.
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgMatches, FromArgMatches};
+
+use super::Output;
+use crate::context::Context;
+use crate::repository::guard;
+use crate::{Error, Operation, Result, codes};
+
+/// The flags of a command are the fields of its request. This says the rest.
+pub(super) trait Command: Operation + clap::Args + FromArgMatches {
+    /// A whole command line, for `--help`.
+    const EXAMPLE: &str;
+    /// Values of `--format` besides `text` and `json`.
+    const FORMATS: &[&str] = &[];
+
+    /// Prints the result in `format`, which is `text` or one of [`FORMATS`](Self::FORMATS).
+    fn print(&self, result: &Self::Output, format: &str, output: &mut Output<'_>);
+
+    /// Runs it and prints everything, giving the exit status.
+    fn run(&self, context: &Context<'_>, format: &str, output: &mut Output<'_>) -> Result<u8> {
+        run_and_print(self, context, format, output)
+    }
+}
+
+pub(super) fn run_and_print<C: Command>(
+    command: &C,
+    context: &Context<'_>,
+    format: &str,
+    output: &mut Output<'_>,
+) -> Result<u8> {
+    let report = command.run_in(context)?;
+    if let Some(result) = report.result.as_ref().filter(|_| format != "json") {
+        command.print(result, format, output);
+    }
+    Ok(output.conclude(&report, format == "json"))
+}
+
+/// The command-line column of the table of operations.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    /// Adds its description and flags.
+    pub(super) define: fn(clap::Command) -> clap::Command,
+    pub(super) run: Runner,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Runner {
+    Standard(fn(&ArgMatches, &Context<'_>, &str, &mut Output<'_>) -> Result<u8>),
+}
+
+impl Entry {
+    #[expect(private_bounds, reason = "the table names the constructor, not the trait")]
+    pub(crate) const fn standard<C: Command>() -> Self {
+        Self {
+            define: |command| {
+                with_example(C::augment_args(command).arg(format_flag(C::FORMATS)), C::EXAMPLE)
+            },
+            run: Runner::Standard(|flags, context, format, output| {
+                let command = C::from_arg_matches(flags).map_err(|error| {
+                    Error::new(codes::INVALID_ARGUMENT, error.to_string(), "see `--help`")
+                })?;
+                guard(|| command.run(context, format, output))
+            }),
+        }
+    }
+}
+
+pub(super) fn format_flag(others: &'static [&'static str]) -> Arg {
+    Arg::new("format")
+        .long("format")
+        .value_name("FORMAT")
+        .value_parser(PossibleValuesParser::new(["text", "json"].iter().chain(others)))
+        .default_value("text")
+        .help("What to print; `json` is one report on stdout, pass or fail")
+}
+
+pub(super) fn with_example(command: clap::Command, example: &str) -> clap::Command {
+    command.after_help(format!("Example:\n  {example}"))
+}

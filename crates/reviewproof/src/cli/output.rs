@@ -1,0 +1,99 @@
+//! Where a command prints, and what a failure to print does to its exit status.
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+
+use reviewproof_core::text::printable;
+use serde::Serialize;
+
+use crate::{Outcome, Report};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+pub(super) struct Output<'a> {
+    stdout: BufWriter<&'a mut dyn Write>,
+    stderr: &'a mut dyn Write,
+    /// The first failure to write to stdout, after which nothing more is written.
+    failure: Option<io::Error>,
+    /// The exit status for a check that could not be made.
+    pub(super) unchecked_status: u8,
+}
+
+impl<'a> Output<'a> {
+    pub(super) fn new(stdout: &'a mut dyn Write, stderr: &'a mut dyn Write) -> Self {
+        Self {
+            stdout: BufWriter::with_capacity(BUFFER_BYTES, stdout),
+            stderr,
+            failure: None,
+            unchecked_status: 2,
+        }
+    }
+
+    /// Prints data whose bytes are the point, such as a patch or an artifact.
+    pub(super) fn exact(&mut self, bytes: impl AsRef<[u8]>) {
+        if self.failure.is_none() {
+            self.failure = self.stdout.write_all(bytes.as_ref()).err();
+        }
+    }
+
+    /// Prints text for people, with control characters escaped.
+    pub(super) fn text(&mut self, text: &str) {
+        self.exact(printable(text).as_bytes());
+    }
+
+    /// Prints `value` with two-space indent and a final newline.
+    pub(super) fn json(&mut self, value: &impl Serialize) {
+        if self.failure.is_none() {
+            self.failure =
+                serde_json::to_writer_pretty(&mut self.stdout, value).err().map(Into::into);
+        }
+        self.exact("\n");
+    }
+
+    /// Prints to stderr, with control characters escaped. If that fails there is nobody to tell.
+    pub(super) fn complain(&mut self, text: &str) {
+        let _ = self.stderr.write_all(printable(text).as_bytes());
+    }
+
+    /// Prints the diagnostics of `report`, or all of it as JSON, and gives its exit status.
+    pub(super) fn conclude(&mut self, report: &Report<impl Serialize>, as_json: bool) -> u8 {
+        if as_json {
+            self.json(report);
+        } else {
+            self.flush_stdout();
+            self.complain(&super::render::diagnostics(&report.diagnostics, report.omitted));
+        }
+        match report.outcome {
+            Outcome::Valid => 0,
+            Outcome::Invalid => 1,
+            _ => self.unchecked_status,
+        }
+    }
+
+    fn flush_stdout(&mut self) {
+        self.failure = self.failure.take().or_else(|| self.stdout.flush().err());
+    }
+
+    /// A reader that has gone away changes nothing, but output that was lost is a failure.
+    pub(super) fn finish(mut self, status: u8) -> u8 {
+        self.flush_stdout();
+        match self.failure.take().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+            Some(error) => {
+                self.complain(&format!("error[write-failed]: cannot write to stdout: {error}\n"));
+                self.unchecked_status
+            }
+            None => status,
+        }
+    }
+}
+
+impl Write for Output<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.exact(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.flush_stdout();
+        Ok(())
+    }
+}

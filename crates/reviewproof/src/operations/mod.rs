@@ -1,0 +1,33 @@
+//! The requests that [`Repository::run`](crate::Repository::run) takes, and their results.
+//!
+//! Make a request with its `new`, which takes what is required, then set any other field.
+
+mod diff;
+
+pub use diff::{DiffRequest, DiffResult};
+
+use crate::context::Context;
+use crate::{Operation, OperationInfo, Report, Result};
+
+/// Registers each operation once: `"name" => Request -> Output, kind of command;`. The request has a
+/// method `execute`. Dispatch, the command line, schemas and the bindings all come from these rows.
+macro_rules! operations {
+    ($($name:literal => $request:ident -> $output:ty, $command:ident;)+) => {
+        $(impl Operation for $request {
+            const NAME: &str = $name;
+            type Output = $output;
+
+            fn run_in(&self, context: &Context<'_>) -> Result<Report<$output>> {
+                self.execute(context)
+            }
+        })+
+
+        pub(crate) const TABLE: &[OperationInfo] = &[$(
+            OperationInfo::of::<$request>(#[cfg(feature = "cli")] crate::cli::Entry::$command::<$request>()),
+        )+];
+    };
+}
+
+operations! {
+    "diff" => DiffRequest -> DiffResult, standard;
+}

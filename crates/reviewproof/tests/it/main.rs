@@ -1,0 +1,20 @@
+//! Tests of the whole product, through the binary and the public API. One binary links faster than many.
+
+#![allow(
+    clippy::expect_used,
+    clippy::panic,
+    clippy::unwrap_used,
+    reason = "a failed set-up fails the test"
+)]
+
+mod diff;
+mod docs;
+
+use reviewproof_testkit::{Run, Scratch};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_reviewproof");
+
+/// Runs the binary in `scratch` with the space-separated `args`.
+fn reviewproof(scratch: &Scratch, args: &str) -> Run {
+    scratch.run(BINARY, &args.split_whitespace().collect::<Vec<_>>())
+}

@@ -1,0 +1,15 @@
+//! Scratch repositories and the real `git` as an oracle, for tests and benchmarks.
+
+#![allow(
+    clippy::expect_used,
+    clippy::panic,
+    clippy::unwrap_used,
+    reason = "a failed set-up fails the test"
+)]
+
+mod run;
+mod sample;
+mod scratch;
+
+pub use run::{Run, git, git_command, run};
+pub use scratch::Scratch;

@@ -1,0 +1,14 @@
+//! `cargo xtask lint`
+
+use xshell::{Shell, cmd};
+
+pub(crate) fn run(shell: &Shell) -> anyhow::Result<()> {
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --package reviewproof --no-default-features --locked -- -D warnings")
+        .run()?;
+    cmd!(shell, "cargo doc --workspace --no-deps --locked")
+        .env("RUSTDOCFLAGS", "-D warnings")
+        .run()?;
+    Ok(())
+}
