@@ -20,6 +20,7 @@ mod parallel;
 mod patch;
 mod process;
 mod refs;
+mod remote;
 mod renames;
 mod repo;
 

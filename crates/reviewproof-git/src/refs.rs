@@ -11,7 +11,7 @@ use crate::Repo;
 use crate::objects::{commit_id, internal, unreadable};
 
 impl Repo {
-    fn has_reftable(&self) -> bool {
+    pub(crate) fn has_reftable(&self) -> bool {
         self.gix
             .config_snapshot()
             .string("extensions.refStorage")
