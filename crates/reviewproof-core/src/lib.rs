@@ -31,7 +31,6 @@ mod digest;
 mod document;
 mod error;
 mod faults;
-mod fence;
 pub mod git;
 mod github;
 mod json;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::document::Source;
-use crate::fence::{self, Fence};
+use crate::markdown::{Fence, fences};
 use crate::{Diagnostic, codes};
 
 /// Reports the parser's complaint `cause` about the byte `offset`, by name where it has one.
@@ -60,7 +60,7 @@ fn json_fences(text: &str) -> Vec<Fence<'_>> {
         "" => is_bare(&text[fence.content.clone()]),
         _ => false,
     };
-    fence::fences(text).filter(holds_json).collect()
+    fences(text).filter(holds_json).collect()
 }
 
 /// The part of `text` that is JSON: all of it, or its one fenced JSON block.
