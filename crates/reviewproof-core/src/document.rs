@@ -120,6 +120,17 @@ impl<'a> Source<'a> {
         Ok(text)
     }
 
+    /// Like [`lenient_text`](Self::lenient_text), for a document that quotes files in any encoding:
+    /// bytes that are not UTF-8 become U+FFFD.
+    pub(crate) fn lossy_text(self) -> Result<Option<Cow<'a, str>>> {
+        let Some(bytes) = self.bytes()? else { return Ok(None) };
+        if Utf16::detect(bytes).is_some() {
+            return self.lenient_text();
+        }
+        let bytes = bytes.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(bytes);
+        Ok(Some(String::from_utf8_lossy(bytes)))
+    }
+
     fn utf8(self, bytes: &'a [u8]) -> Option<&'a str> {
         let error = match str::from_utf8(bytes) {
             Ok(text) => return Some(text),

@@ -24,6 +24,7 @@
 mod keyword;
 
 pub mod artifacts;
+mod change;
 pub mod citation;
 pub mod codes;
 mod diagnostic;
@@ -40,6 +41,7 @@ mod pattern;
 mod report;
 pub mod text;
 
+pub use change::Change;
 pub use codes::Code;
 pub use diagnostic::{Diagnostic, Excerpt, Severity};
 pub use digest::{Digest, Digester};

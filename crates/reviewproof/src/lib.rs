@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod change;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod context;

@@ -16,7 +16,7 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) use file_text::FileText;
+pub(crate) use file_text::{Excerpts, FileText};
 pub use lines::Lines;
 pub(crate) use read::inverted;
 
@@ -164,16 +164,12 @@ impl<'a> Resolver<'a> {
 
     /// Checks one citation.
     pub fn resolve(&self, citation: &Citation) -> Result<Resolution> {
-        let Some(file) = self.file(&citation.path)? else {
-            return Ok(Resolution::Absent(Absence::File));
-        };
-        let last = file.line_count();
-        Ok(match (&citation.quote, citation.lines) {
-            (Some(quote), cited) => Resolution::among(&file.places(quote), cited),
-            (None, Some(cited)) if cited.end() > last => Resolution::Absent(Absence::Line { last }),
-            (None, Some(cited)) => Resolution::Exact(cited),
-            (None, None) => Resolution::File,
-        })
+        let resolution = self.file(&citation.path)?.and_then(|file| file.resolve(citation));
+        Ok(resolution.unwrap_or(Resolution::Absent(Absence::File)))
+    }
+
+    pub(crate) fn paths(&self) -> Result<Vec<String>> {
+        self.tree.paths()
     }
 
     pub(crate) fn file(&self, path: &str) -> Result<Option<Rc<FileText>>> {

@@ -16,7 +16,7 @@ pub use diff::{Dialect, Diff, Edit, FileChange, FileDiff, FileStatus, Hunk};
 pub use hunk_reader::read_hunks;
 pub(crate) use path::RepoPath;
 pub use path::is_repository_path;
-pub use revision::{resolve_commit, resolve_range};
+pub use revision::{resolve_commit, resolve_from_merge_base, resolve_range};
 
 #[cfg(doc)]
 use crate::Error;

@@ -136,3 +136,9 @@ pub fn resolve_range(git: &dyn GitFacts, range: &str) -> Result<CommitRange> {
     }
     text.resolve(git, None)?.map_err(|fault| (*fault).into())
 }
+
+/// The commits of a pull request: from the merge base of a caller's `base` and `head`, to `head`.
+pub fn resolve_from_merge_base(git: &dyn GitFacts, base: &str, head: &str) -> Result<CommitRange> {
+    let text = RangeText { base, head, from_merge_base: true };
+    text.resolve(git, None)?.map_err(|fault| (*fault).into())
+}

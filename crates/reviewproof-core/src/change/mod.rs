@@ -1,0 +1,153 @@
+//! The change under review, known from a repository or from only a diff.
+
+mod file_list;
+mod names;
+mod shown;
+#[cfg(test)]
+mod tests;
+mod unified;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::citation::{FileText, Resolver};
+use crate::faults::Faults;
+use crate::git::{
+    CommitRange, Dialect, FileChange, FileStatus, GitFacts, HunksByPath, Renames, Tree,
+};
+use crate::json::Json;
+use crate::{Document, Error, Result, Warnings};
+use shown::{Patches, Shown};
+
+/// The change under review: its files, their hunks, and their text before and after.
+///
+/// A repository answers every question. A diff shows only some lines of some files, and what it
+/// does not show is in doubt, never absent.
+pub struct Change<'a> {
+    files: Arc<[FileChange]>,
+    /// The index in `files` of each path, and of each path that a file was renamed from.
+    indices: HashMap<String, usize>,
+    origin: Origin<'a>,
+}
+
+enum Origin<'a> {
+    Repository { git: &'a dyn GitFacts, range: CommitRange, base: Resolver<'a>, head: Resolver<'a> },
+    Diff(Shown),
+}
+
+impl<'a> Change<'a> {
+    /// The change of `range`, which should start at the merge base. `base` and `head` are the
+    /// files of its two commits.
+    pub fn in_repository(
+        git: &'a dyn GitFacts,
+        range: CommitRange,
+        base: &'a dyn Tree,
+        head: &'a dyn Tree,
+    ) -> Result<Self> {
+        let files = git.changed_files(&range, Renames::Canonical)?;
+        let (base, head) = (Resolver::new(base), Resolver::new(head));
+        Ok(Self::new(files, Origin::Repository { git, range, base, head }))
+    }
+
+    /// The change that `diff` shows: a unified diff, or GitHub's list of a pull request's files.
+    /// Nothing can be checked against a diff that cannot be read, so its faults are an [`Error`].
+    pub fn from_diff(diff: &Document) -> Result<Self> {
+        let report = Faults::collect(Warnings::Ignore, |faults| {
+            let source = diff.open("diff", faults);
+            let Some(text) = source.lossy_text()? else { return Ok(None) };
+            Ok(if is_json(&text) {
+                Json::lenient(source, &text)?.and_then(|json| file_list::read(&json))
+            } else {
+                unified::read(source, &text)
+            })
+        })?;
+        Error::any(report.diagnostics)?;
+        let (files, shown) = Patches::finish(report.result.unwrap_or_default());
+        Ok(Self::new(files.into(), Origin::Diff(shown)))
+    }
+
+    fn new(files: Arc<[FileChange]>, origin: Origin<'a>) -> Self {
+        let numbered = || files.iter().zip(0..);
+        let old = numbered().filter_map(|(file, index)| Some((file.previous_path.clone()?, index)));
+        let indices = old.chain(numbered().map(|(file, index)| (file.path.clone(), index)));
+        Self { indices: indices.collect(), files, origin }
+    }
+
+    /// The changed files, in the diff's order.
+    pub fn files(&self) -> &[FileChange] {
+        &self.files
+    }
+
+    /// Its commits, unless there is only a diff.
+    pub fn range(&self) -> Option<&CommitRange> {
+        match &self.origin {
+            Origin::Repository { range, .. } => Some(range),
+            Origin::Diff(_) => None,
+        }
+    }
+
+    /// Whether a file that is not among [`files`](Self::files) is known to be unchanged.
+    pub(crate) fn lists_every_file(&self) -> bool {
+        !matches!(&self.origin, Origin::Diff(shown) if shown.is_cut_short)
+    }
+
+    /// The changed file that has `path`, or else the one that was renamed from it.
+    pub(crate) fn file(&self, path: &str) -> Option<&FileChange> {
+        self.files.get(*self.indices.get(path)?)
+    }
+
+    /// The hunks that GitHub shows, for at least those of `paths` that changed. A changed file
+    /// with no entry is one whose hunks the diff does not show.
+    pub(crate) fn hunks(&self, paths: &[&str]) -> Result<Arc<HunksByPath>> {
+        match &self.origin {
+            Origin::Repository { git, range, .. } => git.hunks(range, Dialect::Github, paths),
+            Origin::Diff(shown) => Ok(shown.hunks.clone()),
+        }
+    }
+
+    /// The text at the head, whole or partial; `None` if it is known that there is no such file.
+    pub(crate) fn new_text(&self, path: &str) -> Result<Option<Rc<FileText>>> {
+        let is_gone = |file: &FileChange| file.status == FileStatus::Removed || file.path != path;
+        match &self.origin {
+            Origin::Repository { head, .. } => head.file(path),
+            Origin::Diff(_) if self.file(path).is_some_and(is_gone) => Ok(None),
+            Origin::Diff(shown) => Ok(Some(shown.new_text(path))),
+        }
+    }
+
+    /// Like [`new_text`](Self::new_text), for the same file at the base, under the name it had there.
+    pub(crate) fn old_text(&self, path: &str) -> Result<Option<Rc<FileText>>> {
+        let file = self.file(path);
+        let Some(old_path) = file.map_or(Some(path), FileChange::old_path) else { return Ok(None) };
+        match &self.origin {
+            Origin::Repository { base, .. } => base.file(old_path),
+            Origin::Diff(shown) => Ok(Some(shown.old_text(file.map_or(path, |file| &file.path)))),
+        }
+    }
+
+    /// The paths that are known to be at the head, in byte order: with only a diff, the changed ones.
+    pub(crate) fn head_paths(&self) -> Result<Vec<String>> {
+        if let Origin::Repository { head, .. } = &self.origin {
+            return head.paths();
+        }
+        let kept = self.files.iter().filter(|file| file.status != FileStatus::Removed);
+        let mut paths: Vec<_> = kept.map(|file| file.path.clone()).collect();
+        paths.sort_unstable();
+        Ok(paths)
+    }
+}
+
+/// A diff may follow a line such as `[PATCH] Subject`, so one bracket does not decide.
+fn is_json(text: &str) -> bool {
+    let text = text.trim_start();
+    text.starts_with('{')
+        || text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', '[', ']']))
+}
+
+impl fmt::Debug for Change<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Change").field("range", &self.range()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,139 @@
+//! What a diff shows of each file, whatever form the diff came in.
+
+use std::collections::HashMap;
+use std::iter::Peekable;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::citation::{Excerpts, FileText};
+use crate::git::hunk_reader::read_hunk;
+use crate::git::{FileChange, FileStatus, Hunk, HunksByPath};
+
+/// The hunks of one file, and the lines in them.
+#[derive(Default)]
+pub(super) struct Body {
+    pub(super) hunks: Vec<Hunk>,
+    old: Excerpts,
+    new: Excerpts,
+}
+
+impl Body {
+    /// Reads the hunk under `header`. It must have the lines that it announces, and follow the last.
+    pub(super) fn read_hunk<'a>(
+        &mut self,
+        header: &[u8],
+        lines: &mut Peekable<impl Iterator<Item = &'a [u8]>>,
+    ) -> Option<()> {
+        // Git ends a header with LF alone, so a CR there was added to every line.
+        let added: &[u8] = if header.ends_with(b"\r\n") { b"\r\n" } else { b"\n" };
+        let mut is_in_order = true;
+        let hunk = read_hunk(header, lines, |line| {
+            let text = line.text.strip_suffix(added).or(line.text.strip_suffix(b"\n"));
+            let text = String::from_utf8_lossy(text.unwrap_or(line.text));
+            for (number, side) in [(line.old, &mut self.old), (line.new, &mut self.new)] {
+                is_in_order &= number.is_none_or(|number| side.push(number, &text));
+            }
+        })?;
+        is_in_order.then(|| self.hunks.push(hunk))
+    }
+}
+
+struct Patch {
+    change: FileChange,
+    hunks: Option<Vec<Hunk>>,
+    old: FileText,
+    new: FileText,
+}
+
+impl Patch {
+    /// The effect of `self` and then `later` on one file, unless they cancel out.
+    fn then(self, later: Self) -> Option<Self> {
+        let statuses = (self.change.status, later.change.status);
+        // Git writes a change of type as a removal and an addition. Any other two patches number
+        // their lines by a version in between, which says nothing about the whole change.
+        let hunks = (statuses == (FileStatus::Removed, FileStatus::Added))
+            .then(|| Some([self.hunks?, later.hunks?].concat()))
+            .flatten();
+        let path = later.change.path;
+        let change = match (self.change.old_path(), statuses.1) {
+            (None, FileStatus::Removed) => return None,
+            (None, _) => FileChange::new(path, FileStatus::Added, None),
+            (Some(old), FileStatus::Removed) => FileChange::new(old, FileStatus::Removed, None),
+            (Some(old), _) if old == path => FileChange::new(path, FileStatus::Modified, None),
+            (Some(old), _) => FileChange::new(path, FileStatus::Renamed, Some(old.to_owned())),
+        };
+        Some(Self { change, hunks, old: self.old, new: later.new })
+    }
+}
+
+/// The patches of a diff so far. A series of commits can have several for one file.
+#[derive(Default)]
+pub(super) struct Patches {
+    patches: Vec<Option<Patch>>,
+    indices: HashMap<String, usize>,
+    pub(super) is_cut_short: bool,
+}
+
+impl Patches {
+    /// Adds a file. It has no `body` if the diff leaves its hunks out.
+    pub(super) fn push(&mut self, change: FileChange, body: Option<Body>) {
+        let (hunks, old, new) = match body {
+            Some(Body { hunks, old, new }) => (Some(hunks), old, new),
+            None => Default::default(),
+        };
+        // A copy counts as added too, but its hunks show only how it differs from its source.
+        let only_hunk =
+            hunks.as_deref().and_then(|hunks| hunks.first().filter(|_| hunks.len() == 1));
+        let is_born = only_hunk.is_some_and(|hunk| (hunk.old_start, hunk.old_lines) == (0, 0));
+        let old = old.finish(change.status == FileStatus::Removed && only_hunk.is_some());
+        let new = new.finish(change.status == FileStatus::Added && is_born);
+
+        let earlier = self.indices.remove(change.previous_path.as_ref().unwrap_or(&change.path));
+        let patch = Patch { change, hunks, old, new };
+        let patch = match earlier.and_then(|index| self.patches[index].take()) {
+            Some(earlier) => earlier.then(patch),
+            None => Some(patch),
+        };
+        self.indices.extend(patch.as_ref().map(|it| (it.change.path.clone(), self.patches.len())));
+        self.patches.push(patch);
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.patches.is_empty()
+    }
+
+    pub(super) fn finish(self) -> (Vec<FileChange>, Shown) {
+        let (mut files, mut hunks, mut texts) = (Vec::new(), HunksByPath::new(), HashMap::new());
+        for patch in self.patches.into_iter().flatten() {
+            let path = &patch.change.path;
+            hunks.extend(patch.hunks.map(|hunks| (path.clone(), hunks)));
+            texts.insert(path.clone(), (Rc::new(patch.old), Rc::new(patch.new)));
+            files.push(patch.change);
+        }
+        let unseen = Rc::new(Excerpts::default().finish(false));
+        (files, Shown { hunks: hunks.into(), texts, unseen, is_cut_short: self.is_cut_short })
+    }
+}
+
+pub(super) struct Shown {
+    pub(super) hunks: Arc<HunksByPath>,
+    /// The old and the new text.
+    texts: HashMap<String, (Rc<FileText>, Rc<FileText>)>,
+    unseen: Rc<FileText>,
+    pub(super) is_cut_short: bool,
+}
+
+impl Shown {
+    pub(super) fn old_text(&self, path: &str) -> Rc<FileText> {
+        self.texts.get(path).map_or(&self.unseen, |(old, _)| old).clone()
+    }
+
+    pub(super) fn new_text(&self, path: &str) -> Rc<FileText> {
+        self.texts.get(path).map_or(&self.unseen, |(_, new)| new).clone()
+    }
+}
+
+/// The lines of `text` as the hunk reader takes them.
+pub(super) fn byte_lines(text: &str) -> Peekable<impl Iterator<Item = &[u8]>> {
+    text.split_inclusive('\n').map(str::as_bytes).peekable()
+}

@@ -1,0 +1,155 @@
+//! A change from a unified diff: Git's, a mailed patch, or that of `diff -u`.
+
+use std::iter::Peekable;
+
+use super::names;
+use super::shown::{Body, Patches, byte_lines};
+use crate::document::Source;
+use crate::git::{FileChange, FileStatus};
+use crate::{Diagnostic, codes};
+
+/// Lines of Git's extended header that say nothing about names or existence.
+const OTHER_HEADERS: [&str; 6] =
+    ["index ", "old mode ", "new mode ", "similarity index ", "dissimilarity index ", "copy from "];
+
+/// The line at which a diff stops making sense, and why.
+struct Fault<'a>(&'a [u8], &'static str);
+
+pub(super) fn read(source: Source<'_>, text: &str) -> Option<Patches> {
+    let Fault(line, message) = match patches(text) {
+        Ok(patches) => return Some(patches),
+        Err(fault) => fault,
+    };
+    let start = line.first().and_then(|first| text.as_bytes().element_offset(first)).unwrap_or(0);
+    let help =
+        "give the whole, unedited output of `git diff --no-color BASE...HEAD` or `gh pr diff`";
+    let fault = Diagnostic::new(codes::INVALID_DIFF, message).help(help);
+    source.report_in(text, start..start + line.len(), fault);
+    None
+}
+
+fn patches(text: &str) -> Result<Patches, Fault<'_>> {
+    let mut lines = byte_lines(text);
+    let mut patches = Patches::default();
+    // A commit's message may quote a hunk; it ends at the `---` above the diff.
+    let mut is_in_message = false;
+    while let Some(line) = lines.next() {
+        let content = content(line);
+        let header = if let Some(pair) = content.strip_prefix("diff --git ") {
+            git_header(pair, &mut lines)
+        } else if let Some(header) = plain_header(content, &mut lines).filter(|_| !is_in_message) {
+            header
+        } else if content.starts_with("diff --cc ") || content.starts_with("diff --combined ") {
+            return Err(Fault(line, "the combined diff of a merge has no single old side"));
+        } else if content.starts_with("@@ -") && !is_in_message {
+            return Err(Fault(line, "this hunk follows neither a file header nor another hunk"));
+        } else {
+            is_in_message = content.starts_with("Subject: ") || (is_in_message && content != "---");
+            patches.is_cut_short |= content.starts_with("Only in ");
+            continue;
+        };
+        is_in_message = false;
+        let body = body(&mut lines)?;
+        let is_cut = header.announces_hunks && body.hunks.is_empty();
+        let change = header.change().filter(|_| !is_cut);
+        patches.push(change.ok_or(Fault(line, "this file's patch is cut short"))?, Some(body));
+    }
+    if patches.is_empty() && !text.trim().is_empty() {
+        let message = "the document is neither a unified diff nor GitHub's list of files";
+        return Err(Fault(text.as_bytes(), message));
+    }
+    Ok(patches)
+}
+
+fn content(line: &[u8]) -> &str {
+    str::from_utf8(line).unwrap_or_default().trim_end_matches(['\n', '\r'])
+}
+
+#[derive(Default)]
+struct Header {
+    /// The two names as written, with any prefix.
+    old: Option<String>,
+    new: Option<String>,
+    /// The exact paths of a rename or a copy.
+    from: Option<String>,
+    to: Option<String>,
+    status: Option<FileStatus>,
+    announces_hunks: bool,
+}
+
+impl Header {
+    fn change(self) -> Option<FileChange> {
+        let path = self.to.or_else(|| names::path(self.old.as_deref(), self.new.as_deref()))?;
+        Some(FileChange::new(path, self.status.unwrap_or(FileStatus::Modified), self.from))
+    }
+
+    /// Takes in a `---` or `+++` line, which is `absence` if it names no file.
+    fn side(&mut self, field: &str, absence: FileStatus) {
+        let name = names::name(field);
+        if name.is_none() || names::is_marked_absent(field) {
+            self.status = Some(absence);
+        }
+        let known = if absence == FileStatus::Added { &mut self.old } else { &mut self.new };
+        *known = name.or(known.take());
+        self.announces_hunks = true;
+    }
+}
+
+fn git_header<'a>(pair: &str, lines: &mut Peekable<impl Iterator<Item = &'a [u8]>>) -> Header {
+    let (old, new) = names::git_pair(pair).unzip();
+    let mut header = Header { old, new, ..Header::default() };
+    while let Some(line) = lines.peek().map(|line| content(line)) {
+        let after = |start| line.strip_prefix(start);
+        if let Some(field) = after("--- ") {
+            header.side(field, FileStatus::Added);
+        } else if let Some(field) = after("+++ ") {
+            header.side(field, FileStatus::Removed);
+        } else if let Some(field) = after("rename from ") {
+            header.from = names::name(field);
+        } else if let Some(field) = after("rename to ") {
+            (header.to, header.status) = (names::name(field), Some(FileStatus::Renamed));
+        } else if let Some(field) = after("copy to ") {
+            (header.to, header.status) = (names::name(field), Some(FileStatus::Added));
+        } else if line.starts_with("new file mode ") {
+            header.status = Some(FileStatus::Added);
+        } else if line.starts_with("deleted file mode ") {
+            header.status = Some(FileStatus::Removed);
+        } else if line.starts_with("Binary files ") {
+            lines.next();
+            break;
+        } else if !OTHER_HEADERS.iter().any(|start| line.starts_with(start)) {
+            break;
+        }
+        lines.next();
+    }
+    header
+}
+
+/// The header that `line` starts in the output of `diff -u`, if it starts one.
+fn plain_header<'a>(
+    line: &str,
+    lines: &mut Peekable<impl Iterator<Item = &'a [u8]>>,
+) -> Option<Header> {
+    let mut header = Header::default();
+    if let Some(pair) = line.strip_prefix("Binary files ") {
+        let (old, new) = pair.strip_suffix(" differ")?.split_once(" and ")?;
+        return Some(Header { old: names::name(old), new: names::name(new), ..header });
+    }
+    header.side(line.strip_prefix("--- ")?, FileStatus::Added);
+    let next = lines.next_if(|next| next.starts_with(b"+++ "))?;
+    header.side(content(next).strip_prefix("+++ ")?, FileStatus::Removed);
+    Some(header)
+}
+
+fn body<'a>(lines: &mut Peekable<impl Iterator<Item = &'a [u8]>>) -> Result<Body, Fault<'a>> {
+    let mut body = Body::default();
+    while let Some(header) = lines.next_if(|line| line.starts_with(b"@@ ")) {
+        let read = body.read_hunk(header, lines);
+        // Two dashes start the next header, or the signature of a mail.
+        let goes_on = matches!(lines.peek(), Some([b'+', ..] | [b'-', 0..b'-' | b'.'.., ..]));
+        if read.is_none() || goes_on {
+            return Err(Fault(header, "this hunk does not have the lines that it announces"));
+        }
+    }
+    Ok(body)
+}

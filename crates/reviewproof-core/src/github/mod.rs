@@ -1,0 +1,3 @@
+//! The documents of GitHub's API.
+
+pub(crate) mod files;
