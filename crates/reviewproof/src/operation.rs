@@ -1,7 +1,8 @@
 //! What an operation is, and how one is called by name.
 
 use reviewproof_core::text::{did_you_mean, printable_line, quoted};
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -30,8 +31,8 @@ type Call = fn(&Context<'_>, &[u8]) -> Result<Report<Box<RawValue>>>;
 pub struct OperationInfo {
     name: &'static str,
     call: Call,
-    pub(crate) request_schema: fn(&mut SchemaGenerator) -> Schema,
-    pub(crate) result_schema: fn(&mut SchemaGenerator) -> Schema,
+    pub(crate) request_schema: fn() -> Schema,
+    pub(crate) result_schema: fn() -> Schema,
     #[cfg(feature = "cli")]
     pub(crate) command: crate::cli::Entry,
 }
@@ -43,8 +44,8 @@ impl OperationInfo {
         Self {
             name: O::NAME,
             call: call::<O>,
-            request_schema: SchemaGenerator::subschema_for::<O>,
-            result_schema: SchemaGenerator::subschema_for::<O::Output>,
+            request_schema: as_read::<O>,
+            result_schema: as_written::<O::Output>,
             #[cfg(feature = "cli")]
             command,
         }
@@ -80,6 +81,16 @@ impl OperationInfo {
     ) -> Result<Report<Box<RawValue>>> {
         (self.call)(context, request)
     }
+}
+
+/// The schema of a `T` that is read: an `Option` or a field with a default may be left out.
+pub(crate) fn as_read<T: JsonSchema>() -> Schema {
+    SchemaSettings::draft2020_12().for_deserialize().into_generator().into_root_schema_for::<T>()
+}
+
+/// The schema of a `T` that is written: only a field that may be skipped may be left out.
+pub(crate) fn as_written<T: JsonSchema>() -> Schema {
+    SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>()
 }
 
 fn call<O: Operation>(context: &Context<'_>, request: &[u8]) -> Result<Report<Box<RawValue>>> {

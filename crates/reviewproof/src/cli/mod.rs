@@ -10,6 +10,7 @@ mod command;
 mod diff;
 mod output;
 mod parser;
+mod reference;
 mod render;
 mod stdio;
 
@@ -19,6 +20,8 @@ use std::path::Path;
 
 pub(crate) use command::Entry;
 use output::Output;
+
+use crate::repository::guard;
 
 /// Runs the command line `args`, without the program's name, in `folder`, and gives its exit status.
 ///
@@ -33,7 +36,8 @@ pub fn run(
 ) -> u8 {
     let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
     let mut output = Output::new(stdout, stderr);
-    let status = parser::dispatch(&args, folder.as_ref(), stdin, &mut output);
+    let status = guard(|| Ok(parser::dispatch(&args, folder.as_ref(), stdin, &mut output)))
+        .unwrap_or_else(|panic| output.conclude(&panic.into_report::<()>(), false));
     output.finish(status)
 }
 

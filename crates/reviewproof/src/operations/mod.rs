@@ -3,8 +3,13 @@
 //! Make a request with its `new`, which takes what is required, then set any other field.
 
 mod diff;
+mod explain;
+mod formats;
+mod schema;
 
 pub use diff::{DiffRequest, DiffResult};
+pub use explain::{CodeExplanation, ExplainRequest, ExplainResult};
+pub use schema::{SchemaEntry, SchemaKind, SchemaRequest, SchemaResult};
 
 use crate::context::Context;
 use crate::{Operation, OperationInfo, Report, Result};
@@ -30,4 +35,6 @@ macro_rules! operations {
 
 operations! {
     "diff" => DiffRequest -> DiffResult, standard;
+    "schema" => SchemaRequest -> SchemaResult, standard;
+    "explain" => ExplainRequest -> ExplainResult, standard;
 }
