@@ -2,6 +2,8 @@
 
 use xshell::{Shell, cmd};
 
+use crate::workspace::{self, NPM};
+
 pub(crate) fn run(shell: &Shell) -> anyhow::Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;
@@ -10,5 +12,6 @@ pub(crate) fn run(shell: &Shell) -> anyhow::Result<()> {
     cmd!(shell, "cargo doc --workspace --no-deps --locked")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;
-    Ok(())
+    workspace::install_node_tools(shell)?;
+    Ok(cmd!(shell, "{NPM} run lint").run()?)
 }

@@ -1,0 +1,106 @@
+import { Operations } from "./generated/operations.js";
+import type { Diagnostic, UntypedReport } from "./generated/types.js";
+
+export * from "./generated/functions.js";
+export type * from "./generated/types.js";
+
+/** The version of the library. */
+export const version: string;
+
+/** A `URL` whose protocol is `file:`. */
+export interface FileUrl {
+  readonly href: string;
+  readonly protocol: string;
+}
+
+/** A folder, by path or by URL. */
+export type Folder = string | FileUrl;
+
+/**
+ * A document. `{ path }` or a `file:` URL names a file. A string or bytes are the content, and any
+ * other object or list stands for its JSON. A string is never taken for a path.
+ */
+export type Input = string | Uint8Array | { path: string } | { base64: string } | FileUrl | object;
+
+/** The outcome of an operation, every fault that it found, and its result. */
+export type Report<T> = Omit<UntypedReport, "ok" | "result"> &
+  (
+    | {
+        /** Everything was checked, and nothing is wrong. */
+        ok: true;
+        /** What the operation computed. */
+        result: T;
+      }
+    | {
+        /** The input has faults. */
+        ok: false;
+        /** Set if the result itself is what fails, as with a blocked gate. */
+        result: T | null;
+      }
+  );
+
+/** Where a function runs. */
+export interface Options {
+  /** The folder from which paths count. The default is the process's own. */
+  cwd?: Folder | undefined;
+}
+
+/** The check could not be made, or the call was wrong. Faults in a document never throw. */
+export class ReviewproofError extends Error {
+  private constructor();
+  /** The stable code of the cause, such as `shallow-clone`. */
+  readonly code: string;
+  /** The faults that were found before the check stopped, then the cause. */
+  readonly diagnostics: Diagnostic[];
+}
+
+/**
+ * A folder in a repository, and a cache of its diffs, which makes repeated calls faster. Calls may
+ * overlap. Refs, configuration and files are read afresh by each.
+ */
+export class Repository extends Operations {
+  /** Opens `folder`, from which paths count. The default is the process's own. */
+  constructor(folder?: Folder);
+  /** Runs the operation called `operation`, such as `derive-scope`, on the thread pool. */
+  call(operation: string, request?: object): Promise<Report<unknown>>;
+  /** Runs the operation called `operation`, such as `derive-scope`. */
+  callSync(operation: string, request?: object): Report<unknown>;
+}
+
+/** How to run a command line. */
+export interface RunOptions extends Options {
+  /** Its standard input. The default is none. */
+  input?: string | Uint8Array | undefined;
+  /** `buffer` gives the exact bytes of the output, since a patch need not be UTF-8. */
+  encoding?: "utf8" | "buffer" | undefined;
+}
+
+/** What a command line did. */
+export interface RunResult<Output = string> {
+  /** 0 for fine, 1 for faults, 2 for could-not-check. The six artifact commands give 0 or 1. */
+  exitCode: number;
+  /** Its standard output. */
+  stdout: Output;
+  /** Its standard error. */
+  stderr: Output;
+}
+
+/** Runs a command line on the thread pool. `argv` leaves out the program's name. */
+export function run(
+  argv: readonly string[],
+  options: RunOptions & { encoding: "buffer" },
+): Promise<RunResult<Uint8Array>>;
+export function run(
+  argv: readonly string[],
+  options?: RunOptions & { encoding?: "utf8" },
+): Promise<RunResult>;
+
+/** Runs a command line in this process. `argv` leaves out the program's name. */
+export function runSync(
+  argv: readonly string[],
+  options: RunOptions & { encoding: "buffer" },
+): RunResult<Uint8Array>;
+export function runSync(
+  argv: readonly string[],
+  options?: RunOptions & { encoding?: "utf8" },
+): RunResult;

@@ -1,0 +1,127 @@
+"use strict";
+
+// JavaScript values to what the addon takes, and back.
+
+const { resolve } = require("node:path");
+const { fileURLToPath } = require("node:url");
+const { types } = require("node:util");
+const { ReviewproofError, failure } = require("./error.js");
+
+/** @import { Report } from "../index.js" */
+
+/**
+ * Runs a conversion of the caller's value `name`, whose failure is a misuse.
+ * @template T
+ * @param {string} name
+ * @param {string} help
+ * @param {() => T} convert
+ * @returns {T}
+ */
+function argument(name, help, convert) {
+  try {
+    return convert();
+  } catch (cause) {
+    const reason = String(cause instanceof Error ? cause.message : cause).split("\n")[0];
+    throw failure("invalid-argument", `cannot use ${name}: ${reason}`, help, { cause });
+  }
+}
+
+/**
+ * The absolute path of a folder, fixed now so that a later `chdir` cannot move a running call.
+ * @param {unknown} folder
+ * @returns {string}
+ */
+function folderPath(folder = ".") {
+  return argument("the folder", "pass a path or a `file:` URL", () =>
+    resolve(folder instanceof URL ? fileURLToPath(folder) : /** @type {string} */ (folder)),
+  );
+}
+
+/**
+ * Refuses an option that would otherwise be dropped in silence.
+ * @template {object} T
+ * @param {T | undefined} options
+ * @param {string[]} known
+ * @returns {Partial<T>}
+ */
+function checkedOptions(options, known) {
+  if (options === undefined) return {};
+  const help = `the options are ${known.map((key) => `\`${key}\``).join(", ")}`;
+  if (typeof options !== "object" || options === null || options instanceof URL) {
+    throw failure("invalid-argument", "the options are not a plain object", help);
+  }
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown === undefined) return options;
+  throw failure("unknown-argument", `there is no option ${JSON.stringify(unknown)}`, help);
+}
+
+/**
+ * `value` with bytes as `{base64}` and `file:` URLs as `{path}`. Only what changes is copied.
+ * @param {unknown} value
+ * @returns {unknown}
+ */
+function withJsonDocuments(value) {
+  // `JSON.stringify` would make it `null`, which for a limit means "none".
+  if (typeof value === "number" && !Number.isFinite(value)) {
+    throw new RangeError(`JSON has no ${value}`);
+  }
+  if (typeof value !== "object" || value === null) return value;
+  if (ArrayBuffer.isView(value)) {
+    return {
+      base64: Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("base64"),
+    };
+  }
+  if (value instanceof URL)
+    return value.protocol === "file:" ? { path: fileURLToPath(value) } : value;
+
+  const fields = /** @type {Record<string, unknown>} */ (value);
+  const keys = Object.keys(fields);
+  if (keys.length === 0) return withoutFields(value);
+  let copy = fields;
+  for (const key of keys) {
+    const field = fields[key];
+    const converted = withJsonDocuments(field);
+    if (converted === field) continue;
+    if (copy === fields) copy = Object.assign(Array.isArray(value) ? [] : {}, fields);
+    copy[key] = converted;
+  }
+  return copy;
+}
+
+/**
+ * Looks closer at an object that `JSON.stringify` would write as `{}`, whatever it holds.
+ * @param {object} value
+ * @returns {unknown}
+ */
+function withoutFields(value) {
+  if (types.isAnyArrayBuffer(value)) return withJsonDocuments(new Uint8Array(value));
+  if (types.isPromise(value)) throw new TypeError("it holds a Promise that was not awaited");
+  if (types.isMap(value) || types.isSet(value)) throw new TypeError("JSON has no Map or Set");
+  return value;
+}
+
+/**
+ * @param {unknown} request
+ * @returns {string}
+ */
+function requestJson(request = {}) {
+  return argument("the request", "pass an object of JSON values, bytes and `file:` URLs", () => {
+    if (typeof request !== "object" || request === null || Array.isArray(request)) {
+      throw new TypeError("it is not an object");
+    }
+    return JSON.stringify(withJsonDocuments(request));
+  });
+}
+
+/**
+ * Reads a report, and throws if it says that the check could not be made.
+ * @param {string} json
+ * @returns {Report<unknown>}
+ */
+function checkedReport(json) {
+  const report = /** @type {Report<unknown>} */ (JSON.parse(json));
+  if (report.outcome === "unchecked") throw new ReviewproofError(report.diagnostics);
+  return report;
+}
+
+module.exports = { argument, checkedOptions, checkedReport, folderPath, requestJson };

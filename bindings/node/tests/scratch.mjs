@@ -1,0 +1,42 @@
+// Folders and repositories that last as long as a test.
+
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+export const BIN = join(ROOT, "bindings/node/bin/reviewproof.js");
+
+export function folder(t) {
+  const path = realpathSync(mkdtempSync(join(tmpdir(), "reviewproof é ")));
+  t.after(() => rmSync(path, { recursive: true, force: true }));
+  return path;
+}
+
+export function write(root, path, content, options) {
+  mkdirSync(dirname(join(root, path)), { recursive: true });
+  writeFileSync(join(root, path), content, options);
+  return join(root, path);
+}
+
+export function git(cwd, ...args) {
+  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
+  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+  return execFileSync("git", [...identity, ...args], { cwd, env, encoding: "utf8" }).trimEnd();
+}
+
+/** A repository with `topic` checked out, one commit after `main`, which writes `files`. */
+export function repository(t, files = { "src/cart.js": "one\n2\nthree\n" }) {
+  const root = folder(t);
+  git(root, "init", "--quiet", "--template=", "--initial-branch=main");
+  write(root, "src/cart.js", "one\ntwo\nthree\n");
+  git(root, "add", ".");
+  git(root, "commit", "--quiet", "--message=Start");
+  git(root, "checkout", "--quiet", "-b", "topic");
+  for (const [path, content] of Object.entries(files)) write(root, path, content);
+  git(root, "add", ".");
+  git(root, "commit", "--quiet", "--message=Change");
+  return root;
+}

@@ -1,0 +1,35 @@
+//! `cargo xtask codegen`: writes the files that follow from the Rust code.
+
+mod catalog;
+mod diagnostics;
+mod node;
+mod typescript;
+
+use anyhow::{Result, ensure};
+use xshell::Shell;
+
+use crate::workspace;
+use catalog::Catalog;
+
+const NOTICE: &str = "Written by `cargo xtask codegen`. Do not edit.";
+
+/// Asks the debug binary, which the caller has built. Linking the library instead would make every
+/// task wait for it.
+pub(crate) fn run(shell: &Shell, check: bool) -> Result<()> {
+    let catalog = Catalog::ask(shell, &workspace::target(shell)?.join("debug/reviewproof"))?;
+    let mut files = node::files(&catalog)?;
+    files.push(("docs/diagnostics.md", diagnostics::page(&catalog.codes)));
+
+    files.retain(|(path, content)| shell.read_file(path).ok().as_ref() != Some(content));
+    let stale: Vec<_> = files.iter().map(|(path, _)| *path).collect();
+    ensure!(
+        !check || stale.is_empty(),
+        "out of date: {}; run `cargo xtask codegen` and commit what it writes",
+        stale.join(", ")
+    );
+    for (path, content) in files {
+        shell.write_file(path, content)?;
+        eprintln!("wrote {path}");
+    }
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! Where things are, and the set-up that several tasks share.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use xshell::{Shell, cmd};
+
+/// The packages of the product. Every build names the same ones, so that Cargo picks the same
+/// features and compiles each dependency once.
+pub(crate) const PRODUCT: [&str; 3] = ["--workspace", "--exclude", "xtask"];
+
+pub(crate) const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+
+/// The checkout that `cargo xtask` was run in.
+pub(crate) fn root() -> Result<PathBuf> {
+    let own = std::env::var_os("CARGO_MANIFEST_DIR").context("run this as `cargo xtask`")?;
+    Ok(Path::new(&own).ancestors().nth(2).context("xtask is not in crates/")?.to_owned())
+}
+
+/// Cargo's output folder, which its configuration can move.
+pub(crate) fn target(shell: &Shell) -> Result<PathBuf> {
+    let metadata = cmd!(shell, "cargo metadata --format-version=1 --no-deps").read()?;
+    let metadata: Value = serde_json::from_str(&metadata)?;
+    Ok(metadata["target_directory"].as_str().context("Cargo names no target folder")?.into())
+}
+
+/// Installs the JavaScript tools, unless those of the lock file are there.
+pub(crate) fn install_node_tools(shell: &Shell) -> Result<()> {
+    const INSTALLED: &str = "node_modules/.installed-lock.json";
+
+    let wanted = shell.read_file("package-lock.json")?;
+    if shell.read_file(INSTALLED).ok().as_ref() != Some(&wanted) {
+        cmd!(shell, "{NPM} ci --ignore-scripts --include=dev --no-audit --no-fund").run()?;
+        shell.write_file(INSTALLED, wanted)?;
+    }
+    Ok(())
+}
+
+/// Puts the addon that Cargo left in `built` into the npm package.
+pub(crate) fn place_addon(shell: &Shell, built: &Path) -> Result<()> {
+    Ok(cmd!(shell, "node bindings/node/scripts/build.js --from {built}").run()?)
+}
