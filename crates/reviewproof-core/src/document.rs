@@ -12,24 +12,26 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 #[derive(Clone, Debug)]
 pub struct Document {
     path: Option<String>,
+    /// Whether rules about file names apply to `path`.
+    is_filed: bool,
     content: Result<Vec<u8>, Box<Diagnostic>>,
 }
 
 impl Document {
     /// A document held in memory.
     pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
-        Self { path: None, content: Ok(bytes.into()) }
+        Self { path: None, is_filed: false, content: Ok(bytes.into()) }
     }
 
     /// A document read from the file `path`, which its diagnostics will name.
     pub fn from_file(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { path: Some(path.into()), content: Ok(bytes.into()) }
+        Self { path: Some(path.into()), is_filed: true, content: Ok(bytes.into()) }
     }
 
     /// A file that is missing or not allowed. A check reports `fault` where it would have read the
     /// file, and goes on with its other inputs.
     pub fn refused(path: impl Into<String>, fault: Diagnostic) -> Self {
-        Self { path: Some(path.into()), content: Err(Box::new(fault)) }
+        Self { path: Some(path.into()), is_filed: true, content: Err(Box::new(fault)) }
     }
 
     /// The file that it came from.
@@ -37,9 +39,25 @@ impl Document {
         self.path.as_deref()
     }
 
+    /// The same document as one that is yet to be saved under its proper name. Diagnostics still name
+    /// the file that it came from, but rules about file names take it for one held in memory.
+    #[must_use]
+    pub fn unfiled(self) -> Self {
+        Self { is_filed: false, ..self }
+    }
+
+    pub(crate) fn filed_as(&self) -> Option<&str> {
+        self.path().filter(|_| self.is_filed)
+    }
+
+    /// Its bytes as they are, unless it was refused.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        self.content.as_deref().ok()
+    }
+
     /// The digest of its bytes as they are, unless it was refused.
     pub fn digest(&self) -> Option<Digest> {
-        self.content.as_deref().ok().map(Digest::of)
+        self.bytes().map(Digest::of)
     }
 
     /// Starts reading it as the request's field `input`.

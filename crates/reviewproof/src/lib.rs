@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod artifact_files;
 mod change;
 #[cfg(feature = "cli")]
 pub mod cli;

@@ -1,1 +1,33 @@
-//! Review artifacts.
+//! Review artifacts: the files that a review pipeline gates on, and their rules.
+//!
+//! Each `validate_…` function takes documents as bytes and facts from a
+//! [`GitFacts`](crate::git::GitFacts), and reports every fault. The structs are the formats, for
+//! building or reading an artifact with serde.
+
+mod anchors;
+mod evidence;
+mod findings;
+mod names;
+mod payload;
+mod scope;
+mod shared;
+mod signals;
+mod summary;
+mod threads;
+
+pub use anchors::validate_diff_anchors;
+pub use evidence::format::*;
+pub use findings::format::*;
+pub use findings::{FindingCounts, validate_findings};
+pub use names::{ARTIFACT_FOLDER, ArtifactKind};
+pub use payload::{ReviewDraft, compare_approved_payload};
+pub use scope::format::*;
+pub use scope::{ReviewScope, ScopeCheck, ScopePolicy, SurfaceCheck, validate_scope_decision};
+pub use signals::format::*;
+pub use signals::validate_risk_signals;
+pub use summary::format::*;
+pub use summary::{Approval, LinkedFiles, SummaryCheck, validate_approval_summary};
+pub use threads::format::*;
+pub use threads::validate_prior_threads;
+
+pub use crate::github::review::{ReviewComment, ReviewEvent, ReviewPayload, Side};

@@ -1,3 +1,4 @@
 //! The documents of GitHub's API.
 
 pub(crate) mod files;
+pub(crate) mod review;

@@ -13,6 +13,8 @@ mod tape;
 
 use std::borrow::Cow;
 
+use schemars::JsonSchema;
+
 pub(crate) use node::{At, Node};
 pub(crate) use object::Object;
 pub(crate) use read::{List, NonBlank, NonEmpty, Read, malformed};
@@ -118,6 +120,23 @@ pub(crate) fn pretty(value: &impl serde::Serialize) -> Result<String> {
         crate::Error::new(codes::INTERNAL, format!("cannot write JSON: {error}"), "report this")
     })?;
     Ok(text + "\n")
+}
+
+/// The schema of a key that must be there and may be null. That of `Option` lets it be absent.
+pub(crate) struct Nullable<T>(std::marker::PhantomData<T>);
+
+impl<T: JsonSchema> JsonSchema for Nullable<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        Option::<T>::schema_name()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        Option::<T>::json_schema(generator)
+    }
 }
 
 #[cfg(test)]

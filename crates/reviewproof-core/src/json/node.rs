@@ -1,6 +1,6 @@
 //! A position in a parsed document: the value there, and the means to report a fault at it.
 
-use std::fmt::{Display, Write as _};
+use std::fmt::Display;
 use std::ops::Range;
 
 use super::{Json, Value, tape::Slot};
@@ -18,6 +18,12 @@ pub(crate) struct Node<'a> {
 pub(crate) struct At<'a, T> {
     pub(crate) value: T,
     pub(crate) node: Node<'a>,
+}
+
+impl<'a, T> At<'a, T> {
+    pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> At<'a, U> {
+        At { value: change(self.value), node: self.node }
+    }
 }
 
 impl<T: Display> At<'_, T> {
@@ -135,13 +141,31 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// A text that is equal for two values exactly when they are equal as JSON.
-    pub(crate) fn identity(self, out: &mut String) {
-        let _ = write!(out, "{:?}{:?}[", self.key().filter(|_| !out.is_empty()), self.value());
-        let mut children: Vec<_> = self.children().collect();
-        children.sort_by_key(|child| child.key());
-        children.into_iter().for_each(|child| child.identity(out));
-        out.push(']');
+    /// A hash that two values share exactly when they are equal as JSON, whatever their key order.
+    pub(crate) fn identity(self) -> blake3::Hash {
+        let mut bytes = Vec::new();
+        self.encode(&mut bytes);
+        blake3::hash(&bytes)
+    }
+
+    fn encode(self, out: &mut Vec<u8>) {
+        let tagged = |out: &mut Vec<u8>, tag: &str, bytes: &[u8]| {
+            out.extend([tag.as_bytes(), &bytes.len().to_le_bytes(), bytes].into_iter().flatten());
+        };
+        match self.value() {
+            Value::Bool(value) => tagged(out, self.kind(), &[u8::from(*value)]),
+            Value::Number(value) => tagged(out, self.kind(), &value.to_le_bytes()),
+            Value::String(text) => tagged(out, self.kind(), text.as_bytes()),
+            Value::Null | Value::Array | Value::Object => {
+                let mut children: Vec<_> = self.children().collect();
+                children.sort_by_key(|child| child.key());
+                tagged(out, self.kind(), &children.len().to_le_bytes());
+                for child in children {
+                    tagged(out, "", child.key().unwrap_or_default().as_bytes());
+                    child.encode(out);
+                }
+            }
+        }
     }
 
     pub(crate) fn report(self, fault: Diagnostic) {

@@ -77,6 +77,29 @@ impl<'a> Object<'a> {
         self.optional_member(key)?.read()
     }
 
+    /// The member `key`, which must be a string that is not empty.
+    pub(crate) fn filled(&mut self, key: &'static str) -> Option<At<'a, &'a str>> {
+        Some(self.required(key)?.map(|super::NonEmpty(text)| text))
+    }
+
+    /// Reads the member `key`, which must be a [closed](Node::closed) object.
+    pub(crate) fn closed_member<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
+        self.member(key)?.closed(read)
+    }
+
+    /// Reads the member `key`, which must be an [open](Node::open) object.
+    pub(crate) fn open_member<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
+        self.member(key)?.open(read)
+    }
+
     /// Checks that the member `key` is the string `word`.
     pub(crate) fn literal(&mut self, key: &'static str, word: &str) {
         if let Some(member) = self.required::<&str>(key) {

@@ -109,6 +109,11 @@ impl<'a, T> List<'a, T> {
         self.items.iter().map(|item| &item.value)
     }
 
+    pub(crate) fn map<U>(self, change: impl Fn(T) -> U) -> List<'a, U> {
+        let items = self.items.into_iter().map(|item| item.map(&change)).collect();
+        List { node: self.node, items, is_whole: self.is_whole }
+    }
+
     pub(crate) fn into_whole(self) -> Option<Vec<T>> {
         self.is_whole.then(|| self.items.into_iter().map(|item| item.value).collect())
     }

@@ -1,5 +1,8 @@
 //! How an operation becomes a command.
 
+use std::ffi::OsString;
+use std::path::Path;
+
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, FromArgMatches};
 
@@ -48,6 +51,8 @@ pub(crate) struct Entry {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Runner {
     Standard(fn(&ArgMatches, &Context<'_>, &str, &mut Output<'_>) -> Result<u8>),
+    /// It parses its own arguments, and gives no status if they ask for help.
+    Strict(fn(&[&OsString], &Path, &mut Output<'_>) -> Option<u8>),
 }
 
 impl Entry {

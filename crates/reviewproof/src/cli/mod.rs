@@ -13,6 +13,7 @@ mod parser;
 mod reference;
 mod render;
 mod stdio;
+mod strict;
 
 use std::ffi::OsString;
 use std::io::{Read, Write};

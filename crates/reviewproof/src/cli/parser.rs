@@ -101,8 +101,20 @@ pub(super) fn dispatch(
     stdin: &mut dyn Read,
     output: &mut Output<'_>,
 ) -> u8 {
-    let word = args.chunks(2).find(|pair| pair[0] != "-C").and_then(|pair| pair[0].to_str());
-    let matches = match definition(word).try_get_matches_from(args) {
+    let position = args.iter().step_by(2).position(|arg| arg != "-C").map(|pairs| 2 * pairs);
+    let word = position.and_then(|position| args[position].to_str());
+    let own = OperationInfo::all().iter().find(|operation| Some(operation.name()) == word);
+    let parsed = match own.map(|operation| (operation.name(), operation.command.run)) {
+        Some((name, Runner::Strict(run))) => {
+            let others = args.iter().enumerate().filter(|(index, _)| Some(*index) != position);
+            match run(&others.map(|(_, arg)| arg).collect::<Vec<_>>(), folder, output) {
+                Some(status) => return status,
+                None => definition(word).try_get_matches_from([name, "--help"]),
+            }
+        }
+        _ => definition(word).try_get_matches_from(args),
+    };
+    let matches = match parsed {
         Ok(matches) => matches,
         Err(error) => return refuse(&error, wants_json(args), output),
     };
@@ -118,8 +130,14 @@ pub(super) fn dispatch(
         if names == [CALL] {
             return call(text_flag(flags, "operation"), &handle, stdin, output);
         }
-        let Runner::Standard(run) = OperationInfo::find(&names.join("-"))?.command.run;
-        run(flags, &Context::with_stdin(&handle, stdin), format, output)
+        match OperationInfo::find(&names.join("-"))?.command.run {
+            Runner::Standard(run) => {
+                run(flags, &Context::with_stdin(&handle, stdin), format, output)
+            }
+            Runner::Strict(_) => {
+                Err(Error::argument("folder", "`-C` is joined to its value", "write `-C DIR`"))
+            }
+        }
     });
     status.unwrap_or_else(|error| output.conclude(&error.into_report::<()>(), format == "json"))
 }

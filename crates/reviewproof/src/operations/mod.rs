@@ -2,16 +2,23 @@
 //!
 //! Make a request with its `new`, which takes what is required, then set any other field.
 
+mod artifacts;
 mod diff;
 mod explain;
 mod formats;
 mod schema;
 
+pub use artifacts::{
+    CompareApprovedPayloadRequest, ValidateApprovalSummaryRequest, ValidateDiffAnchorsRequest,
+    ValidatePriorThreadsRequest, ValidateRiskSignalsRequest, ValidateScopeDecisionRequest,
+};
 pub use diff::{DiffRequest, DiffResult};
 pub use explain::{CodeExplanation, ExplainRequest, ExplainResult};
 pub use schema::{SchemaEntry, SchemaKind, SchemaRequest, SchemaResult};
 
+use crate::artifacts::{Approval, ReviewPayload, ReviewScope};
 use crate::context::Context;
+use crate::git::CommitRange;
 use crate::{Operation, OperationInfo, Report, Result};
 
 /// Registers each operation once: `"name" => Request -> Output, kind of command;`. The request has a
@@ -34,6 +41,12 @@ macro_rules! operations {
 }
 
 operations! {
+    "validate-scope-decision" => ValidateScopeDecisionRequest -> ReviewScope, strict;
+    "validate-diff-anchors" => ValidateDiffAnchorsRequest -> ReviewScope, strict;
+    "compare-approved-payload" => CompareApprovedPayloadRequest -> ReviewPayload, strict;
+    "validate-prior-threads" => ValidatePriorThreadsRequest -> (), strict;
+    "validate-approval-summary" => ValidateApprovalSummaryRequest -> Approval, strict;
+    "validate-risk-signals" => ValidateRiskSignalsRequest -> CommitRange, strict;
     "diff" => DiffRequest -> DiffResult, standard;
     "schema" => SchemaRequest -> SchemaResult, standard;
     "explain" => ExplainRequest -> ExplainResult, standard;

@@ -1,0 +1,123 @@
+//! Provider evidence: the proof that a pull request's diff is the one under review.
+
+pub(super) mod draft;
+pub(super) mod files;
+pub(super) mod format;
+
+use super::scope::{self, Rules};
+use super::{ArtifactKind, shared};
+use crate::git::{CommitId, CommitRange, Dialect, GitFacts, revision};
+use crate::json::{At, Json};
+use crate::text::listed;
+use crate::{Diagnostic, Document, Result, codes};
+use draft::Draft;
+
+pub(super) const INPUT: &str = "provider_scope_evidence";
+
+/// Checks the evidence that the scope decision links, and gives the range that it proves.
+pub(super) fn check_linked(
+    rules: &Rules<'_>,
+    scope: &scope::draft::Draft<'_>,
+    evidence: &Document,
+    base_ref: &str,
+) -> Result<Option<CommitRange>> {
+    let Rules { git, faults, head, .. } = *rules;
+    let source = evidence.open(INPUT, faults);
+    shared::not_checked_out(git, head, codes::HEAD_NOT_CHECKED_OUT)?
+        .into_iter()
+        .for_each(|fault| faults.report(fault));
+    let name = ArtifactKind::ProviderScopeEvidence.canonical_path(git, head)?;
+    let path = evidence.filed_as().unwrap_or(&name);
+    if path != name && ArtifactKind::ProviderScopeEvidence.path_fault(path).is_none() {
+        source.report(ArtifactKind::misnamed(path, &name));
+    }
+    if let Some(linked) =
+        scope.evidence_file.filter(|linked| linked.value != path && evidence.bytes().is_some())
+    {
+        linked.must_be(&*name, codes::LINKED_FILE_MISMATCH, "the evidence being checked");
+    }
+    shared::check_digest(scope.evidence_digest.as_ref(), evidence);
+
+    let json = Json::strict(source)?;
+    let draft = Draft::read(json.as_ref().and_then(Json::root_object));
+    shared::check_head(draft.head.as_ref(), head);
+    shared::check_head(draft.local_head.as_ref(), head);
+    let Some(range) = check_range(rules, &draft, base_ref)? else { return Ok(None) };
+    let diff = git
+        .diff(&range, Dialect::Canonical)
+        .map_err(|error| error.map_cause(|cause| cause.input(INPUT)))?;
+    files::check(&draft, &diff);
+    Ok(Some(range))
+}
+
+/// The range that the files are compared with is the one that was meant, so that a wrong base is
+/// one fault and not one for every file.
+fn check_range(
+    rules: &Rules<'_>,
+    draft: &Draft<'_>,
+    base_ref: &str,
+) -> Result<Option<CommitRange>> {
+    let Rules { git, faults, head, .. } = *rules;
+    let Some(claimed) = &draft.diff_base else { return Ok(None) };
+    let range_from = |base: &dyn std::fmt::Display| format!("{base}..{head}");
+    if let Some(range) = draft.range.filter(|range| range.value != range_from(&base_ref)) {
+        range.must_be(
+            &*range_from(&claimed.value),
+            codes::RANGE_MISMATCH,
+            "the range from the diff base to the head",
+        );
+    }
+    let is_callers = claimed.value.as_str() == base_ref;
+    if !is_callers {
+        let fault = Diagnostic::new(
+            codes::BASE_MISMATCH,
+            "the caller's base is not the evidence's diff base",
+        );
+        let help = "both must be the full id of the merge base, not a branch or the base's tip";
+        faults.report(fault.input("base_ref").expected(&claimed.value).actual(base_ref).help(help));
+    }
+    let exists = |commit: &At<'_, CommitId>| {
+        Ok::<_, crate::Error>(
+            shared::found_at(commit.node, revision::find_exact(git, &commit.value))?.is_some(),
+        )
+    };
+    let tip = match &draft.base_tip {
+        Some(tip) if exists(tip)? => Some(tip),
+        _ => None,
+    };
+    let has_claimed = exists(claimed)?;
+    let merge_base = tip.map(|tip| sole_merge_base(git, &tip.value, head)).transpose()?;
+    let merge_base =
+        merge_base.and_then(|found| found.map_err(|fault| claimed.node.report(*fault)).ok());
+    if let Some(merge_base) = merge_base.as_ref().filter(|_| has_claimed) {
+        claimed.must_be(
+            merge_base,
+            codes::NOT_THE_MERGE_BASE,
+            "the merge base of the base and the head",
+        );
+    }
+    let claimed = has_claimed.then(|| claimed.value.clone());
+    let base = if is_callers { claimed.or(merge_base) } else { merge_base.or(claimed) };
+    Ok(base.map(|base| CommitRange { base, head: head.clone() }))
+}
+
+/// The commit that a pull request's diff starts from.
+pub(super) fn sole_merge_base(
+    git: &dyn GitFacts,
+    tip: &CommitId,
+    head: &CommitId,
+) -> revision::Found<CommitId> {
+    let (problem, help) = match revision::merge_bases(git, tip, head)?.as_slice() {
+        [only] if only != head => return Ok(Ok(only.clone())),
+        [_] => ("the head is already in the base".to_owned(), "there is nothing to review"),
+        [] => (
+            "the base and the head share no history".to_owned(),
+            "check the pull request's base branch",
+        ),
+        several => (
+            format!("there are several merge bases: {}", listed(several)),
+            "merge the base branch into the head",
+        ),
+    };
+    Ok(Err(Box::new(Diagnostic::new(codes::NOT_THE_MERGE_BASE, problem).help(help))))
+}

@@ -1,0 +1,228 @@
+//! Scope decisions. Each field is compared with what Git says, never with another field, so one
+//! mistake gives one diagnostic.
+
+pub(super) mod draft;
+mod escalation;
+pub(super) mod format;
+pub(super) mod mechanics;
+mod prior;
+pub(super) mod ranges;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{evidence, shared};
+use crate::faults::Faults;
+use crate::git::{CommitId, CommitRange, GitFacts};
+use crate::json::Json;
+use crate::{Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
+use draft::Draft;
+use format::{PriorContext, Surface};
+use mechanics::Mechanics;
+
+pub(super) const INPUT: &str = "scope_decision";
+
+const GOVERNED_PATHS: &str = r"^(docs/(adr|arch|product-requirements|specs|guidelines)/|MAP\.md$|AGENTS\.md$|CONTRIBUTING\.md$)";
+const MAX_NARROW_FILES: u64 = 5;
+
+/// When a follow-up must be a full review.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ScopePolicy {
+    /// A change to a path that matches needs a full review.
+    pub governed_path_pattern: Pattern,
+    /// So does a change to a path that matches this.
+    pub configured_path_pattern: Option<Pattern>,
+    /// So does a change to more files than this.
+    pub max_narrow_changed_files: u64,
+    /// Whether a reviewer may escalate because it could not classify the change.
+    pub allow_ambiguous_full_escalation: bool,
+}
+
+impl ScopePolicy {
+    /// At most 5 files in a narrow review, none of which matches `governed_path_pattern`.
+    pub fn new(governed_path_pattern: Pattern) -> Self {
+        Self {
+            governed_path_pattern,
+            configured_path_pattern: None,
+            max_narrow_changed_files: MAX_NARROW_FILES,
+            allow_ambiguous_full_escalation: true,
+        }
+    }
+}
+
+/// Branch review's own policy, by which an approval summary's scope decision is judged.
+impl Default for ScopePolicy {
+    #[expect(clippy::expect_used, reason = "a constant, which every test of a summary parses")]
+    fn default() -> Self {
+        Self::new(GOVERNED_PATHS.parse().expect("a valid pattern"))
+    }
+}
+
+/// The surface that a scope decision must be for, with what that surface needs.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum SurfaceCheck<'a> {
+    /// A branch.
+    Branch {
+        /// The base that the full range must start from, if the caller knows it.
+        base_ref: Option<&'a str>,
+    },
+    /// A pull request.
+    PullRequest {
+        /// The full id of its merge base.
+        base_ref: &'a str,
+        /// Its provider evidence.
+        evidence: &'a Document,
+    },
+}
+
+impl SurfaceCheck<'_> {
+    pub(super) fn surface(self) -> Surface {
+        match self {
+            Self::Branch { .. } => Surface::BranchReview,
+            Self::PullRequest { .. } => Surface::PrReview,
+        }
+    }
+}
+
+/// A scope decision, and what it is held to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ScopeCheck<'a> {
+    /// The scope decision.
+    pub decision: &'a Document,
+    /// The commit under review.
+    pub head: &'a CommitId,
+    /// The surface.
+    pub surface: SurfaceCheck<'a>,
+    /// The policy.
+    pub policy: &'a ScopePolicy,
+    /// The prior context that it must name; at first, none.
+    pub prior_context: PriorContext,
+}
+
+impl<'a> ScopeCheck<'a> {
+    /// A check of a decision that has no prior context.
+    pub fn new(
+        decision: &'a Document,
+        head: &'a CommitId,
+        surface: SurfaceCheck<'a>,
+        policy: &'a ScopePolicy,
+    ) -> Self {
+        Self { decision, head, surface, policy, prior_context: PriorContext::default() }
+    }
+}
+
+/// What a valid scope decision selects.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ReviewScope {
+    /// The commits to review.
+    pub selected: CommitRange,
+    /// The commits of the whole branch or pull request.
+    pub full: CommitRange,
+    /// Whether only what is new since the last review is reviewed.
+    pub narrow: bool,
+}
+
+/// Checks a scope decision, and on a pull request its provider evidence, against Git and the policy.
+pub fn validate_scope_decision(
+    git: &dyn GitFacts,
+    check: &ScopeCheck<'_>,
+) -> Result<Report<ReviewScope>> {
+    Faults::collect(Warnings::Report, |faults| check.run(git, faults))
+}
+
+impl ScopeCheck<'_> {
+    /// Gives the scope whenever it can be told, faults or not, so that later checks can go on.
+    pub(super) fn run(&self, git: &dyn GitFacts, faults: &Faults) -> Result<Option<ReviewScope>> {
+        if self.surface.surface() == Surface::PrReview {
+            git.require_canonical()?;
+        }
+        shared::require_head(git, self.head)?;
+        let json = Json::strict(self.decision.open(INPUT, faults))?;
+        let draft = Draft::read(json.as_ref().and_then(Json::root_object), self.surface.surface());
+        let rules =
+            Rules { git, faults, head: self.head, surface: self.surface, policy: self.policy };
+        rules.check(&draft, Some(&self.prior_context))
+    }
+}
+
+/// What the rules of a scope decision draw on.
+pub(super) struct Rules<'a> {
+    pub(super) git: &'a dyn GitFacts,
+    pub(super) faults: &'a Faults,
+    pub(super) head: &'a CommitId,
+    pub(super) surface: SurfaceCheck<'a>,
+    pub(super) policy: &'a ScopePolicy,
+}
+
+impl Rules<'_> {
+    /// The order of the checks is the order of the diagnostics, which callers match the first of.
+    pub(super) fn check(
+        &self,
+        draft: &Draft<'_>,
+        prior_context: Option<&PriorContext>,
+    ) -> Result<Option<ReviewScope>> {
+        let surface = self.surface.surface();
+        if let Some(schema) = draft.schema {
+            schema.must_be(
+                surface.scope_schema(),
+                codes::INVALID_VALUE,
+                "the format of this surface",
+            );
+        }
+        if let Some(claimed) = draft.surface {
+            claimed.must_be(surface, codes::SURFACE_MISMATCH, "the surface being checked");
+        }
+        shared::check_head(draft.head.as_ref(), self.head);
+        let proven = match self.surface {
+            SurfaceCheck::PullRequest { base_ref, evidence } => {
+                evidence::check_linked(self, draft, evidence, base_ref)?
+            }
+            SurfaceCheck::Branch { .. } => None,
+        };
+        let reasons = draft.reasons.as_ref().map(escalation::known_reasons);
+        if let Some(checked) = draft.is_checked.filter(|checked| !checked.value) {
+            let fault = Diagnostic::new(
+                codes::SEMANTICS_UNCHECKED,
+                "the change was not judged for reasons to escalate",
+            );
+            checked.node.report(
+                fault
+                    .expected(true)
+                    .actual(false)
+                    .help("judge it, list any reason, then set `checked` to true"),
+            );
+        }
+        let full = self.full_range(draft, proven)?;
+
+        let last_reviewed = draft.last_reviewed.as_ref().map(|last| last.value.as_ref());
+        let mechanics = last_reviewed
+            .map(|last| Mechanics::of(self.git, surface, self.head, last, self.policy))
+            .transpose()?;
+        let mut scope = None;
+        if let Some(mechanics) = &mechanics {
+            self.check_usability(draft, mechanics)?;
+            let narrow = ranges::check_selection(draft, mechanics, full.as_ref());
+            let escalation = escalation::Escalation {
+                draft,
+                mechanics,
+                reasons: reasons.as_ref(),
+                is_narrow: narrow.is_some(),
+            };
+            escalation.check_against_selection(self.policy);
+            let selected = narrow.or(full.as_ref());
+            self.check_files(draft, selected, mechanics.narrow.as_ref().or(full.as_ref()))?;
+            escalation.check_against_mechanics();
+            scope = selected.zip(full.as_ref()).map(|(selected, full)| ReviewScope {
+                selected: selected.commits.clone(),
+                full: full.commits.clone(),
+                narrow: narrow.is_some(),
+            });
+        }
+        prior::check(draft, surface, mechanics.map(|mechanics| mechanics.mode), prior_context);
+        Ok(scope)
+    }
+}

@@ -1,0 +1,100 @@
+//! `branch-review/approval-summary/v1`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Digest;
+use crate::artifacts::{FindingCounts, Surface};
+use crate::git::CommitId;
+
+keywords! {
+    /// The format of an approval summary.
+    pub enum SummarySchema {
+        /// The current one.
+        V1 = "branch-review/approval-summary/v1",
+    }
+}
+
+keywords! {
+    /// How a branch review ended.
+    pub enum TerminalState {
+        /// With nothing to mend.
+        Approved = "approved",
+        /// With nits or carried findings, but no blocker.
+        ApprovedWithNits = "approved_with_nits",
+        /// With a blocker, or an unfinished topical review.
+        Blocked = "blocked",
+        /// The review itself cannot be trusted.
+        Invalid = "invalid",
+    }
+}
+
+keywords! {
+    /// Whether a review lets its branch through.
+    pub enum GateResult {
+        /// It does.
+        Passing = "passing",
+        /// It does not.
+        Blocking = "blocking",
+    }
+}
+
+impl TerminalState {
+    /// The state that findings with these counts give.
+    pub fn of(counts: &FindingCounts) -> Self {
+        if counts.blocker_count + counts.incomplete_topical_count.unwrap_or(0) > 0 {
+            Self::Blocked
+        } else if counts.nit_count + counts.carry_forward_count > 0 {
+            Self::ApprovedWithNits
+        } else {
+            Self::Approved
+        }
+    }
+
+    /// Whether it lets the branch through.
+    pub fn gate_result(self) -> GateResult {
+        match self {
+            Self::Approved | Self::ApprovedWithNits => GateResult::Passing,
+            Self::Blocked | Self::Invalid => GateResult::Blocking,
+        }
+    }
+}
+
+/// The outcome of a branch review, bound to its scope decision and its findings.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ApprovalSummary {
+    /// The format.
+    pub schema: SummarySchema,
+    /// Always `branch-review`.
+    #[schemars(extend("const" = "branch-review"))]
+    pub surface: Surface,
+    /// The reviewed commit.
+    pub review_head_sha: CommitId,
+    /// The base of the branch.
+    pub base_ref: String,
+    /// `<base_ref>...HEAD`.
+    pub full_range: String,
+    /// The range that was reviewed.
+    pub selected_range: String,
+    /// The scope decision's path.
+    pub scope_decision_file: String,
+    /// The digest of its bytes.
+    pub scope_decision_sha256: Digest,
+    /// The findings' path, which is named for the branch and the head.
+    pub findings_file: String,
+    /// The digest of their bytes.
+    pub findings_sha256: Digest,
+    /// How the review ended.
+    pub terminal_state: TerminalState,
+    /// Distinct blocking findings that a critic has not refuted or downgraded.
+    pub blocker_count: u64,
+    /// Distinct nits and downgraded findings.
+    pub nit_count: u64,
+    /// Carried findings that a critic has not refuted.
+    pub carry_forward_count: u64,
+    /// Topical reviews that did not finish. It is there exactly when the findings are version 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u64")]
+    pub incomplete_topical_count: Option<u64>,
+}
