@@ -40,6 +40,10 @@ pub(crate) fn map_batch<T: Sync, R: Send>(
     } else {
         1
     };
+    // Even an empty scope leaves a handle of the main thread behind, which a leak checker reports.
+    if threads == 1 {
+        return worker(objects).into_iter().map(|(_, result)| result).collect();
+    }
     let mut done = thread::scope(|scope| {
         // A thread that the system refuses only makes the work slower.
         let helpers: Vec<_> = (1..threads)
