@@ -1,5 +1,7 @@
 //! Reading artifacts from the work tree, under the rules for where they may be.
 
+use std::path::Path;
+
 use reviewproof_core::Document;
 use reviewproof_core::text::quoted;
 
@@ -9,10 +11,14 @@ use crate::files::Entry;
 use crate::{Diagnostic, Input, Result, codes};
 
 impl Context<'_> {
-    /// An artifact in memory, or at a path that counts from the root of the work tree.
+    /// An artifact in memory, or in the work tree, at a path that is absolute or counts from its root.
     pub(crate) fn artifact(&self, kind: ArtifactKind, input: &Input) -> Result<Document> {
         match input {
             Input::Bytes(bytes) => Ok(Document::new(bytes.clone())),
+            Input::Path(path) if path.is_absolute() && !self.relative_artifacts_only => {
+                let inside = below(self.root()?, path);
+                self.artifact_at(kind, inside.as_deref().unwrap_or(&path.to_string_lossy()))
+            }
             Input::Path(path) => self.artifact_at(kind, &path.to_string_lossy()),
         }
     }
@@ -43,4 +49,12 @@ impl Context<'_> {
             Diagnostic::new(code, format!("{} {problem}", quoted(path))).actual(path).help(help),
         ))
     }
+}
+
+/// The part of the absolute `path` that is below `root`. Links are followed only on the way to the root.
+fn below(root: &Path, path: &Path) -> Option<String> {
+    let root = root.canonicalize().ok()?;
+    let ways_in = path.ancestors().filter(|it| it.canonicalize().is_ok_and(|real| real == root));
+    let names = path.strip_prefix(ways_in.last()?).ok()?.iter().map(|name| name.to_str());
+    Some(names.collect::<Option<Vec<_>>>()?.join("/"))
 }

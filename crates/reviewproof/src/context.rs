@@ -15,6 +15,8 @@ pub struct Context<'a> {
     handle: &'a Repository,
     repo: OnceCell<Repo>,
     stdin: Stdin<'a>,
+    /// The six artifact commands refuse an absolute path, as their callers expect.
+    pub(crate) relative_artifacts_only: bool,
 }
 
 enum Stdin<'a> {
@@ -27,7 +29,7 @@ enum Stdin<'a> {
 
 impl<'a> Context<'a> {
     pub(crate) fn new(handle: &'a Repository) -> Self {
-        Self { handle, repo: OnceCell::new(), stdin: Stdin::Absent }
+        Self { handle, repo: OnceCell::new(), stdin: Stdin::Absent, relative_artifacts_only: false }
     }
 
     #[cfg(feature = "cli")]

@@ -87,7 +87,8 @@ fn check<C: Strict>(flags: &mut Flags<'_>, folder: &Path) -> Result<Report<C::Ou
     })?;
 
     let handle = Repository::open(folder.join(flags.get(FOLDER).unwrap_or(".")))?;
-    let context = Context::new(&handle);
+    let mut context = Context::new(&handle);
+    context.relative_artifacts_only = true;
     let root = context.root()?;
     if root != context.folder() && root.canonicalize().ok().as_deref() != Some(context.folder()) {
         let help = format!("add `-C {}`", shell_word(&root.to_string_lossy()));
