@@ -2,6 +2,7 @@
 
 use reviewproof_core::text::{did_you_mean, printable_line, quoted};
 use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -85,12 +86,25 @@ impl OperationInfo {
 
 /// The schema of a `T` that is read: an `Option` or a field with a default may be left out.
 pub(crate) fn as_read<T: JsonSchema>() -> Schema {
-    SchemaSettings::draft2020_12().for_deserialize().into_generator().into_root_schema_for::<T>()
+    schema::<T>(SchemaSettings::draft2020_12().for_deserialize())
 }
 
 /// The schema of a `T` that is written: only a field that may be skipped may be left out.
 pub(crate) fn as_written<T: JsonSchema>() -> Schema {
-    SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>()
+    schema::<T>(SchemaSettings::draft2020_12().for_serialize())
+}
+
+/// The variants of an enum exclude each other, so `anyOf` says as much as `oneOf`, and more of the
+/// tools that constrain a model's output know it.
+fn schema<T: JsonSchema>(settings: SchemaSettings) -> Schema {
+    let any_of = RecursiveTransform(|schema: &mut Schema| {
+        if schema.get("anyOf").is_none()
+            && let Some(variants) = schema.remove("oneOf")
+        {
+            schema.insert("anyOf".into(), variants);
+        }
+    });
+    settings.with_transform(any_of).into_generator().into_root_schema_for::<T>()
 }
 
 fn call<O: Operation>(context: &Context<'_>, request: &[u8]) -> Result<Report<Box<RawValue>>> {

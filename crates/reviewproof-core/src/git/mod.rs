@@ -14,8 +14,8 @@ use std::sync::Arc;
 pub use commit::{CommitId, CommitRange};
 pub use diff::{Dialect, Diff, Edit, FileChange, FileDiff, FileStatus, Hunk};
 pub use hunk_reader::read_hunks;
-pub(crate) use path::RepoPath;
 pub use path::is_repository_path;
+pub(crate) use path::{PATH_PATTERN, RepoPath};
 pub use revision::{resolve_commit, resolve_from_merge_base, resolve_range};
 
 #[cfg(doc)]

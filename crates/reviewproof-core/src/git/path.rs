@@ -10,6 +10,9 @@ pub fn is_repository_path(path: &str) -> bool {
     !path.contains('\0') && path.split('/').all(|segment| !matches!(segment, "" | "." | ".."))
 }
 
+/// [`is_repository_path`] for schemas, but for the NUL, which not every engine can spell.
+pub(crate) const PATH_PATTERN: &str = r"^(\.?[^./]|\.\.[^/])[^/]*(/(\.?[^./]|\.\.[^/])[^/]*)*$";
+
 /// A string for which [`is_repository_path`] holds.
 #[derive(Clone, Copy)]
 pub(crate) struct RepoPath<'a>(pub(crate) &'a str);

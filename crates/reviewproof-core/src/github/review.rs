@@ -50,6 +50,7 @@ pub struct ReviewPayload {
 /// One inline comment of a review.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend("dependentRequired" = {"start_line": ["start_side"], "start_side": ["start_line"]}))]
 pub struct ReviewComment {
     /// The file.
     pub path: String,

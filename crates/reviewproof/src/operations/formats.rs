@@ -2,9 +2,19 @@
 
 use schemars::Schema;
 
-/// A format's name, and its schema: [`as_read`](crate::operation::as_read) or
-/// [`as_written`](crate::operation::as_written) of the type that describes it, as in
-/// `("findings", as_written::<Findings>)`. The type's doc comment is the format's description.
+use crate::artifacts;
+use crate::operation::as_read;
+
+/// A format's name, and the schema of the type that describes it, whose doc comment is the format's
+/// description.
 pub(super) type Format = (&'static str, fn() -> Schema);
 
-pub(super) const FORMATS: &[Format] = &[];
+pub(super) const FORMATS: &[Format] = &[
+    ("scope-decision", as_read::<artifacts::ScopeDecision>),
+    ("provider-scope-evidence", as_read::<artifacts::ProviderEvidence>),
+    ("prior-threads", as_read::<artifacts::PriorThreads>),
+    ("findings", as_read::<artifacts::FindingsEnvelope>),
+    ("review-payload", as_read::<artifacts::ReviewPayload>),
+    ("approval-summary", as_read::<artifacts::ApprovalSummary>),
+    ("risk-signals", as_read::<artifacts::RiskSignals>),
+];

@@ -9,6 +9,7 @@
 
 mod diff;
 mod docs;
+mod reference;
 
 use reviewproof_testkit::{Run, Scratch};
 

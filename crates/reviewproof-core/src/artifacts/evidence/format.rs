@@ -5,6 +5,8 @@ use std::num::NonZeroU64;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::git::PATH_PATTERN;
+
 use crate::Digest;
 use crate::git::{CommitId, FileStatus};
 
@@ -66,6 +68,7 @@ pub struct ProviderEvidence {
     /// The checked-out commit, which is the head.
     pub local_review_head_sha: CommitId,
     /// `<provider_pr_diff_base_sha>..<headRefOid>`.
+    #[schemars(length(min = 1))]
     pub full_pr_diff_range: String,
     /// That no file is left out. It must be true.
     #[schemars(extend("const" = true))]
@@ -73,8 +76,10 @@ pub struct ProviderEvidence {
     /// What each digest was taken of.
     pub digest_provenance: DigestProvenance,
     /// The changed files according to the provider.
+    #[schemars(extend("uniqueItems" = true))]
     pub provider_files: Vec<EvidenceFile>,
     /// The changed files according to Git.
+    #[schemars(extend("uniqueItems" = true))]
     pub local_files: Vec<EvidenceFile>,
     /// The digest of the provider's diff.
     pub provider_diff_sha256: Digest,
@@ -106,11 +111,12 @@ pub struct DigestProvenance {
 #[serde(deny_unknown_fields)]
 pub struct EvidenceFile {
     /// The new path; for a removed file, the old one.
+    #[schemars(pattern(PATH_PATTERN))]
     pub path: String,
     /// What happened to it.
     pub status: FileStatus,
     /// The old path of a renamed file.
-    #[schemars(with = "crate::json::Nullable<String>")]
+    #[schemars(with = "crate::json::Nullable<String>", pattern(PATH_PATTERN))]
     pub previous_path: Option<String>,
     /// The lines added; 0 for a binary file.
     pub additions: u64,

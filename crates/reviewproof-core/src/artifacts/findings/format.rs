@@ -5,6 +5,8 @@ use std::num::NonZeroU64;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::git::PATH_PATTERN;
+
 keywords! {
     /// The format of a findings envelope.
     pub enum FindingsSchema {
@@ -109,7 +111,7 @@ pub struct FindingsEnvelope {
     pub carry_forward: Vec<ReviewFinding>,
     /// In version 2: the topical reviews that did not finish, each once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Vec<IncompleteRoute>")]
+    #[schemars(with = "Vec<IncompleteRoute>", extend("uniqueItems" = true))]
     pub incomplete_topical_routes: Option<Vec<IncompleteRoute>>,
 }
 
@@ -121,6 +123,7 @@ pub struct FindingsEnvelope {
 ))]
 pub struct ReviewFinding {
     /// The file, from the repository's root.
+    #[schemars(pattern(PATH_PATTERN))]
     pub path: String,
     /// The line in the head, or the last line of a range.
     pub line: NonZeroU64,

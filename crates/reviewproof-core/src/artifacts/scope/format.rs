@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Digest;
-use crate::git::CommitId;
+use crate::git::{CommitId, PATH_PATTERN};
 
 keywords! {
     /// What is being reviewed.
@@ -189,10 +189,13 @@ pub struct ScopeDecision {
     #[schemars(with = "crate::json::Nullable<CommitId>")]
     pub last_reviewed_sha: Option<CommitId>,
     /// `<base>...HEAD` for a branch; `<merge base>..<head>` for a pull request.
+    #[schemars(length(min = 1))]
     pub full_range: String,
     /// `<last_reviewed_sha>..HEAD` if that commit is usable, else the full range.
+    #[schemars(length(min = 1))]
     pub candidate_narrow_range: String,
     /// The range to review: the candidate if the review is narrow, else the full range.
+    #[schemars(length(min = 1))]
     pub selected_range: String,
     /// Whether only what is new since the last review is reviewed.
     pub is_followup_narrow: bool,
@@ -202,7 +205,7 @@ pub struct ScopeDecision {
     /// Every mechanical reason that holds, and the reviewer's own.
     pub escalation_reasons: Vec<EscalationReason>,
     /// The files that the selected range changes.
-    #[schemars(extend("uniqueItems" = true))]
+    #[schemars(extend("uniqueItems" = true), inner(pattern(PATH_PATTERN)))]
     pub changed_files: Vec<String>,
     /// Their lower-cased endings.
     pub language_hints: Vec<String>,
@@ -267,6 +270,7 @@ pub struct SemanticDecision {
 #[serde(deny_unknown_fields)]
 pub struct EvidenceLink {
     /// The evidence's path.
+    #[schemars(length(min = 1))]
     pub provider_scope_evidence_file: String,
     /// The digest of its bytes.
     pub provider_scope_evidence_sha256: Digest,

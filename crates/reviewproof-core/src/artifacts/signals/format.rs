@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::git::CommitId;
+use crate::git::{CommitId, PATH_PATTERN};
 
 keywords! {
     /// The format of risk signals.
@@ -62,15 +62,17 @@ pub struct RiskSignals {
     /// Where the signals come from.
     pub evidence_source: SignalSource,
     /// The left side of the range.
+    #[schemars(length(min = 1))]
     pub reviewed_base_ref: String,
     /// The commit that it names, which need not be the merge base.
     pub reviewed_base_sha: CommitId,
     /// The checked-out commit.
     pub reviewed_head_sha: CommitId,
     /// `<base>..HEAD` or `<base>...HEAD`.
+    #[schemars(length(min = 1))]
     pub reviewed_range: String,
     /// The files that the range changes.
-    #[schemars(extend("uniqueItems" = true))]
+    #[schemars(extend("uniqueItems" = true), inner(pattern(PATH_PATTERN)))]
     pub changed_files: Vec<String>,
     /// What the change touches.
     pub signals: Signals,
@@ -96,7 +98,7 @@ pub struct SignalSource {
     pub kind: SignalSourceKind,
     /// Its file, from the repository's root.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "String")]
+    #[schemars(with = "String", pattern(PATH_PATTERN))]
     pub path: Option<String>,
     /// What it says, in short.
     #[serde(default, skip_serializing_if = "Option::is_none")]

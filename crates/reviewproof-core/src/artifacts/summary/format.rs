@@ -72,16 +72,21 @@ pub struct ApprovalSummary {
     /// The reviewed commit.
     pub review_head_sha: CommitId,
     /// The base of the branch.
+    #[schemars(length(min = 1))]
     pub base_ref: String,
     /// `<base_ref>...HEAD`.
+    #[schemars(length(min = 1))]
     pub full_range: String,
     /// The range that was reviewed.
+    #[schemars(length(min = 1))]
     pub selected_range: String,
     /// The scope decision's path.
+    #[schemars(length(min = 1))]
     pub scope_decision_file: String,
     /// The digest of its bytes.
     pub scope_decision_sha256: Digest,
     /// The findings' path, which is named for the branch and the head.
+    #[schemars(length(min = 1))]
     pub findings_file: String,
     /// The digest of their bytes.
     pub findings_sha256: Digest,

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::artifacts::Provider;
-use crate::git::CommitId;
+use crate::git::{CommitId, PATH_PATTERN};
 use crate::json::Nullable;
 
 const THREAD_ID: &str = "^[A-Za-z0-9_+=/-]+$";
@@ -84,6 +84,7 @@ pub struct PriorThread {
     /// Whether its lines have changed since.
     pub is_outdated: bool,
     /// The file.
+    #[schemars(pattern(PATH_PATTERN))]
     pub path: String,
     /// Its line now.
     #[schemars(with = "Nullable<NonZeroU64>")]
