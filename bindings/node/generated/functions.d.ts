@@ -3,6 +3,48 @@
 import type { Options, Report } from "../index.js";
 import type * as types from "./types.js";
 
+/** Checks a scope decision, and on a pull request its provider evidence, against Git and a policy. */
+export function validateScopeDecision(request: types.ValidateScopeDecisionRequest, options?: Options): Promise<Report<types.ReviewScope>>;
+/** Checks a scope decision, and on a pull request its provider evidence, against Git and a policy. */
+export function validateScopeDecisionSync(request: types.ValidateScopeDecisionRequest, options?: Options): Report<types.ReviewScope>;
+
+/** Checks a pull request's scope, and that each inline finding lies in one hunk of the reviewed diff. */
+export function validateDiffAnchors(request: types.ValidateDiffAnchorsRequest, options?: Options): Promise<Report<types.ReviewScope>>;
+/** Checks a pull request's scope, and that each inline finding lies in one hunk of the reviewed diff. */
+export function validateDiffAnchorsSync(request: types.ValidateDiffAnchorsRequest, options?: Options): Report<types.ReviewScope>;
+
+/**
+ * Checks a pull request's scope and anchors, and that an approved payload is the review that the
+ * findings give.
+ */
+export function compareApprovedPayload(request: types.CompareApprovedPayloadRequest, options?: Options): Promise<Report<types.ReviewPayload>>;
+/**
+ * Checks a pull request's scope and anchors, and that an approved payload is the review that the
+ * findings give.
+ */
+export function compareApprovedPayloadSync(request: types.CompareApprovedPayloadRequest, options?: Options): Report<types.ReviewPayload>;
+
+/** Checks the review threads that a pull request already has. */
+export function validatePriorThreads(request: types.ValidatePriorThreadsRequest, options?: Options): Promise<Report<null>>;
+/** Checks the review threads that a pull request already has. */
+export function validatePriorThreadsSync(request: types.ValidatePriorThreadsRequest, options?: Options): Report<null>;
+
+/**
+ * Checks a branch's approval summary with the scope decision and the findings that it links. A valid
+ * summary can still be blocking.
+ */
+export function validateApprovalSummary(request: types.ValidateApprovalSummaryRequest, options?: Options): Promise<Report<types.Approval>>;
+/**
+ * Checks a branch's approval summary with the scope decision and the findings that it links. A valid
+ * summary can still be blocking.
+ */
+export function validateApprovalSummarySync(request: types.ValidateApprovalSummaryRequest, options?: Options): Report<types.Approval>;
+
+/** Checks an implementer's risk signals against Git. */
+export function validateRiskSignals(request: types.ValidateRiskSignalsRequest, options?: Options): Promise<Report<types.CommitRange>>;
+/** Checks an implementer's risk signals against Git. */
+export function validateRiskSignalsSync(request: types.ValidateRiskSignalsRequest, options?: Options): Report<types.CommitRange>;
+
 /** Diffs two commits, byte for byte as Git does. */
 export function diff(request: types.DiffRequest, options?: Options): Promise<Report<types.DiffResult>>;
 /** Diffs two commits, byte for byte as Git does. */

@@ -4,6 +4,18 @@
 
 const { once } = require("../lib/repository.js");
 
+exports.validateScopeDecision = async (request, options) => once(options).validateScopeDecision(request);
+exports.validateScopeDecisionSync = (request, options) => once(options).validateScopeDecisionSync(request);
+exports.validateDiffAnchors = async (request, options) => once(options).validateDiffAnchors(request);
+exports.validateDiffAnchorsSync = (request, options) => once(options).validateDiffAnchorsSync(request);
+exports.compareApprovedPayload = async (request, options) => once(options).compareApprovedPayload(request);
+exports.compareApprovedPayloadSync = (request, options) => once(options).compareApprovedPayloadSync(request);
+exports.validatePriorThreads = async (request, options) => once(options).validatePriorThreads(request);
+exports.validatePriorThreadsSync = (request, options) => once(options).validatePriorThreadsSync(request);
+exports.validateApprovalSummary = async (request, options) => once(options).validateApprovalSummary(request);
+exports.validateApprovalSummarySync = (request, options) => once(options).validateApprovalSummarySync(request);
+exports.validateRiskSignals = async (request, options) => once(options).validateRiskSignals(request);
+exports.validateRiskSignalsSync = (request, options) => once(options).validateRiskSignalsSync(request);
 exports.diff = async (request, options) => once(options).diff(request);
 exports.diffSync = (request, options) => once(options).diffSync(request);
 exports.schema = async (request, options) => once(options).schema(request);

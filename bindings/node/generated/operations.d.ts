@@ -5,6 +5,42 @@ import type * as types from "./types.js";
 
 /** The methods of a `Repository`. */
 export abstract class Operations {
+  /** Checks a scope decision, and on a pull request its provider evidence, against Git and a policy. */
+  validateScopeDecision(request: types.ValidateScopeDecisionRequest): Promise<Report<types.ReviewScope>>;
+  /** Checks a scope decision, and on a pull request its provider evidence, against Git and a policy. */
+  validateScopeDecisionSync(request: types.ValidateScopeDecisionRequest): Report<types.ReviewScope>;
+  /** Checks a pull request's scope, and that each inline finding lies in one hunk of the reviewed diff. */
+  validateDiffAnchors(request: types.ValidateDiffAnchorsRequest): Promise<Report<types.ReviewScope>>;
+  /** Checks a pull request's scope, and that each inline finding lies in one hunk of the reviewed diff. */
+  validateDiffAnchorsSync(request: types.ValidateDiffAnchorsRequest): Report<types.ReviewScope>;
+  /**
+   * Checks a pull request's scope and anchors, and that an approved payload is the review that the
+   * findings give.
+   */
+  compareApprovedPayload(request: types.CompareApprovedPayloadRequest): Promise<Report<types.ReviewPayload>>;
+  /**
+   * Checks a pull request's scope and anchors, and that an approved payload is the review that the
+   * findings give.
+   */
+  compareApprovedPayloadSync(request: types.CompareApprovedPayloadRequest): Report<types.ReviewPayload>;
+  /** Checks the review threads that a pull request already has. */
+  validatePriorThreads(request: types.ValidatePriorThreadsRequest): Promise<Report<null>>;
+  /** Checks the review threads that a pull request already has. */
+  validatePriorThreadsSync(request: types.ValidatePriorThreadsRequest): Report<null>;
+  /**
+   * Checks a branch's approval summary with the scope decision and the findings that it links. A valid
+   * summary can still be blocking.
+   */
+  validateApprovalSummary(request: types.ValidateApprovalSummaryRequest): Promise<Report<types.Approval>>;
+  /**
+   * Checks a branch's approval summary with the scope decision and the findings that it links. A valid
+   * summary can still be blocking.
+   */
+  validateApprovalSummarySync(request: types.ValidateApprovalSummaryRequest): Report<types.Approval>;
+  /** Checks an implementer's risk signals against Git. */
+  validateRiskSignals(request: types.ValidateRiskSignalsRequest): Promise<Report<types.CommitRange>>;
+  /** Checks an implementer's risk signals against Git. */
+  validateRiskSignalsSync(request: types.ValidateRiskSignalsRequest): Report<types.CommitRange>;
   /** Diffs two commits, byte for byte as Git does. */
   diff(request: types.DiffRequest): Promise<Report<types.DiffResult>>;
   /** Diffs two commits, byte for byte as Git does. */

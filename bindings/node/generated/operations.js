@@ -3,6 +3,18 @@
 "use strict";
 
 exports.Operations = class Operations {
+  validateScopeDecision(request) { return this.call("validate-scope-decision", request); }
+  validateScopeDecisionSync(request) { return this.callSync("validate-scope-decision", request); }
+  validateDiffAnchors(request) { return this.call("validate-diff-anchors", request); }
+  validateDiffAnchorsSync(request) { return this.callSync("validate-diff-anchors", request); }
+  compareApprovedPayload(request) { return this.call("compare-approved-payload", request); }
+  compareApprovedPayloadSync(request) { return this.callSync("compare-approved-payload", request); }
+  validatePriorThreads(request) { return this.call("validate-prior-threads", request); }
+  validatePriorThreadsSync(request) { return this.callSync("validate-prior-threads", request); }
+  validateApprovalSummary(request) { return this.call("validate-approval-summary", request); }
+  validateApprovalSummarySync(request) { return this.callSync("validate-approval-summary", request); }
+  validateRiskSignals(request) { return this.call("validate-risk-signals", request); }
+  validateRiskSignalsSync(request) { return this.callSync("validate-risk-signals", request); }
   diff(request) { return this.call("diff", request); }
   diffSync(request) { return this.callSync("diff", request); }
   schema(request) { return this.call("schema", request); }

@@ -2,6 +2,59 @@
 
 import type { Input } from "../index.js";
 
+/** Where a finding is posted. */
+export type AnchorKind =
+  /** Inline, on the line that it is about. */
+  | "natural"
+  /** Inline, on a line that stands in for a file that should have changed. */
+  | "missing-file"
+  /** In the review's body. */
+  | "out-of-diff";
+
+/** What a valid approval summary says. */
+export interface Approval {
+  /** How the review ended. */
+  terminal_state: TerminalState;
+  /** Whether it lets the branch through. */
+  gate_result: GateResult;
+  /** What the findings count for. */
+  counts: FindingCounts;
+}
+
+/** The outcome of a branch review, bound to its scope decision and its findings. */
+export interface ApprovalSummary {
+  /** The format. */
+  schema: SummarySchema;
+  /** Always `branch-review`. */
+  surface: Surface & "branch-review";
+  /** The reviewed commit. */
+  review_head_sha: CommitId;
+  /** The base of the branch. */
+  base_ref: string;
+  /** `<base_ref>...HEAD`. */
+  full_range: string;
+  /** The range that was reviewed. */
+  selected_range: string;
+  /** The scope decision's path. */
+  scope_decision_file: string;
+  /** The digest of its bytes. */
+  scope_decision_sha256: Digest;
+  /** The findings' path, which is named for the branch and the head. */
+  findings_file: string;
+  /** The digest of their bytes. */
+  findings_sha256: Digest;
+  /** How the review ended. */
+  terminal_state: TerminalState;
+  /** Distinct blocking findings that a critic has not refuted or downgraded. */
+  blocker_count: number;
+  /** Distinct nits and downgraded findings. */
+  nit_count: number;
+  /** Carried findings that a critic has not refuted. */
+  carry_forward_count: number;
+  /** Topical reviews that did not finish. It is there exactly when the findings are version 2. */
+  incomplete_topical_count?: number | undefined;
+}
+
 /** A stable diagnostic code. */
 export type Code = string;
 
@@ -19,6 +72,47 @@ export interface CodeExplanation {
 
 /** A full commit id. */
 export type CommitId = string;
+
+/** The two commits that a diff compares. */
+export interface CommitRange {
+  /** The old side. */
+  base: CommitId;
+  /** The new side. */
+  head: CommitId;
+}
+
+/**
+ * Checks a pull request's scope and anchors, and that an approved payload is the review that the
+ * findings give.
+ */
+export interface CompareApprovedPayloadRequest {
+  /** The scope decision, and what it is held to. */
+  scope: ValidateScopeDecisionRequest;
+  /** The findings. */
+  findings: Input;
+  /** The review's text. */
+  review_body: Input;
+  /** What the review does. */
+  review_event: ReviewEvent;
+  /** The payload that was approved. */
+  review_payload: Input;
+  /** The one version that the findings may have. The default is either. */
+  findings_schema?: FindingsSchema | null | undefined;
+  /**
+   * What to do about a review that GitHub would refuse.
+   * @default "report"
+   */
+  warnings?: Warnings | undefined;
+}
+
+/** A second reviewer's verdict on a blocking finding. */
+export type Critic =
+  /** It stands. */
+  | "VALID"
+  /** It is wrong, and counts for nothing. */
+  | "INVALID"
+  /** It counts as a nit. */
+  | "DOWNGRADE";
 
 /** One fault: what is wrong, where, and how to mend it. Its code is stable; its wording may improve. */
 export interface Diagnostic {
@@ -93,6 +187,135 @@ export interface DiffResult {
 /** A SHA-256 digest. */
 export type Digest = string;
 
+/** What each digest of the evidence was taken of. */
+export interface DigestProvenance {
+  /** The format. */
+  schema: ProvenanceSchema;
+  /** The provider's whole diff. GitHub's own is allowed only when no patch is available. */
+  provider_diff: DigestSource;
+  /** The local whole diff: always canonical. */
+  local_diff: DigestSource & "canonical-git-diff/v1";
+  /** The provider's patches: always canonical. */
+  provider_patches: DigestSource & "canonical-git-diff/v1";
+  /** The local patches: always canonical. */
+  local_patches: DigestSource & "canonical-git-diff/v1";
+}
+
+/** What a digest was taken of. */
+export type DigestSource =
+  /** The canonical diff, which `reviewproof diff` prints. */
+  | "canonical-git-diff/v1"
+  /** The diff as GitHub serves it. */
+  | "github-provider-diff/v1";
+
+/** Where the obligations of contract examples come from. */
+export type DisciplineSource =
+  /** The task in the plan. */
+  | "extracted-plan-task-execution-context";
+
+/** A thread that is left out. */
+export interface DroppedThread {
+  /** The provider's id for it. */
+  thread_id: string;
+  /** What it is: anything but `actionable`. */
+  classification: ThreadClass;
+  /** Why it is left out. */
+  reason: string;
+}
+
+/**
+ * A reason to review the full range. The first five follow from Git and the policy; the others
+ * are the reviewer's judgement.
+ */
+export type EscalationReason =
+  /** This is the first review. */
+  | "not-followup"
+  /** The last-reviewed commit is not in the head's history. */
+  | "last-reviewed-unusable"
+  /** More files changed since the last review than the policy allows. */
+  | "file-count"
+  /** A governed path changed since the last review. */
+  | "governance-path"
+  /** A configured path changed since the last review. */
+  | "configured-path"
+  /** A public API changed. */
+  | "public-api"
+  /** The rules that route reviews changed. */
+  | "reviewer-routing-policy"
+  /** An output schema changed. */
+  | "output-schema"
+  /** Installing or syncing changed. */
+  | "install-sync"
+  /** What renders generated output changed. */
+  | "generated-output-renderer"
+  /** What generated output promises changed. */
+  | "generated-output-contract"
+  /** The architecture changed. */
+  | "architecture-surface"
+  /** Logic was restructured. */
+  | "logic-restructure"
+  /** A check on paths changed. */
+  | "path-validation-guard"
+  /** A check on running other programs changed. */
+  | "external-invocation-guard"
+  /** A contract that the source owns changed. */
+  | "source-owned-contract"
+  /** A safety boundary changed. */
+  | "safety-boundary"
+  /** The change reaches widely. */
+  | "broad-scope"
+  /** A policy that several workflows share changed. */
+  | "shared-workflow-policy"
+  /** The reviewer could not classify the change. */
+  | "ambiguous-classification";
+
+/** One changed file in the evidence. */
+export interface EvidenceFile {
+  /** The new path; for a removed file, the old one. */
+  path: string;
+  /** What happened to it. */
+  status: FileStatus;
+  /** The old path of a renamed file. */
+  previous_path: string | null;
+  /** The lines added; 0 for a binary file. */
+  additions: number;
+  /** The lines deleted; 0 for a binary file. */
+  deletions: number;
+  /** The sum of the two. */
+  changes: number;
+  /** Whether there is a digest of its patch. A binary file has none. */
+  patch_available: boolean;
+  /** That digest. */
+  patch_sha256: Digest | null;
+}
+
+/** Binds a scope decision to the exact bytes of its provider evidence. */
+export interface EvidenceLink {
+  /** The evidence's path. */
+  provider_scope_evidence_file: string;
+  /** The digest of its bytes. */
+  provider_scope_evidence_sha256: Digest;
+}
+
+/** The format of provider evidence. */
+export type EvidenceSchema =
+  /** The current one. */
+  | "pr-review/provider-scope-evidence/v2";
+
+/** What a change owes to the examples of a contract. */
+export interface ExampleDiscipline {
+  /** It must be true. */
+  present: true;
+  /** Where the obligations come from. */
+  source: DisciplineSource;
+  /** The obligations, in at most 4,000 UTF-16 code units. */
+  obligations: string;
+  /** How a consumer applies them, in at most 4,000 UTF-16 code units. */
+  consumer_rule: string;
+  /** What has been shown. */
+  proof_obligations: ProofObligations;
+}
+
 /** Says what a diagnostic code means and how to mend the fault. */
 export interface ExplainRequest {
   /** A code such as `wrong-type`. Without one, every code is explained. */
@@ -136,6 +359,68 @@ export type FileStatus =
   /** It has a new path, and perhaps new content. */
   | "renamed";
 
+/** What a finding is about. */
+export type FindingCategory =
+  /** Wrong behaviour. */
+  | "Logic"
+  /** Harm to data or security. */
+  | "Safety"
+  /** The structure of the system. */
+  | "Architecture"
+  /** Missing or weak tests. */
+  | "Tests"
+  /** Code that is hard to change. */
+  | "Maintainability"
+  /** Missing or wrong documentation. */
+  | "Documentation"
+  /** A promise to others. */
+  | "Contracts";
+
+/** What findings count for in an approval summary. */
+export interface FindingCounts {
+  /** Distinct blocking findings, carried ones too, that a critic has not refuted or downgraded. */
+  blocker_count: number;
+  /** Distinct nits and downgraded findings, carried ones too. */
+  nit_count: number;
+  /** Carried findings that a critic has not refuted, repeats included. */
+  carry_forward_count: number;
+  /** Topical reviews that did not finish; null for version 1. */
+  incomplete_topical_count: number | null;
+}
+
+/** How much a finding weighs. */
+export type FindingSeverity =
+  /** It must be mended before a merge. */
+  | "Blocking"
+  /** It need not be. */
+  | "Nit";
+
+/** What a review found. It and its findings may have other keys too. */
+export interface FindingsEnvelope {
+  /** The format. */
+  schema: FindingsSchema;
+  /** What this review found. */
+  findings: ReviewFinding[];
+  /** What earlier reviews found that is still open. */
+  carry_forward: ReviewFinding[];
+  /** In version 2: the topical reviews that did not finish, each once. */
+  incomplete_topical_routes?: IncompleteRoute[] | undefined;
+}
+
+/** The format of a findings envelope. */
+export type FindingsSchema =
+  /** Without incomplete routes. */
+  | "play-review/findings/v1"
+  /** With `incomplete_topical_routes`. */
+  | "play-review/findings/v2";
+
+/** Whether a review lets its branch through. */
+export type GateResult =
+  /** It does. */
+  | "passing"
+  /** It does not. */
+  | "blocking";
+
 /** One hunk, with the numbers of its `@@` line. */
 export interface Hunk {
   /** Its first line in the old file; if it has none there, the line before. */
@@ -148,6 +433,35 @@ export interface Hunk {
   new_lines: number;
 }
 
+/** A topical review that did not finish, which blocks approval. */
+export interface IncompleteRoute {
+  /** Which one. */
+  route: TopicalRoute;
+  /** Why. */
+  disposition: RouteDisposition;
+}
+
+/** What Git and the policy say about a scope. */
+export interface MechanicalFacts {
+  /** How many files the candidate range changes. */
+  changed_file_count: number;
+  /** Whether the last-reviewed commit is the head or one of its ancestors. */
+  followup_sha_usable: boolean;
+  /** Whether any mechanical reason holds. */
+  mechanical_escalate_full: boolean;
+  /** Those that hold, joined by commas. */
+  mechanical_escalation_reason: string;
+}
+
+/** How much of a thread the reviewer sees. */
+export type ModelContext =
+  /** Its comments. This is for exactly the actionable threads that are neither resolved nor outdated. */
+  | "include"
+  /** Its summary. */
+  | "summarize"
+  /** Nothing. */
+  | "drop";
+
 /** How a check ended. Only `valid` passes a gate. */
 export type Outcome =
   /** Everything was checked, and nothing is wrong. */
@@ -156,6 +470,244 @@ export type Outcome =
   | "invalid"
   /** The check could not be made. */
   | "unchecked";
+
+/** An unanchored extended regular expression, without look-around or back-references. */
+export type Pattern = string;
+
+/** What a follow-up knows of the earlier review. */
+export interface PriorContext {
+  /** What kind of file that is. */
+  kind: PriorContextKind;
+  /** The file, directly in `.ephemeral/`; null for the kind `none`. */
+  path: string | null;
+}
+
+/** What a follow-up knows of the earlier review. */
+export type PriorContextKind =
+  /** Nothing. */
+  | "none"
+  /** The pull request's review threads. */
+  | "github-prior-threads"
+  /** The findings of the earlier branch review. */
+  | "branch-findings";
+
+/** One review thread. */
+export interface PriorThread {
+  /** The provider's id for it. */
+  thread_id: string;
+  /** Whether somebody resolved it. */
+  is_resolved: boolean;
+  /** Whether its lines have changed since. */
+  is_outdated: boolean;
+  /** The file. */
+  path: string;
+  /** Its line now. */
+  line: number | null;
+  /** Its line when it began. */
+  original_line: number | null;
+  /** The first line of its range now. */
+  start_line: number | null;
+  /** The first line of its range when it began. */
+  original_start_line: number | null;
+  /** What it is. */
+  classification: ThreadClass;
+  /** How much of it the reviewer sees. */
+  model_context: ModelContext;
+  /** Why it no longer applies; empty if it does. */
+  staleness_reason: string;
+  /** What it says, in short. It must not be blank under `summarize`. */
+  summary: string;
+  /** Its comments: at least one under `include`, and otherwise none. */
+  comments: ThreadComment[];
+}
+
+/** The review threads that a pull request already has. */
+export interface PriorThreads {
+  /** The format. */
+  schema: PriorThreadsSchema;
+  /** Who hosts the pull request. */
+  provider: Provider;
+  /** Its number. */
+  pr_number: number;
+  /** The commit under review. */
+  head_sha: CommitId;
+  /** The threads that are kept. */
+  threads: PriorThread[];
+  /** The threads that are left out. */
+  dropped: DroppedThread[];
+}
+
+/** The format of prior threads. */
+export type PriorThreadsSchema =
+  /** The current one. */
+  | "pr-review/prior-threads/v1";
+
+/** What has been shown of a contract's examples. Both must be true. */
+export interface ProofObligations {
+  /** The valid examples pass. */
+  valid_examples_pass: true;
+  /** Each family of invalid examples fails. */
+  invalid_families_fail: true;
+}
+
+/** The format of a digest provenance. */
+export type ProvenanceSchema =
+  /** The current one. */
+  | "pr-review/digest-provenance/v1";
+
+/** Who hosts the pull request. */
+export type Provider =
+  /** GitHub. */
+  | "github";
+
+/** The provider's account of a pull request's diff, beside the local one. */
+export interface ProviderEvidence {
+  /** The format. */
+  schema: EvidenceSchema;
+  /** Who hosts the pull request. */
+  provider: Provider;
+  /** Its repository, as `owner/name`. */
+  repository: string;
+  /** Its number. */
+  pr_number: number;
+  /** The tip of its base branch. */
+  baseRefOid: CommitId;
+  /** Its head. */
+  headRefOid: CommitId;
+  /** The only merge base of those two. */
+  provider_pr_diff_base_sha: CommitId;
+  /** The checked-out commit, which is the head. */
+  local_review_head_sha: CommitId;
+  /** `<provider_pr_diff_base_sha>..<headRefOid>`. */
+  full_pr_diff_range: string;
+  /** That no file is left out. It must be true. */
+  evidence_complete: true;
+  /** What each digest was taken of. */
+  digest_provenance: DigestProvenance;
+  /** The changed files according to the provider. */
+  provider_files: EvidenceFile[];
+  /** The changed files according to Git. */
+  local_files: EvidenceFile[];
+  /** The digest of the provider's diff. */
+  provider_diff_sha256: Digest;
+  /** The digest of the canonical diff. */
+  local_diff_sha256: Digest;
+}
+
+/** One inline comment of a review. */
+export interface ReviewComment {
+  /** The file. */
+  path: string;
+  /** The line, or the last line of a range. */
+  line: number;
+  /** The side that `line` counts in. */
+  side: Side;
+  /** Its text, in Markdown. */
+  body: string;
+  /** The first line of a range. */
+  start_line?: number;
+  /** The side that `start_line` counts in. */
+  start_side?: Side;
+}
+
+/** What a review does to its pull request. */
+export type ReviewEvent =
+  /** Approves it. */
+  | "APPROVE"
+  /** Blocks it. */
+  | "REQUEST_CHANGES"
+  /** Neither. */
+  | "COMMENT";
+
+/** One finding. */
+export interface ReviewFinding {
+  /** The file, from the repository's root. */
+  path: string;
+  /** The line in the head, or the last line of a range. */
+  line: number;
+  /** The first line of a range. */
+  start_line?: number | null | undefined;
+  /** How much it weighs. */
+  severity: FindingSeverity;
+  /** What it is about. */
+  category: FindingCategory;
+  /** A second reviewer's verdict. For a nit it is there, and null. */
+  critic?: Critic | null | undefined;
+  /** Where it is posted. */
+  anchor: AnchorKind;
+  /** Why it matters. */
+  why: string;
+  /** What to do. */
+  recommendation: string;
+  /** The text that is posted. */
+  body: string;
+}
+
+/** The body of GitHub's request to create a review. */
+export interface ReviewPayload {
+  /** The reviewed commit. */
+  commit_id: CommitId;
+  /** What the review does. */
+  event: ReviewEvent;
+  /** Its text, in Markdown. */
+  body: string;
+  /** Its inline comments. */
+  comments: ReviewComment[];
+}
+
+/** What a valid scope decision selects. */
+export interface ReviewScope {
+  /** The commits to review. */
+  selected: CommitRange;
+  /** The commits of the whole branch or pull request. */
+  full: CommitRange;
+  /** Whether only what is new since the last review is reviewed. */
+  narrow: boolean;
+}
+
+/** What an implementer says a change touches. It can only raise a review's scrutiny. */
+export interface RiskSignals {
+  /** The format. */
+  schema: RiskSignalsSchema;
+  /** Who wrote it. */
+  producer: SignalProducer;
+  /** Where the signals come from. */
+  evidence_source: SignalSource;
+  /** The left side of the range. */
+  reviewed_base_ref: string;
+  /** The commit that it names, which need not be the merge base. */
+  reviewed_base_sha: CommitId;
+  /** The checked-out commit. */
+  reviewed_head_sha: CommitId;
+  /** `<base>..HEAD` or `<base>...HEAD`. */
+  reviewed_range: string;
+  /** The files that the range changes. */
+  changed_files: string[];
+  /** What the change touches. */
+  signals: Signals;
+  /** Whether the canonical documentation may need to follow. */
+  canonical_docs_may_be_affected: boolean;
+  /** Whether messages to end users may have changed. */
+  end_user_diagnostics_may_be_affected: boolean;
+  /** Free text. */
+  notes?: string | undefined;
+  /** What the change owes to the examples of a contract. */
+  contract_example_discipline?: ExampleDiscipline | undefined;
+}
+
+/** The format of risk signals. */
+export type RiskSignalsSchema =
+  /** The current one. */
+  | "branch-review/risk-signals/v1";
+
+/** Why a topical review did not finish. */
+export type RouteDisposition =
+  /** It lacked context. */
+  | "NEEDS_CONTEXT"
+  /** It said that it failed. */
+  | "FAILED"
+  /** Its controller saw it fail. */
+  | "CONTROLLER_OBSERVED_FAILURE";
 
 /** The name of a schema, and what it describes. */
 export interface SchemaEntry {
@@ -192,12 +744,214 @@ export interface SchemaResult {
   schema: Record<string, unknown> | null;
 }
 
+/** What a review covers, and why. */
+export interface ScopeDecision {
+  /** The format, which goes with the surface. */
+  schema: ScopeSchema;
+  /** What is being reviewed. */
+  surface: Surface;
+  /** Whether there was an earlier review. */
+  mode: ScopeMode;
+  /** The commit under review. */
+  head_sha: CommitId;
+  /** The commit that was last reviewed. */
+  last_reviewed_sha: CommitId | null;
+  /** `<base>...HEAD` for a branch; `<merge base>..<head>` for a pull request. */
+  full_range: string;
+  /** `<last_reviewed_sha>..HEAD` if that commit is usable, else the full range. */
+  candidate_narrow_range: string;
+  /** The range to review: the candidate if the review is narrow, else the full range. */
+  selected_range: string;
+  /** Whether only what is new since the last review is reviewed. */
+  is_followup_narrow: boolean;
+  /** Why that range was selected. */
+  selection_reason: string;
+  /** Every mechanical reason that holds, and the reviewer's own. */
+  escalation_reasons: EscalationReason[];
+  /** The files that the selected range changes. */
+  changed_files: string[];
+  /** Their lower-cased endings. */
+  language_hints: string[];
+  /** What is known of the earlier review. */
+  prior_context: PriorContext;
+  /** What Git and the policy say. */
+  mechanical_facts: MechanicalFacts;
+  /** What the reviewer says. */
+  semantic_decision: SemanticDecision;
+  /** For a branch: the classes of the escalation reasons. */
+  scope_reason_codes?: ScopeReasonCode[] | undefined;
+  /** For a branch: the decision in words. */
+  scope_explanation?: string | undefined;
+  /** For a pull request: the provider's evidence. */
+  artifacts?: EvidenceLink | undefined;
+}
+
+/** Whether there was an earlier review. */
+export type ScopeMode =
+  /** There was none. */
+  | "initial"
+  /** There was one. */
+  | "follow-up";
+
+/** A class of escalation reasons. */
+export type ScopeReasonCode =
+  /** There is no usable earlier review. */
+  | "range_validation"
+  /** Too many files changed. */
+  | "file_count"
+  /** A governed or configured path changed. */
+  | "governed_path"
+  /** Something that others build on changed. */
+  | "language_or_surface_change"
+  /** The meaning of the code may have changed. */
+  | "semantic_contract_risk"
+  /** There is no reason to escalate. */
+  | "narrow_allowed";
+
+/** The format of a scope decision. */
+export type ScopeSchema =
+  /** For a pull request. */
+  | "pr-review/scope-decision/v1"
+  /** For a branch. */
+  | "branch-review/scope-decision/v1";
+
+/** What the reviewer says about a scope. */
+export interface SemanticDecision {
+  /** That the change was judged for reasons to escalate. It must be true. */
+  checked: boolean;
+  /** Whether that judgement was inconclusive. */
+  ambiguous: boolean;
+  /** Free text. */
+  notes: string;
+}
+
 /** Whether a diagnostic fails the check. */
 export type Severity =
   /** It fails the check. */
   | "error"
   /** It does not, unless warnings are denied. */
   | "warning";
+
+/** The version of a file that a line number counts in. */
+export type Side =
+  /** The base, for a deleted line. */
+  | "LEFT"
+  /** The head, for an added or unchanged line. */
+  | "RIGHT";
+
+/** Whether a change touches something. */
+export type Signal =
+  /** It does not. */
+  | "none"
+  /** It does. */
+  | "present"
+  /** Nobody said. */
+  | "unknown";
+
+/** Who writes risk signals. */
+export type SignalProducer =
+  /** The agent that made the change. */
+  | "play-subagent-execution";
+
+/** Where risk signals come from. */
+export interface SignalSource {
+  /** What kind of source it is. */
+  kind: SignalSourceKind;
+  /** Its file, from the repository's root. */
+  path?: string | undefined;
+  /** What it says, in short. */
+  summary?: string | undefined;
+}
+
+/** Where risk signals come from. */
+export type SignalSourceKind =
+  /** The implementer's last hand-off. */
+  | "executor-terminal-handoff";
+
+/** The six things that a change may touch. */
+export interface Signals {
+  /** Behaviour that users see. */
+  user_facing_behavior: Signal;
+  /** Examples in the documentation. */
+  documentation_examples: Signal;
+  /** Error messages and warnings. */
+  diagnostics: Signal;
+  /** A promise to others. */
+  contract: Signal;
+  /** Generated output. */
+  generated_output: Signal;
+  /** A governed path. */
+  governance_path: Signal;
+}
+
+/** The format of an approval summary. */
+export type SummarySchema =
+  /** The current one. */
+  | "branch-review/approval-summary/v1";
+
+/** What is being reviewed. */
+export type Surface =
+  /** A pull request, whose diff the provider vouches for. */
+  | "pr-review"
+  /** A local branch. */
+  | "branch-review";
+
+/** How a branch review ended. */
+export type TerminalState =
+  /** With nothing to mend. */
+  | "approved"
+  /** With nits or carried findings, but no blocker. */
+  | "approved_with_nits"
+  /** With a blocker, or an unfinished topical review. */
+  | "blocked"
+  /** The review itself cannot be trusted. */
+  | "invalid";
+
+/** What a review thread is. */
+export type ThreadClass =
+  /** It asks for a change. */
+  | "actionable"
+  /** It has been resolved. */
+  | "resolved"
+  /** Its lines have changed since. */
+  | "outdated"
+  /** Only bots wrote in it. */
+  | "bot-boilerplate"
+  /** It asks for a review. */
+  | "review-request"
+  /** It has only reactions. */
+  | "reaction-only"
+  /** It is talk that asks for nothing. */
+  | "conversation"
+  /** It could not be classified. */
+  | "unknown";
+
+/** One comment in a thread. */
+export interface ThreadComment {
+  /** Who wrote it. */
+  author: string;
+  /** What they are to the repository, such as `MEMBER`. */
+  author_association?: string | null | undefined;
+  /** When, in UTC. */
+  created_at: string;
+  /** When it last changed, in UTC. */
+  updated_at: string;
+  /** Its text. */
+  body: string;
+  /** Whether a bot wrote it. */
+  is_bot: boolean;
+  /** Why it is hidden, if it is. */
+  minimized_reason?: string | null | undefined;
+}
+
+/** A topical review. */
+export type TopicalRoute =
+  /** Route D7. */
+  | "D7"
+  /** Route D8. */
+  | "D8"
+  /** Route D9. */
+  | "D9";
 
 /** The outcome of an operation, every fault that it found, and its result. */
 export interface UntypedReport {
@@ -215,3 +969,105 @@ export interface UntypedReport {
    */
   result: unknown;
 }
+
+/**
+ * Checks a branch's approval summary with the scope decision and the findings that it links. A valid
+ * summary can still be blocking.
+ */
+export interface ValidateApprovalSummaryRequest {
+  /** The commit under review. */
+  head_sha: CommitId;
+  /** The approval summary. */
+  approval_summary: Input;
+  /** Stands in for the linked scope decision, which is otherwise read from its file. */
+  scope_decision?: Input | null | undefined;
+  /** Stands in for the linked findings, which are otherwise read from their file. */
+  findings?: Input | null | undefined;
+  /** The path that it must link as its scope decision. */
+  expected_scope_decision_file?: string | null | undefined;
+  /** The path that it must link as its findings. */
+  expected_findings_file?: string | null | undefined;
+  /** The configured pattern that the scope was decided under. */
+  configured_path_pattern?: Pattern | null | undefined;
+  /** The one version that the findings may have. The default is either. */
+  findings_schema?: FindingsSchema | null | undefined;
+  /**
+   * What to do if the head is no longer checked out.
+   * @default "report"
+   */
+  warnings?: Warnings | undefined;
+}
+
+/** Checks a pull request's scope, and that each inline finding lies in one hunk of the reviewed diff. */
+export interface ValidateDiffAnchorsRequest {
+  /** The scope decision, and what it is held to. */
+  scope: ValidateScopeDecisionRequest;
+  /** The findings. */
+  findings: Input;
+  /** The one version that the findings may have. The default is either. */
+  findings_schema?: FindingsSchema | null | undefined;
+  /**
+   * What to do about an anchor that GitHub would refuse.
+   * @default "report"
+   */
+  warnings?: Warnings | undefined;
+}
+
+/** Checks the review threads that a pull request already has. */
+export interface ValidatePriorThreadsRequest {
+  /** The commit under review. */
+  head_sha: CommitId;
+  /** The prior threads. */
+  prior_threads: Input;
+}
+
+/** Checks an implementer's risk signals against Git. */
+export interface ValidateRiskSignalsRequest {
+  /** The commit under review, which must be checked out. */
+  head_sha: CommitId;
+  /** The risk signals. */
+  risk_signals: Input;
+  /** The range that they must be about: `BASE..HEAD` or `BASE...HEAD`. */
+  expected_reviewed_range: string;
+}
+
+/** Checks a scope decision, and on a pull request its provider evidence, against Git and a policy. */
+export interface ValidateScopeDecisionRequest {
+  /** What is being reviewed. */
+  surface: Surface;
+  /** The commit under review. */
+  head_sha: CommitId;
+  /** The scope decision. */
+  scope_decision: Input;
+  /**
+   * For a branch, the base that the range must start from. For a pull request, which needs it, the
+   * full id of the merge base.
+   */
+  base_ref?: string | null | undefined;
+  /** The provider evidence, which a pull request needs. */
+  provider_scope_evidence?: Input | null | undefined;
+  /**
+   * The kind of prior context that the decision must name.
+   * @default "none"
+   */
+  expected_prior_context_kind?: PriorContextKind | undefined;
+  /** The path of that context. */
+  expected_prior_context_path?: string | null | undefined;
+  /** A follow-up that changes a matching path must be full. The default is branch review's own. */
+  governed_path_pattern?: Pattern | null | undefined;
+  /** So must one that changes a path that matches this. */
+  configured_path_pattern?: Pattern | null | undefined;
+  /** So must one that changes more files than this. The default is 5. */
+  max_narrow_changed_files?: number | null | undefined;
+  /** Whether a reviewer may escalate because it could not classify the change. The default is true. */
+  allow_ambiguous_full_escalation?: boolean | null | undefined;
+}
+
+/** What to do about things that are allowed but likely to go wrong. */
+export type Warnings =
+  /** Do not look for them. */
+  | "ignore"
+  /** List them, and pass. */
+  | "report"
+  /** List them as errors, and fail. */
+  | "deny";

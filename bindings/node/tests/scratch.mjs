@@ -1,6 +1,6 @@
 // Folders and repositories that last as long as a test.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -39,4 +39,30 @@ export function repository(t, files = { "src/cart.js": "one\n2\nthree\n" }) {
   git(root, "add", ".");
   git(root, "commit", "--quiet", "--message=Change");
   return root;
+}
+
+/** A repository that has been reviewed, and the names of its artifacts. */
+export function review(t) {
+  const cwd = folder(t);
+  const script = join(ROOT, "crates/testkit/sample-review.sh");
+  const head = execFileSync("bash", [script], { cwd, encoding: "utf8" }).trim();
+  return {
+    cwd,
+    head,
+    scope: ".ephemeral/topic-scope-decision.json",
+    findings: `.ephemeral/topic-${head}-findings.json`,
+    summary: ".ephemeral/topic-approval-summary.json",
+  };
+}
+
+/** Runs a program with only `PATH` and `env` in its environment. */
+export function spawn(program, args, { env, ...options } = {}) {
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
+    encoding: "utf8",
+    maxBuffer: Number.POSITIVE_INFINITY,
+    env: { PATH: process.env.PATH, ...env },
+    ...options,
+  });
+  if (error) throw error;
+  return { status, stdout, stderr };
 }

@@ -1,9 +1,15 @@
 //! The project's own tasks.
 
+mod c;
 mod codegen;
+mod dist;
+mod installs;
 mod lint;
+mod sample;
 mod test;
 mod workspace;
+
+use std::path::PathBuf;
 
 use clap::Parser;
 use xshell::{Shell, cmd};
@@ -22,6 +28,17 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Lays out a prefix with the C library and the binary, and packs the npm tarball, in target/dist.
+    Dist {
+        /// Where to lay out the prefix instead, such as `/usr/local`.
+        #[arg(long, value_name = "DIR")]
+        prefix: Option<PathBuf>,
+    },
+    /// Installs the last commit in every documented way, and validates a review with each.
+    Installs {
+        /// The routes to try. The default is all of them.
+        routes: Vec<installs::Route>,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -34,5 +51,7 @@ fn main() -> anyhow::Result<()> {
             cmd!(shell, "cargo build --package reviewproof").run()?;
             codegen::run(&shell, check)
         }
+        Task::Dist { prefix } => dist::run(&shell, prefix.as_deref()).map(drop),
+        Task::Installs { routes } => installs::run(&shell, &routes),
     }
 }

@@ -25,6 +25,12 @@ pub(crate) fn target(shell: &Shell) -> Result<PathBuf> {
     Ok(metadata["target_directory"].as_str().context("Cargo names no target folder")?.into())
 }
 
+/// The version that every package shares.
+pub(crate) fn version(shell: &Shell) -> Result<String> {
+    let id = cmd!(shell, "cargo pkgid --package reviewproof-core").read()?;
+    Ok(id.rsplit(['#', '@']).next().context("Cargo names no version")?.to_owned())
+}
+
 /// Installs the JavaScript tools, unless those of the lock file are there.
 pub(crate) fn install_node_tools(shell: &Shell) -> Result<()> {
     const INSTALLED: &str = "node_modules/.installed-lock.json";

@@ -2,6 +2,8 @@
 
 mod catalog;
 mod diagnostics;
+mod examples;
+mod header;
 mod node;
 mod typescript;
 
@@ -19,6 +21,8 @@ pub(crate) fn run(shell: &Shell, check: bool) -> Result<()> {
     let catalog = Catalog::ask(shell, &workspace::target(shell)?.join("debug/reviewproof"))?;
     let mut files = node::files(&catalog)?;
     files.push(("docs/diagnostics.md", diagnostics::page(&catalog.codes)));
+    files.push(("include/reviewproof.h", header::text(shell)?));
+    files.extend(examples::pages(shell)?);
 
     files.retain(|(path, content)| shell.read_file(path).ok().as_ref() != Some(content));
     let stale: Vec<_> = files.iter().map(|(path, _)| *path).collect();
