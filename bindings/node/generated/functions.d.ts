@@ -50,6 +50,16 @@ export function diff(request: types.DiffRequest, options?: Options): Promise<Rep
 /** Diffs two commits, byte for byte as Git does. */
 export function diffSync(request: types.DiffRequest, options?: Options): Report<types.DiffResult>;
 
+/** Lists what an issue and its spec ask of a change, with hints on where to look. */
+export function conformPlan(request: types.ConformPlanRequest, options?: Options): Promise<Report<types.ConformancePlan>>;
+/** Lists what an issue and its spec ask of a change, with hints on where to look. */
+export function conformPlanSync(request: types.ConformPlanRequest, options?: Options): Report<types.ConformancePlan>;
+
+/** Checks a judgement of every item against the change, and gives the verdict and its report. */
+export function conformVerdict(request: types.ConformVerdictRequest, options?: Options): Promise<Report<types.ConformanceResult>>;
+/** Checks a judgement of every item against the change, and gives the verdict and its report. */
+export function conformVerdictSync(request: types.ConformVerdictRequest, options?: Options): Report<types.ConformanceResult>;
+
 /** Gives the JSON Schema of a document, a request or a result, or lists the names. */
 export function schema(request?: types.SchemaRequest, options?: Options): Promise<Report<types.SchemaResult>>;
 /** Gives the JSON Schema of a document, a request or a result, or lists the names. */

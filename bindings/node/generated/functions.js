@@ -18,6 +18,10 @@ exports.validateRiskSignals = async (request, options) => once(options).validate
 exports.validateRiskSignalsSync = (request, options) => once(options).validateRiskSignalsSync(request);
 exports.diff = async (request, options) => once(options).diff(request);
 exports.diffSync = (request, options) => once(options).diffSync(request);
+exports.conformPlan = async (request, options) => once(options).conformPlan(request);
+exports.conformPlanSync = (request, options) => once(options).conformPlanSync(request);
+exports.conformVerdict = async (request, options) => once(options).conformVerdict(request);
+exports.conformVerdictSync = (request, options) => once(options).conformVerdictSync(request);
 exports.schema = async (request, options) => once(options).schema(request);
 exports.schemaSync = (request, options) => once(options).schemaSync(request);
 exports.explain = async (request, options) => once(options).explain(request);

@@ -45,6 +45,14 @@ export abstract class Operations {
   diff(request: types.DiffRequest): Promise<Report<types.DiffResult>>;
   /** Diffs two commits, byte for byte as Git does. */
   diffSync(request: types.DiffRequest): Report<types.DiffResult>;
+  /** Lists what an issue and its spec ask of a change, with hints on where to look. */
+  conformPlan(request: types.ConformPlanRequest): Promise<Report<types.ConformancePlan>>;
+  /** Lists what an issue and its spec ask of a change, with hints on where to look. */
+  conformPlanSync(request: types.ConformPlanRequest): Report<types.ConformancePlan>;
+  /** Checks a judgement of every item against the change, and gives the verdict and its report. */
+  conformVerdict(request: types.ConformVerdictRequest): Promise<Report<types.ConformanceResult>>;
+  /** Checks a judgement of every item against the change, and gives the verdict and its report. */
+  conformVerdictSync(request: types.ConformVerdictRequest): Report<types.ConformanceResult>;
   /** Gives the JSON Schema of a document, a request or a result, or lists the names. */
   schema(request?: types.SchemaRequest): Promise<Report<types.SchemaResult>>;
   /** Gives the JSON Schema of a document, a request or a result, or lists the names. */

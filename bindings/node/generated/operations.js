@@ -17,6 +17,10 @@ exports.Operations = class Operations {
   validateRiskSignalsSync(request) { return this.callSync("validate-risk-signals", request); }
   diff(request) { return this.call("diff", request); }
   diffSync(request) { return this.callSync("diff", request); }
+  conformPlan(request) { return this.call("conform-plan", request); }
+  conformPlanSync(request) { return this.callSync("conform-plan", request); }
+  conformVerdict(request) { return this.call("conform-verdict", request); }
+  conformVerdictSync(request) { return this.callSync("conform-verdict", request); }
   schema(request) { return this.call("schema", request); }
   schemaSync(request) { return this.callSync("schema", request); }
   explain(request) { return this.call("explain", request); }

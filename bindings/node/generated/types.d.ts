@@ -55,6 +55,30 @@ export interface ApprovalSummary {
   incomplete_topical_count?: number | undefined;
 }
 
+/** The changed files, by what they are. */
+export interface ChangedFileGroups {
+  /** Code, configuration and everything else. */
+  logic: FileChange[];
+  /** Tests and their data. */
+  tests: FileChange[];
+  /** Documentation. */
+  docs: FileChange[];
+}
+
+/**
+ * A claim that a file exists, that it has certain lines, or that it holds a quotation.
+ *
+ * Documents give it as this object, or as the text `path`, `path:12`, `path:12-20` or `path:L12-L20`.
+ */
+export interface Citation {
+  /** The file, from the root. */
+  path: string;
+  /** The lines. */
+  lines?: Lines;
+  /** Text of the file, verbatim; `...` stands for a gap. */
+  quote?: string;
+}
+
 /** A stable diagnostic code. */
 export type Code = string;
 
@@ -104,6 +128,258 @@ export interface CompareApprovedPayloadRequest {
    */
   warnings?: Warnings | undefined;
 }
+
+/** Lists what an issue and its spec ask of a change, with hints on where to look. */
+export interface ConformPlanRequest {
+  /** The issue: Markdown, plain text, or the JSON of `gh issue view`. */
+  issue: Input;
+  /** The branch to merge into. The change starts at its merge base with the head. */
+  base?: string | null | undefined;
+  /** The last commit of the change; by default `HEAD`. */
+  head?: string | null | undefined;
+  /** In place of `base`: the change as a unified diff, or as GitHub's list of files. */
+  diff?: Input | null | undefined;
+  /** The folder of `spec.md` and `trace.md` at the head. By default it is found from the change. */
+  docs?: string | null | undefined;
+  /** The spec, in place of the `spec.md` at the head. */
+  spec?: Input | null | undefined;
+  /** The trace, in place of the `trace.md` at the head. */
+  trace?: Input | null | undefined;
+  /** Paths that are test files, besides those that the common conventions name. */
+  test_files?: Pattern | null | undefined;
+}
+
+/** Checks a judgement of every item against the change, and gives the verdict and its report. */
+export interface ConformVerdictRequest {
+  /** The issue: Markdown, plain text, or the JSON of `gh issue view`. */
+  issue: Input;
+  /** The branch to merge into. The change starts at its merge base with the head. */
+  base?: string | null | undefined;
+  /** The last commit of the change; by default `HEAD`. */
+  head?: string | null | undefined;
+  /** In place of `base`: the change as a unified diff, or as GitHub's list of files. */
+  diff?: Input | null | undefined;
+  /** The folder of `spec.md` and `trace.md` at the head. By default it is found from the change. */
+  docs?: string | null | undefined;
+  /** The spec, in place of the `spec.md` at the head. */
+  spec?: Input | null | undefined;
+  /** The trace, in place of the `trace.md` at the head. */
+  trace?: Input | null | undefined;
+  /** Paths that are test files, besides those that the common conventions name. */
+  test_files?: Pattern | null | undefined;
+  /** The judgement of each item of the plan, and any gaps. */
+  judgement: Input;
+  /** What the report calls the change, such as its URL; by default its commits. */
+  pr?: string | null | undefined;
+}
+
+/** Where to look first. A hint asks for judgement, and never fails a change. */
+export interface ConformanceHints {
+  /** Files that the documents expect to change, and that did not. */
+  unchanged_mapped_files: NamedFile[];
+  /** Other files that the spec or the trace cites, often as background, and that did not change. */
+  unchanged_cited_files: NamedFile[];
+  /** Changed files that neither the issue, the spec nor the trace names. */
+  unnamed_changed_files: string[];
+  /** The tests that the trace plans, and whether the added code has them. */
+  planned_tests: PlannedTest[];
+  /** The ids of the scenarios that have no planned test, where others have. */
+  scenarios_without_tests: string[];
+  /** The endpoints, and the members in transformations, and where the code has them. */
+  names: SoughtName[];
+  /** The ids of the decisions whose tier is `medium` or above. */
+  costly_decisions: string[];
+}
+
+/** One thing to judge. */
+export interface ConformanceItem {
+  /** Its kind and a hash of its text. Moving it, ticking it or editing other items keeps the id. */
+  id: string;
+  /** What sort of thing it is. */
+  kind: ConformanceItemKind;
+  /** What it says, on one line. */
+  text: string;
+  /** Where it is stated. */
+  place: ItemPlace;
+  /** The dimensions that it counts in. */
+  dimensions: Dimension[];
+  /** Whether the change fails without it. Criteria are core, unless the judgement says otherwise. */
+  core: boolean;
+  /** The id of the scenario that a flow or transformation belongs to. */
+  scenario?: string;
+  /** The first word of a decision's cost of reversal, such as `small`. */
+  tier?: string;
+}
+
+/** What sort of thing an item is. */
+export type ConformanceItemKind =
+  /** An acceptance criterion, requirement or constraint. */
+  | "criterion"
+  /** A piece of work, such as a checkbox. */
+  | "task"
+  /** A scenario, which must have a test. */
+  | "scenario"
+  /** A design decision. */
+  | "decision"
+  /** The layers that a scenario passes through. */
+  | "flow"
+  /** A chain such as `Request.code → Card.code`. */
+  | "transformation"
+  /** A trade-off that the design accepts. */
+  | "trade-off";
+
+/** A judgement of every item of a conformance plan, and any gaps. */
+export interface ConformanceJudgement {
+  /** One entry for each item of the plan. */
+  items?: ({
+    /** The item's id in the plan. */
+    id: string;
+    status: "met" | "partial" | "unmet";
+    /** The evidence, at the head. A met item needs some. */
+    citations?: (
+      /** `path`, `path:12` or `path:12-20`. */
+      | string
+      | {
+        /** The file, from the root. */
+        path: string;
+        /** `12` or `12-20`. */
+        lines?: string | undefined;
+        /** Text of the file, verbatim; `...` stands for a gap. */
+        quote?: string | undefined;
+      })[] | undefined;
+    /** Deleted files, or deleted lines by their numbers at the base. */
+    removed?: (
+      /** `path`, `path:12` or `path:12-20`. */
+      | string
+      | {
+        /** The file, from the root. */
+        path: string;
+        /** `12` or `12-20`. */
+        lines?: string | undefined;
+        /** Text of the file, verbatim; `...` stands for a gap. */
+        quote?: string | undefined;
+      })[] | undefined;
+    /** Why, or what is missing. */
+    note?: string | undefined;
+    /** Whether the change fails without it. By default only criteria are core. */
+    core?: boolean | undefined;
+    /** Whether a criterion held before the change. */
+    already_satisfied?: boolean | undefined;
+    /** Whether it falls short because of what looks like a bug. */
+    suspected_bug?: boolean | undefined;
+  })[] | undefined;
+  /** What the issue asks, only if the plan has no criterion or task. */
+  requirements?: ({
+    /** The requirement. */
+    text: string;
+    status: "met" | "partial" | "unmet";
+    /** The evidence, at the head. A met item needs some. */
+    citations?: (
+      /** `path`, `path:12` or `path:12-20`. */
+      | string
+      | {
+        /** The file, from the root. */
+        path: string;
+        /** `12` or `12-20`. */
+        lines?: string | undefined;
+        /** Text of the file, verbatim; `...` stands for a gap. */
+        quote?: string | undefined;
+      })[] | undefined;
+    /** Deleted files, or deleted lines by their numbers at the base. */
+    removed?: (
+      /** `path`, `path:12` or `path:12-20`. */
+      | string
+      | {
+        /** The file, from the root. */
+        path: string;
+        /** `12` or `12-20`. */
+        lines?: string | undefined;
+        /** Text of the file, verbatim; `...` stands for a gap. */
+        quote?: string | undefined;
+      })[] | undefined;
+    /** Why, or what is missing. */
+    note?: string | undefined;
+    /** Whether the change fails without it. By default only criteria are core. */
+    core?: boolean | undefined;
+    /** Whether a criterion held before the change. */
+    already_satisfied?: boolean | undefined;
+    /** Whether it falls short because of what looks like a bug. */
+    suspected_bug?: boolean | undefined;
+  })[] | undefined;
+  /** Departures from the issue's intent. */
+  gaps?: ({
+    type: "assumption_injection" | "scope_creep" | "direction_drift" | "missing_core" | "over_engineering";
+    /** What the issue asks. */
+    expected: string;
+    /** What the change does. */
+    actual: string;
+    /** What must be done about it. */
+    correction: string;
+    /** Where it shows, at the head. */
+    citations?: (
+      /** `path`, `path:12` or `path:12-20`. */
+      | string
+      | {
+        /** The file, from the root. */
+        path: string;
+        /** `12` or `12-20`. */
+        lines?: string | undefined;
+        /** Text of the file, verbatim; `...` stands for a gap. */
+        quote?: string | undefined;
+      })[] | undefined;
+  })[] | undefined;
+}
+
+/** What must be judged for a verdict, and where to look. */
+export interface ConformancePlan {
+  /** The issue's title, AS-IS and TO-BE. */
+  issue: IssueStatement;
+  /** The commits of the change, unless there is only a diff. */
+  range: CommitRange | null;
+  /** The file that was read as the spec. */
+  spec: string | null;
+  /** The file that was read as the trace. */
+  trace: string | null;
+  /** The dimensions that apply. */
+  dimensions: Dimension[];
+  /** Every item that a judgement must cover. */
+  items: ConformanceItem[];
+  /** Whether there is no item at all, so that the judgement must supply `requirements`. */
+  needs_requirements: boolean;
+  /** The departures from the trace that it records as accepted. */
+  deviations: string[];
+  /** The changed files. */
+  files: ChangedFileGroups;
+  /** Where to look first. */
+  hints: ConformanceHints;
+}
+
+/** The verdict on a change, and what it follows from. */
+export interface ConformanceResult {
+  /** The verdict. */
+  verdict: ConformanceVerdict;
+  /** The intent alignment. */
+  alignment: IntentAlignment;
+  /** All three dimensions. The counts of completeness are the N/M of requirements covered. */
+  dimensions: DimensionScore[];
+  /** Every item, in the plan's order. */
+  items: JudgedItem[];
+  /** The gaps. */
+  gaps: Gap[];
+  /** The report. */
+  markdown: string;
+}
+
+/** The verdict on a change. The first that holds is given. */
+export type ConformanceVerdict =
+  /** There is a gap. */
+  | "GAP_DETECTED"
+  /** A core item is unmet. */
+  | "FAIL"
+  /** Some item is not fully met. */
+  | "PARTIAL"
+  /** Every item is met. */
+  | "PASS";
 
 /** A second reviewer's verdict on a blocking finding. */
 export type Critic =
@@ -207,6 +483,40 @@ export type DigestSource =
   | "canonical-git-diff/v1"
   /** The diff as GitHub serves it. */
   | "github-provider-diff/v1";
+
+/** One way in which a change can conform. */
+export type Dimension =
+  /** Every requirement has code. It always applies. */
+  | "completeness"
+  /** The code does what the spec means, and its scenarios have tests. It needs a spec. */
+  | "correctness"
+  /** The code follows the design. It needs a spec and a trace. */
+  | "coherence";
+
+/** The mark of a dimension. */
+export type DimensionMark =
+  /** ✅: all its items are met. */
+  | "met"
+  /** ⚠️: neither of the others. */
+  | "partial"
+  /** ❌: a core item is unmet, or all are. */
+  | "unmet"
+  /** N/A: it applies, but the documents list no item for it. */
+  | "nothing_to_check"
+  /** N/A: the documents that it needs do not exist. */
+  | "not_applicable";
+
+/** How a change does in one dimension. */
+export interface DimensionScore {
+  /** The dimension. */
+  dimension: Dimension;
+  /** Its mark. */
+  mark: DimensionMark;
+  /** How many of its items are fully met. */
+  met: number;
+  /** How many items it has. */
+  total: number;
+}
 
 /** Where the obligations of contract examples come from. */
 export type DisciplineSource =
@@ -328,6 +638,16 @@ export interface ExplainResult {
   codes: CodeExplanation[];
 }
 
+/** One changed file. */
+export interface FileChange {
+  /** The new path; for a removed file, the old one. */
+  path: string;
+  /** What happened to it. */
+  status: FileStatus;
+  /** The old path of a renamed file. */
+  previous_path: string | null;
+}
+
 /** One changed file, with its counts, digest and hunks. */
 export interface FileDiff {
   /** The new path; for a removed file, the old one. */
@@ -414,6 +734,33 @@ export type FindingsSchema =
   /** With `incomplete_topical_routes`. */
   | "play-review/findings/v2";
 
+/** A departure from the issue's intent. */
+export interface Gap {
+  /** Which of the five it is. */
+  type: GapType;
+  /** What the issue asks. */
+  expected: string;
+  /** What the change does. */
+  actual: string;
+  /** What must be done about it. */
+  correction: string;
+  /** Where it shows, at the head. */
+  citations: Citation[];
+}
+
+/** How a change departs from its issue's intent. */
+export type GapType =
+  /** It adds behaviour that the issue never mentions. */
+  | "assumption_injection"
+  /** It builds features beyond the issue's scope. */
+  | "scope_creep"
+  /** Its approach is not the one that the issue means. */
+  | "direction_drift"
+  /** It lacks a core deliverable. */
+  | "missing_core"
+  /** It is more abstract than the problem calls for. */
+  | "over_engineering";
+
 /** Whether a review lets its branch through. */
 export type GateResult =
   /** It does. */
@@ -441,6 +788,92 @@ export interface IncompleteRoute {
   disposition: RouteDisposition;
 }
 
+/** Whether a change goes where its issue points. The first that holds is given. */
+export type IntentAlignment =
+  /** There is a `missing_core` gap, or a core item is unmet. */
+  | "MISSING_CORE"
+  /** There is another gap. */
+  | "DRIFTED"
+  /** Neither. */
+  | "ALIGNED";
+
+/** What an issue says of itself. */
+export interface IssueStatement {
+  /** Its number and title, or else its first line. */
+  title: string;
+  /** The present state or the problem, if it is stated. */
+  as_is: string | null;
+  /** The expected result or the goal, if it is stated. */
+  to_be: string | null;
+  /** Whether either is not stated. Then infer it, and have the user confirm it. */
+  needs_confirmation: boolean;
+}
+
+/** Where something is stated. */
+export interface ItemPlace {
+  /** The document. */
+  source: ItemSource;
+  /** Its file, if it has one. */
+  path: string | null;
+  /** The line, from 1; for an issue in JSON, the line of its body. */
+  line: number | null;
+}
+
+/** The document that states something. */
+export type ItemSource =
+  /** The issue. */
+  | "issue"
+  /** `spec.md`. */
+  | "spec"
+  /** `trace.md`. */
+  | "trace"
+  /** The judgement's own `requirements`. */
+  | "judgement";
+
+/** How far the change meets an item. */
+export type ItemStatus =
+  /** Fully. */
+  | "met"
+  /** In part. */
+  | "partial"
+  /** Not at all. */
+  | "unmet";
+
+/** An item with its judgement. A quotation is cited at the lines where it was found. */
+export interface JudgedItem {
+  /** Its kind and a hash of its text. Moving it, ticking it or editing other items keeps the id. */
+  id: string;
+  /** What sort of thing it is. */
+  kind: ConformanceItemKind;
+  /** What it says, on one line. */
+  text: string;
+  /** Where it is stated. */
+  place: ItemPlace;
+  /** The dimensions that it counts in. */
+  dimensions: Dimension[];
+  /** Whether the change fails without it. Criteria are core, unless the judgement says otherwise. */
+  core: boolean;
+  /** The id of the scenario that a flow or transformation belongs to. */
+  scenario?: string;
+  /** The first word of a decision's cost of reversal, such as `small`. */
+  tier?: string;
+  /** How far the change meets it. */
+  status: ItemStatus;
+  /** The evidence, at the head. */
+  citations: Citation[];
+  /** Evidence that is gone: deleted files, or deleted lines by their numbers at the base. */
+  removed: Citation[];
+  /** Why, or what is missing. */
+  note: string | null;
+  /** Whether it held before the change, so that no changed line need be cited. */
+  already_satisfied: boolean;
+  /** Whether it falls short because of what looks like a bug. */
+  suspected_bug: boolean;
+}
+
+/** A line, or a range of lines such as `12-20`, counted from 1. */
+export type Lines = string;
+
 /** What Git and the policy say about a scope. */
 export interface MechanicalFacts {
   /** How many files the candidate range changes. */
@@ -462,6 +895,14 @@ export type ModelContext =
   /** Nothing. */
   | "drop";
 
+/** A file as a document names it. */
+export interface NamedFile {
+  /** Its path, or the end of it. */
+  path: string;
+  /** Where it is first named. */
+  place: ItemPlace;
+}
+
 /** How a check ended. Only `valid` passes a gate. */
 export type Outcome =
   /** Everything was checked, and nothing is wrong. */
@@ -473,6 +914,25 @@ export type Outcome =
 
 /** An unanchored extended regular expression, without look-around or back-references. */
 export type Pattern = string;
+
+/** A test that the trace plans. */
+export interface PlannedTest {
+  /** Its name. */
+  name: string;
+  /** Its category, such as `Sad Path`. */
+  category: string | null;
+  /** The id of its scenario. */
+  scenario: string | null;
+  /** Where it is planned. */
+  place: ItemPlace;
+  /**
+   * Whether an added line has its name, in any letter case and punctuation. Tests are often
+   * renamed, so a miss proves nothing.
+   */
+  found: boolean;
+  /** The first such line. */
+  found_at: Citation | null;
+}
 
 /** What a follow-up knows of the earlier review. */
 export interface PriorContext {
@@ -882,6 +1342,14 @@ export interface Signals {
   generated_output: Signal;
   /** A governed path. */
   governance_path: Signal;
+}
+
+/** An identifier or an endpoint that the documents name. */
+export interface SoughtName {
+  /** The name. */
+  name: string;
+  /** Its first line at the head, in the code that changed or that the documents name. */
+  found_at: Citation | null;
 }
 
 /** The format of an approval summary. */

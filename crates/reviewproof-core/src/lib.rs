@@ -27,6 +27,7 @@ pub mod artifacts;
 mod change;
 pub mod citation;
 pub mod codes;
+pub mod conformance;
 mod diagnostic;
 mod digest;
 mod document;

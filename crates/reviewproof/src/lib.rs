@@ -64,7 +64,7 @@ pub use operation::{Operation, OperationInfo};
 pub use repository::Repository;
 pub use reviewproof_core::{
     Code, Diagnostic, Digest, Error, Excerpt, Outcome, ParseError, Pattern, Report, Result,
-    Severity, Warnings, artifacts, citation, codes, git, limits,
+    Severity, Warnings, artifacts, citation, codes, conformance, git, limits,
 };
 
 /// The version of this library.

@@ -58,7 +58,8 @@ impl Scratch {
     /// Writes `files`, commits everything but `.ephemeral/`, and gives the commit's id.
     pub fn commit(&self, files: &[(&str, &str)]) -> String {
         files.iter().for_each(|(path, content)| self.write(path, content));
-        self.git(&["add", "--all", "--", ".", ":!.ephemeral"]);
+        // Without the glob, Git fails where that folder exists and is ignored.
+        self.git(&["add", "--all", "--", ".", ":![.]ephemeral/*"]);
         self.git(&["commit", "--quiet", "--allow-empty", "--message=Change"]);
         self.git(&["rev-parse", "HEAD"])
     }

@@ -117,6 +117,14 @@ impl<'a> Change<'a> {
         }
     }
 
+    /// The content at the head, if the file is there and all of it is known.
+    pub(crate) fn new_bytes(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        if let Origin::Repository { head, .. } = &self.origin {
+            return head.bytes(path);
+        }
+        Ok(self.new_text(path)?.filter(|text| text.is_whole()).map(|text| text.text().into()))
+    }
+
     /// Like [`new_text`](Self::new_text), for the same file at the base, under the name it had there.
     pub(crate) fn old_text(&self, path: &str) -> Result<Option<Rc<FileText>>> {
         let file = self.file(path);

@@ -172,13 +172,15 @@ impl<'a> Resolver<'a> {
         self.tree.paths()
     }
 
+    pub(crate) fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        if crate::git::is_repository_path(path) { self.tree.read(path) } else { Ok(None) }
+    }
+
     pub(crate) fn file(&self, path: &str) -> Result<Option<Rc<FileText>>> {
         if let Some(known) = self.files.borrow().get(path) {
             return Ok(known.clone());
         }
-        let content =
-            if crate::git::is_repository_path(path) { self.tree.read(path)? } else { None };
-        let file = content.map(|bytes| Rc::new(FileText::new(bytes)));
+        let file = self.bytes(path)?.map(|bytes| Rc::new(FileText::new(bytes)));
         self.files.borrow_mut().insert(path.to_owned(), file.clone());
         Ok(file)
     }

@@ -33,6 +33,7 @@ groups! {
     document = "Any document",
     citation = "Citations",
     artifacts = "Review artifacts",
+    conformance = "Spec conformance",
 }
 
 struct Entry {

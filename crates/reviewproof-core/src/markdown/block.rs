@@ -27,6 +27,15 @@ impl<'a> Block<'a> {
             | Self::Prose(line) => *line,
         }
     }
+
+    pub(crate) fn last_line(&self) -> Line<'a> {
+        let later = match self {
+            Self::Item(item) => item.continuation.last().copied(),
+            Self::Table(table) => table.rows.last().map(|row| row.line),
+            _ => None,
+        };
+        later.unwrap_or(self.line())
+    }
 }
 
 /// The blocks of `text`, in order, without the lines that an HTML comment takes up.

@@ -7,6 +7,7 @@
 //! ```
 
 mod command;
+mod conform;
 mod diff;
 mod output;
 mod parser;

@@ -2,8 +2,8 @@
 
 use schemars::Schema;
 
-use crate::artifacts;
 use crate::operation::as_read;
+use crate::{artifacts, conformance};
 
 /// A format's name, and the schema of the type that describes it, whose doc comment is the format's
 /// description.
@@ -17,4 +17,5 @@ pub(super) const FORMATS: &[Format] = &[
     ("review-payload", as_read::<artifacts::ReviewPayload>),
     ("approval-summary", as_read::<artifacts::ApprovalSummary>),
     ("risk-signals", as_read::<artifacts::RiskSignals>),
+    ("conformance-judgement", conformance::judgement_schema),
 ];

@@ -3,6 +3,7 @@
 //! Make a request with its `new`, which takes what is required, then set any other field.
 
 mod artifacts;
+mod conform;
 mod diff;
 mod explain;
 mod formats;
@@ -12,11 +13,13 @@ pub use artifacts::{
     CompareApprovedPayloadRequest, ValidateApprovalSummaryRequest, ValidateDiffAnchorsRequest,
     ValidatePriorThreadsRequest, ValidateRiskSignalsRequest, ValidateScopeDecisionRequest,
 };
+pub use conform::{ConformPlanRequest, ConformVerdictRequest};
 pub use diff::{DiffRequest, DiffResult};
 pub use explain::{CodeExplanation, ExplainRequest, ExplainResult};
 pub use schema::{SchemaEntry, SchemaKind, SchemaRequest, SchemaResult};
 
 use crate::artifacts::{Approval, ReviewPayload, ReviewScope};
+use crate::conformance::{ConformancePlan, ConformanceResult};
 use crate::context::Context;
 use crate::git::CommitRange;
 use crate::{Operation, OperationInfo, Report, Result};
@@ -48,6 +51,8 @@ operations! {
     "validate-approval-summary" => ValidateApprovalSummaryRequest -> Approval, strict;
     "validate-risk-signals" => ValidateRiskSignalsRequest -> CommitRange, strict;
     "diff" => DiffRequest -> DiffResult, standard;
+    "conform-plan" => ConformPlanRequest -> ConformancePlan, standard;
+    "conform-verdict" => ConformVerdictRequest -> ConformanceResult, standard;
     "schema" => SchemaRequest -> SchemaResult, standard;
     "explain" => ExplainRequest -> ExplainResult, standard;
 }

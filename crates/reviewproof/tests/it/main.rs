@@ -7,6 +7,7 @@
     reason = "a failed set-up fails the test"
 )]
 
+mod conform;
 mod diff;
 mod docs;
 mod reference;

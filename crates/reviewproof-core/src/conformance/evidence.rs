@@ -1,0 +1,237 @@
+//! Whether a judgement's citations hold, and whether they are enough to call an item met.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::file_roles::inline_tests;
+use super::plan::Requirements;
+use super::{ConformanceInputs, ConformanceItemKind};
+use crate::citation::{Absence, Citation, FileText, Lines, Resolution};
+use crate::git::{Edit, FileStatus, Hunk};
+use crate::json::{At, List, Node, Object};
+use crate::text::{counted, quoted};
+use crate::{Diagnostic, Error, Result, codes};
+
+/// The evidence that one entry of a judgement offers.
+pub(super) struct Claim<'a> {
+    node: Node<'a>,
+    citations: Option<List<'a, Citation>>,
+    removed: Option<List<'a, Citation>>,
+    pub(super) already_satisfied: bool,
+    /// Whether all of it could be read. If not, what it lacks has been reported.
+    is_whole: bool,
+}
+
+impl<'a> Claim<'a> {
+    pub(super) fn read(entry: &mut Object<'a>) -> Self {
+        let mut is_whole = true;
+        let [citations, removed] = ["citations", "removed"].map(|key| {
+            let list = entry.optional_member(key)?.read::<List<'a, Citation>>();
+            is_whole &= list.as_ref().is_some_and(|list| list.is_whole);
+            list
+        });
+        let already_satisfied = entry.optional_value("already_satisfied").unwrap_or_default();
+        Self { node: entry.node, citations, removed, already_satisfied, is_whole }
+    }
+
+    fn offered(&self) -> impl Iterator<Item = &Citation> {
+        self.citations.iter().chain(&self.removed).flat_map(List::values)
+    }
+}
+
+/// The runs of lines that a change deletes from a file and adds to it, in order.
+struct Edited {
+    deleted: Vec<Range<u64>>,
+    added: Vec<Range<u64>>,
+}
+
+impl Edited {
+    fn new(hunks: &[Hunk]) -> Self {
+        let side = |of: fn(&Edit) -> Range<u64>| {
+            hunks.iter().flat_map(|hunk| &hunk.edits).map(of).filter(|it| !it.is_empty()).collect()
+        };
+        Self { deleted: side(|edit| edit.old.clone()), added: side(|edit| edit.new.clone()) }
+    }
+}
+
+fn overlaps(runs: &[Range<u64>], lines: Lines) -> bool {
+    let next = runs.get(runs.partition_point(|run| run.end <= lines.start()));
+    next.is_some_and(|run| run.start <= lines.end())
+}
+
+pub(super) struct Evidence<'a> {
+    inputs: &'a ConformanceInputs<'a>,
+    plan: &'a Requirements,
+    /// By path, for the cited files whose hunks are known.
+    edited: HashMap<&'a str, Edited>,
+    inline_tests: RefCell<HashMap<String, Option<u64>>>,
+    /// How many citations a diff could neither confirm nor refute.
+    unseen: Cell<usize>,
+}
+
+impl<'a> Evidence<'a> {
+    /// Diffs only the files that `claims` cite.
+    pub(super) fn new<'c, 'j: 'c>(
+        inputs: &'a ConformanceInputs<'a>,
+        plan: &'a Requirements,
+        claims: impl Iterator<Item = &'c Claim<'j>>,
+    ) -> Result<Self> {
+        let cited = claims.flat_map(Claim::offered).filter_map(|it| inputs.change.file(&it.path));
+        let mut paths: Vec<_> = cited.map(|file| file.path.as_str()).collect();
+        paths.sort_unstable();
+        paths.dedup();
+        let hunks = inputs.change.hunks(&paths)?;
+        let edited = paths
+            .into_iter()
+            .filter_map(|path| Some((path, Edited::new(hunks.get(path)?))))
+            .collect();
+        Ok(Self { inputs, plan, edited, inline_tests: RefCell::default(), unseen: Cell::new(0) })
+    }
+
+    /// The citations and removals of `claim` that hold. If it calls an item `met`, they must suffice.
+    pub(super) fn check(
+        &self,
+        claim: &Claim<'_>,
+        met: Option<ConformanceItemKind>,
+    ) -> Result<(Vec<Citation>, Vec<Citation>)> {
+        let citations = self.at_head(claim.citations.as_ref())?;
+        let removed = holding(claim.removed.as_ref(), |cited| self.removal(cited))?;
+        let all_hold = claim.is_whole && citations.len() + removed.len() == claim.offered().count();
+        if let Some(kind) = met.filter(|_| all_hold)
+            && let Some(fault) = self.shortfall(kind, claim, &citations, &removed)?
+        {
+            claim.node.report(fault);
+        }
+        Ok((citations, removed))
+    }
+
+    /// Those of `citations` that hold at the head, each at the lines where it was found.
+    pub(super) fn at_head(&self, citations: Option<&List<'_, Citation>>) -> Result<Vec<Citation>> {
+        holding(citations, |cited| {
+            Ok(self.resolve(cited, self.inputs.change.new_text(&cited.value.path)?.as_deref()))
+        })
+    }
+
+    /// What a diff could not confirm passes no gate.
+    pub(super) fn require_all_seen(&self) -> Result<()> {
+        if self.unseen.get() == 0 {
+            return Ok(());
+        }
+        let message = format!("{} could not be checked", counted(self.unseen.get(), "citation"));
+        Err(Error::new(codes::NOT_SHOWN_BY_DIFF, message, "give `base` in place of `diff`"))
+    }
+
+    fn resolve(&self, cited: &At<'_, Citation>, text: Option<&FileText>) -> Option<Citation> {
+        let At { value: citation, node } = cited;
+        // A diff says that a file exists only if it changes it.
+        let is_known =
+            |text: &FileText| text.is_whole() || self.inputs.change.file(&citation.path).is_some();
+        let resolution = match text {
+            Some(text) => text.resolve(citation).filter(|_| is_known(text)),
+            None => Some(Resolution::Absent(Absence::File)),
+        };
+        let resolution = resolution.or_else(|| self.report_unseen(cited))?;
+        resolution.diagnostic(citation).into_iter().for_each(|fault| node.report(fault));
+        resolution.holds().then(|| Citation { lines: resolution.lines(), ..citation.clone() })
+    }
+
+    fn report_unseen<T>(&self, cited: &At<'_, Citation>) -> Option<T> {
+        self.unseen.update(|count| count + 1);
+        let message = format!("the diff does not show {}", quoted(&cited.value));
+        let fault = Diagnostic::new(codes::NOT_SHOWN_BY_DIFF, message);
+        cited
+            .node
+            .report(fault.help("cite lines that it shows, or give `base` in place of `diff`"));
+        None
+    }
+
+    fn removal(&self, cited: &At<'_, Citation>) -> Result<Option<Citation>> {
+        let (change, path) = (self.inputs.change, &cited.value.path);
+        let Some(found) = self.resolve(cited, change.old_text(path)?.as_deref()) else {
+            return Ok(None);
+        };
+        let is_removed = change.file(path).map_or(Some(false), |file| match found.lines {
+            Some(lines) => self.edited.get(&*file.path).map(|it| overlaps(&it.deleted, lines)),
+            None => Some(file.status == FileStatus::Removed || file.path != *path),
+        });
+        if is_removed.or_else(|| self.report_unseen(cited)) == Some(false) {
+            let message = format!("the change does not remove {}", quoted(&found));
+            let help = "cite a deleted file, or deleted lines by their numbers at the base";
+            cited.node.report(Diagnostic::new(codes::CITED_TEXT_NOT_REMOVED, message).help(help));
+        }
+        Ok((is_removed == Some(true)).then_some(found))
+    }
+
+    /// Whether `citation` has an added line, if that is known. A file with no lines to cite, such
+    /// as an image, counts as a whole.
+    fn is_changed(&self, citation: &Citation) -> Option<bool> {
+        let Some(file) = self.inputs.change.file(&citation.path) else { return Some(false) };
+        let Edited { deleted, added } = self.edited.get(&*file.path)?;
+        Some(match citation.lines {
+            Some(lines) => overlaps(added, lines),
+            None => deleted.is_empty() && added.is_empty() && file.previous_path.is_none(),
+        })
+    }
+
+    fn is_test(&self, Citation { path, lines, .. }: &Citation) -> Result<bool> {
+        if self.inputs.is_test_file(path) {
+            return Ok(true);
+        }
+        let mut known = self.inline_tests.borrow_mut();
+        if !known.contains_key(path) {
+            let text = self.inputs.change.new_text(path)?;
+            known.insert(path.clone(), text.and_then(|text| inline_tests(path, &text)));
+        }
+        Ok(known[path].zip(*lines).is_some_and(|(start, lines)| start <= lines.start()))
+    }
+
+    /// Why citations that hold are not enough to call an item of `kind` met.
+    fn shortfall(
+        &self,
+        kind: ConformanceItemKind,
+        claim: &Claim<'_>,
+        citations: &[Citation],
+        removed: &[Citation],
+    ) -> Result<Option<Diagnostic>> {
+        // The spec and the trace state what is wanted, and their boxes and statuses prove nothing.
+        let is_evidence = |cited: &&Citation| self.plan.design_paths().all(|it| it != cited.path);
+        let citations: Vec<_> = citations.iter().filter(is_evidence).collect();
+        let removes = removed.iter().any(|cited| is_evidence(&cited));
+        let lacks = |code, what: &str, help: &str| {
+            Some(Diagnostic::new(code, format!("this {kind} is met, but cites {what}")).help(help))
+        };
+        if citations.is_empty() && !removes {
+            let help =
+                "add `citations`, such as `src/cart.js:12-20`; the spec and the trace do not count";
+            return Ok(lacks(codes::MET_WITHOUT_CITATION, "no code", help));
+        }
+        if kind == ConformanceItemKind::Scenario {
+            let tests: Result<Vec<_>> = citations.iter().map(|cited| self.is_test(cited)).collect();
+            let help =
+                "cite its test, or judge it `partial`; `test_files` names unusual test paths";
+            let has_test = tests?.contains(&true);
+            return Ok(lacks(codes::NO_TEST_CITED, "no test file", help).filter(|_| !has_test));
+        }
+        let changed: Vec<_> = citations.iter().map(|cited| self.is_changed(cited)).collect();
+        let needs_change = kind == ConformanceItemKind::Criterion && !claim.already_satisfied;
+        if !needs_change || removes || changed.contains(&Some(true)) {
+            return Ok(None);
+        }
+        if changed.contains(&None) {
+            self.unseen.update(|count| count + 1);
+            let what = "a file whose changed lines the diff does not show";
+            return Ok(lacks(codes::NOT_SHOWN_BY_DIFF, what, "give `base` in place of `diff`"));
+        }
+        let help = "cite a line that the change adds, or set `already_satisfied` if it held before";
+        Ok(lacks(codes::NO_CHANGED_LINE_CITED, "no changed line", help))
+    }
+}
+
+fn holding<'j>(
+    citations: Option<&List<'j, Citation>>,
+    check: impl Fn(&At<'j, Citation>) -> Result<Option<Citation>>,
+) -> Result<Vec<Citation>> {
+    let cited = citations.into_iter().flat_map(|list| &list.items);
+    cited.map(check).filter_map(Result::transpose).collect()
+}

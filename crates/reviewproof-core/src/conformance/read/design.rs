@@ -1,0 +1,101 @@
+//! A spec or a trace. Their templates share sections, and real files mix them, so one reader has both.
+
+use super::decisions::{Decision, decisions};
+use super::entries::{Entry, entries, values_of};
+use super::paths::{cited_files, mapped_files};
+use super::planned_tests::{TestEntry, planned_tests};
+use super::scenarios::{Scenario, scenario_sections, transformations};
+use super::topic::{Topic, about, column, parts};
+use crate::markdown::{Block, blocks};
+
+pub(crate) struct Design {
+    pub(crate) criteria: Vec<Entry>,
+    pub(crate) tasks: Vec<Entry>,
+    pub(crate) decisions: Vec<Decision>,
+    pub(crate) trade_offs: Vec<Entry>,
+    pub(crate) scenarios: Vec<Scenario>,
+    /// The transformations that stand outside every scenario.
+    pub(crate) transformations: Vec<Entry>,
+    /// Each with the index of the scenario that it stands in.
+    pub(crate) tests: Vec<(TestEntry, Option<usize>)>,
+    pub(crate) mapped_files: Vec<Entry>,
+    pub(crate) cited_files: Vec<Entry>,
+    pub(crate) endpoints: Vec<Entry>,
+    pub(crate) deviations: Vec<Entry>,
+}
+
+impl Design {
+    pub(crate) fn parse(text: &str) -> Self {
+        let blocks = without_indices(&blocks(text));
+        let listed = |topic| about(&blocks, topic).flat_map(|part| entries(part.body)).collect();
+
+        let sections = scenario_sections(&blocks);
+        let scenario_at = |line: u32| {
+            let index =
+                sections.partition_point(|it| it.heading.line.number < line).checked_sub(1)?;
+            (line <= sections[index].body.last()?.last_line().number).then_some(index)
+        };
+        let mut loose = transformations(&blocks);
+        loose.retain(|chain| scenario_at(chain.line).is_none());
+        let tests = planned_tests(&blocks).into_iter().map(|test| {
+            let scenario = scenario_at(test.name.line);
+            (test, scenario)
+        });
+        Self {
+            criteria: listed(Topic::Criteria),
+            tasks: listed(Topic::Tasks),
+            decisions: decisions(&blocks),
+            trade_offs: trade_offs(&blocks),
+            scenarios: match &sections[..] {
+                [] => Scenario::listed(&blocks),
+                sections => sections.iter().copied().map(Scenario::read).collect(),
+            },
+            transformations: loose,
+            tests: tests.collect(),
+            mapped_files: mapped_files(&blocks),
+            cited_files: cited_files(&blocks),
+            endpoints: endpoints(&blocks),
+            deviations: listed(Topic::Deviations),
+        }
+    }
+}
+
+/// `blocks` without the bodies of the sections that only repeat or record the others.
+fn without_indices<'a>(blocks: &[Block<'a>]) -> Vec<Block<'a>> {
+    let classify = |heading: &_| Topic::of(heading).filter(|topic| *topic == Topic::Index);
+    let mut kept = Vec::with_capacity(blocks.len());
+    for part in parts(blocks, classify) {
+        kept.extend(part.heading.map(Block::Heading));
+        // Rarely, scenarios are a level deeper than usual, and so fall under a table of contents.
+        let is_history = part.heading.is_some_and(|it| it.title.to_lowercase().contains("delta"));
+        let is_own = |block: &&Block<'_>| {
+            part.kind.is_some() && (is_history || !matches!(block, Block::Heading(_)))
+        };
+        kept.extend(part.body.iter().skip_while(is_own).cloned());
+    }
+    kept
+}
+
+/// The entries of a section on trade-offs, and what is labelled as one elsewhere.
+fn trade_offs(blocks: &[Block<'_>]) -> Vec<Entry> {
+    let classify = |heading: &_| Topic::of(heading).filter(|topic| *topic == Topic::TradeOffs);
+    let found = parts(blocks, classify).into_iter().flat_map(|part| match part.kind {
+        Some(_) => entries(part.body),
+        None => values_of(part.body, Topic::TradeOffs),
+    });
+    found.collect()
+}
+
+fn endpoints(blocks: &[Block<'_>]) -> Vec<Entry> {
+    let mut paths = Vec::new();
+    for block in about(blocks, Topic::Endpoints).flat_map(|part| part.body) {
+        if let Block::Table(table) = block
+            && let Some(column) = column(&table.header, "path|endpoint|route")
+        {
+            let cells = table.rows.iter().map(|row| (row.cell(column).trim_matches('`'), row.line));
+            paths.extend(cells.map(|(path, line)| Entry::new(path, line)));
+        }
+    }
+    paths.retain(Entry::says_something);
+    paths
+}

@@ -1,0 +1,20 @@
+//! Reading an issue, a spec and a trace. Sections are known by name, never by number.
+
+mod decisions;
+mod design;
+mod entries;
+mod issue;
+mod pasted;
+mod paths;
+mod planned_tests;
+mod scenarios;
+#[cfg(test)]
+mod tests;
+mod topic;
+
+pub(super) use design::Design;
+pub(super) use entries::Entry;
+pub(super) use issue::Issue;
+pub use issue::IssueStatement;
+pub(super) use paths::{mentioned_paths, suffixes};
+pub(super) use planned_tests::TestEntry;

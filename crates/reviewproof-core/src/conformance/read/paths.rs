@@ -1,0 +1,97 @@
+//! The files that a document names: those that it expects to change, and all the others.
+
+use super::entries::{Entry, text_of, values_of};
+use super::topic::{Topic, about, column};
+use crate::markdown::Block;
+
+/// Without a folder, only these tell a file from a member such as `cards.balance`.
+const EXTENSIONS: &str = "c cc cjs cpp cs css dart ex go h hpp html java js json jsx kt md mjs php \
+    proto py rb rs scala scss sh sql svelte swift toml ts tsx vue xml yaml yml";
+const BARE_NAMES: [&str; 4] = ["Dockerfile", "Makefile", "Gemfile", "Justfile"];
+const WRITES: [&str; 3] = ["INSERT", "UPDATE", "DELETE"];
+
+/// `text` without `./` before it, or `:12-40` or `(NEW)` after it.
+fn undecorated(text: &str) -> &str {
+    let text = text.trim().trim_matches('*');
+    let text = text.rsplit_once('(').filter(|_| text.ends_with(')')).map_or(text, |(path, _)| path);
+    text.split([':', '#']).next().unwrap_or_default().trim().trim_start_matches("./")
+}
+
+/// The path that `text` is, if it is one. In a list of files, any name with a dot is.
+fn as_path(text: &str, is_listed: bool) -> Option<&str> {
+    let path = undecorated(text).trim_end_matches([',', ';']);
+    let name = path.rsplit('/').next()?;
+    let is_file = name.rsplit_once('.').is_some_and(|(_, extension)| {
+        let is_word = extension.starts_with(|c: char| c.is_ascii_alphabetic())
+            && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        EXTENSIONS.split(' ').any(|known| known == extension)
+            || (is_word && (is_listed || (path.contains('/') && !path.contains(' '))))
+    });
+    let is_odd = path.starts_with(['/', '~', '$'])
+        || path.contains(['*', '<', '{', '=', '→'])
+        || (path.contains(' ') && !is_listed);
+    ((is_file || BARE_NAMES.contains(&name)) && !is_odd).then_some(path)
+}
+
+fn code_spans(text: &str) -> impl Iterator<Item = &str> {
+    text.split('`').skip(1).step_by(2)
+}
+
+fn paths_in(entry: &Entry, is_listed: bool) -> Vec<Entry> {
+    let text = entry.text.as_str();
+    // What follows a dash describes the file, and may name members or other files.
+    let names = if is_listed { text.split(" — ").next().unwrap_or_default() } else { text };
+    let candidates: Vec<_> = match names.contains('`') || !is_listed {
+        true => code_spans(names).collect(),
+        false => names.split(',').filter_map(|name| name.split_whitespace().next()).collect(),
+    };
+    let paths = candidates.into_iter().enumerate();
+    let paths = paths.filter_map(|(index, name)| as_path(name, is_listed && index == 0));
+    paths.map(|path| Entry { text: path.to_owned(), line: entry.line }).collect()
+}
+
+/// The text of each item, line of prose and table row; of a row, the cell under one of `columns`.
+fn texts(body: &[Block<'_>], columns: &str) -> Vec<Entry> {
+    let mut texts = Vec::new();
+    for block in body {
+        texts.extend(text_of(block).map(|text| Entry::new(&text, block.line())));
+        if let Block::Table(table) = block {
+            let column = column(&table.header, columns);
+            texts.extend(table.rows.iter().map(|row| {
+                Entry::new(column.map_or(row.line.text, |column| row.cell(column)), row.line)
+            }));
+        }
+    }
+    texts
+}
+
+/// The files that are expected to change.
+pub(super) fn mapped_files(blocks: &[Block<'_>]) -> Vec<Entry> {
+    let under =
+        |topic| about(blocks, topic).flat_map(|part| texts(part.body, "file|path|file path"));
+    let listed = under(Topic::FileMap).chain(values_of(blocks, Topic::FileMap));
+    let is_write = |entry: &Entry| WRITES.iter().any(|write| entry.text.contains(write));
+    let written = under(Topic::SideEffects).filter(is_write);
+    let mut files: Vec<_> = listed.flat_map(|entry| paths_in(&entry, true)).collect();
+    files.extend(written.flat_map(|entry| paths_in(&entry, false)));
+    files.sort_by_key(|file| file.line);
+    files
+}
+
+/// Every path in a code span.
+pub(super) fn cited_files(blocks: &[Block<'_>]) -> Vec<Entry> {
+    texts(blocks, "\0").iter().flat_map(|entry| paths_in(entry, false)).collect()
+}
+
+/// Every word and code span of `text` that could be a path, inside fences too.
+pub(crate) fn mentioned_paths(text: &str) -> impl Iterator<Item = &str> {
+    let is_gap = |c: char| !(c.is_alphanumeric() || "/._-@+".contains(c));
+    let words = text.split(is_gap).map(|word| word.trim_end_matches('.'));
+    words.chain(text.lines().flat_map(code_spans)).map(undecorated).filter(|it| !it.is_empty())
+}
+
+/// The ways to name `path`: whole, and from each of its last folders down.
+pub(crate) fn suffixes(path: &str) -> impl Iterator<Item = &str> {
+    const MOST_NAMES: usize = 32;
+    path.rmatch_indices('/').take(MOST_NAMES).map(|(at, _)| &path[at + 1..]).chain([path])
+}

@@ -1,0 +1,101 @@
+//! `reviewproof conform`
+
+use reviewproof_core::text::printable_line;
+
+use super::Output;
+use super::command::Command;
+use crate::citation::Citation;
+use crate::conformance::{
+    ConformanceHints, ConformancePlan, ConformanceResult, ItemPlace, NamedFile,
+};
+use crate::operations::{ConformPlanRequest, ConformVerdictRequest};
+
+impl Command for ConformPlanRequest {
+    const EXAMPLE: &str = "reviewproof conform plan --issue issue.md --base main";
+
+    fn print(&self, plan: &ConformancePlan, _: &str, output: &mut Output<'_>) {
+        let stated = |text: &Option<String>| match text {
+            Some(text) => text.replace('\n', " "),
+            None => "not stated: infer it, and have it confirmed".to_owned(),
+        };
+        let dimensions: Vec<_> = plan.dimensions.iter().map(|it| it.as_str()).collect();
+        let facts = [
+            ("Issue", Some(plan.issue.title.clone())),
+            ("AS-IS", Some(stated(&plan.issue.as_is))),
+            ("TO-BE", Some(stated(&plan.issue.to_be))),
+            ("Spec", plan.spec.clone()),
+            ("Trace", plan.trace.clone()),
+            ("Dimensions", Some(dimensions.join(", "))),
+        ];
+        for (name, fact) in facts.into_iter().filter_map(|(name, fact)| Some((name, fact?))) {
+            output.text(&format!("{name}: {}\n", printable_line(&fact)));
+        }
+        let items = plan.items.iter();
+        section(
+            output,
+            "Items",
+            items.map(|it| format!("{}  {}  ({})", it.id, it.text, place(&it.place))),
+        );
+        section(output, "Accepted deviations", plan.deviations.iter().cloned());
+        let files = &plan.files;
+        for (title, files) in
+            [("Logic", &files.logic), ("Tests", &files.tests), ("Docs", &files.docs)]
+        {
+            section(
+                output,
+                title,
+                files.iter().map(|file| format!("{:8}  {}", file.status, file.path)),
+            );
+        }
+        section(output, "Hints", hints(&plan.hints));
+    }
+}
+
+impl Command for ConformVerdictRequest {
+    const EXAMPLE: &str =
+        "reviewproof conform verdict --issue issue.md --base main --judgement judgement.json";
+
+    fn print(&self, result: &ConformanceResult, _: &str, output: &mut Output<'_>) {
+        output.text(&result.markdown);
+    }
+}
+
+/// Prints `lines` under `title`, if there are any.
+fn section(output: &mut Output<'_>, title: &str, lines: impl Iterator<Item = String>) {
+    let lines: String = lines.map(|line| format!("  {}\n", printable_line(&line))).collect();
+    if !lines.is_empty() {
+        output.text(&format!("\n{title}\n{lines}"));
+    }
+}
+
+fn place(ItemPlace { source, path, line, .. }: &ItemPlace) -> String {
+    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+    format!("{}{line}", path.as_deref().unwrap_or(source.as_str()))
+}
+
+fn hints(hints: &ConformanceHints) -> impl Iterator<Item = String> {
+    let unchanged = |how: &'static str| {
+        move |file: &NamedFile| {
+            format!("{} is {how} at {}, but did not change", file.path, place(&file.place))
+        }
+    };
+    let found = |name: &str, at: &Option<Citation>| match at {
+        Some(at) => format!("{name} is at {at}"),
+        None => format!("{name} was not found"),
+    };
+    let unnamed = hints.unnamed_changed_files.iter();
+    let untested = hints.scenarios_without_tests.iter();
+    let tests = hints.planned_tests.iter();
+    (hints.unchanged_mapped_files.iter().map(unchanged("mapped")))
+        .chain(hints.unchanged_cited_files.iter().map(unchanged("cited")))
+        .chain(unnamed.map(|path| format!("{path} changed, but no document names it")))
+        .chain(
+            tests
+                .map(move |test| format!("the planned test {}", found(&test.name, &test.found_at))),
+        )
+        .chain(untested.map(|id| format!("{id} has no planned test")))
+        .chain(
+            hints.names.iter().map(move |it| format!("the name {}", found(&it.name, &it.found_at))),
+        )
+        .chain(hints.costly_decisions.iter().map(|id| format!("{id} is costly to reverse")))
+}
