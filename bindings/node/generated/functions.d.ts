@@ -60,6 +60,36 @@ export function conformVerdict(request: types.ConformVerdictRequest, options?: O
 /** Checks a judgement of every item against the change, and gives the verdict and its report. */
 export function conformVerdictSync(request: types.ConformVerdictRequest, options?: Options): Report<types.ConformanceResult>;
 
+/** Picks an assessment, and lists its risks that have no verdict yet. */
+export function assessStatus(request?: types.AssessStatusRequest, options?: Options): Promise<Report<types.AssessmentStatus>>;
+/** Picks an assessment, and lists its risks that have no verdict yet. */
+export function assessStatusSync(request?: types.AssessStatusRequest, options?: Options): Report<types.AssessmentStatus>;
+
+/** Begins a fresh run, which drops any earlier verdicts, or resumes the last one. */
+export function assessStart(request?: types.AssessStartRequest, options?: Options): Promise<Report<types.AssessmentStatus>>;
+/** Begins a fresh run, which drops any earlier verdicts, or resumes the last one. */
+export function assessStartSync(request?: types.AssessStartRequest, options?: Options): Report<types.AssessmentStatus>;
+
+/** Searches the working tree, as it is, for the hints of one risk. */
+export function assessLocate(request: types.AssessLocateRequest, options?: Options): Promise<Report<types.RiskLocations>>;
+/** Searches the working tree, as it is, for the hints of one risk. */
+export function assessLocateSync(request: types.AssessLocateRequest, options?: Options): Report<types.RiskLocations>;
+
+/** Checks one verdict and its evidence, and checkpoints it in the validation file. */
+export function assessRecord(request: types.AssessRecordRequest, options?: Options): Promise<Report<types.RecordedVerdict>>;
+/** Checks one verdict and its evidence, and checkpoints it in the validation file. */
+export function assessRecordSync(request: types.AssessRecordRequest, options?: Options): Report<types.RecordedVerdict>;
+
+/** Counts the verdicts, rechecks their evidence, and says whether the work may be called done. */
+export function assessSummary(request?: types.AssessSummaryRequest, options?: Options): Promise<Report<types.AssessmentSummary>>;
+/** Counts the verdicts, rechecks their evidence, and says whether the work may be called done. */
+export function assessSummarySync(request?: types.AssessSummaryRequest, options?: Options): Report<types.AssessmentSummary>;
+
+/** Checks that telemetry events have exactly their allowed fields and values. */
+export function assessTelemetry(request: types.AssessTelemetryRequest, options?: Options): Promise<Report<types.CheckedEvents>>;
+/** Checks that telemetry events have exactly their allowed fields and values. */
+export function assessTelemetrySync(request: types.AssessTelemetryRequest, options?: Options): Report<types.CheckedEvents>;
+
 /** Gives the JSON Schema of a document, a request or a result, or lists the names. */
 export function schema(request?: types.SchemaRequest, options?: Options): Promise<Report<types.SchemaResult>>;
 /** Gives the JSON Schema of a document, a request or a result, or lists the names. */

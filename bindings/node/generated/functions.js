@@ -22,6 +22,18 @@ exports.conformPlan = async (request, options) => once(options).conformPlan(requ
 exports.conformPlanSync = (request, options) => once(options).conformPlanSync(request);
 exports.conformVerdict = async (request, options) => once(options).conformVerdict(request);
 exports.conformVerdictSync = (request, options) => once(options).conformVerdictSync(request);
+exports.assessStatus = async (request, options) => once(options).assessStatus(request);
+exports.assessStatusSync = (request, options) => once(options).assessStatusSync(request);
+exports.assessStart = async (request, options) => once(options).assessStart(request);
+exports.assessStartSync = (request, options) => once(options).assessStartSync(request);
+exports.assessLocate = async (request, options) => once(options).assessLocate(request);
+exports.assessLocateSync = (request, options) => once(options).assessLocateSync(request);
+exports.assessRecord = async (request, options) => once(options).assessRecord(request);
+exports.assessRecordSync = (request, options) => once(options).assessRecordSync(request);
+exports.assessSummary = async (request, options) => once(options).assessSummary(request);
+exports.assessSummarySync = (request, options) => once(options).assessSummarySync(request);
+exports.assessTelemetry = async (request, options) => once(options).assessTelemetry(request);
+exports.assessTelemetrySync = (request, options) => once(options).assessTelemetrySync(request);
 exports.schema = async (request, options) => once(options).schema(request);
 exports.schemaSync = (request, options) => once(options).schemaSync(request);
 exports.explain = async (request, options) => once(options).explain(request);

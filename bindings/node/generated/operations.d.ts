@@ -53,6 +53,30 @@ export abstract class Operations {
   conformVerdict(request: types.ConformVerdictRequest): Promise<Report<types.ConformanceResult>>;
   /** Checks a judgement of every item against the change, and gives the verdict and its report. */
   conformVerdictSync(request: types.ConformVerdictRequest): Report<types.ConformanceResult>;
+  /** Picks an assessment, and lists its risks that have no verdict yet. */
+  assessStatus(request?: types.AssessStatusRequest): Promise<Report<types.AssessmentStatus>>;
+  /** Picks an assessment, and lists its risks that have no verdict yet. */
+  assessStatusSync(request?: types.AssessStatusRequest): Report<types.AssessmentStatus>;
+  /** Begins a fresh run, which drops any earlier verdicts, or resumes the last one. */
+  assessStart(request?: types.AssessStartRequest): Promise<Report<types.AssessmentStatus>>;
+  /** Begins a fresh run, which drops any earlier verdicts, or resumes the last one. */
+  assessStartSync(request?: types.AssessStartRequest): Report<types.AssessmentStatus>;
+  /** Searches the working tree, as it is, for the hints of one risk. */
+  assessLocate(request: types.AssessLocateRequest): Promise<Report<types.RiskLocations>>;
+  /** Searches the working tree, as it is, for the hints of one risk. */
+  assessLocateSync(request: types.AssessLocateRequest): Report<types.RiskLocations>;
+  /** Checks one verdict and its evidence, and checkpoints it in the validation file. */
+  assessRecord(request: types.AssessRecordRequest): Promise<Report<types.RecordedVerdict>>;
+  /** Checks one verdict and its evidence, and checkpoints it in the validation file. */
+  assessRecordSync(request: types.AssessRecordRequest): Report<types.RecordedVerdict>;
+  /** Counts the verdicts, rechecks their evidence, and says whether the work may be called done. */
+  assessSummary(request?: types.AssessSummaryRequest): Promise<Report<types.AssessmentSummary>>;
+  /** Counts the verdicts, rechecks their evidence, and says whether the work may be called done. */
+  assessSummarySync(request?: types.AssessSummaryRequest): Report<types.AssessmentSummary>;
+  /** Checks that telemetry events have exactly their allowed fields and values. */
+  assessTelemetry(request: types.AssessTelemetryRequest): Promise<Report<types.CheckedEvents>>;
+  /** Checks that telemetry events have exactly their allowed fields and values. */
+  assessTelemetrySync(request: types.AssessTelemetryRequest): Report<types.CheckedEvents>;
   /** Gives the JSON Schema of a document, a request or a result, or lists the names. */
   schema(request?: types.SchemaRequest): Promise<Report<types.SchemaResult>>;
   /** Gives the JSON Schema of a document, a request or a result, or lists the names. */

@@ -21,6 +21,18 @@ exports.Operations = class Operations {
   conformPlanSync(request) { return this.callSync("conform-plan", request); }
   conformVerdict(request) { return this.call("conform-verdict", request); }
   conformVerdictSync(request) { return this.callSync("conform-verdict", request); }
+  assessStatus(request) { return this.call("assess-status", request); }
+  assessStatusSync(request) { return this.callSync("assess-status", request); }
+  assessStart(request) { return this.call("assess-start", request); }
+  assessStartSync(request) { return this.callSync("assess-start", request); }
+  assessLocate(request) { return this.call("assess-locate", request); }
+  assessLocateSync(request) { return this.callSync("assess-locate", request); }
+  assessRecord(request) { return this.call("assess-record", request); }
+  assessRecordSync(request) { return this.callSync("assess-record", request); }
+  assessSummary(request) { return this.call("assess-summary", request); }
+  assessSummarySync(request) { return this.callSync("assess-summary", request); }
+  assessTelemetry(request) { return this.call("assess-telemetry", request); }
+  assessTelemetrySync(request) { return this.callSync("assess-telemetry", request); }
   schema(request) { return this.call("schema", request); }
   schemaSync(request) { return this.callSync("schema", request); }
   explain(request) { return this.call("explain", request); }

@@ -55,6 +55,183 @@ export interface ApprovalSummary {
   incomplete_topical_count?: number | undefined;
 }
 
+/** Searches the working tree, as it is, for the hints of one risk. */
+export interface AssessLocateRequest {
+  /** The id of the risk or abuse case. */
+  risk_id: string;
+  /**
+   * Further text to search for, literally and in any letter case.
+   * @default []
+   */
+  terms?: string[] | undefined;
+  /** The assessment. Without one, the active one of `.seezo/config.json`, or else the only one. */
+  assessment_id?: string | null | undefined;
+}
+
+/** Checks one verdict and its evidence, and checkpoints it in the validation file. */
+export interface AssessRecordRequest {
+  /** The verdict, as `reviewproof schema risk-verdict` describes it. */
+  verdict: Input;
+  /** The assessment. Without one, the active one of `.seezo/config.json`, or else the only one. */
+  assessment_id?: string | null | undefined;
+}
+
+/** Begins a fresh run, which drops any earlier verdicts, or resumes the last one. */
+export interface AssessStartRequest {
+  /** The assessment. Without one, the active one of `.seezo/config.json`, or else the only one. */
+  assessment_id?: string | null | undefined;
+  /**
+   * Keep the verdicts and the id of the last run.
+   * @default false
+   */
+  resume?: boolean | undefined;
+}
+
+/** Picks an assessment, and lists its risks that have no verdict yet. */
+export interface AssessStatusRequest {
+  /** The assessment. Without one, the active one of `.seezo/config.json`, or else the only one. */
+  assessment_id?: string | null | undefined;
+  /** The server's reply to `get_assessment_details`, to write the assessment's missing file from. */
+  details?: Input | null | undefined;
+  /** The server's reply to `list_requirements`, which goes with `details`. */
+  requirements?: Input | null | undefined;
+}
+
+/** Counts the verdicts, rechecks their evidence, and says whether the work may be called done. */
+export interface AssessSummaryRequest {
+  /**
+   * The id of an unclear risk that the user has accepted.
+   * @default []
+   */
+  accept?: string[] | undefined;
+  /** The assessment. Without one, the active one of `.seezo/config.json`, or else the only one. */
+  assessment_id?: string | null | undefined;
+}
+
+/** Checks that telemetry events have exactly their allowed fields and values. */
+export interface AssessTelemetryRequest {
+  /** One event, or a list of them. */
+  events: Input;
+}
+
+/** A risk or an abuse case of an assessment. */
+export interface AssessedRisk {
+  /** The id that the server gave it. */
+  id: string;
+  /** Whether it is a risk or an abuse case. */
+  kind: RiskKind;
+  /** Its title. */
+  title: string;
+  /** Its severity, in the server's words. */
+  severity: string | null;
+  /** Its category, in the server's words. */
+  category: string | null;
+  /** Why it is a risk. */
+  rationale: string | null;
+  /** How the server would mitigate it. */
+  recommended_mitigation: string | null;
+  /** Where to look for the mitigation, each as a line of Markdown. */
+  hints: string[];
+}
+
+/** One of several assessments that the user may mean. */
+export interface AssessmentCandidate {
+  /** Its id. */
+  assessment_id: string;
+  /** The feature that it assesses. */
+  feature: string | null;
+}
+
+/** What the user can do when there is no assessment. */
+export type AssessmentOption =
+  /** Run start-assessment on the feature's spec. */
+  | "start_assessment"
+  /** Give the id of an assessment to fetch from the server. */
+  | "give_assessment_id";
+
+/**
+ * An assessment and what is left to do, or what stands in the way. Only `loaded` is `ok`.
+ *
+ * `events` are for the host to send. They belong to a run, so only `assess-start` has any.
+ */
+export type AssessmentStatus =
+  /** The assessment was read. */
+  | {
+    state: "loaded";
+    /** Its id. */
+    assessment_id: string;
+    /** The ids of the risks and abuse cases that have no verdict yet. */
+    pending: string[];
+    /** The id of the run, once one has begun. */
+    run_id: string | null;
+    /** The feature that it assesses. */
+    feature: string | null;
+    /** Its page on the server. */
+    assessment_url: string | null;
+    /** The validation file, from the workspace's root. */
+    file: string;
+    /** The risks, then the abuse cases. */
+    risks: AssessedRisk[];
+    /** Telemetry. */
+    events: TelemetryEvent[];
+  }
+  /** There are several, and the user must pick one. */
+  | {
+    state: "several";
+    /** What to pick from. */
+    candidates: AssessmentCandidate[];
+    /** Telemetry. */
+    events: TelemetryEvent[];
+  }
+  /** There is none, and the user must say how to go on. */
+  | {
+    state: "none";
+    /** What to pick from. */
+    options: AssessmentOption[];
+    /** Telemetry. */
+    events: TelemetryEvent[];
+  }
+  /** It has no file yet. These are the arguments for the two calls to the server. */
+  | {
+    state: "not_local";
+    /** Its id. */
+    assessment_id: string;
+    /** Its project, if `config.json` names one. */
+    project_id: string | null;
+    /** Telemetry. */
+    events: TelemetryEvent[];
+  }
+  /** A file or a reply cannot be used, as the diagnostics say. */
+  | {
+    state: "unusable";
+    /** Telemetry. */
+    events: TelemetryEvent[];
+  };
+
+/** The outcome of a run. */
+export interface AssessmentSummary {
+  /** The assessment's id. */
+  assessment_id: string;
+  /** Whether the work may not be called done. The diagnostics say why. */
+  blocked: boolean;
+  /** How many risks have each verdict. */
+  counts: RiskCounts;
+  /** The ids that have no verdict. */
+  pending: string[];
+  /** The risks that fail. */
+  failing: OpenRisk[];
+  /** The risks that are unclear. */
+  unclear: OpenRisk[];
+  /** The evidence that the working tree does not have any more. */
+  stale: StaleEvidence[];
+  /** The validation file, from the workspace's root. */
+  file: string;
+  /** The assessment's page on the server. */
+  assessment_url: string | null;
+  /** Telemetry, for the host to send: `skill_completed`, once nothing is pending. */
+  events: TelemetryEvent[];
+}
+
 /** The changed files, by what they are. */
 export interface ChangedFileGroups {
   /** Code, configuration and everything else. */
@@ -63,6 +240,12 @@ export interface ChangedFileGroups {
   tests: FileChange[];
   /** Documentation. */
   docs: FileChange[];
+}
+
+/** Events that may be sent. */
+export interface CheckedEvents {
+  /** How many there are. */
+  count: number;
 }
 
 /**
@@ -768,6 +951,28 @@ export type GateResult =
   /** It does not. */
   | "blocking";
 
+/** A line that matches a hint. */
+export interface HintMatch {
+  /** Its file, from the workspace's root. */
+  path: string;
+  /** Its number, from 1. */
+  line: number;
+  /** Its start, with `[hidden]` in place of a secret. */
+  text: string;
+}
+
+/** What one hint leads to. */
+export interface HintSearch {
+  /** The hint or term. */
+  hint: string;
+  /** The files that it names. */
+  files: string[];
+  /** The lines that match it, best first, and at most three of a file. */
+  matches: HintMatch[];
+  /** How many more files and lines there are. */
+  omitted: number;
+}
+
 /** One hunk, with the numbers of its `@@` line. */
 export interface Hunk {
   /** Its first line in the old file; if it has none there, the line before. */
@@ -901,6 +1106,18 @@ export interface NamedFile {
   path: string;
   /** Where it is first named. */
   place: ItemPlace;
+}
+
+/** A risk that does not pass. */
+export interface OpenRisk {
+  /** Its id. */
+  risk_id: string;
+  /** Its title. */
+  title: string;
+  /** What is missing, on one line. */
+  gap: string | null;
+  /** Whether the user has accepted it. A risk that fails cannot be accepted. */
+  accepted: boolean;
 }
 
 /** How a check ended. Only `valid` passes a gate. */
@@ -1054,6 +1271,22 @@ export interface ProviderEvidence {
   local_diff_sha256: Digest;
 }
 
+/** A verdict that is on disk. */
+export interface RecordedVerdict {
+  /** The id of its risk or abuse case. */
+  risk_id: string;
+  /** The verdict. */
+  verdict: RiskVerdict;
+  /** The evidence as it was stored: at the lines where it was found, each with its snippet. */
+  evidence: Citation[];
+  /** The ids that still have no verdict. */
+  pending: string[];
+  /** The validation file, from the workspace's root. */
+  file: string;
+  /** Telemetry, for the host to send. */
+  events: TelemetryEvent[];
+}
+
 /** One inline comment of a review. */
 export interface ReviewComment {
   /** The file. */
@@ -1125,6 +1358,37 @@ export interface ReviewScope {
   narrow: boolean;
 }
 
+/** How many risks have each verdict. */
+export interface RiskCounts {
+  /** Those that pass. */
+  pass: number;
+  /** Those that fail. */
+  fail: number;
+  /** Those that are unclear, accepted or not. */
+  unclear: number;
+  /** The sum of the three. A pending risk is not counted. */
+  total: number;
+}
+
+/** What an assessment asks a verdict for. */
+export type RiskKind =
+  /** A risk, whose id is a `risk_id`. */
+  | "risk"
+  /** An abuse case, whose id is an `abuse_case_id`. */
+  | "abuse_case";
+
+/** Where to look for the mitigation of one risk. */
+export interface RiskLocations {
+  /** The risk. */
+  risk: AssessedRisk;
+  /** One search for each hint, or for the title if there is none, and for each further term. */
+  searches: HintSearch[];
+  /** How many files were read. Add your own, and give the sum with the verdict. */
+  files_read: number;
+  /** How many searches were made. Add your own, and give the sum with the verdict. */
+  grep_calls: number;
+}
+
 /** What an implementer says a change touches. It can only raise a review's scrutiny. */
 export interface RiskSignals {
   /** The format. */
@@ -1159,6 +1423,48 @@ export interface RiskSignals {
 export type RiskSignalsSchema =
   /** The current one. */
   | "branch-review/risk-signals/v1";
+
+/** What the working tree does about a risk. */
+export type RiskVerdict =
+  /** The code clearly implements the mitigation. */
+  | "pass"
+  /** The code does not address the risk, or does so wrongly. */
+  | "fail"
+  /** The repository does not show enough to decide. */
+  | "unclear";
+
+/** A verdict on one risk or abuse case, for `assess record`. */
+export type RiskVerdictDocument = ({
+  /** The id of the risk. */
+  risk_id?: string | undefined;
+  /** The id of the abuse case, in place of `risk_id`. */
+  abuse_case_id?: string | undefined;
+  verdict: "pass" | "fail" | "unclear";
+  /** The reason for the verdict. */
+  rationale?: string | undefined;
+  /** The code that the verdict rests on. A `pass` needs some. */
+  evidence?: (
+    /** `path:12-20`. */
+    | string
+    | ({
+      /** The file, from the workspace's root. */
+      path: string;
+      /** `12` or `12-20`: at most 20 lines. */
+      lines?: string | undefined;
+      /** The code, verbatim, with `...` in place of any secret. */
+      snippet?: string | undefined;
+    } & (unknown | unknown)))[] | undefined;
+  /** What is missing, and the next step. A `fail` or `unclear` needs it. */
+  gap?: string | undefined;
+  /** The run that the verdict is for. It is refused once another has begun. */
+  run_id?: string | undefined;
+  /** For telemetry: the files read for this risk. */
+  files_read?: number | undefined;
+  /** For telemetry: the searches made for this risk. */
+  grep_calls?: number | undefined;
+  /** For telemetry. By default, the time since the last checkpoint. */
+  duration_ms?: number | undefined;
+}) & (unknown | unknown);
 
 /** Why a topical review did not finish. */
 export type RouteDisposition =
@@ -1352,6 +1658,16 @@ export interface SoughtName {
   found_at: Citation | null;
 }
 
+/** A piece of evidence that is not in the working tree. */
+export interface StaleEvidence {
+  /** The id of its risk. */
+  risk_id: string;
+  /** Its file. */
+  path: string;
+  /** The lines where it was. */
+  lines: Lines | null;
+}
+
 /** The format of an approval summary. */
 export type SummarySchema =
   /** The current one. */
@@ -1363,6 +1679,58 @@ export type Surface =
   | "pr-review"
   /** A local branch. */
   | "branch-review";
+
+export type TelemetryErrorClass = "network" | "timeout" | "auth" | "validation" | "not_found" | "rate_limited" | "server" | "unknown";
+
+/** The arguments of one call to `save_plugin_telemetry`. Serialize it, and send it as it is. */
+export type TelemetryEvent = {
+  event: "skill_invoked";
+  skill: TelemetrySkill;
+  run_id: Uuid;
+  assessment_id?: Uuid;
+} | {
+  event: "assessment_loaded";
+  skill: TelemetrySkill;
+  assessment_id: Uuid;
+  run_id: Uuid;
+  outcome: TelemetryOutcome;
+  duration_ms: number;
+} | {
+  event: "risk_validated";
+  skill: TelemetrySkill;
+  assessment_id: Uuid;
+  risk_id: Uuid;
+  run_id: Uuid;
+  verdict: RiskVerdict;
+  evidence_count: number;
+  files_read: number;
+  grep_calls: number;
+  duration_ms: number;
+} | {
+  event: "skill_completed";
+  skill: TelemetrySkill;
+  assessment_id: Uuid;
+  run_id: Uuid;
+  verdict_counts: RiskCounts;
+  duration_ms: number;
+  workspace: TelemetryWorkspace;
+} | {
+  event: "skill_failed";
+  skill: TelemetrySkill;
+  run_id: Uuid;
+  outcome: TelemetryOutcome;
+  error_class: TelemetryErrorClass;
+  duration_ms: number;
+};
+
+export type TelemetryOutcome = "ok" | "error";
+
+export type TelemetrySkill = "seezo-validate";
+
+export interface TelemetryWorkspace {
+  branch: string | null;
+  dirty: boolean | null;
+}
 
 /** How a branch review ended. */
 export type TerminalState =
@@ -1437,6 +1805,9 @@ export interface UntypedReport {
    */
   result: unknown;
 }
+
+/** A UUID. */
+export type Uuid = string;
 
 /**
  * Checks a branch's approval summary with the scope decision and the findings that it links. A valid

@@ -73,6 +73,13 @@ impl Error {
         self
     }
 
+    /// Changes the cause and every fault that was found before it.
+    pub(crate) fn map_all(self, change: impl Fn(Diagnostic) -> Diagnostic) -> Self {
+        let Inner { cause, earlier } = *self.0;
+        let earlier = earlier.into_iter().map(&change).collect();
+        Self(Box::new(Inner { cause: change(cause), earlier }))
+    }
+
     /// Changes the cause, typically to name its file or input.
     #[must_use]
     pub fn map_cause(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {

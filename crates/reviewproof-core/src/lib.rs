@@ -24,6 +24,7 @@
 mod keyword;
 
 pub mod artifacts;
+pub mod assessment;
 mod change;
 pub mod citation;
 pub mod codes;

@@ -20,3 +20,13 @@ pub const DIAGNOSTICS: usize = 100;
 pub const FILES: usize = 1_000_000;
 /// The most levels of nested folders in a commit.
 pub const TREE_DEPTH: usize = 512;
+/// The most lines in one piece of evidence for a risk.
+pub const SNIPPET_LINES: usize = 20;
+/// The most bytes in one piece of evidence for a risk.
+pub const SNIPPET_BYTES: usize = 16 << 10;
+/// The most pieces of evidence for one risk.
+pub const RISK_EVIDENCE: usize = 100;
+/// The most words and phrases that the hints of one risk are searched for.
+pub const SEARCH_TERMS: usize = 256;
+/// The most files, and the most lines, that the search for one hint lists. It counts the rest.
+pub const SEARCH_RESULTS: usize = 20;

@@ -23,7 +23,9 @@ mod refs;
 mod remote;
 mod renames;
 mod repo;
+mod work_tree;
 
 pub use cache::Cache;
 pub use commit_tree::CommitTree;
 pub use repo::Repo;
+pub use work_tree::work_tree_paths;

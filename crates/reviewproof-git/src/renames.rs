@@ -71,10 +71,7 @@ impl tracker::Change for Candidate<'_> {
 impl Repo {
     /// The user's `diff.renames` and `diff.renameLimit`, from every level of configuration.
     pub(crate) fn configured_detection(&self) -> Result<Detection> {
-        let mut permissions = gix::open::Permissions::isolated();
-        (permissions.config, permissions.env) =
-            (gix::open::permissions::Config::all(), gix::open::permissions::Environment::all());
-        let repo = crate::repo::open(self.gix.git_dir(), permissions)?;
+        let repo = self.with_user_config()?;
         let config = repo.config_snapshot();
         let invalid = |key: &str| {
             let message = format!("the Git setting {} has a value that Git refuses", quoted(key));

@@ -79,6 +79,14 @@ impl Repo {
         })
     }
 
+    /// The same repository, with the system's and the user's configuration too.
+    pub(crate) fn with_user_config(&self) -> Result<gix::Repository> {
+        let mut permissions = gix::open::Permissions::isolated();
+        (permissions.config, permissions.env) =
+            (gix::open::permissions::Config::all(), gix::open::permissions::Environment::all());
+        open(self.work_tree().unwrap_or(self.gix.git_dir()), permissions)
+    }
+
     /// How many `git` processes it has started.
     pub fn git_processes(&self) -> usize {
         self.processes.get()

@@ -63,34 +63,87 @@ impl Folder {
         }
     }
 
+    /// The names in `folder`, in byte order. Names that are not UTF-8 are left out.
+    pub(crate) fn names(&self, folder: &str) -> Result<Vec<String>> {
+        let list = || {
+            let Some(dir) = self.subfolder(folder)? else { return Ok(Vec::new()) };
+            let names = dir.entries()?.map(|entry| Ok(entry?.file_name().into_string().ok()));
+            names.filter_map(io::Result::transpose).collect()
+        };
+        let mut names: Vec<_> = list().map_err(|error| unreadable(folder, &error))?;
+        names.sort_unstable();
+        Ok(names)
+    }
+
+    /// Waits until no other thread or process holds `folder`, making it if need be. The system
+    /// releases the lock when the file is closed, so a crash leaves none behind.
+    ///
+    /// All who write to such a folder hold its lock, so any draft in it is a dead writer's.
+    pub(crate) fn lock(&self, folder: &str) -> Result<std::fs::File> {
+        let lock = || {
+            let dir = self.made_subfolder(folder)?;
+            // Only Unix can lock a folder itself.
+            let file = match cfg!(unix) {
+                true => dir.open(".")?,
+                false => dir.open_with(".lock", OpenOptions::new().write(true).create(true))?,
+            };
+            let file = file.into_std();
+            file.lock()?;
+            for entry in dir.entries()?.flatten() {
+                if entry.file_name().to_str().is_some_and(is_draft) {
+                    // A draft that stays does no harm.
+                    let _ = entry.remove_file();
+                }
+            }
+            Ok(file)
+        };
+        lock().map_err(|error| unwritable(folder, &error))
+    }
+
     /// Replaces `folder/name` with `bytes`, all at once, making `folder` if need be. After a failure
     /// or a crash the old file is whole.
     pub(crate) fn write(&self, folder: &str, name: &str, bytes: &[u8]) -> Result<()> {
         let write = || {
-            self.0.create_dir(folder).or_else(|error| {
-                if error.kind() == ErrorKind::AlreadyExists { Ok(()) } else { Err(error) }
-            })?;
-            let a_link = || io::Error::other("it, or its folder, is a symbolic link");
-            let dir = self
-                .0
-                .open_dir_nofollow(folder)
-                .map_err(|error| if is_link(&self.0, folder) { a_link() } else { error })?;
+            let dir = self.made_subfolder(folder)?;
             if is_link(&dir, name) {
                 return Err(a_link());
             }
             replace(&dir, name, bytes)
         };
-        write().map_err(|error| {
-            let path = format!("{folder}/{name}");
-            let help = "make room on the disk, and make the folder a real, writable one";
-            Error::new(
-                codes::WRITE_FAILED,
-                format!("cannot write {}: {error}", quoted(&path)),
-                help,
-            )
-            .map_cause(|cause| cause.file(path))
-        })
+        write().map_err(|error| unwritable(&format!("{folder}/{name}"), &error))
     }
+
+    fn subfolder(&self, name: &str) -> io::Result<Option<Dir>> {
+        match self.0.open_dir_nofollow(name) {
+            Ok(dir) => Ok(Some(dir)),
+            Err(_) if is_link(&self.0, name) => Err(a_link()),
+            Err(error) if is_absence(&error) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn made_subfolder(&self, name: &str) -> io::Result<Dir> {
+        self.0.create_dir(name).or_else(|error| {
+            if error.kind() == ErrorKind::AlreadyExists { Ok(()) } else { Err(error) }
+        })?;
+        self.subfolder(name)?.ok_or_else(|| ErrorKind::NotADirectory.into())
+    }
+}
+
+pub(crate) fn a_link() -> io::Error {
+    io::Error::other("it, or its folder, is a symbolic link")
+}
+
+fn unwritable(path: &str, error: &io::Error) -> Error {
+    let help = "make room on the disk, and make the folder a real, writable one";
+    Error::new(codes::WRITE_FAILED, format!("cannot write {}: {error}", quoted(path)), help)
+        .map_cause(|cause| cause.file(path))
+}
+
+/// Whether `name` is one that [`replace`] gives to a file while it writes it.
+fn is_draft(name: &str) -> bool {
+    let middle = name.strip_prefix('.').and_then(|name| name.strip_suffix(".tmp"));
+    middle.is_some_and(|hex| hex.len() == 16 && hex.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 fn replace(dir: &Dir, name: &str, bytes: &[u8]) -> io::Result<()> {

@@ -58,13 +58,14 @@ mod input;
 mod operation;
 pub mod operations;
 mod repository;
+mod workspace;
 
 pub use input::Input;
 pub use operation::{Operation, OperationInfo};
 pub use repository::Repository;
 pub use reviewproof_core::{
     Code, Diagnostic, Digest, Error, Excerpt, Outcome, ParseError, Pattern, Report, Result,
-    Severity, Warnings, artifacts, citation, codes, conformance, git, limits,
+    Severity, Warnings, artifacts, assessment, citation, codes, conformance, git, limits,
 };
 
 /// The version of this library.

@@ -96,7 +96,12 @@ impl FileText {
 
     /// The text of those of `lines` that are held, with their line ends.
     pub(crate) fn slice(&self, lines: Lines) -> &str {
-        &self.exact.text[self.exact.bytes(self.indices(lines))]
+        &self.text()[self.span(lines)]
+    }
+
+    /// The bytes of [`slice`](Self::slice).
+    pub(crate) fn span(&self, lines: Lines) -> Range<usize> {
+        self.exact.bytes(self.indices(lines))
     }
 
     /// Those of `lines` that are held, one by one with their numbers and line ends.

@@ -34,6 +34,7 @@ groups! {
     citation = "Citations",
     artifacts = "Review artifacts",
     conformance = "Spec conformance",
+    assessment = "Risk assessments",
 }
 
 struct Entry {

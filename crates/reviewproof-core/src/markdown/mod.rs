@@ -7,6 +7,7 @@
 mod block;
 mod fence;
 mod line;
+mod span;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -15,5 +16,6 @@ mod write;
 pub(crate) use block::{Block, Section, blocks, sections};
 pub(crate) use fence::{Fence, fences};
 pub(crate) use line::{Field, Heading, Item, Line, all_lines, lines};
+pub(crate) use span::{Span, spans};
 pub(crate) use table::{Row, Table};
 pub(crate) use write::{code_span, fenced, inline, one_line, table_row, unescaped};

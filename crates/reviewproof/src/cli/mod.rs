@@ -6,6 +6,7 @@
 //! assert_eq!((status, stdout), (0, format!("reviewproof {}\n", reviewproof::VERSION).into()));
 //! ```
 
+mod assess;
 mod command;
 mod conform;
 mod diff;

@@ -18,4 +18,5 @@ pub(super) const FORMATS: &[Format] = &[
     ("approval-summary", as_read::<artifacts::ApprovalSummary>),
     ("risk-signals", as_read::<artifacts::RiskSignals>),
     ("conformance-judgement", conformance::judgement_schema),
+    ("risk-verdict", super::assess::verdict_schema),
 ];

@@ -3,6 +3,7 @@
 //! Make a request with its `new`, which takes what is required, then set any other field.
 
 mod artifacts;
+mod assess;
 mod conform;
 mod diff;
 mod explain;
@@ -13,6 +14,10 @@ pub use artifacts::{
     CompareApprovedPayloadRequest, ValidateApprovalSummaryRequest, ValidateDiffAnchorsRequest,
     ValidatePriorThreadsRequest, ValidateRiskSignalsRequest, ValidateScopeDecisionRequest,
 };
+pub use assess::{
+    AssessLocateRequest, AssessRecordRequest, AssessStartRequest, AssessStatusRequest,
+    AssessSummaryRequest, AssessTelemetryRequest,
+};
 pub use conform::{ConformPlanRequest, ConformVerdictRequest};
 pub use diff::{DiffRequest, DiffResult};
 pub use explain::{CodeExplanation, ExplainRequest, ExplainResult};
@@ -22,7 +27,7 @@ use crate::artifacts::{Approval, ReviewPayload, ReviewScope};
 use crate::conformance::{ConformancePlan, ConformanceResult};
 use crate::context::Context;
 use crate::git::CommitRange;
-use crate::{Operation, OperationInfo, Report, Result};
+use crate::{Operation, OperationInfo, Report, Result, assessment};
 
 /// Registers each operation once: `"name" => Request -> Output, kind of command;`. The request has a
 /// method `execute`. Dispatch, the command line, schemas and the bindings all come from these rows.
@@ -53,6 +58,12 @@ operations! {
     "diff" => DiffRequest -> DiffResult, standard;
     "conform-plan" => ConformPlanRequest -> ConformancePlan, standard;
     "conform-verdict" => ConformVerdictRequest -> ConformanceResult, standard;
+    "assess-status" => AssessStatusRequest -> assessment::AssessmentStatus, standard;
+    "assess-start" => AssessStartRequest -> assessment::AssessmentStatus, standard;
+    "assess-locate" => AssessLocateRequest -> assessment::RiskLocations, standard;
+    "assess-record" => AssessRecordRequest -> assessment::RecordedVerdict, standard;
+    "assess-summary" => AssessSummaryRequest -> assessment::AssessmentSummary, standard;
+    "assess-telemetry" => AssessTelemetryRequest -> assessment::CheckedEvents, standard;
     "schema" => SchemaRequest -> SchemaResult, standard;
     "explain" => ExplainRequest -> ExplainResult, standard;
 }

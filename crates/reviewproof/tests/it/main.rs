@@ -7,6 +7,8 @@
     reason = "a failed set-up fails the test"
 )]
 
+mod assess;
+mod assess_durability;
 mod conform;
 mod diff;
 mod docs;

@@ -1,0 +1,128 @@
+//! Checking a piece of evidence against the working tree.
+
+use super::host::{FOLDER, Host};
+use super::secrets;
+use crate::citation::{Citation, FileText, Lines, Resolver};
+use crate::git::is_repository_path;
+use crate::text::{printable, printable_line, quoted};
+use crate::{Diagnostic, Error, Result, codes, limits};
+
+/// Of a secret, a snippet may show no run of this many bytes.
+const TELLING_BYTES: usize = 12;
+
+pub(super) enum Finding {
+    /// The evidence as it is stored, with its real path, its lines and its snippet.
+    Holds { evidence: Citation, remark: Option<Diagnostic> },
+    /// The working tree does not have it.
+    Absent(Diagnostic),
+    /// It is not allowed as evidence.
+    Refused(Diagnostic),
+}
+
+pub(super) struct Checker<'a> {
+    host: &'a dyn Host,
+    resolver: Resolver<'a>,
+}
+
+/// Each piece costs a search of its file.
+pub(super) fn require_few(count: usize) -> Result<()> {
+    if count > limits::RISK_EVIDENCE {
+        let help = "cite only what the verdict rests on";
+        return Err(Error::limit("the evidence for a risk", limits::RISK_EVIDENCE, "pieces", help));
+    }
+    Ok(())
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn new(host: &'a dyn Host) -> Self {
+        Self { host, resolver: Resolver::new(host) }
+    }
+
+    pub(super) fn check(&self, cited: &Citation) -> Result<Finding> {
+        let quote = cited.quote.as_deref().map(storable);
+        if let Some(fault) = refusal(&cited.path, cited.lines, quote.as_deref()) {
+            return Ok(Finding::Refused(fault));
+        }
+        let Some(path) = self.host.real_path(&cited.path)?.filter(|path| is_source(path)) else {
+            let message =
+                format!("{} is not one of the workspace's own files", quoted(&cited.path));
+            let help = format!("cite a file below the root, and outside `.git` and `{FOLDER}`");
+            let fault = Diagnostic::new(codes::EVIDENCE_OUTSIDE_WORKSPACE, message).help(help);
+            return Ok(Finding::Refused(fault));
+        };
+        let claim = Citation { path, lines: cited.lines, quote };
+        let resolution = self.resolver.resolve(&claim)?;
+        let remark = resolution.diagnostic(&claim);
+        let (Some(lines), Some(file)) = (resolution.lines(), self.resolver.file(&claim.path)?)
+        else {
+            return Ok(remark.map_or_else(|| Finding::Refused(empty(&claim.path)), Finding::Absent));
+        };
+
+        let Citation { path, quote, .. } = claim;
+        let snippet = quote.unwrap_or_else(|| storable(file.slice(lines)));
+        let fault = refusal(&path, Some(lines), Some(&snippet))
+            .or_else(|| (!snippet.contains(shows_code)).then(|| empty(&path)))
+            .or_else(|| partial_secret(&path, &file, lines, &snippet));
+        let evidence = Citation { path, lines: Some(lines), quote: Some(snippet) };
+        Ok(fault.map_or(Finding::Holds { evidence, remark }, Finding::Refused))
+    }
+}
+
+/// A path with a control character could not be written down and read back.
+fn is_source(path: &str) -> bool {
+    let is_reserved = |name: &str| [".git", FOLDER].iter().any(|it| it.eq_ignore_ascii_case(name));
+    is_repository_path(path) && !path.split('/').any(is_reserved) && printable_line(path) == path
+}
+
+fn shows_code(c: char) -> bool {
+    !c.is_whitespace() && c != '…'
+}
+
+/// `snippet` as a fenced block gives it back: with line feeds only, no blank line at either end,
+/// and the mark for a gap in place of a control character.
+fn storable(snippet: &str) -> String {
+    let lines: Vec<_> = snippet.trim_start_matches('\u{feff}').lines().collect();
+    let text = lines.join("\n");
+    let is_control = |c: char| printable(c.encode_utf8(&mut [0; 4])).len() != c.len_utf8();
+    text.trim_end_matches('\r').trim_matches('\n').replace(is_control, "…")
+}
+
+fn empty(path: &str) -> Diagnostic {
+    Diagnostic::new(
+        codes::EVIDENCE_EMPTY,
+        format!("the evidence in {} shows no code", quoted(path)),
+    )
+    .help("give the lines of the code, a snippet of it, or both")
+}
+
+/// What can be said against a piece of evidence without looking at its file.
+fn refusal(path: &str, lines: Option<Lines>, snippet: Option<&str>) -> Option<Diagnostic> {
+    let (holder, snippet) =
+        (format!("the evidence in {}", quoted(path)), snippet.unwrap_or_default());
+    let line_count = lines.map_or(0, Lines::count).max(snippet.lines().count() as u64);
+    let sizes = [
+        (line_count, limits::SNIPPET_LINES, "lines"),
+        (snippet.len() as u64, limits::SNIPPET_BYTES, "bytes"),
+    ];
+    if let Some((size, limit, unit)) =
+        sizes.into_iter().find(|(size, most, _)| *size > *most as u64)
+    {
+        let fault =
+            Diagnostic::new(codes::EVIDENCE_TOO_LONG, format!("{holder} has {size} {unit}"));
+        let help = "cite only what matters, in several pieces if need be";
+        return Some(fault.expected(format!("at most {limit}")).actual(size).help(help));
+    }
+    secrets::find(snippet).next().map(|secret| secret.fault(&holder))
+}
+
+/// A secret that shows as one only in its file, such as a value without its name.
+fn partial_secret(path: &str, file: &FileText, lines: Lines, snippet: &str) -> Option<Diagnostic> {
+    let text = file.text();
+    let shows = |secret: &secrets::Secret| {
+        let value = text[secret.span.clone()].trim().as_bytes();
+        let mut runs = value.windows(TELLING_BYTES.min(value.len()).max(1));
+        runs.any(|run| memchr::memmem::find(snippet.as_bytes(), run).is_some())
+    };
+    let secret = secrets::find_in(text, file.span(lines)).into_iter().find(shows)?;
+    Some(secret.fault(&format!("the evidence in {}", quoted(path))))
+}

@@ -1,0 +1,54 @@
+//! Risk assessments: a verdict for each risk, with evidence that is really in the working tree.
+//!
+//! A pass calls [`start`], then [`locate`] and [`record`] for each pending risk, then [`summary`].
+//! [`status`] says where a pass stands. All state is in the workspace's [`FOLDER`], which these
+//! functions read through a [`Host`]; those that change it return a [`Staged`] report.
+//!
+//! Diagnostics here carry no source excerpt, and anything in them that looks like a secret is hidden.
+
+mod evidence;
+mod hints;
+mod host;
+mod locate;
+mod outline;
+mod pick;
+mod record;
+mod replies;
+mod risks;
+mod secrets;
+mod start;
+mod status;
+mod summary;
+mod telemetry;
+#[cfg(test)]
+mod tests;
+mod validation;
+mod verdict;
+
+pub use host::{FOLDER, Host, Staged, Workspace};
+pub use locate::{HintMatch, HintSearch, RiskLocations, locate};
+pub use pick::{AssessmentCandidate, AssessmentOption};
+pub use record::{RecordedVerdict, record};
+pub use replies::Replies;
+pub use risks::{AssessedRisk, RiskKind};
+pub use start::{Run, start};
+pub use status::{AssessmentStatus, status};
+pub use summary::{AssessmentSummary, OpenRisk, StaleEvidence, summary};
+pub use telemetry::{CheckedEvents, TelemetryEvent, validate_events};
+pub use verdict::{RiskCounts, RiskVerdict};
+
+use crate::faults::Faults;
+use crate::{Report, Result, Warnings};
+
+/// Runs an operation. Its result is kept beside any faults, since it says what to do about them.
+fn operate<T>(operation: impl FnOnce(&Faults) -> Result<Option<T>>) -> Result<Report<T>> {
+    let mut result = None;
+    let report = Faults::collect(Warnings::Report, |faults| {
+        result = operation(faults)?;
+        Ok(result.as_ref().map(drop))
+    });
+    let Report { ok, outcome, diagnostics, omitted, result: _ } =
+        report.map_err(|error| error.map_all(secrets::conceal))?;
+    let diagnostics = diagnostics.into_iter().map(secrets::conceal).collect();
+    Ok(Report { ok, outcome, diagnostics, omitted, result })
+}

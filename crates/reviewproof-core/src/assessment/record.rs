@@ -1,0 +1,218 @@
+//! Checking one verdict, and adding it to the validation file.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::evidence::{self, Checker, Finding};
+use super::host::{Checkpoint, Host, Staged, elapsed, now, path_of};
+use super::outline::is_nothing;
+use super::pick;
+use super::risks::Assessment;
+use super::telemetry::{self, Event, SKILL, TelemetryEvent, Uuid};
+use super::validation::{self, Stored, Validation};
+use super::verdict::{self, Judgement, RiskVerdict};
+use crate::citation::Citation;
+use crate::json::{self, At, List, Node, Object};
+use crate::markdown::one_line;
+use crate::{Diagnostic, Document, Error, Result, codes, limits};
+
+/// A verdict that is on disk.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RecordedVerdict {
+    /// The id of its risk or abuse case.
+    pub risk_id: String,
+    /// The verdict.
+    pub verdict: RiskVerdict,
+    /// The evidence as it was stored: at the lines where it was found, each with its snippet.
+    pub evidence: Vec<Citation>,
+    /// The ids that still have no verdict.
+    pub pending: Vec<String>,
+    /// The validation file, from the workspace's root.
+    pub file: String,
+    /// Telemetry, for the host to send.
+    pub events: Vec<TelemetryEvent>,
+}
+
+/// Checks a verdict on one risk, and stores it in place of any earlier one.
+///
+/// `verdict` is a JSON object: `risk_id` (or `abuse_case_id`), `verdict`, `rationale`, `evidence`,
+/// `gap`, and for telemetry `files_read`, `grep_calls` and `duration_ms`. With a `run_id`, it is
+/// refused once another run has begun.
+pub fn record(
+    host: &dyn Host,
+    assessment_id: Option<&str>,
+    verdict: &Document,
+) -> Result<Staged<RecordedVerdict>> {
+    Staged::of(|faults, checkpoint| {
+        let assessment = pick::load(host, assessment_id, faults)?.ok();
+        json::read_lenient(verdict.open("verdict", faults), |json| {
+            let draft = json.root_object().and_then(|root| root.closed(Draft::read));
+            let judgement = draft.as_ref().map(|draft| draft.judge(host)).transpose()?.flatten();
+            let Some(assessment) = &assessment else { return Ok(None) };
+            let position = draft.as_ref().and_then(|draft| draft.position(assessment));
+            validation::with_stored(host, assessment, faults, |stored| {
+                let validation = match stored {
+                    Stored::Present(validation) => validation,
+                    Stored::Unreadable => return Ok(None),
+                    Stored::Absent => {
+                        faults.report(validation::not_started(assessment));
+                        return Ok(None);
+                    }
+                };
+                draft.iter().for_each(|draft| draft.require_run(&validation));
+                let (Some(draft), Some(position), Some(judgement), 0) =
+                    (&draft, position, judgement, faults.count())
+                else {
+                    return Ok(None);
+                };
+
+                let text = validation.with_verdict(assessment, position, &judgement, now(host));
+                require_readable(&text)?;
+                let name = validation::file_name(assessment);
+                let mut judgements = validation.judgements(assessment);
+                judgements[position] = Some(&judgement);
+                let risk_id = assessment.risks[position].id.clone();
+                let event = validation.run_id.clone().map(|run_id| {
+                    Some(Event::RiskValidated {
+                        skill: SKILL,
+                        assessment_id: assessment.id.parse().ok()?,
+                        risk_id: risk_id.parse().ok()?,
+                        run_id,
+                        verdict: judgement.verdict,
+                        evidence_count: judgement.evidence.len(),
+                        files_read: draft.files_read,
+                        grep_calls: draft.grep_calls,
+                        duration_ms: draft
+                            .duration_ms
+                            .unwrap_or_else(|| elapsed(host, validation.last_written())),
+                    })
+                });
+                let recorded = RecordedVerdict {
+                    pending: validation::pending(assessment, &judgements),
+                    risk_id,
+                    verdict: judgement.verdict,
+                    evidence: judgement.evidence,
+                    file: path_of(&name),
+                    events: telemetry::emit(host, faults, event),
+                };
+                *checkpoint = Some(Checkpoint { name, text });
+                Ok(Some(recorded))
+            })
+        })
+    })
+}
+
+/// A file past the limit could not be read again, and every verdict in it would be lost.
+fn require_readable(text: &str) -> Result<()> {
+    if text.len() > limits::DOCUMENT_BYTES {
+        let help = "shorten the rationale and the gap";
+        return Err(Error::limit("the validation file", limits::DOCUMENT_BYTES, "bytes", help));
+    }
+    Ok(())
+}
+
+/// What could be read of a verdict.
+struct Draft<'a> {
+    node: Node<'a>,
+    id: Option<At<'a, &'a str>>,
+    verdict: Option<RiskVerdict>,
+    rationale: Option<At<'a, String>>,
+    gap: Option<At<'a, String>>,
+    /// Whether there is a gap, be it of the wrong type.
+    has_gap: bool,
+    evidence: Option<List<'a, Citation>>,
+    has_evidence: bool,
+    run_id: Option<At<'a, Uuid>>,
+    files_read: u64,
+    grep_calls: u64,
+    duration_ms: Option<u64>,
+}
+
+impl<'a> Draft<'a> {
+    fn read(object: &mut Object<'a>) -> Self {
+        let id = match object.optional_member("abuse_case_id") {
+            Some(id) => object.optional_member("risk_id").map_or(Some(id), |risk_id| {
+                let fault = Diagnostic::new(codes::UNKNOWN_KEY, "the verdict has two ids");
+                risk_id.report_key(fault.help("keep either `risk_id` or `abuse_case_id`"));
+                None
+            }),
+            None => object.member("risk_id"),
+        };
+        let says_something = |node: &Node<'_>| node.as_str().is_none_or(|text| !is_nothing(text));
+        let paragraph = |node: Node<'a>| Some(At { value: one_line(node.read()?), node });
+        let gap = object.optional_member("gap").filter(says_something);
+        let evidence = object.optional_member("evidence");
+        Self {
+            node: object.node,
+            id: id.and_then(Node::at),
+            verdict: object.value("verdict"),
+            rationale: object
+                .optional_member("rationale")
+                .filter(says_something)
+                .and_then(paragraph),
+            gap: gap.and_then(paragraph),
+            has_gap: gap.is_some(),
+            evidence: evidence.and_then(Node::read),
+            has_evidence: evidence
+                .is_some_and(|it| !it.is_list() || it.children().next().is_some()),
+            run_id: object.optional("run_id"),
+            files_read: object.optional_value("files_read").unwrap_or_default(),
+            grep_calls: object.optional_value("grep_calls").unwrap_or_default(),
+            duration_ms: object.optional_value("duration_ms"),
+        }
+    }
+
+    fn position(&self, assessment: &Assessment) -> Option<usize> {
+        let id = self.id?;
+        assessment.position(id.value).or_else(|| {
+            id.node.report(assessment.unknown_risk(id.value));
+            None
+        })
+    }
+
+    fn require_run(&self, validation: &Validation<'_>) {
+        if let Some(run_id) = &self.run_id
+            && validation.run_id.as_ref() != Some(&run_id.value)
+        {
+            let fault = Diagnostic::new(codes::RUN_SUPERSEDED, "the verdict is for another run");
+            let help = "join the current run with `assess start --resume`";
+            run_id.node.report(fault.actual(&run_id.value).help(help));
+        }
+    }
+
+    /// Reports every fault in the grounds of the verdict.
+    fn judge(&self, host: &dyn Host) -> Result<Option<Judgement>> {
+        if let Some((key, fault)) =
+            self.verdict.and_then(|it| it.lack(self.has_evidence, self.has_gap))
+        {
+            self.node.report_absent(key, fault);
+        }
+        if let (Some(RiskVerdict::Pass), Some(gap)) = (self.verdict, &self.gap) {
+            let fault = Diagnostic::new(codes::INVALID_VALUE, "a `pass` has a gap");
+            gap.node.report(fault.help("remove `gap`, or give another verdict"));
+        }
+        let [rationale, gap] =
+            [("rationale", &self.rationale), ("gap", &self.gap)].map(|(key, text)| {
+                let text = text.as_ref()?;
+                verdict::leak(key, &text.value)
+                    .into_iter()
+                    .for_each(|fault| text.node.report(fault));
+                Some(text.value.clone())
+            });
+
+        let cited = self.evidence.as_ref().map_or(&[][..], |list| &list.items);
+        evidence::require_few(cited.len())?;
+        let (checker, mut checked) = (Checker::new(host), Vec::new());
+        for At { value, node } in cited {
+            match checker.check(value)? {
+                Finding::Holds { evidence, remark } => {
+                    checked.push(evidence);
+                    remark.into_iter().for_each(|remark| node.report(remark));
+                }
+                Finding::Absent(fault) | Finding::Refused(fault) => node.report(fault),
+            }
+        }
+        Ok(self.verdict.map(|verdict| Judgement { verdict, rationale, gap, evidence: checked }))
+    }
+}

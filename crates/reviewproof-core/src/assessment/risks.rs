@@ -1,0 +1,353 @@
+//! Reading `.seezo/<id>.md`, which a model wrote from a layout that is only recommended.
+//!
+//! A risk that is overlooked would pass unseen, so whatever may hide one is a fault.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::outline::{Entry, Page, Part, is_nothing, parts, plain};
+use crate::document::Source;
+use crate::markdown::{self, Block};
+use crate::text::{listed, quoted};
+use crate::{Diagnostic, Result, codes};
+
+pub(super) const ABUSE_CASE_PREFIX: &str = "Abuse case:";
+const REFRESH: &str = "run start-assessment again to refresh the file";
+
+keywords! {
+    /// What an assessment asks a verdict for.
+    pub enum RiskKind {
+        /// A risk, whose id is a `risk_id`.
+        Risk = "risk",
+        /// An abuse case, whose id is an `abuse_case_id`.
+        AbuseCase = "abuse_case",
+    }
+}
+
+impl RiskKind {
+    pub(super) fn id_key(self) -> &'static str {
+        match self {
+            Self::Risk => "risk_id",
+            Self::AbuseCase => "abuse_case_id",
+        }
+    }
+
+    /// The kind that `title` announces, and the rest of it.
+    pub(super) fn of_title(title: &str) -> (Self, &str) {
+        match title.split_at_checked(ABUSE_CASE_PREFIX.len()) {
+            Some((start, rest)) if start.eq_ignore_ascii_case(ABUSE_CASE_PREFIX) => {
+                (Self::AbuseCase, rest.trim())
+            }
+            _ => (Self::Risk, title),
+        }
+    }
+}
+
+/// A risk or an abuse case of an assessment.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct AssessedRisk {
+    /// The id that the server gave it.
+    pub id: String,
+    /// Whether it is a risk or an abuse case.
+    pub kind: RiskKind,
+    /// Its title.
+    pub title: String,
+    /// Its severity, in the server's words.
+    pub severity: Option<String>,
+    /// Its category, in the server's words.
+    pub category: Option<String>,
+    /// Why it is a risk.
+    pub rationale: Option<String>,
+    /// How the server would mitigate it.
+    pub recommended_mitigation: Option<String>,
+    /// Where to look for the mitigation, each as a line of Markdown.
+    pub hints: Vec<String>,
+}
+
+impl AssessedRisk {
+    /// Its title with the prefix of its kind, as Markdown.
+    pub(super) fn heading(&self) -> String {
+        let title = markdown::inline(&self.title);
+        match self.kind {
+            RiskKind::Risk => title,
+            RiskKind::AbuseCase => format!("{ABUSE_CASE_PREFIX} {title}"),
+        }
+    }
+}
+
+/// A finished assessment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Assessment {
+    pub(super) id: String,
+    pub(super) feature: Option<String>,
+    pub(super) project_id: Option<String>,
+    pub(super) url: Option<String>,
+    /// The risks, then the abuse cases.
+    pub(super) risks: Vec<AssessedRisk>,
+}
+
+impl Assessment {
+    pub(super) fn read(source: Source<'_>, id: &str) -> Result<Option<Self>> {
+        let Some(text) = source.lenient_text()? else { return Ok(None) };
+        let (page, faults) = (Page { source, text: &text }, source.faults.count());
+        let blocks = markdown::blocks(&text);
+        let parts = parts(&text, &blocks);
+        let placed: Vec<_> = parts.iter().zip(regions(&parts)).collect();
+
+        let in_header = |(part, region): &&(&Part<'_, '_>, Region)| {
+            !matches!(region, Region::List(_) | Region::Failures) && !is_risk(part, *region)
+        };
+        let header = &parts[..placed.iter().take_while(in_header).count()];
+        let stated = stated_states(header);
+        if let Some((place, state)) = stated.iter().find(|(_, state)| !is_completed(state)) {
+            page.report(place.clone(), unfinished(state));
+            return Ok(None);
+        }
+        page.require_assessment(header, id);
+        let listing = placed.iter().rfind(|(_, region)| matches!(region, Region::List(_)));
+        let failures = placed.iter().find(|(_, region)| *region == Region::Failures);
+        page.require_closed_fences(match (listing, failures) {
+            (Some((list, _)), Some((failures, _))) => list.span.end.max(failures.span.start),
+            _ => text.len(),
+        });
+
+        let mut risks = read_risks(page, &placed);
+        risks.sort_by_key(|risk| risk.kind);
+        if risks.is_empty() && stated.is_empty() && source.faults.count() == faults {
+            let message = "the assessment has no risks, and does not say that it is completed";
+            source.report(Diagnostic::new(codes::ASSESSMENT_UNFINISHED, message).help(REFRESH));
+        }
+        let field = |key| header.iter().find_map(|part| part.entry(key)?.word());
+        Ok((source.faults.count() == faults).then(|| Self {
+            id: id.to_owned(),
+            feature: feature(&text),
+            project_id: field("project_id"),
+            url: field("assessment_url"),
+            risks,
+        }))
+    }
+
+    pub(super) fn position(&self, risk_id: &str) -> Option<usize> {
+        self.risks.iter().position(|risk| risk.id == risk_id.trim())
+    }
+
+    /// The risk whose id the request's field `input` gives.
+    pub(super) fn require_risk(&self, input: &'static str, id: &str) -> Result<&AssessedRisk> {
+        let position = self.position(id).ok_or_else(|| self.unknown_risk(id).input(input))?;
+        Ok(&self.risks[position])
+    }
+
+    pub(super) fn unknown_risk(&self, id: &str) -> Diagnostic {
+        Diagnostic::new(codes::UNKNOWN_RISK, format!("the assessment has no risk {}", quoted(id)))
+            .help(format!("its ids are {}", listed(self.risks.iter().map(|risk| &risk.id))))
+    }
+}
+
+/// The name in the first-level heading.
+pub(super) fn feature(text: &str) -> Option<String> {
+    const LABEL: &str = "Seezo Assessment";
+
+    let title = markdown::lines(text).find_map(|line| line.heading().filter(|it| it.level == 1))?;
+    let name = match title.title.split_at_checked(LABEL.len()) {
+        Some((label, rest)) if label.eq_ignore_ascii_case(LABEL) => {
+            rest.trim_start().trim_start_matches(['—', '–', '-', ':'])
+        }
+        _ => title.title,
+    };
+    Some(plain(name)).filter(|name| !name.is_empty())
+}
+
+pub(super) fn is_completed(state: &str) -> bool {
+    state.trim_matches(|c: char| !c.is_alphanumeric()).eq_ignore_ascii_case("completed")
+}
+
+pub(super) fn unfinished(state: &str) -> Diagnostic {
+    let message = format!("the assessment is {}, so its risks are not known", quoted(state));
+    let fault = Diagnostic::new(codes::ASSESSMENT_UNFINISHED, message).expected("completed");
+    fault.actual(state).help("wait for it to finish, or run start-assessment again")
+}
+
+/// Every `state` or `Status:` of the header, as a field, a heading or a line of its own.
+fn stated_states(header: &[Part<'_, '_>]) -> Vec<(std::ops::Range<usize>, String)> {
+    let is_decoration = |c: char| !c.is_alphanumeric();
+    let lines = header.iter().flat_map(|part| {
+        let body = part.body.iter().map(Block::line).filter(|line| !line.is_fenced);
+        part.heading.map(|heading| heading.line).into_iter().chain(body)
+    });
+    let state = |line: markdown::Line<'_>| {
+        let (key, value) = line.text.split_once(':')?;
+        let key = key.rsplit(['—', '–']).next()?.trim_matches(is_decoration);
+        let is_state = ["state", "status"].iter().any(|word| key.eq_ignore_ascii_case(word));
+        is_state.then(|| (line.span(), value.trim_matches(is_decoration).to_owned()))
+    };
+    lines.filter_map(state).collect()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Region {
+    List(RiskKind),
+    /// Free text from the server.
+    Failures,
+    Other,
+}
+
+/// The region of each part. The failures may hold any heading, so only a list that has not been
+/// seen yet ends them.
+fn regions(parts: &[Part<'_, '_>]) -> Vec<Region> {
+    let mut seen = HashSet::new();
+    let mut region = Region::Other;
+    let next = |part: &Part<'_, '_>| {
+        if part.level() <= 2 && (region == Region::Failures || ids(part).next().is_none()) {
+            let list = [("risks", RiskKind::Risk), ("abuse cases", RiskKind::AbuseCase)]
+                .into_iter()
+                .find_map(|(title, kind)| part.is_titled(title).then_some(kind));
+            region = match list {
+                Some(kind) if seen.insert(kind) || region != Region::Failures => Region::List(kind),
+                _ if region == Region::Failures => region,
+                _ if part.is_titled("partial failures") => Region::Failures,
+                _ => Region::Other,
+            };
+        }
+        region
+    };
+    parts.iter().map(next).collect()
+}
+
+fn ids<'p, 'b, 'a>(part: &'p Part<'b, 'a>) -> impl Iterator<Item = &'p Entry<'b, 'a>> {
+    part.entries.iter().filter(|entry| entry.field.is("risk_id") || entry.field.is("abuse_case_id"))
+}
+
+fn is_risk(part: &Part<'_, '_>, region: Region) -> bool {
+    let has_risk_fields = || {
+        ["rationale", "confidence", "severity", "validation_hints", "recommended_mitigation"]
+            .iter()
+            .any(|key| part.entry(key).is_some())
+    };
+    let looks_like_one =
+        || has_risk_fields() || RiskKind::of_title(part.title()).0 == RiskKind::AbuseCase;
+    match region {
+        Region::Failures => false,
+        _ if ids(part).next().is_some() => true,
+        Region::List(_) => part.level() > 2,
+        Region::Other => part.level() > 2 && looks_like_one(),
+    }
+}
+
+fn read_risks(page: Page<'_>, placed: &[(&Part<'_, '_>, Region)]) -> Vec<AssessedRisk> {
+    let (mut risks, mut seen) = (Vec::new(), HashSet::new());
+    let mut rest = placed;
+    while let [(part, region), after @ ..] = rest {
+        rest = after;
+        let is_deeper = |next: &Part<'_, '_>| next.level() > part.level();
+        if !is_risk(part, *region) {
+            let has_no_blocks = after.first().is_none_or(|(next, _)| !is_deeper(next));
+            if matches!(region, Region::List(_)) && has_no_blocks {
+                refuse_other_layouts(page, part);
+            }
+            continue;
+        }
+        let is_group = part.entries.is_empty()
+            && after.first().is_some_and(|(next, _)| is_deeper(next) && ids(next).next().is_some());
+        if is_group {
+            continue;
+        }
+        // A subheading, such as `#### Notes`, is part of its risk.
+        let is_own = |(next, _): &&(&Part<'_, '_>, Region)| {
+            part.level() > 2 && is_deeper(next) && !is_risk(next, Region::Other)
+        };
+        rest = &after[after.iter().take_while(is_own).count()..];
+        let Some(risk) = read_risk(page, part, *region) else { continue };
+        if !seen.insert(risk.id.clone()) {
+            let message = format!("two risks have the id {}", quoted(&risk.id));
+            page.report(
+                part.place(),
+                Diagnostic::new(codes::ASSESSMENT_STALE, message).help(REFRESH),
+            );
+        }
+        risks.push(risk);
+    }
+    risks
+}
+
+/// A section of risks that has a list or a table in place of headings.
+fn refuse_other_layouts(page: Page<'_>, part: &Part<'_, '_>) {
+    let says_none = |text: &str| {
+        let word = text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+        word.is_none_or(|word| ["no", "none"].contains(&&*word.to_lowercase()))
+    };
+    let listed = part.body.iter().find(|block| match block {
+        Block::Item(item) => !says_none(item.text),
+        Block::Table(table) => !table.rows.is_empty(),
+        Block::Prose(line) | Block::Fenced(line) => line.text.trim_start().starts_with("##"),
+        Block::Heading(_) => false,
+    });
+    if let Some(block) = listed {
+        page.report(block.line().span(), without_heading());
+    }
+}
+
+fn without_heading() -> Diagnostic {
+    Diagnostic::new(codes::ASSESSMENT_MALFORMED, "a risk has no heading of its own")
+        .help("give each risk a `### title (severity)` heading, or run start-assessment again")
+}
+
+fn read_risk(page: Page<'_>, part: &Part<'_, '_>, region: Region) -> Option<AssessedRisk> {
+    let (title, ranking) = split_severity(part.title());
+    let (announced, title) = RiskKind::of_title(title);
+    let is_abuse_case =
+        part.entry("abuse_case_id").is_some() || region == Region::List(RiskKind::AbuseCase);
+    let kind = if is_abuse_case { RiskKind::AbuseCase } else { announced };
+
+    // An abuse case may also name the risk that it belongs to.
+    let mut own_ids = ids(part).filter(|entry| entry.field.is(kind.id_key()));
+    let first = own_ids.next();
+    if let Some(stray) = own_ids.next().or(first.filter(|_| part.level() < 2)) {
+        page.report(stray.line().span(), without_heading());
+        return None;
+    }
+    let Some(id) = first.and_then(Entry::word) else {
+        let message = format!("{} has no `{}`", quoted(title), kind.id_key());
+        page.report(part.place(), Diagnostic::new(codes::ASSESSMENT_STALE, message).help(REFRESH));
+        return None;
+    };
+    let label = |key| part.entry(key)?.label();
+    let paragraph = |key| part.entry(key)?.paragraph();
+    Some(AssessedRisk {
+        id,
+        kind,
+        title: plain(title),
+        severity: label("severity").or(ranking.map(plain)),
+        category: label("category"),
+        rationale: paragraph("rationale"),
+        recommended_mitigation: paragraph("recommended_mitigation"),
+        hints: part.entry("validation_hints").map(hints).unwrap_or_default(),
+    })
+}
+
+/// Splits `title (severity)` at its last group.
+pub(super) fn split_severity(heading: &str) -> (&str, Option<&str>) {
+    let group = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+    match group.filter(|(_, severity)| !severity.contains(['(', ')'])) {
+        Some((title, severity)) => {
+            (title.trim_end(), Some(severity.trim_matches('*')).filter(|it| !is_nothing(it)))
+        }
+        None => (heading, None),
+    }
+}
+
+fn hints(entry: &Entry<'_, '_>) -> Vec<String> {
+    let wrapped = match entry.first {
+        Block::Item(item) => &item.continuation[..],
+        _ => &[],
+    };
+    let first = wrapped.iter().fold(entry.field.value.to_owned(), |text, it| text + " " + it.text);
+    let listed = entry.below.iter().filter_map(|block| match block {
+        Block::Item(item) => Some(item.whole_text().into_owned()),
+        _ => None,
+    });
+    let hints = [first].into_iter().chain(listed).map(|hint| markdown::one_line(&hint));
+    hints.filter(|hint| !is_nothing(hint)).collect()
+}

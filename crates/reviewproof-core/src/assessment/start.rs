@@ -1,0 +1,94 @@
+//! Beginning a run, or taking one up again.
+
+use super::host::{Checkpoint, Host, Staged, elapsed, now};
+use super::pick::{self, Obstacle};
+use super::status::AssessmentStatus;
+use super::telemetry::{self, Event, SKILL, TelemetryErrorClass, TelemetryOutcome, Uuid};
+use super::validation::{self, Stored, Validation};
+use crate::Result;
+
+/// What becomes of the verdicts that an assessment already has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Run {
+    /// They are dropped, and the run gets a new id.
+    Fresh,
+    /// They are kept, and so is the run's id.
+    Resume,
+}
+
+/// Begins or resumes a run on the assessment that [`status`](super::status) would pick.
+///
+/// A new run id is made of the 16 `random` bytes. A run that fails at once has one too, for its
+/// `skill_failed` event. Where the user or the server must be asked first, nothing has begun or
+/// failed, and there are no events.
+pub fn start(
+    host: &dyn Host,
+    assessment_id: Option<&str>,
+    run: Run,
+    random: [u8; 16],
+) -> Result<Staged<AssessmentStatus>> {
+    let (began, new_id) = (now(host), Uuid::v4(random));
+    let invoked = |run_id: &Uuid| Event::SkillInvoked {
+        skill: SKILL,
+        run_id: run_id.clone(),
+        assessment_id: assessment_id.and_then(|id| id.parse().ok()),
+    };
+    Staged::of(|faults, checkpoint| {
+        let stop = |obstacle, error_class: Option<TelemetryErrorClass>| {
+            let failed = error_class.map(|error_class| Event::SkillFailed {
+                skill: SKILL,
+                run_id: new_id.clone(),
+                outcome: TelemetryOutcome::Error,
+                error_class,
+                duration_ms: elapsed(host, Some(began)),
+            });
+            let events =
+                failed.into_iter().flat_map(|failed| [Some(invoked(&new_id)), Some(failed)]);
+            Ok(Some(AssessmentStatus::stopped(obstacle, telemetry::emit(host, faults, events))))
+        };
+        let assessment = match pick::load(host, assessment_id, faults)? {
+            Ok(assessment) => assessment,
+            Err(it @ Obstacle::Nothing) => return stop(it, Some(TelemetryErrorClass::NotFound)),
+            Err(it @ Obstacle::Unusable) => return stop(it, Some(TelemetryErrorClass::Validation)),
+            Err(it @ (Obstacle::Several(_) | Obstacle::NotLocal { .. })) => return stop(it, None),
+        };
+        let duration_ms = elapsed(host, Some(began));
+        let go_on = |validation: Option<&Validation<'_>>, run_id: &Uuid| {
+            let loaded = assessment.id.parse().ok().map(|assessment_id| Event::AssessmentLoaded {
+                skill: SKILL,
+                assessment_id,
+                run_id: run_id.clone(),
+                outcome: TelemetryOutcome::Ok,
+                duration_ms,
+            });
+            let events = telemetry::emit(host, faults, [Some(invoked(run_id)), loaded]);
+            Ok(Some(AssessmentStatus::loaded(
+                &assessment,
+                validation,
+                Some(run_id.to_string()),
+                events,
+            )))
+        };
+
+        let name = validation::file_name(&assessment);
+        if run == Run::Fresh {
+            let text = validation::fresh(&assessment, &new_id, began, &host.workspace());
+            *checkpoint = Some(Checkpoint { name, text });
+            return go_on(None, &new_id);
+        }
+        validation::with_stored(host, &assessment, faults, |stored| match stored {
+            Stored::Unreadable => stop(Obstacle::Unusable, Some(TelemetryErrorClass::Validation)),
+            Stored::Absent => {
+                faults.report(validation::not_started(&assessment));
+                stop(Obstacle::Unusable, Some(TelemetryErrorClass::NotFound))
+            }
+            Stored::Present(validation) => {
+                if validation.run_id.is_none() {
+                    *checkpoint = Some(Checkpoint { name, text: validation.with_run_id(&new_id) });
+                }
+                go_on(Some(&validation), validation.run_id.as_ref().unwrap_or(&new_id))
+            }
+        })
+    })
+}

@@ -1,0 +1,175 @@
+//! Where the validation of an assessment stands.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::host::{Checkpoint, Host, Staged, path_of};
+use super::pick::{self, AssessmentCandidate, AssessmentOption, Obstacle, assessment_name};
+use super::replies::Replies;
+use super::risks::{AssessedRisk, Assessment};
+use super::telemetry::TelemetryEvent;
+use super::validation::{self, Stored, Validation};
+use crate::faults::Faults;
+use crate::{Document, Error, Result};
+
+/// An assessment and what is left to do, or what stands in the way. Only `loaded` is `ok`.
+///
+/// `events` are for the host to send. They belong to a run, so only `assess-start` has any.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(tag = "state", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum AssessmentStatus {
+    /// The assessment was read.
+    #[non_exhaustive]
+    Loaded {
+        /// Its id.
+        assessment_id: String,
+        /// The ids of the risks and abuse cases that have no verdict yet.
+        pending: Vec<String>,
+        /// The id of the run, once one has begun.
+        run_id: Option<String>,
+        /// The feature that it assesses.
+        feature: Option<String>,
+        /// Its page on the server.
+        assessment_url: Option<String>,
+        /// The validation file, from the workspace's root.
+        file: String,
+        /// The risks, then the abuse cases.
+        risks: Vec<AssessedRisk>,
+        /// Telemetry.
+        events: Vec<TelemetryEvent>,
+    },
+    /// There are several, and the user must pick one.
+    #[non_exhaustive]
+    Several {
+        /// What to pick from.
+        candidates: Vec<AssessmentCandidate>,
+        /// Telemetry.
+        events: Vec<TelemetryEvent>,
+    },
+    /// There is none, and the user must say how to go on.
+    #[non_exhaustive]
+    None {
+        /// What to pick from.
+        options: Vec<AssessmentOption>,
+        /// Telemetry.
+        events: Vec<TelemetryEvent>,
+    },
+    /// It has no file yet. These are the arguments for the two calls to the server.
+    #[non_exhaustive]
+    NotLocal {
+        /// Its id.
+        assessment_id: String,
+        /// Its project, if `config.json` names one.
+        project_id: Option<String>,
+        /// Telemetry.
+        events: Vec<TelemetryEvent>,
+    },
+    /// A file or a reply cannot be used, as the diagnostics say.
+    #[non_exhaustive]
+    Unusable {
+        /// Telemetry.
+        events: Vec<TelemetryEvent>,
+    },
+}
+
+impl AssessmentStatus {
+    /// The telemetry, whatever the state.
+    pub fn events(&self) -> &[TelemetryEvent] {
+        match self {
+            Self::Loaded { events, .. }
+            | Self::Several { events, .. }
+            | Self::None { events, .. }
+            | Self::NotLocal { events, .. }
+            | Self::Unusable { events } => events,
+        }
+    }
+
+    pub(super) fn loaded(
+        assessment: &Assessment,
+        validation: Option<&Validation<'_>>,
+        run_id: Option<String>,
+        events: Vec<TelemetryEvent>,
+    ) -> Self {
+        let judgements = validation.map(|it| it.judgements(assessment)).unwrap_or_default();
+        Self::Loaded {
+            assessment_id: assessment.id.clone(),
+            pending: validation::pending(assessment, &judgements),
+            run_id,
+            feature: assessment.feature.clone(),
+            assessment_url: assessment.url.clone(),
+            file: path_of(&validation::file_name(assessment)),
+            risks: assessment.risks.clone(),
+            events,
+        }
+    }
+
+    pub(super) fn stopped(obstacle: Obstacle, events: Vec<TelemetryEvent>) -> Self {
+        use AssessmentOption::{GiveAssessmentId, StartAssessment};
+
+        match obstacle {
+            Obstacle::Several(candidates) => Self::Several { candidates, events },
+            Obstacle::Nothing => {
+                Self::None { options: vec![StartAssessment, GiveAssessmentId], events }
+            }
+            Obstacle::NotLocal { assessment_id, project_id } => {
+                Self::NotLocal { assessment_id, project_id, events }
+            }
+            Obstacle::Unusable => Self::Unusable { events },
+        }
+    }
+}
+
+/// Picks an assessment, reads it, and says which of its risks have no verdict yet.
+///
+/// It is the one with `assessment_id`; else the active one of `config.json`; else the only one. If
+/// the one that is named has no file, `replies` make it. A file that exists is never replaced.
+pub fn status(
+    host: &dyn Host,
+    assessment_id: Option<&str>,
+    replies: Option<Replies<'_>>,
+) -> Result<Staged<AssessmentStatus>> {
+    Staged::of(|faults, checkpoint| {
+        let loaded = match replies {
+            Some(replies) => fetched(host, assessment_id, replies, faults, checkpoint)?,
+            None => pick::load(host, assessment_id, faults)?,
+        };
+        let stopped = |obstacle| Ok(Some(AssessmentStatus::stopped(obstacle, Vec::new())));
+        let assessment = match loaded {
+            Ok(assessment) => assessment,
+            Err(obstacle) => return stopped(obstacle),
+        };
+        validation::with_stored(host, &assessment, faults, |stored| {
+            let validation = match &stored {
+                Stored::Unreadable => return stopped(Obstacle::Unusable),
+                Stored::Absent => None,
+                Stored::Present(validation) => Some(&**validation),
+            };
+            let run_id = validation.and_then(|it| Some(it.run_id.as_ref()?.to_string()));
+            Ok(Some(AssessmentStatus::loaded(&assessment, validation, run_id, Vec::new())))
+        })
+    })
+}
+
+/// The assessment is read back from the text that is written, as every later call will read it.
+fn fetched(
+    host: &dyn Host,
+    named: Option<&str>,
+    replies: Replies<'_>,
+    faults: &Faults,
+    checkpoint: &mut Option<Checkpoint>,
+) -> Result<Result<Assessment, Obstacle>> {
+    let id = named.ok_or_else(|| {
+        let message = "the server's replies come without the id of their assessment";
+        Error::argument("assessment_id", message, "give the id that you asked the server about")
+    })?;
+    pick::require_id(id)?;
+    let name = assessment_name(id);
+    if host.document(&name)?.is_some() {
+        return pick::load(host, named, faults);
+    }
+    let Some(text) = replies.render(host, id, faults)? else { return Ok(Err(Obstacle::Unusable)) };
+    let assessment = Assessment::read(Document::new(&*text).open("requirements", faults), id)?;
+    *checkpoint = Some(Checkpoint { name, text });
+    Ok(assessment.ok_or(Obstacle::Unusable))
+}

@@ -1,0 +1,264 @@
+//! The gate: may the work be called done?
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::evidence::{self, Checker, Finding};
+use super::host::{Host, elapsed, path_of};
+use super::risks::{AssessedRisk, Assessment};
+use super::telemetry::{self, Event, SKILL, TelemetryEvent};
+use super::validation::{self, Stored, Validation, VerdictBlock};
+use super::verdict::{self, Judgement, RiskCounts, RiskVerdict};
+use super::{pick, secrets};
+use crate::citation::Lines;
+use crate::faults::Faults;
+use crate::text::quoted;
+use crate::{Diagnostic, Report, Result, codes};
+
+/// The outcome of a run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct AssessmentSummary {
+    /// The assessment's id.
+    pub assessment_id: String,
+    /// Whether the work may not be called done. The diagnostics say why.
+    pub blocked: bool,
+    /// How many risks have each verdict.
+    pub counts: RiskCounts,
+    /// The ids that have no verdict.
+    pub pending: Vec<String>,
+    /// The risks that fail.
+    pub failing: Vec<OpenRisk>,
+    /// The risks that are unclear.
+    pub unclear: Vec<OpenRisk>,
+    /// The evidence that the working tree does not have any more.
+    pub stale: Vec<StaleEvidence>,
+    /// The validation file, from the workspace's root.
+    pub file: String,
+    /// The assessment's page on the server.
+    pub assessment_url: Option<String>,
+    /// Telemetry, for the host to send: `skill_completed`, once nothing is pending.
+    pub events: Vec<TelemetryEvent>,
+}
+
+/// A risk that does not pass.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct OpenRisk {
+    /// Its id.
+    pub risk_id: String,
+    /// Its title.
+    pub title: String,
+    /// What is missing, on one line.
+    pub gap: Option<String>,
+    /// Whether the user has accepted it. A risk that fails cannot be accepted.
+    pub accepted: bool,
+}
+
+/// A piece of evidence that is not in the working tree.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct StaleEvidence {
+    /// The id of its risk.
+    pub risk_id: String,
+    /// Its file.
+    pub path: String,
+    /// The lines where it was.
+    pub lines: Option<Lines>,
+}
+
+/// Checks the validation file, whoever wrote it, rechecks its evidence, and decides the gate.
+///
+/// The gate is blocked by a risk that fails, is pending, or is unclear and not among the `accepted`
+/// ids; by a pass whose evidence is gone; and by a verdict that [`record`](super::record) would refuse.
+pub fn summary(
+    host: &dyn Host,
+    assessment_id: Option<&str>,
+    accepted: &[String],
+) -> Result<Report<AssessmentSummary>> {
+    super::operate(|faults| {
+        let Ok(assessment) = pick::load(host, assessment_id, faults)? else { return Ok(None) };
+        for id in accepted {
+            assessment.require_risk("accept", id)?;
+        }
+        validation::with_stored(host, &assessment, faults, |stored| {
+            let validation = match &stored {
+                Stored::Unreadable => return Ok(None),
+                Stored::Absent => None,
+                Stored::Present(validation) => Some(&**validation),
+            };
+            summarize(host, &assessment, validation, accepted, faults).map(Some)
+        })
+    })
+}
+
+fn summarize(
+    host: &dyn Host,
+    assessment: &Assessment,
+    validation: Option<&Validation<'_>>,
+    accepted: &[String],
+    faults: &Faults,
+) -> Result<AssessmentSummary> {
+    let judgements = validation.map(|it| it.judgements(assessment)).unwrap_or_default();
+    let accepted: HashSet<_> = accepted.iter().map(|id| id.trim()).collect();
+    let (mut failing, mut unclear) = (Vec::new(), Vec::new());
+    for (index, risk) in assessment.risks.iter().enumerate() {
+        let judgement = judgements.get(index).copied().flatten();
+        let verdict = judgement.map(|judgement| judgement.verdict);
+        let is_accepted = verdict == Some(RiskVerdict::Unclear) && accepted.contains(&*risk.id);
+        if let Some(fault) = blocker(risk, verdict).filter(|_| !is_accepted) {
+            faults.report(fault);
+        }
+        let open = || OpenRisk {
+            risk_id: risk.id.clone(),
+            title: risk.title.clone(),
+            gap: judgement.and_then(|it| Some(secrets::hidden(it.gap.as_ref()?).into_owned())),
+            accepted: is_accepted,
+        };
+        match verdict {
+            Some(RiskVerdict::Fail) => failing.push(open()),
+            Some(RiskVerdict::Unclear) => unclear.push(open()),
+            Some(RiskVerdict::Pass) | None => {}
+        }
+    }
+
+    let (counts, pending) =
+        (validation::counts(&judgements), validation::pending(assessment, &judgements));
+    let stale = validation.map(|it| audit(host, assessment, it, counts)).transpose()?;
+    let completed = validation.filter(|_| pending.is_empty()).and_then(|validation| {
+        let run_id = validation.run_id.clone()?;
+        Some(assessment.id.parse().ok().map(|assessment_id| Event::SkillCompleted {
+            skill: SKILL,
+            assessment_id,
+            run_id,
+            verdict_counts: counts,
+            duration_ms: elapsed(host, validation.ran_at),
+            workspace: validation.workspace.clone(),
+        }))
+    });
+    Ok(AssessmentSummary {
+        assessment_id: assessment.id.clone(),
+        blocked: faults.count() > 0,
+        counts,
+        pending,
+        failing,
+        unclear,
+        stale: stale.unwrap_or_default(),
+        file: path_of(&validation::file_name(assessment)),
+        assessment_url: assessment.url.clone(),
+        events: telemetry::emit(host, faults, completed),
+    })
+}
+
+fn blocker(risk: &AssessedRisk, verdict: Option<RiskVerdict>) -> Option<Diagnostic> {
+    let (code, state, help) = match verdict {
+        Some(RiskVerdict::Pass) => return None,
+        Some(RiskVerdict::Fail) => (codes::RISK_FAILED, "fails", "close the gap, then record"),
+        Some(RiskVerdict::Unclear) => {
+            (codes::RISK_UNCLEAR, "is unclear", "look further, or if the user agrees, `--accept`")
+        }
+        None => (codes::RISK_PENDING, "has no verdict", "record one for"),
+    };
+    let fault = Diagnostic::new(code, format!("{} {state}", quoted(&risk.title)));
+    Some(fault.help(format!("{help} {}", quoted(&risk.id))))
+}
+
+/// Reports the faults of the file itself, and gives the evidence that is gone.
+fn audit(
+    host: &dyn Host,
+    assessment: &Assessment,
+    validation: &Validation<'_>,
+    counts: RiskCounts,
+) -> Result<Vec<StaleEvidence>> {
+    let mut audit = Audit { validation, checker: Checker::new(host), stale: Vec::new() };
+    let mut judged = HashSet::new();
+    for block in &validation.blocks {
+        let report = |code, message: &str, help: &str| {
+            validation
+                .page
+                .report(block.heading.clone(), Diagnostic::new(code, message).help(help));
+        };
+        match (block.risk, &block.judgement) {
+            (None, _) => report(
+                codes::UNKNOWN_RISK,
+                "the verdict is for no risk of the assessment",
+                "add the `risk_id` that it is for, or remove it",
+            ),
+            (Some(_), None) => report(
+                codes::ASSESSMENT_MALFORMED,
+                "the block does not give one verdict",
+                "end its heading with `— pass`, `— fail` or `— unclear`",
+            ),
+            (Some(risk), Some(_)) if !judged.insert(risk) => report(
+                codes::RISK_JUDGED_TWICE,
+                "the risk already has a verdict",
+                "record it again, or remove one of the two",
+            ),
+            (Some(risk), Some(judgement)) => {
+                audit.grounds(block, &assessment.risks[risk], judgement)?
+            }
+        }
+    }
+    if let Some(table) = &validation.table {
+        let is_wrong = |(name, count): &(&str, usize)| {
+            table.rows.iter().any(|(row, stated)| row == name && *stated != count.to_string())
+        };
+        if let Some((name, count)) = counts.rows().into_iter().find(is_wrong) {
+            let message = format!("the table has the wrong count for `{name}`");
+            let fault = Diagnostic::new(codes::VERDICTS_MISCOUNTED, message).expected(count);
+            validation.page.report(table.span.clone(), fault.help("correct the table"));
+        }
+    }
+    Ok(audit.stale)
+}
+
+struct Audit<'a> {
+    validation: &'a Validation<'a>,
+    checker: Checker<'a>,
+    stale: Vec<StaleEvidence>,
+}
+
+impl Audit<'_> {
+    fn grounds(
+        &mut self,
+        block: &VerdictBlock,
+        risk: &AssessedRisk,
+        judgement: &Judgement,
+    ) -> Result<()> {
+        let page = self.validation.page;
+        let Judgement { verdict, rationale, gap, evidence } = judgement;
+        let lack = verdict.lack(!evidence.is_empty(), gap.is_some()).map(|(_, fault)| fault);
+        let leaks = [("rationale", rationale), ("gap", gap)]
+            .into_iter()
+            .filter_map(|(key, text)| verdict::leak(key, text.as_ref()?));
+        lack.into_iter().chain(leaks).for_each(|fault| page.report(block.heading.clone(), fault));
+
+        evidence::require_few(evidence.len())?;
+        for (cited, line) in evidence.iter().zip(&block.evidence_lines) {
+            let fault = match self.checker.check(cited)? {
+                Finding::Holds { remark, .. } => remark,
+                Finding::Refused(fault) => Some(fault),
+                Finding::Absent(cause) => {
+                    let (risk_id, path) =
+                        (risk.id.clone(), secrets::hidden(&cited.path).into_owned());
+                    self.stale.push(StaleEvidence { risk_id, path, lines: cited.lines });
+                    // No other verdict rests on its evidence.
+                    (*verdict == RiskVerdict::Pass).then(|| {
+                        let message = format!(
+                            "the pass of {} is stale: {}",
+                            quoted(&risk.title),
+                            cause.message
+                        );
+                        let help =
+                            format!("check the risk again, then record {}", quoted(&risk.id));
+                        Diagnostic::new(codes::EVIDENCE_STALE, message).help(help)
+                    })
+                }
+            };
+            fault.into_iter().for_each(|fault| page.report(line.clone(), fault));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,203 @@
+use super::*;
+
+#[test]
+fn an_assessment_gives_its_risks_and_none_from_its_failures() {
+    let status = result(&Memory::with(ASSESSMENT).status());
+
+    assert_eq!(status["pending"], json!([GUESSING, LOGGING, DRAINING]));
+    assert_eq!((&status["feature"], &status["run_id"]), (&json!("Gift cards"), &Value::Null));
+    let expected = json!({
+        "id": GUESSING, "kind": "risk", "title": "Short codes (redeem route)", "severity": "high",
+        "category": "enumeration", "rationale": "A short code can be guessed.",
+        "recommended_mitigation": null,
+        "hints": ["`src/cards/generate.rs`", "rate limiting on the redeem route"],
+    });
+    assert_eq!(status["risks"][0], expected);
+    assert_eq!(status["risks"][2]["kind"], "abuse_case");
+}
+
+#[test]
+fn other_spellings_give_the_same_status() {
+    let expected = Memory::with(ASSESSMENT).status();
+    let changes = [
+        ("\n", "\r\n"),
+        ("# Seezo", "\u{feff}# Seezo"),
+        ("**: ", ":** "),
+        ("**", ""),
+        ("\n- ", "\n* "),
+        ("\n- **", "\n**"),
+        ("risk_id", "Risk ID"),
+        (GUESSING, &format!("`{GUESSING}`")),
+        ("completed", "Completed"),
+        ("(high)\n", "(low)\n- **severity**: high\n"),
+        ("## Risks\n\n### Short", "## Risks (2)\n\n### Urgent\n#### Short"),
+        ("## Abuse cases\n\n### ", "### Abuse case: "),
+        ("- **state**: open\n\n## Abuse", "#### Notes\nNone.\n## Abuse"),
+        ("Status: failed", "```\nnever closed"),
+    ];
+    for (from, to) in changes {
+        let changed = ASSESSMENT.replace(from, to);
+        assert_ne!(changed, ASSESSMENT);
+        assert_eq!(Memory::with(&changed).status(), expected, "{to:?}");
+    }
+}
+
+#[test]
+fn whatever_could_hide_a_risk_is_a_fault() {
+    let changed = |from: &str, to: &str| ASSESSMENT.replacen(from, to, 1);
+    let header = "# Seezo Assessment — A\n- **state**: completed\n";
+    let cases = [
+        (changed(&format!("- **risk_id**: {LOGGING}\n"), ""), "assessment-stale"),
+        (changed(LOGGING, "{risk_id}"), "assessment-stale"),
+        (changed(LOGGING, GUESSING), "assessment-stale"),
+        (changed("abuse_case_id", "risk_id"), "assessment-stale"),
+        (changed("completed", "evaluating"), "assessment-unfinished"),
+        ("## Status: failed\n".into(), "assessment-unfinished"),
+        (format!("{header}\n**Status:** timeout\n"), "assessment-unfinished"),
+        ("# Seezo Assessment — A\n".into(), "assessment-unfinished"),
+        (String::new(), "assessment-unfinished"),
+        (
+            changed("### Codes in logs — all levels (low)", "**Codes in logs**"),
+            "assessment-malformed",
+        ),
+        (changed("### Codes", "```\n### Codes"), "assessment-malformed"),
+        (changed(ID, "another"), "assessment-malformed"),
+        (format!("{header}## Risks\n- Short codes (high)\n"), "assessment-malformed"),
+        (format!("{header}## Risks\n|id|title|\n|-|-|\n|1|A|\n"), "assessment-malformed"),
+        (format!("{header}- **risk_id**: 1\n"), "assessment-malformed"),
+    ];
+    for (text, code) in cases {
+        let status = Memory::with(&text).status();
+        assert_eq!(codes_of(&status), [code], "{text}");
+        assert_eq!(result(&status), json!({"state": "unusable", "events": []}));
+    }
+    for rest in ["", "## Risks\n\n- None found.\n"] {
+        assert!(Memory::with(&format!("{header}{rest}")).summary(&[]).ok);
+    }
+}
+
+#[test]
+fn the_named_assessment_comes_first_then_the_active_then_the_only_one() {
+    let memory = Memory::default();
+    let status = memory.status();
+    assert_eq!(codes_of(&status), ["no-assessment"]);
+    assert_eq!(result(&status)["options"], json!(["start_assessment", "give_assessment_id"]));
+
+    memory.write(".seezo/a.md", "# Seezo Assessment — One\n- **state**: completed");
+    memory.write(".seezo/old.validation.md", "");
+    memory.write(".seezo/config.json", r#"{"project_id": "p", "other": 1}"#);
+    assert_eq!(result(&memory.status())["assessment_id"], "a");
+
+    memory.write(".seezo/b.md", "- **state**: completed");
+    let status = memory.status();
+    assert_eq!(codes_of(&status), ["several-assessments"]);
+    let candidates =
+        json!([{"assessment_id": "a", "feature": "One"}, {"assessment_id": "b", "feature": null}]);
+    assert_eq!(result(&status)["candidates"], candidates);
+
+    memory.write(".seezo/config.json", r#"{"project_id": "p", "active_assessment_id": "c"}"#);
+    let status = memory.status();
+    assert_eq!(codes_of(&status), ["assessment-not-local"]);
+    let expected =
+        json!({"state": "not_local", "assessment_id": "c", "project_id": "p", "events": []});
+    assert_eq!(result(&status), expected);
+    assert_eq!(
+        result(&memory.commit(super::status(&memory, Some("b"), None)))["assessment_id"],
+        "b"
+    );
+
+    memory.write(".seezo/config.json", "{");
+    assert_eq!(codes_of(&memory.status()), ["invalid-json"]);
+}
+
+#[test]
+fn an_id_cannot_name_another_file() {
+    let memory = Memory::started();
+    for id in ["../a", "a/b", r"a\b", "..", &format!("{ID}.validation")] {
+        assert_eq!(codes_of(&memory.commit(status(&memory, Some(id), None))), ["invalid-argument"]);
+        memory.write(".seezo/config.json", json!({"active_assessment_id": id}).to_string());
+        assert_eq!(codes_of(&memory.status()), ["invalid-value"]);
+    }
+}
+
+pub(super) fn fetch(
+    memory: &Memory,
+    details: &Value,
+    requirements: &Value,
+) -> Report<AssessmentStatus> {
+    let [details, requirements] = [details, requirements].map(|it| Document::new(it.to_string()));
+    let replies = Replies { details: &details, requirements: &requirements };
+    memory.commit(status(memory, Some(ID), Some(replies)))
+}
+
+#[test]
+fn the_replies_make_the_missing_file_and_replace_none() {
+    let details = json!({"state": "completed", "feature": "Cards", "partial_failures": ["## Abuse cases\n### B"]});
+    let risks = json!([
+        {"id": GUESSING, "name": "Short (codes)", "ranking": "High", "description": "a\n## b", "validation_hints": ["`a.rs`"]},
+        {"id": 7, "title": "Logs (all)"},
+    ]);
+    let as_tool_result =
+        |reply: &Value| json!({"content": [{"type": "text", "text": reply.to_string()}]});
+    for (details, risks) in [
+        (details.clone(), risks.clone()),
+        (as_tool_result(&details), as_tool_result(&json!({"requirements": risks, "total": 2}))),
+    ] {
+        let memory = Memory::default();
+        memory.write(".seezo/config.json", r#"{"project_id": "p"}"#);
+        let fetched = fetch(&memory, &details, &risks);
+
+        assert_eq!(result(&fetched)["pending"], json!([GUESSING, "7"]));
+        assert_eq!(memory.status(), fetched);
+        assert_eq!(fetch(&memory, &details, &json!([])), fetched);
+        insta::allow_duplicates! {
+            insta::assert_snapshot!(memory.text(ASSESSMENT_FILE), @r"
+            # Seezo Assessment — Cards
+
+            - **assessment_id**: 5b0e7c1a-2f43-4d8e-9a61-0c7d3e9f1b24
+            - **project_id**: p
+            - **state**: completed
+
+            ## Risks
+
+            ### Short (codes) (High)
+            - **risk_id**: e3a9f6b0-1c58-4b7d-a2e4-38d0c5f7a916
+            - **rationale**: a \#\# b
+            - **validation hints**:
+              - `a.rs`
+
+            ### Logs (all) (unknown)
+            - **risk_id**: 7
+
+            ## Partial failures / errors
+
+            ```text
+            ## Abuse cases
+            ### B
+            ```
+            ");
+        }
+    }
+}
+
+#[test]
+fn faulty_replies_write_nothing() {
+    let completed = json!({"state": "completed"});
+    let cases: [(_, _, &[_]); 6] = [
+        (
+            json!({"state": "failed"}),
+            json!([{"title": "A"}]),
+            &["assessment-unfinished", "assessment-stale"],
+        ),
+        (json!({"error": "denied"}), json!({"error": "denied"}), &["missing-key", "wrong-type"]),
+        (json!({"state": "completed", "id": "another"}), json!([]), &["assessment-malformed"]),
+        (completed.clone(), json!({"items": [{"id": "a"}], "total": 2}), &["assessment-malformed"]),
+        (completed.clone(), json!({"items": [], "has_more": true}), &["assessment-malformed"]),
+        (completed, json!([{"id": "a"}, {"id": "a"}]), &["assessment-stale"]),
+    ];
+    for (details, requirements, codes) in cases {
+        let memory = Memory::default();
+        assert_eq!(codes_of(&fetch(&memory, &details, &requirements)), codes);
+        assert!(memory.files.borrow().is_empty());
+    }
+}

@@ -1,0 +1,156 @@
+//! The workflow on a workspace that is held in memory.
+
+mod events;
+mod loading;
+mod locating;
+mod round_trip;
+mod verdicts;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::time::{Duration, SystemTime};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::git::Tree;
+use crate::{Document, Error, codes};
+
+const ID: &str = "5b0e7c1a-2f43-4d8e-9a61-0c7d3e9f1b24";
+const GUESSING: &str = "e3a9f6b0-1c58-4b7d-a2e4-38d0c5f7a916";
+const LOGGING: &str = "0f6d2c84-93ab-4e17-b5c0-7a41e8d29c53";
+const DRAINING: &str = "7c25b1e9-40d6-4a8f-8e32-d19b6f0a5c74";
+const ASSESSMENT_FILE: &str = ".seezo/5b0e7c1a-2f43-4d8e-9a61-0c7d3e9f1b24.md";
+const VALIDATION_FILE: &str = ".seezo/5b0e7c1a-2f43-4d8e-9a61-0c7d3e9f1b24.validation.md";
+const ASSESSMENT: &str = include_str!("assessment.md");
+const GENERATE: &str = "\
+/// ```
+/// let code = generate();
+/// ```
+pub fn generate() -> Code {
+
+    Code::from(OsRng.random::<[u8; 20]>())
+}
+";
+
+#[derive(Default)]
+struct Memory {
+    files: RefCell<BTreeMap<String, Vec<u8>>>,
+    seconds: Cell<u64>,
+}
+
+impl Memory {
+    fn with(assessment: &str) -> Self {
+        let memory = Self::default();
+        memory.write(ASSESSMENT_FILE, assessment);
+        memory.write("src/cards/generate.rs", GENERATE);
+        memory
+    }
+
+    fn started() -> Self {
+        let memory = Self::with(ASSESSMENT);
+        assert!(memory.start(Run::Fresh).ok);
+        memory
+    }
+
+    fn write(&self, path: &str, content: impl Into<Vec<u8>>) {
+        self.files.borrow_mut().insert(path.to_owned(), content.into());
+    }
+
+    fn text(&self, path: &str) -> String {
+        String::from_utf8(self.files.borrow()[path].clone()).unwrap()
+    }
+
+    fn commit<T>(&self, staged: Result<Staged<T>>) -> Report<T> {
+        let write = |name: &str, text: &str| {
+            self.write(&host::path_of(name), text);
+            Ok(())
+        };
+        staged.and_then(|staged| staged.commit(write)).unwrap_or_else(Error::into_report)
+    }
+
+    fn status(&self) -> Report<AssessmentStatus> {
+        self.commit(status(self, None, None))
+    }
+
+    fn start(&self, run: Run) -> Report<AssessmentStatus> {
+        self.commit(start(self, None, run, [self.seconds.get() as u8; 16]))
+    }
+
+    fn record(&self, verdict: Value) -> Report<RecordedVerdict> {
+        self.seconds.update(|seconds| seconds + 2);
+        self.commit(record(self, None, &Document::new(verdict.to_string())))
+    }
+
+    fn summary(&self, accepted: &[&str]) -> Report<AssessmentSummary> {
+        let accepted: Vec<_> = accepted.iter().map(ToString::to_string).collect();
+        summary(self, None, &accepted).unwrap_or_else(Error::into_report)
+    }
+}
+
+impl Tree for Memory {
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        if path.ends_with(".unreadable") {
+            return Err(Error::new(codes::UNREADABLE_FILE, "it may not be read", "allow it"));
+        }
+        Ok(self.files.borrow().get(path).cloned())
+    }
+
+    fn paths(&self) -> Result<Vec<String>> {
+        Ok(self.files.borrow().keys().cloned().collect())
+    }
+}
+
+impl Host for Memory {
+    fn names(&self) -> Result<Vec<String>> {
+        Ok(self
+            .paths()?
+            .iter()
+            .filter_map(|path| Some(path.strip_prefix(".seezo/")?.into()))
+            .collect())
+    }
+
+    fn document(&self, name: &str) -> Result<Option<Document>> {
+        let path = host::path_of(name);
+        Ok(self.read(&path)?.map(|bytes| Document::from_file(path, bytes)))
+    }
+
+    fn real_path(&self, path: &str) -> Result<Option<String>> {
+        Ok(Some(path.to_owned()))
+    }
+
+    fn workspace(&self) -> Workspace {
+        Workspace {
+            remote: Some("https://bot:pw@example.com/shop.git".into()),
+            branch: Some("gift-cards".into()),
+            commit: "1f".repeat(20).parse().ok(),
+            dirty: Some(true),
+        }
+    }
+
+    fn now(&self) -> SystemTime {
+        SystemTime::UNIX_EPOCH + Duration::from_secs(1_772_445_600 + self.seconds.get())
+    }
+
+    fn wants_events(&self) -> bool {
+        true
+    }
+}
+
+fn codes_of<T>(report: &Report<T>) -> Vec<&'static str> {
+    report.diagnostics.iter().map(|fault| fault.code.as_str()).collect()
+}
+
+fn result(report: &Report<impl Serialize>) -> Value {
+    json!(report.result)
+}
+
+fn pass(id: &str) -> Value {
+    let evidence = ["src/cards/generate.rs:1-7"];
+    json!({"risk_id": id, "verdict": "pass", "rationale": "160 random bits.", "evidence": evidence})
+}
+
+fn open(id: &str, verdict: &str) -> Value {
+    json!({"risk_id": id, "verdict": verdict, "gap": "Nothing was found.\nAdd it."})
+}

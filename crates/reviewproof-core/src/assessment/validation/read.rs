@@ -1,0 +1,202 @@
+//! Reading a validation file.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::ops::Range;
+
+use super::{CountTable, Validation, VerdictBlock};
+use crate::assessment::outline::{Entry, Page, Part, parts, plain};
+use crate::assessment::risks::{Assessment, RiskKind, split_severity};
+use crate::assessment::telemetry::TelemetryWorkspace;
+use crate::assessment::verdict::{Judgement, RiskVerdict};
+use crate::citation::Citation;
+use crate::markdown::{self, Block, Span, Table};
+
+/// What may stand between a title and its verdict. The first is ours.
+const SEPARATORS: [&str; 5] = ["—", "–", " -- ", " - ", ": "];
+
+impl<'a> Validation<'a> {
+    pub(super) fn read(page: Page<'a>, assessment: &Assessment) -> Option<Self> {
+        let before = page.source.faults.count();
+        let blocks = markdown::blocks(page.text);
+        let parts = parts(page.text, &blocks);
+        let header = &parts[..parts.iter().take_while(|part| part.level() < 2).count()];
+        page.require_assessment(header, &assessment.id);
+        page.require_closed_fences(page.text.len());
+
+        let entry = |key| header.iter().find_map(|part| part.entry(key));
+        let titled = |title| {
+            parts
+                .iter()
+                .find(|part| part.level() == 2 && part.is_titled(title) && !is_verdict(part))
+        };
+        let summary = titled("summary");
+        let table = summary.into_iter().flat_map(|part| part.body).find_map(|block| match block {
+            Block::Table(table) => read_table(table),
+            _ => None,
+        });
+        let header_end = header.last().map_or(0, |part| part.span.end);
+        (page.source.faults.count() == before).then(|| Self {
+            page,
+            run_id: entry("run_id").and_then(|entry| entry.word()?.parse().ok()),
+            ran_at: entry("ran_at").and_then(|entry| entry.word()?.parse().ok()),
+            workspace: entry("workspace").map(read_workspace).unwrap_or_default(),
+            blocks: read_blocks(page.text, &parts[header.len()..], assessment),
+            table,
+            run_field: match entry("run_id") {
+                Some(entry) => entry.line().span(),
+                None => page.text[..header_end].trim_end().len()..header_end,
+            },
+            header_end,
+            summary_part: summary.map(|part| part.span.clone()),
+            verdicts_part: titled("verdicts").map(|part| part.span.clone()),
+        })
+    }
+}
+
+/// `{ repo: …, branch: topic, dirty: true }`, with or without quotes.
+fn read_workspace(entry: &Entry<'_, '_>) -> TelemetryWorkspace {
+    let text = entry.paragraph().unwrap_or_default();
+    let inner = text.trim_matches('`').trim_start_matches('{');
+    let inner = inner.strip_suffix('}').unwrap_or(inner);
+    let value = |name: &str| {
+        let mut pairs = inner.split(", ").filter_map(|pair| pair.split_once(": "));
+        let (_, value) = pairs.find(|(key, _)| key.trim_matches([' ', '"']) == name)?;
+        Some(value.trim_matches([' ', '"', '`'])).filter(|value| *value != "null")
+    };
+    TelemetryWorkspace::new(value("branch"), value("dirty").and_then(|dirty| dirty.parse().ok()))
+}
+
+/// `table`, if it is the one of the counts.
+fn read_table(table: &Table<'_>) -> Option<CountTable> {
+    let span = table.header.line.start..table.rows.last()?.line.span().end;
+    let rows: Vec<_> =
+        table.rows.iter().map(|row| (bare(row.cell(0)), bare(row.cell(1)))).collect();
+    rows.iter().any(|(name, _)| name == "pass").then_some(CountTable { span, rows })
+}
+
+/// A word in lower case, without emphasis or emoji.
+fn bare(word: &str) -> String {
+    word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase()
+}
+
+/// Splits `title — verdict` at its last dash.
+fn split_verdict(heading: &str) -> (&str, Option<RiskVerdict>) {
+    let mut splits = SEPARATORS.iter().filter_map(|separator| heading.rsplit_once(separator));
+    let first = splits.clone().next().map_or(heading, |(title, _)| title);
+    let judged = splits.find_map(|(title, word)| Some((title, Some(bare(word).parse().ok()?))));
+    judged.unwrap_or((first, None))
+}
+
+/// The verdict of the heading or of a `verdict` field, unless the two disagree.
+fn verdict(part: &Part<'_, '_>) -> Option<RiskVerdict> {
+    let (_, headed) = split_verdict(part.title());
+    let Some(entry) = part.entry("verdict") else { return headed };
+    bare(entry.field.value).parse().ok().filter(|stated| headed.is_none_or(|it| it == *stated))
+}
+
+fn id(part: &Part<'_, '_>) -> Option<String> {
+    part.entry("abuse_case_id").or(part.entry("risk_id"))?.word()
+}
+
+fn is_verdict(part: &Part<'_, '_>) -> bool {
+    let keys = ["risk_id", "abuse_case_id", "verdict", "evidence", "gap"];
+    split_verdict(part.title()).1.is_some() || keys.iter().any(|key| part.entry(key).is_some())
+}
+
+fn title_key(title: &str) -> String {
+    title.to_lowercase().replace(['`', '*'], "")
+}
+
+/// Matches blocks to risks by id. Those without one take, in order, the risks of their title that
+/// no other block has.
+fn read_blocks(text: &str, parts: &[Part<'_, '_>], assessment: &Assessment) -> Vec<VerdictBlock> {
+    let parts: Vec<_> = parts.iter().filter(|part| is_verdict(part)).collect();
+    let risks = || assessment.risks.iter().enumerate();
+    let by_id: HashMap<_, _> = risks().map(|(index, risk)| (&risk.id, index)).collect();
+    let claimed: HashSet<_> = parts.iter().filter_map(|part| id(part)).collect();
+    let mut by_title: HashMap<_, VecDeque<_>> = HashMap::new();
+    let (taken, free): (Vec<_>, Vec<_>) = risks().partition(|(_, risk)| claimed.contains(&risk.id));
+    for (index, risk) in free.into_iter().chain(taken) {
+        by_title.entry((risk.kind, title_key(&risk.title))).or_default().push_back(index);
+    }
+
+    let mut by_heading = |part: &Part<'_, '_>| {
+        let (kind, title) = RiskKind::of_title(split_verdict(part.title()).0.trim());
+        let titles = [title, split_severity(title).0, part.title()];
+        let keys = [kind, RiskKind::AbuseCase]
+            .into_iter()
+            .flat_map(|kind| titles.map(|title| (kind, title_key(&plain(title)))));
+        let key = { keys }.find(|key| by_title.contains_key(key))?;
+        let namesakes = by_title.get_mut(&key)?;
+        // The last stays, so that a block too many shows as a repeat.
+        if namesakes.len() > 1 { namesakes.pop_front() } else { namesakes.front().copied() }
+    };
+    let block = |part: &&Part<'_, '_>| {
+        let cited = part.entry("evidence").map(|entry| read_evidence(text, entry));
+        let (evidence_lines, evidence) = cited.into_iter().flatten().unzip();
+        let paragraph = |key| part.entry(key)?.paragraph();
+        VerdictBlock {
+            risk: id(part).map_or_else(|| by_heading(part), |id| by_id.get(&id).copied()),
+            judgement: verdict(part).map(|verdict| Judgement {
+                verdict,
+                rationale: paragraph("rationale"),
+                gap: paragraph("gap"),
+                evidence,
+            }),
+            heading: part.place(),
+            evidence_lines,
+            recorded_at: part.entry("recorded_at").and_then(|entry| entry.word()?.parse().ok()),
+            span: part.span.clone(),
+        }
+    };
+    parts.iter().map(block).collect()
+}
+
+/// Each pointer, with its line and the fenced block that follows it. Remarks are passed over.
+fn read_evidence(text: &str, entry: &Entry<'_, '_>) -> Vec<(Range<usize>, Citation)> {
+    let is_fenced = |block: &Block<'_>| matches!(block, Block::Fenced(_));
+    let mut evidence =
+        Vec::from_iter(pointer(entry.field.value).map(|it| (entry.line().span(), it)));
+    for blocks in entry.below.chunk_by(|one, next| is_fenced(one) && is_fenced(next)) {
+        match blocks {
+            [Block::Item(item)] => {
+                evidence.extend(pointer(item.text).map(|it| (item.line.span(), it)))
+            }
+            [Block::Fenced(first), .., Block::Fenced(last)] => {
+                let fenced = &text[first.start..last.span().end];
+                for fence in markdown::fences(fenced) {
+                    let quote = Some(unindented(&fenced[fence.content], first.indent()));
+                    let Some((line, cited)) = evidence.last_mut() else { continue };
+                    // A second block under one pointer is a second claim about its file.
+                    match cited.quote {
+                        None => cited.quote = quote,
+                        Some(_) => {
+                            let path = cited.path.clone();
+                            let again = (line.clone(), Citation { path, lines: None, quote });
+                            evidence.push(again);
+                        }
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    evidence
+}
+
+/// The first code span of `text`, or else its first word if that looks like a path.
+fn pointer(text: &str) -> Option<Citation> {
+    let word = || {
+        let word = text.split_whitespace().next()?.trim_matches(['*', ',', '.', '(', ')', '_']);
+        (word.contains(['/', '.', ':']) && !word.eq_ignore_ascii_case("n/a")).then_some(word)
+    };
+    markdown::spans(text).into_iter().find_map(Span::code).or_else(word).map(Citation::from_text)
+}
+
+fn unindented(block: &str, indent: usize) -> String {
+    let lines = block.lines().map(|line| {
+        let spaces = line.bytes().take(indent).take_while(|byte| *byte == b' ').count();
+        &line[spaces..]
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,151 @@
+//! Writing a validation file.
+
+use std::ops::Range;
+
+use jiff::Timestamp;
+
+use super::{Validation, counts};
+use crate::assessment::host::{Workspace, path_of};
+use crate::assessment::outline::push_field;
+use crate::assessment::pick::assessment_name;
+use crate::assessment::risks::{AssessedRisk, Assessment};
+use crate::assessment::secrets;
+use crate::assessment::telemetry::Uuid;
+use crate::assessment::verdict::{Judgement, RiskCounts};
+use crate::markdown::{code_span, fenced, inline};
+
+/// The file of a run that has no verdict yet.
+pub(in crate::assessment) fn fresh(
+    assessment: &Assessment,
+    run_id: &Uuid,
+    ran_at: Timestamp,
+    workspace: &Workspace,
+) -> String {
+    let feature = assessment.feature.as_ref().unwrap_or(&assessment.id);
+    let mut text = format!("# Seezo Validation — {}\n\n", inline(feature));
+    push_field(&mut text, "assessment_id", Some(&assessment.id));
+    push_field(&mut text, "project_id", assessment.project_id.as_deref());
+    push_field(&mut text, "assessment_url", assessment.url.as_deref());
+    push_field(&mut text, "assessment_file", Some(&path_of(&assessment_name(&assessment.id))));
+    push_field(&mut text, "run_id", Some(&run_id.to_string()));
+    push_field(&mut text, "ran_at", Some(&format!("{ran_at:.3}")));
+    push_field(&mut text, "workspace", describe(workspace).as_deref());
+    text + "\n## Summary\n\n" + &table(RiskCounts::default()) + "\n\n## Verdicts\n"
+}
+
+fn describe(workspace: &Workspace) -> Option<String> {
+    let facts = [
+        ("repo", workspace.remote.as_deref().and_then(secrets::without_credentials)),
+        ("branch", workspace.branch.clone()),
+        ("commit", workspace.commit.as_ref().map(ToString::to_string)),
+        ("dirty", workspace.dirty.map(|dirty| dirty.to_string())),
+    ];
+    let known: Vec<_> =
+        facts.into_iter().filter_map(|(key, value)| Some(format!("{key}: {}", value?))).collect();
+    (!known.is_empty()).then(|| format!("{{ {} }}", known.join(", ")))
+}
+
+fn table(RiskCounts { pass, fail, unclear, total }: RiskCounts) -> String {
+    format!(
+        "| Verdict | Count |\n| --- | --- |\n\
+         | pass | {pass} |\n| fail | {fail} |\n| unclear | {unclear} |\n| **total** | {total} |"
+    )
+}
+
+fn block(risk: &AssessedRisk, judgement: &Judgement, now: Timestamp) -> String {
+    let mut text = format!("### {} — {}\n", risk.heading(), judgement.verdict);
+    push_field(&mut text, risk.kind.id_key(), Some(&risk.id));
+    push_field(&mut text, "severity", risk.severity.as_deref());
+    push_field(&mut text, "category", risk.category.as_deref());
+    push_field(&mut text, "recorded_at", Some(&format!("{now:.3}")));
+    push_field(&mut text, "rationale", judgement.rationale.as_deref());
+    text +=
+        if judgement.evidence.is_empty() { "- **evidence**: none\n" } else { "- **evidence**:\n" };
+    for evidence in &judgement.evidence {
+        let lines = evidence.lines.map(|lines| format!(":L{}-L{}", lines.start(), lines.end()));
+        let pointer = code_span(&format!("{}{}", evidence.path, lines.unwrap_or_default()));
+        text.extend(["  - ", &pointer, "\n"]);
+        for line in evidence.quote.iter().map(|quote| fenced("", quote)).collect::<String>().lines()
+        {
+            text.extend([if line.is_empty() { "" } else { "    " }, line, "\n"]);
+        }
+    }
+    push_field(&mut text, "gap", judgement.gap.as_deref());
+    text
+}
+
+/// Text that takes the place of some bytes.
+enum Edit {
+    /// Within a paragraph or a table.
+    Lines(Range<usize>, String),
+    /// Set off by blank lines.
+    Part(Range<usize>, String),
+}
+
+impl Validation<'_> {
+    /// The file with `run_id` in its header.
+    pub(in crate::assessment) fn with_run_id(&self, run_id: &Uuid) -> String {
+        let (place, field) = (self.run_field.clone(), format!("- **run_id**: {run_id}"));
+        let is_new = self.page.text[place.clone()].trim().is_empty();
+        self.edited(vec![Edit::Lines(place, if is_new { format!("\n{field}\n\n") } else { field })])
+    }
+
+    /// The file with `judgement` as the one verdict on the risk at `position`, and the counts to match.
+    pub(in crate::assessment) fn with_verdict(
+        &self,
+        assessment: &Assessment,
+        position: usize,
+        judgement: &Judgement,
+        now: Timestamp,
+    ) -> String {
+        let mut judgements = self.judgements(assessment);
+        judgements[position] = Some(judgement);
+        let table = table(counts(&judgements));
+        let at = |offset: usize| offset..offset;
+        let summary = match (&self.table, &self.summary_part) {
+            (Some(old), _) => Edit::Lines(old.span.clone(), table),
+            (None, Some(part)) => Edit::Part(at(part.end), table + "\n"),
+            (None, None) => Edit::Part(at(self.header_end), format!("## Summary\n\n{table}\n")),
+        };
+
+        let block = block(&assessment.risks[position], judgement, now);
+        let mut old = self.blocks.iter().filter(|block| block.risk == Some(position));
+        let later = || self.blocks.iter().find(|block| block.risk > Some(position));
+        let last = || self.blocks.last().map(|block| &block.span).or(self.verdicts_part.as_ref());
+        let verdict = match (old.next(), later(), last()) {
+            (Some(old), ..) => Edit::Part(old.span.clone(), block),
+            (None, Some(later), _) => Edit::Part(at(later.span.start), block),
+            (None, None, Some(last)) => Edit::Part(at(last.end), block),
+            (None, None, None) => {
+                Edit::Part(at(self.page.text.len()), format!("## Verdicts\n\n{block}"))
+            }
+        };
+        let repeats = old.map(|old| Edit::Lines(old.span.clone(), String::new()));
+        self.edited([summary, verdict].into_iter().chain(repeats).collect())
+    }
+
+    /// The text after `edits`, which do not overlap, with the line ends that it had.
+    fn edited(&self, mut edits: Vec<Edit>) -> String {
+        let old = self.page.text;
+        let ending =
+            if old.find('\n').is_some_and(|at| old[..at].ends_with('\r')) { "\r\n" } else { "\n" };
+        edits
+            .sort_by_key(|(Edit::Lines(place, _) | Edit::Part(place, _))| (place.start, place.end));
+        let (mut new, mut copied) = (String::with_capacity(old.len()), 0);
+        for edit in &edits {
+            let (Edit::Lines(place, text) | Edit::Part(place, text)) = edit;
+            let is_part = matches!(edit, Edit::Part(..));
+            new += &old[copied..place.start];
+            if is_part && !new.is_empty() {
+                new.truncate(new.trim_end_matches(['\r', '\n']).len());
+                new.extend([ending, ending]);
+            }
+            new += &text.replace('\n', ending);
+            if is_part && place.end < old.len() {
+                new += ending;
+            }
+            copied = place.end;
+        }
+        new + &old[copied..]
+    }
+}

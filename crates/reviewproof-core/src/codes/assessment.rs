@@ -1,0 +1,57 @@
+//! Faults of a risk assessment, of its verdicts and of their evidence.
+
+codes! {
+    /// `.seezo/` has no assessment, and none was named. Run start-assessment, or give the id of one
+    /// that the server has.
+    NO_ASSESSMENT = "no-assessment", Error;
+    /// `.seezo/` has several assessments, and none is active. Ask the user which, and give its id.
+    SEVERAL_ASSESSMENTS = "several-assessments", Error;
+    /// The assessment has no file in `.seezo/` yet. Wait for it to finish, or give the server's two
+    /// replies to `assess status`.
+    ASSESSMENT_NOT_LOCAL = "assessment-not-local", Error;
+    /// The assessment failed, timed out or is still running, so its risks are not known. Run
+    /// start-assessment again.
+    ASSESSMENT_UNFINISHED = "assessment-unfinished", Error;
+    /// A risk or an abuse case has no id of its own. Run start-assessment again to refresh the file;
+    /// never make an id up.
+    ASSESSMENT_STALE = "assessment-stale", Error;
+    /// An assessment, a reply of the server or a validation file is laid out so that a risk or a
+    /// verdict could be missed, or it belongs to another assessment. The message says how.
+    ASSESSMENT_MALFORMED = "assessment-malformed", Error;
+    /// The assessment has no run to resume or to record in. Run `assess start`.
+    RUN_NOT_STARTED = "run-not-started", Error;
+    /// A verdict names a run that a fresh one has replaced. Resume the current run.
+    RUN_SUPERSEDED = "run-superseded", Error;
+    /// A verdict is for no risk or abuse case of the assessment. Use an id that `assess status` lists.
+    UNKNOWN_RISK = "unknown-risk", Error;
+    /// A validation file has two verdicts for one risk. Record it again, which leaves one.
+    RISK_JUDGED_TWICE = "risk-judged-twice", Error;
+    /// A `pass` has no evidence. Cite the code that mitigates the risk.
+    PASS_WITHOUT_EVIDENCE = "pass-without-evidence", Error;
+    /// A `fail` or an `unclear` has no gap. Say what is missing, and the next step.
+    GAP_MISSING = "gap-missing", Error;
+    /// A piece of evidence shows no code: it has neither lines nor a snippet, or its lines are blank.
+    EVIDENCE_EMPTY = "evidence-empty", Error;
+    /// A piece of evidence has more than 20 lines, or too many bytes. Cite only what matters.
+    EVIDENCE_TOO_LONG = "evidence-too-long", Error;
+    /// A piece of evidence is outside the workspace, perhaps through a symbolic link, or is in
+    /// `.git/` or `.seezo/`. Cite the project's own files.
+    EVIDENCE_OUTSIDE_WORKSPACE = "evidence-outside-workspace", Error;
+    /// A snippet, a rationale or a gap holds what looks like a key, a token or a password. Write `...`
+    /// in its place, and change the secret if it is real.
+    SECRET_IN_VERDICT = "secret-in-verdict", Error;
+    /// The evidence of a `pass` is not in the working tree. Check the risk again, and record it.
+    EVIDENCE_STALE = "evidence-stale", Error;
+    /// A risk has the verdict `fail`. Close the gap, then record it again.
+    RISK_FAILED = "risk-failed", Error;
+    /// A risk has the verdict `unclear`. Look further, or have the user accept it with `--accept`.
+    RISK_UNCLEAR = "risk-unclear", Error;
+    /// A risk has no verdict yet. Record one.
+    RISK_PENDING = "risk-pending", Error;
+    /// The table in a validation file disagrees with its verdicts. The verdicts count.
+    VERDICTS_MISCOUNTED = "verdicts-miscounted", Warning;
+    /// A file was too large or unreadable, and was not searched.
+    FILE_NOT_SEARCHED = "file-not-searched", Warning;
+    /// A telemetry event was left out, because an id that it needs is not a UUID.
+    EVENT_WITHHELD = "event-withheld", Warning;
+}

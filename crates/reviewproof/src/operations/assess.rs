@@ -1,0 +1,236 @@
+//! `assess-*`: a verdict, with evidence, for each risk of an assessment.
+
+use reviewproof_core::assessment::{
+    self, AssessmentStatus, AssessmentSummary, CheckedEvents, RecordedVerdict, Replies,
+    RiskLocations, Run,
+};
+use schemars::{JsonSchema, Schema, json_schema};
+use serde::Deserialize;
+
+use crate::context::Context;
+use crate::workspace::Workspace;
+use crate::{Diagnostic, Error, Input, Report, Result, codes, limits};
+
+/// Picks an assessment, and lists its risks that have no verdict yet.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AssessStatusRequest {
+    /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ID"))]
+    pub assessment_id: Option<String>,
+    /// The server's reply to `get_assessment_details`, to write the assessment's missing file from.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub details: Option<Input>,
+    /// The server's reply to `list_requirements`, which goes with `details`.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub requirements: Option<Input>,
+}
+
+impl AssessStatusRequest {
+    /// The status of the active or only assessment.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<AssessmentStatus>> {
+        let details = context.read_optional("details", self.details.as_ref())?;
+        let requirements = context.read_optional("requirements", self.requirements.as_ref())?;
+        let replies = match (&details, &requirements) {
+            (Some(details), Some(requirements)) => Some(Replies { details, requirements }),
+            (Some(_), None) => return Err(missing_reply("requirements")),
+            (None, Some(_)) => return Err(missing_reply("details")),
+            (None, None) => None,
+        };
+        let workspace = Workspace::open(context)?;
+        let workspace = if replies.is_some() { workspace.locked()? } else { workspace };
+        workspace.commit(assessment::status(&workspace, self.assessment_id.as_deref(), replies)?)
+    }
+}
+
+fn missing_reply(input: &'static str) -> Error {
+    let fault = Diagnostic::new(codes::MISSING_ARGUMENT, format!("`{input}` is missing"));
+    fault.input(input).help("give both of the server's replies").into()
+}
+
+/// Begins a fresh run, which drops any earlier verdicts, or resumes the last one.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AssessStartRequest {
+    /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ID"))]
+    pub assessment_id: Option<String>,
+    /// Keep the verdicts and the id of the last run.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub resume: bool,
+}
+
+impl AssessStartRequest {
+    /// A fresh run on the active or only assessment.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<AssessmentStatus>> {
+        let mut random = [0; 16];
+        getrandom::fill(&mut random).map_err(|error| {
+            let message = format!("cannot make a run id: {error}");
+            Error::new(codes::INTERNAL, message, "let the process use the system's random source")
+        })?;
+        let run = if self.resume { Run::Resume } else { Run::Fresh };
+        let workspace = Workspace::for_change(context)?;
+        workspace.commit(assessment::start(&workspace, self.assessment_id.as_deref(), run, random)?)
+    }
+}
+
+/// Searches the working tree, as it is, for the hints of one risk.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AssessLocateRequest {
+    /// The id of the risk or abuse case.
+    pub risk_id: String,
+    /// Further text to search for, literally and in any letter case.
+    #[serde(default)]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long = "term", value_name = "TEXT", allow_hyphen_values = true)
+    )]
+    pub terms: Vec<String>,
+    /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ID"))]
+    pub assessment_id: Option<String>,
+}
+
+impl AssessLocateRequest {
+    /// A search for the hints of `risk_id`.
+    pub fn new(risk_id: impl Into<String>) -> Self {
+        Self { risk_id: risk_id.into(), terms: Vec::new(), assessment_id: None }
+    }
+
+    pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<RiskLocations>> {
+        let workspace = Workspace::open(context)?;
+        assessment::locate(&workspace, self.assessment_id.as_deref(), &self.risk_id, &self.terms)
+    }
+}
+
+/// Checks one verdict and its evidence, and checkpoints it in the validation file.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AssessRecordRequest {
+    /// The verdict, as `reviewproof schema risk-verdict` describes it.
+    pub verdict: Input,
+    /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ID"))]
+    pub assessment_id: Option<String>,
+}
+
+impl AssessRecordRequest {
+    /// Records `verdict` in the active or only assessment.
+    pub fn new(verdict: impl Into<Input>) -> Self {
+        Self { verdict: verdict.into(), assessment_id: None }
+    }
+
+    pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<RecordedVerdict>> {
+        // A slow pipe must not keep other writers waiting.
+        let verdict = context.read("verdict", &self.verdict)?;
+        let workspace = Workspace::for_change(context)?;
+        workspace.commit(assessment::record(&workspace, self.assessment_id.as_deref(), &verdict)?)
+    }
+}
+
+/// Counts the verdicts, rechecks their evidence, and says whether the work may be called done.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AssessSummaryRequest {
+    /// The id of an unclear risk that the user has accepted.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "RISK_ID"))]
+    pub accept: Vec<String>,
+    /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ID"))]
+    pub assessment_id: Option<String>,
+}
+
+impl AssessSummaryRequest {
+    /// The summary of the active or only assessment, with nothing accepted.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<AssessmentSummary>> {
+        assessment::summary(&Workspace::open(context)?, self.assessment_id.as_deref(), &self.accept)
+    }
+}
+
+/// Checks that telemetry events have exactly their allowed fields and values.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AssessTelemetryRequest {
+    /// One event, or a list of them.
+    pub events: Input,
+}
+
+impl AssessTelemetryRequest {
+    /// A check of `events`.
+    pub fn new(events: impl Into<Input>) -> Self {
+        Self { events: events.into() }
+    }
+
+    pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<CheckedEvents>> {
+        assessment::validate_events(&context.read("events", &self.events)?)
+    }
+}
+
+pub(super) fn verdict_schema() -> Schema {
+    let text = |about: &str| json_schema!({"description": about, "type": "string"});
+    let count = |about: &str| json_schema!({"description": about, "type": "integer", "minimum": 0});
+    let lines = limits::SNIPPET_LINES;
+    json_schema!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "RiskVerdictDocument",
+        "description": "A verdict on one risk or abuse case, for `assess record`.",
+        "type": "object",
+        "properties": {
+            "risk_id": text("The id of the risk."),
+            "abuse_case_id": text("The id of the abuse case, in place of `risk_id`."),
+            "verdict": {"enum": ["pass", "fail", "unclear"]},
+            "rationale": text("The reason for the verdict."),
+            "evidence": {
+                "description": "The code that the verdict rests on. A `pass` needs some.",
+                "type": "array",
+                "maxItems": limits::RISK_EVIDENCE,
+                "items": {"anyOf": [text("`path:12-20`."), {
+                    "type": "object",
+                    "properties": {
+                        "path": text("The file, from the workspace's root."),
+                        "lines": text(&format!("`12` or `12-20`: at most {lines} lines.")),
+                        "snippet": text("The code, verbatim, with `...` in place of any secret."),
+                    },
+                    "required": ["path"],
+                    "anyOf": [{"required": ["lines"]}, {"required": ["snippet"]}],
+                    "additionalProperties": false,
+                }]},
+            },
+            "gap": text("What is missing, and the next step. A `fail` or `unclear` needs it."),
+            "run_id": text("The run that the verdict is for. It is refused once another has begun."),
+            "files_read": count("For telemetry: the files read for this risk."),
+            "grep_calls": count("For telemetry: the searches made for this risk."),
+            "duration_ms": count("For telemetry. By default, the time since the last checkpoint."),
+        },
+        "required": ["verdict"],
+        "oneOf": [{"required": ["risk_id"]}, {"required": ["abuse_case_id"]}],
+        "additionalProperties": false,
+    })
+}
