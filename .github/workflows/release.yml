@@ -88,7 +88,7 @@ jobs:
       - name: Publish the platforms' packages, then the one that needs them
         run: |
           npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
-          node bindings/node/scripts/platform-packages.js built packages
+          node bindings/node/scripts/packages.js packages built
           for package in ./packages/reviewproof-* ./packages/reviewproof; do
             npm publish "$package" --access public --provenance
           done

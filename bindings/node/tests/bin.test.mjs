@@ -49,8 +49,8 @@ test("output that is lost is an error", { skip: !existsSync("/dev/full") }, (t) 
 test("the published package finds its platform's addon, and says what to do without one", (t) => {
   const cwd = folder(t);
   const [modules, aside] = [join(cwd, "node_modules"), join(cwd, "aside")];
-  const script = join(ROOT, "bindings/node/scripts/platform-packages.js");
-  assert.equal(spawn(process.execPath, [script, join(ROOT, "bindings/node"), aside]).stderr, "");
+  const script = join(ROOT, "bindings/node/scripts/packages.js");
+  assert.equal(spawn(process.execPath, [script, aside, join(ROOT, "bindings/node")]).stderr, "");
   const platform = `reviewproof-${platformName()}`;
   const manifest = (name) => JSON.parse(readFileSync(join(aside, name, "package.json")));
   assert.deepEqual(manifest("reviewproof").optionalDependencies, { [platform]: version });

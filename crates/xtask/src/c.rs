@@ -1,10 +1,10 @@
 //! Tests of the C library, as a C programmer meets it.
 
 use std::collections::BTreeSet;
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::env::consts::DLL_SUFFIX;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 use crate::sample::{C_EXAMPLE, Sample};
@@ -29,7 +29,8 @@ pub(crate) fn test(shell: &Shell, built: &Path, sample: &Sample) -> Result<()> {
     };
     const C99: &[&str] = &["cc", "-std=c99"];
 
-    exports_match_the_header(shell, &built.join(format!("{DLL_PREFIX}reviewproof{DLL_SUFFIX}")))?;
+    Header::read(shell)?
+        .matches_exports(shell, &built.join(format!("libreviewproof{DLL_SUFFIX}")))?;
     sample.passes_gate(compile(C99, C_EXAMPLE, "gate")?)?;
     sample.passes_gate(compile(&["c++", "-std=c++11", "-xc++"], C_EXAMPLE, "gate++")?)?;
     sample.validates(&compile(C99, "bindings/c/tests/command_line.c", "command-line")?)?;
@@ -46,21 +47,35 @@ pub(crate) fn test(shell: &Shell, built: &Path, sample: &Sample) -> Result<()> {
         .run()?)
 }
 
-/// The shared `library` exports every function that the header declares, and nothing else.
-pub(crate) fn exports_match_the_header(shell: &Shell, library: &Path) -> Result<()> {
-    let flags = if cfg!(target_os = "macos") { ["-g", "-U"] } else { ["-D", "--defined-only"] };
-    let symbols = cmd!(shell, "nm {flags...} {library}").read()?;
-    let names = symbols.lines().filter_map(|line| line.split_whitespace().next_back());
-    let exported: BTreeSet<_> = names.map(|name| name.trim_start_matches('_')).collect();
+/// The text of the C header.
+pub(crate) struct Header(String);
 
-    let header = shell.read_file(HEADER)?;
-    let declared: BTreeSet<_> = header
-        .lines()
-        .filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next())
-        .filter(|name| name.starts_with("reviewproof_"))
-        .collect();
+impl Header {
+    pub(crate) fn read(shell: &Shell) -> Result<Self> {
+        Ok(Self(shell.read_file(HEADER)?))
+    }
 
-    let odd: Vec<_> = exported.symmetric_difference(&declared).collect();
-    ensure!(odd.is_empty(), "only one of the library and the header has {odd:?}");
-    Ok(())
+    pub(crate) fn abi_version(&self) -> Result<&str> {
+        let mut lines = self.0.lines();
+        let version = lines.find_map(|line| line.strip_prefix("#define REVIEWPROOF_ABI_VERSION "));
+        version.context("the header has no ABI version")
+    }
+
+    pub(crate) fn functions(&self) -> BTreeSet<&str> {
+        let called =
+            self.0.lines().filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next());
+        called.filter(|name| name.starts_with("reviewproof_")).collect()
+    }
+
+    /// Fails unless the shared `library` exports each of these functions, and nothing else.
+    pub(crate) fn matches_exports(&self, shell: &Shell, library: &Path) -> Result<()> {
+        let flags = if cfg!(target_os = "macos") { ["-g", "-U"] } else { ["-D", "--defined-only"] };
+        let symbols = cmd!(shell, "nm {flags...} {library}").read()?;
+        let names = symbols.lines().filter_map(|line| line.split_whitespace().next_back());
+        let exported: BTreeSet<_> = names.map(|name| name.trim_start_matches('_')).collect();
+
+        let odd = &exported ^ &self.functions();
+        ensure!(odd.is_empty(), "only one of the library and the header has {odd:?}");
+        Ok(())
+    }
 }

@@ -1,12 +1,13 @@
 //! `cargo xtask dist`
 
+use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-use crate::c::HEADER;
-use crate::workspace::{self, NPM, PRODUCT};
+use crate::c::{HEADER, Header};
+use crate::workspace::{self, NPM};
 
 /// What was laid out.
 pub(crate) struct Dist {
@@ -22,19 +23,22 @@ pub(crate) fn run(shell: &Shell, prefix: Option<&Path>) -> Result<Dist> {
     shell.remove_path(&dist)?;
     shell.create_dir(&dist)?;
 
-    cmd!(shell, "cargo build --release {PRODUCT...} --locked").run()?;
-    let binary = format!("reviewproof{}", std::env::consts::EXE_SUFFIX);
+    cmd!(shell, "cargo build --release --workspace --locked").run()?;
+    let binary = format!("reviewproof{EXE_SUFFIX}");
     install(shell, &built.join(&binary), &prefix.join("bin").join(binary))?;
     install(shell, HEADER.as_ref(), &prefix.join(HEADER))?;
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         install(shell, licence.as_ref(), &prefix.join("share/doc/reviewproof").join(licence))?;
     }
-    install_libraries(shell, &built, &prefix)?;
-    let package = pkg_config(&version, &system_libraries(shell)?);
+    let system = system_libraries(shell)?;
+    install_libraries(shell, &built, &prefix, &system)?;
+    let package = pkg_config(&version, &system);
     shell.write_file(prefix.join("lib/pkgconfig/reviewproof.pc"), package)?;
 
     workspace::place_addon(shell, &built)?;
-    cmd!(shell, "{NPM} pack --ignore-scripts --loglevel=warn --pack-destination {dist}").run()?;
+    cmd!(shell, "node bindings/node/scripts/packages.js {dist}/npm").run()?;
+    cmd!(shell, "{NPM} pack {dist}/npm/reviewproof --loglevel=warn --pack-destination {dist}")
+        .run()?;
     let tarball = dist.join(format!("reviewproof-{version}.tgz"));
     eprintln!("laid out {}\npacked {}", prefix.display(), tarball.display());
     Ok(Dist { prefix, tarball })
@@ -47,41 +51,40 @@ fn install(shell: &Shell, from: &Path, to: &Path) -> Result<()> {
     Ok(shell.copy_file(from, to)?)
 }
 
-#[cfg(windows)]
-fn install_libraries(shell: &Shell, built: &Path, prefix: &Path) -> Result<()> {
-    [("bin", "reviewproof.dll"), ("lib", "reviewproof.dll.lib"), ("lib", "reviewproof.lib")]
-        .iter()
-        .try_for_each(|(folder, name)| {
-            install(shell, &built.join(name), &prefix.join(folder).join(name))
-        })
-}
-
-/// Links the shared library again, with its soname. Cargo's own has none, because a program that is
-/// linked against `target/` would then look for a file that is not there.
-#[cfg(unix)]
-fn install_libraries(shell: &Shell, built: &Path, prefix: &Path) -> Result<()> {
-    let header = shell.read_file(HEADER)?;
-    let abi = header
-        .lines()
-        .find_map(|line| line.strip_prefix("#define REVIEWPROOF_ABI_VERSION "))
-        .context("the header has no ABI version")?;
-    let (plain, soname, flag) = if cfg!(target_os = "macos") {
-        ("libreviewproof.dylib", format!("libreviewproof.{abi}.dylib"), "-install_name,@rpath/")
-    } else {
-        ("libreviewproof.so", format!("libreviewproof.so.{abi}"), "-soname,")
-    };
+/// The shared library gets its soname only here. With one in `target/`, a program that is linked there
+/// would look for a file that Cargo does not make.
+fn install_libraries(shell: &Shell, built: &Path, prefix: &Path, system: &str) -> Result<()> {
     let lib = prefix.join("lib");
-    install(shell, &built.join("libreviewproof.a"), &lib.join("libreviewproof.a"))?;
+    let copy = |name: &str, folder: &Path| install(shell, &built.join(name), &folder.join(name));
+    if cfg!(windows) {
+        copy("reviewproof.dll", &prefix.join("bin"))?;
+        copy("reviewproof.dll.lib", &lib)?;
+        return copy("reviewproof.lib", &lib);
+    }
+    copy("libreviewproof.a", &lib)?;
 
-    // Cargo leaves the new library where its own was, so its own is put back.
-    let (own, kept) = (built.join(plain), built.join(format!("{plain}.kept")));
-    install(shell, &own, &kept)?;
-    cmd!(shell, "cargo rustc --release --locked --package reviewproof-c --crate-type cdylib")
-        .args(["--", &format!("-Clink-arg=-Wl,{flag}{soname}")])
-        .run()?;
-    install(shell, &own, &lib.join(&soname))?;
-    std::fs::rename(kept, own)?;
-    crate::c::exports_match_the_header(shell, &lib.join(&soname))?;
+    let header = Header::read(shell)?;
+    let (plain, abi) = (format!("libreviewproof{DLL_SUFFIX}"), header.abi_version()?);
+    let soname = if cfg!(target_os = "macos") {
+        let name = format!("libreviewproof.{abi}.dylib");
+        install(shell, &built.join(&plain), &lib.join(&name))?;
+        cmd!(shell, "install_name_tool -id @rpath/{name} {lib}/{name}").run()?;
+        name
+    } else {
+        // Linking the archive takes seconds, and asking Cargo again would take minutes.
+        let (name, exports) = (format!("{plain}.{abi}"), built.join("reviewproof.map"));
+        shell.write_file(&exports, "{ global: reviewproof_*; local: *; };\n")?;
+        shell.remove_path(lib.join(&name))?;
+        cmd!(shell, "cc -shared -o {lib}/{name} -Wl,-soname,{name} -Wl,--version-script={exports}")
+            .arg("-Wl,--gc-sections,--as-needed,--strip-debug,--no-undefined,-z,relro,-z,now")
+            .args(header.functions().iter().map(|function| format!("-Wl,-u,{function}")))
+            .arg(lib.join("libreviewproof.a"))
+            .args(system.split_whitespace())
+            .quiet()
+            .run()?;
+        name
+    };
+    header.matches_exports(shell, &lib.join(&soname))?;
     Ok(cmd!(shell, "ln -sf {soname} {lib}/{plain}").run()?)
 }
 

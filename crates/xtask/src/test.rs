@@ -14,7 +14,7 @@ pub(crate) fn run(shell: &Shell) -> anyhow::Result<()> {
 
     let built = workspace::target(shell)?.join("debug");
     let sample = Sample::new(shell)?;
-    sample.passes_gate(&built.join("examples/gate"))?;
+    sample.passes_gate(built.join("examples/gate"))?;
     c::test(shell, &built, &sample)?;
 
     workspace::install_node_tools(shell)?;
