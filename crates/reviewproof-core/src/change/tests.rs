@@ -140,7 +140,9 @@ fn reads_githubs_list_in_pages_or_not() {
 #[test]
 fn a_broken_diff_is_refused_at_its_line() {
     let cases = [
+        ("", 1),
         ("hello\n", 1),
+        ("diff --git a/a b/a\rnew file mode 100644\r", 1),
         ("--- a\n+++ b\n", 1),
         ("--- a\n+++ b\n@@ -1,4000000000 +1 @@\n-a\n", 3),
         ("--- a\n+++ b\n@@ -1 +1 @@\n-a\n+b\n+c\n", 3),

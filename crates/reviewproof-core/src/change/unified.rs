@@ -37,6 +37,7 @@ fn patches(text: &str) -> Result<Patches, Fault<'_>> {
         let content = content(line);
         let header = if let Some(pair) = content.strip_prefix("diff --git ") {
             git_header(pair, &mut lines)
+                .ok_or(Fault(line, "Git's header lines do not follow this one"))?
         } else if let Some(header) = plain_header(content, &mut lines).filter(|_| !is_in_message) {
             header
         } else if content.starts_with("diff --cc ") || content.starts_with("diff --combined ") {
@@ -54,7 +55,11 @@ fn patches(text: &str) -> Result<Patches, Fault<'_>> {
         let change = header.change().filter(|_| !is_cut);
         patches.push(change.ok_or(Fault(line, "this file's patch is cut short"))?, Some(body));
     }
-    if patches.is_empty() && !text.trim().is_empty() {
+    // A command that failed leaves an empty file too, and nothing would be checked.
+    if text.trim().is_empty() {
+        return Err(Fault(text.as_bytes(), "the diff is empty"));
+    }
+    if patches.is_empty() {
         let message = "the document is neither a unified diff nor GitHub's list of files";
         return Err(Fault(text.as_bytes(), message));
     }
@@ -85,7 +90,8 @@ impl Header {
 
     /// Takes in a `---` or `+++` line, which is `absence` if it names no file.
     fn side(&mut self, field: &str, absence: FileStatus) {
-        let name = names::name(field);
+        // A name that ends in a space has a tab after it, so other spaces there are stray.
+        let name = names::name(field.trim_end_matches(' '));
         if name.is_none() || names::is_marked_absent(field) {
             self.status = Some(absence);
         }
@@ -95,9 +101,13 @@ impl Header {
     }
 }
 
-fn git_header<'a>(pair: &str, lines: &mut Peekable<impl Iterator<Item = &'a [u8]>>) -> Header {
+fn git_header<'a>(
+    pair: &str,
+    lines: &mut Peekable<impl Iterator<Item = &'a [u8]>>,
+) -> Option<Header> {
     let (old, new) = names::git_pair(pair).unzip();
     let mut header = Header { old, new, ..Header::default() };
+    let mut has_lines = false;
     while let Some(line) = lines.peek().map(|line| content(line)) {
         let after = |start| line.strip_prefix(start);
         if let Some(field) = after("--- ") {
@@ -114,15 +124,14 @@ fn git_header<'a>(pair: &str, lines: &mut Peekable<impl Iterator<Item = &'a [u8]
             header.status = Some(FileStatus::Added);
         } else if line.starts_with("deleted file mode ") {
             header.status = Some(FileStatus::Removed);
-        } else if line.starts_with("Binary files ") {
-            lines.next();
-            break;
         } else if !OTHER_HEADERS.iter().any(|start| line.starts_with(start)) {
             break;
         }
         lines.next();
+        has_lines = true;
     }
-    header
+    let is_binary = lines.next_if(|line| line.starts_with(b"Binary files ")).is_some();
+    (has_lines || is_binary).then_some(header)
 }
 
 /// The header that `line` starts in the output of `diff -u`, if it starts one.
@@ -146,7 +155,9 @@ fn body<'a>(lines: &mut Peekable<impl Iterator<Item = &'a [u8]>>) -> Result<Body
     while let Some(header) = lines.next_if(|line| line.starts_with(b"@@ ")) {
         let read = body.read_hunk(header, lines);
         // Two dashes start the next header, or the signature of a mail.
-        let goes_on = matches!(lines.peek(), Some([b'+', ..] | [b'-', 0..b'-' | b'.'.., ..]));
+        let goes_on = lines
+            .peek()
+            .is_some_and(|next| matches!(next, [b'+' | b'-', ..]) && !next.starts_with(b"--"));
         if read.is_none() || goes_on {
             return Err(Fault(header, "this hunk does not have the lines that it announces"));
         }

@@ -35,7 +35,7 @@ codes! {
     DUPLICATE_ITEM = "duplicate-item", Error;
     /// A range of lines starts after its end. Swap the two numbers.
     INVERTED_LINES = "inverted-lines", Error;
-    /// A diff is cut short, edited, coloured or no diff at all. Give the whole output of
+    /// A diff is empty, cut short, edited, coloured or no diff at all. Give the whole output of
     /// `git diff --no-color`, or GitHub's list of the pull request's files.
     INVALID_DIFF = "invalid-diff", Error;
     /// A revision names no commit in this repository. Mend it, or fetch the commit.

@@ -1,6 +1,6 @@
 //! Does a change do what its issue and its spec say?
 //!
-//! [`plan`] lists what must be judged. The caller judges each item, and [`verdict`] checks that
+//! [`plan()`] lists what must be judged. The caller judges each item, and [`verdict`] checks that
 //! judgement against the change, then derives the verdict and writes the report.
 //!
 //! ```
@@ -49,7 +49,7 @@ use crate::faults::Faults;
 use crate::{Change, Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
 use plan::Requirements;
 
-/// What a change is checked against. Give [`plan`] and [`verdict`] the same.
+/// What a change is checked against. Give [`plan()`] and [`verdict`] the same.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct ConformanceInputs<'a> {

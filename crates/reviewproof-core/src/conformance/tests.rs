@@ -177,7 +177,12 @@ fn nothing_to_check_is_never_a_pass() {
     let verdicts =
         ["met", "unmet"].map(|it| judge(issue, CODE, &supplied(it)).result.unwrap().verdict);
     assert_eq!(verdicts, [ConformanceVerdict::Pass, ConformanceVerdict::Fail]);
-    for textless in ["", "https://github.com/example/shop/issues/7\n", r#"{"body": null}"#] {
+    for textless in [
+        "",
+        "https://github.com/example/shop/issues/7\n",
+        r#"{"body": null}"#,
+        "```json\n{\"body\": \"\"}\n```\n",
+    ] {
         assert_eq!(codes(&with_inputs(textless, CODE, super::plan)), ["issue-without-text"]);
     }
 }

@@ -1,8 +1,8 @@
 //! Design decisions, as rows of a table, bullets, or sections of their own.
 
-use super::entries::{Entry, entries, rows, sentences, subsections, text_of};
+use super::entries::{Entry, entries, rows, subsections, text_of};
 use super::topic::{Topic, column, folded, is_named, labelled, parts};
-use crate::markdown::{Block, Heading};
+use crate::markdown::{Block, Field, Heading};
 
 const DECISION: &str = "decision|choice|결정";
 const TIER: &str = "tier|switching cost";
@@ -53,8 +53,12 @@ fn titled(heading: Heading<'_>, body: &[Block<'_>]) -> Decision {
         })
     };
     let mut entry = Entry::new(heading.title, heading.line);
-    let choice = field(DECISION).or_else(|| sentences(body).into_iter().next().map(|it| it.text));
-    choice.iter().filter(|it| !it.is_empty()).for_each(|choice| entry.append(" — ", choice));
+    if let Some(choice) = field(DECISION).filter(|choice| !choice.is_empty()) {
+        entry.append(" — ", &choice);
+    } else {
+        let details = entries(body).into_iter().filter(|it| Field::parse(&it.text).is_none());
+        details.for_each(|detail| entry.append(" — ", &detail.text));
+    }
     Decision { entry, tier: field(TIER).and_then(|cost| first_word(&cost)) }
 }
 

@@ -6,7 +6,7 @@ use super::paths::{cited_files, mapped_files};
 use super::planned_tests::{TestEntry, planned_tests};
 use super::scenarios::{Scenario, scenario_sections, transformations};
 use super::topic::{Topic, about, column, parts};
-use crate::markdown::{Block, blocks};
+use crate::markdown::{Block, blocks, with_line_feeds};
 
 pub(crate) struct Design {
     pub(crate) criteria: Vec<Entry>,
@@ -26,7 +26,8 @@ pub(crate) struct Design {
 
 impl Design {
     pub(crate) fn parse(text: &str) -> Self {
-        let blocks = without_indices(&blocks(text));
+        let text = with_line_feeds(text);
+        let blocks = without_indices(&blocks(&text));
         let listed = |topic| about(&blocks, topic).flat_map(|part| entries(part.body)).collect();
 
         let sections = scenario_sections(&blocks);

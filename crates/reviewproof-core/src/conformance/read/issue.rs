@@ -9,7 +9,7 @@ use super::topic::{Part, Topic, parts};
 use crate::conformance::ConformanceItemKind;
 use crate::document::Source;
 use crate::json::Json;
-use crate::markdown::{Block, blocks, one_line};
+use crate::markdown::{Block, blocks, fences, one_line};
 use crate::text::shortened;
 use crate::{Diagnostic, Result, codes};
 
@@ -39,13 +39,10 @@ pub(crate) struct Issue {
 impl Issue {
     pub(crate) fn read(source: Source<'_>) -> Result<Option<Self>> {
         let Some(text) = source.lenient_text()? else { return Ok(None) };
-        let is_json = text
-            .trim_start()
-            .strip_prefix('{')
-            .is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
-        let issue = match is_json {
-            true => Json::lenient(source, &text)?.and_then(|json| Self::from_json(&json)),
-            false => Some(Self::parse(None, &text)),
+        let issue = if is_json(&text) {
+            Json::lenient(source, &text)?.and_then(|json| Self::from_json(&json))
+        } else {
+            Some(Self::parse(None, &text))
         };
         let Some(issue) = issue else { return Ok(None) };
         let mut words = issue.statement.title.split(' ').chain(issue.body.split_whitespace());
@@ -86,6 +83,14 @@ impl Issue {
             body: body.to_owned(),
         }
     }
+}
+
+/// Whether `text` is one JSON object, bare or fenced. Jira's `{panel}` starts none.
+fn is_json(text: &str) -> bool {
+    let text = text.trim();
+    let only_fence = fences(text).next().filter(|fence| fence.span == (0..text.len()));
+    let content = only_fence.map_or(text, |fence| text[fence.content].trim_start());
+    content.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
 }
 
 /// The first line that is more than the name of a section.

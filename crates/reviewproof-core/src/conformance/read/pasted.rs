@@ -1,7 +1,7 @@
 //! An issue as it is pasted from Jira or Linear: labels for headings, and other bullets or none.
 
 use super::topic::{Topic, is_named, labelled};
-use crate::markdown::{Block, Heading, Line, all_lines};
+use crate::markdown::{Block, Heading, Line, all_lines, with_line_feeds};
 
 /// A label stands below every real heading.
 const LABEL_LEVEL: usize = 7;
@@ -16,7 +16,8 @@ const BULLETS: &[(&[&str], &str)] = &[
 
 /// `text` with other bullets and Jira's wiki markup as Markdown, line for line.
 pub(super) fn as_markdown(text: &str) -> String {
-    let lines: Vec<_> = all_lines(text).collect();
+    let text = with_line_feeds(text);
+    let lines: Vec<_> = all_lines(&text).collect();
     let is_wiki = lines.iter().any(|line| !line.is_fenced && wiki_heading(line.text).is_some());
     let has_hash = |index: usize| lines.get(index).is_some_and(|line| line.text.starts_with("# "));
     let mut markdown = String::with_capacity(text.len());

@@ -1,13 +1,15 @@
 use super::*;
 
-/// `read` of `text`, which must be the same with CRLF.
-fn with_either_line_end(text: &str, read: fn(&str) -> Vec<String>) -> String {
-    assert_eq!(read(text), read(&text.replace('\n', "\r\n")));
+/// `read` of `text`, which must be the same with other line ends.
+fn with_any_line_end(text: &str, read: fn(&str) -> Vec<String>) -> String {
+    for ending in ["\r\n", "\r"] {
+        assert_eq!(read(text), read(&text.replace('\n', ending)));
+    }
     read(text).join("\n")
 }
 
 fn issue(text: &str) -> String {
-    with_either_line_end(text, |text| {
+    with_any_line_end(text, |text| {
         let Issue { statement, requirements, .. } = Issue::parse(None, text);
         let head = format!("{} | {:?} | {:?}", statement.title, statement.as_is, statement.to_be);
         let items = requirements.iter().map(|(kind, it)| format!("{} {kind} {}", it.line, it.text));
@@ -16,7 +18,7 @@ fn issue(text: &str) -> String {
 }
 
 fn design(text: &str) -> String {
-    with_either_line_end(text, |text| {
+    with_any_line_end(text, |text| {
         let design = Design::parse(text);
         let mut lines = Vec::new();
         let mut show = |what: &str, entries: &[Entry]| {
@@ -216,6 +218,7 @@ Cards pay.
 It is enough.
 ### Use cents
 - **Rationale**: exact
+- Round down
 ## Risks & Trade-offs
 - Slower writes
 ## Scenarios
@@ -225,11 +228,11 @@ It is enough.
 - `my docs/b.md`"), @r"
     3 criterion Cards pay.
     5 decision None AD-1: One table — It is enough.
-    7 decision None Use cents
-    10 trade-off Slower writes
-    12 scenario None Pay in full
-    14 mapped src/a.ts
-    15 mapped my docs/b.md
+    7 decision None Use cents — Round down
+    11 trade-off Slower writes
+    13 scenario None Pay in full
+    15 mapped src/a.ts
+    16 mapped my docs/b.md
     ");
 }
 
