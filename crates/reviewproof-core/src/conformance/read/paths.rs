@@ -2,7 +2,7 @@
 
 use super::entries::{Entry, text_of, values_of};
 use super::topic::{Topic, about, column};
-use crate::markdown::Block;
+use crate::markdown::{Block, Span, spans};
 
 /// Without a folder, only these tell a file from a member such as `cards.balance`.
 const EXTENSIONS: &str = "c cc cjs cpp cs css dart ex go h hpp html java js json jsx kt md mjs php \
@@ -34,7 +34,7 @@ fn as_path(text: &str, is_listed: bool) -> Option<&str> {
 }
 
 fn code_spans(text: &str) -> impl Iterator<Item = &str> {
-    text.split('`').skip(1).step_by(2)
+    spans(text).into_iter().filter_map(Span::code)
 }
 
 fn paths_in(entry: &Entry, is_listed: bool) -> Vec<Entry> {
