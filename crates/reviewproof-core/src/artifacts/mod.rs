@@ -1,12 +1,14 @@
 //! Review artifacts: the files that a review pipeline gates on, and their rules.
 //!
 //! Each `validate_…` function takes documents as bytes and facts from a
-//! [`GitFacts`](crate::git::GitFacts), and reports every fault. The structs are the formats, for
-//! building or reading an artifact with serde.
+//! [`GitFacts`](crate::git::GitFacts), and reports every fault. Each `derive_…` function writes an
+//! artifact that is valid by construction. The structs are the formats, for use with serde.
 
 mod anchors;
+mod derive;
 mod evidence;
 mod findings;
+mod gate;
 mod names;
 mod payload;
 mod scope;
@@ -16,9 +18,11 @@ mod summary;
 mod threads;
 
 pub use anchors::validate_diff_anchors;
+pub use derive::*;
 pub use evidence::format::*;
 pub use findings::format::*;
 pub use findings::{FindingCounts, validate_findings};
+pub use gate::{GateCheck, check_gate};
 pub use names::{ARTIFACT_FOLDER, ArtifactKind};
 pub use payload::{ReviewDraft, compare_approved_payload};
 pub use scope::format::*;

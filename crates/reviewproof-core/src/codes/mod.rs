@@ -35,6 +35,7 @@ groups! {
     artifacts = "Review artifacts",
     conformance = "Spec conformance",
     assessment = "Risk assessments",
+    derive = "Deriving artifacts, and the gate",
 }
 
 struct Entry {

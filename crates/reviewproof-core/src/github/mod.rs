@@ -1,4 +1,6 @@
 //! The documents of GitHub's API.
 
 pub(crate) mod files;
+pub(crate) mod pull_request;
 pub(crate) mod review;
+pub(crate) mod threads;

@@ -9,6 +9,7 @@
 mod assess;
 mod command;
 mod conform;
+mod derive;
 mod diff;
 mod output;
 mod parser;

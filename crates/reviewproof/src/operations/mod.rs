@@ -5,6 +5,7 @@
 mod artifacts;
 mod assess;
 mod conform;
+mod derive;
 mod diff;
 mod explain;
 mod formats;
@@ -19,11 +20,18 @@ pub use assess::{
     AssessSummaryRequest, AssessTelemetryRequest,
 };
 pub use conform::{ConformPlanRequest, ConformVerdictRequest};
+pub use derive::{
+    DeriveEvidenceRequest, DerivePayloadRequest, DerivePriorThreadsRequest,
+    DeriveRiskSignalsRequest, DeriveScopeRequest, DeriveSummaryRequest, GateRequest,
+};
 pub use diff::{DiffRequest, DiffResult};
 pub use explain::{CodeExplanation, ExplainRequest, ExplainResult};
 pub use schema::{SchemaEntry, SchemaKind, SchemaRequest, SchemaResult};
 
-use crate::artifacts::{Approval, ReviewPayload, ReviewScope};
+use crate::artifacts::{
+    Approval, ApprovalSummary, Derived, PriorThreads, ProviderEvidence, ReviewPayload, ReviewScope,
+    RiskSignals, ScopeDecision,
+};
 use crate::conformance::{ConformancePlan, ConformanceResult};
 use crate::context::Context;
 use crate::git::CommitRange;
@@ -55,6 +63,13 @@ operations! {
     "validate-prior-threads" => ValidatePriorThreadsRequest -> (), strict;
     "validate-approval-summary" => ValidateApprovalSummaryRequest -> Approval, strict;
     "validate-risk-signals" => ValidateRiskSignalsRequest -> CommitRange, strict;
+    "derive-evidence" => DeriveEvidenceRequest -> Derived<ProviderEvidence>, standard;
+    "derive-scope" => DeriveScopeRequest -> Derived<ScopeDecision>, standard;
+    "derive-payload" => DerivePayloadRequest -> Derived<ReviewPayload>, standard;
+    "derive-summary" => DeriveSummaryRequest -> Derived<ApprovalSummary>, standard;
+    "derive-risk-signals" => DeriveRiskSignalsRequest -> Derived<RiskSignals>, standard;
+    "derive-prior-threads" => DerivePriorThreadsRequest -> Derived<PriorThreads>, standard;
+    "gate" => GateRequest -> Approval, standard;
     "diff" => DiffRequest -> DiffResult, standard;
     "conform-plan" => ConformPlanRequest -> ConformancePlan, standard;
     "conform-verdict" => ConformVerdictRequest -> ConformanceResult, standard;

@@ -1,12 +1,13 @@
 //! The file lists and digests of provider evidence, against Git's.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 
 use super::draft::{Draft, Entry};
 use super::format::DigestSource;
 use crate::artifacts::shared::set_difference;
 use crate::git::{Diff, FileDiff};
-use crate::json::List;
+use crate::json::{List, Node};
 use crate::text::{counted, quoted};
 use crate::{Code, Diagnostic, codes};
 
@@ -28,7 +29,8 @@ pub(super) fn check(draft: &Draft<'_>, diff: &Diff) {
         |entry: &Entry<'_>| local.get(entry.path).is_some_and(|twin| twin.facts() == entry.facts());
     let agree = provider().count() == local.len() && provider().all(has_twin);
     let code = if agree { codes::FILE_EVIDENCE_MISMATCH } else { codes::FILE_LISTS_DISAGREE };
-    lists().for_each(|list| truth.check_list(list, code));
+    lists()
+        .for_each(|list| truth.check_list(list, code, "derive the evidence again, for this head"));
 
     for (entry, twin) in provider().filter_map(|entry| Some((entry, local.get(entry.path)?))) {
         if let Some((patch, _)) = entry
@@ -70,7 +72,12 @@ impl<'a> Truth<'a> {
     }
 
     /// Reports, under `code`, each file and each field in which `list` differs from Git.
-    pub(in crate::artifacts) fn check_list(&self, list: &List<'_, Entry<'_>>, code: Code) {
+    pub(in crate::artifacts) fn check_list(
+        &self,
+        list: &List<'_, Entry<'_>>,
+        code: Code,
+        help: &str,
+    ) {
         let paths = self.diff.files.iter().map(|file| file.change.path.as_str());
         if let Some(difference) =
             set_difference(list.values().map(|entry| entry.path), paths, !list.is_whole)
@@ -81,28 +88,37 @@ impl<'a> Truth<'a> {
             )
             .expected(counted(self.diff.files.len(), "file"))
             .actual(counted(list.items.len(), "file"));
-            list.node.report(fault.help("list every changed file of this head, and no other"));
+            list.node.report(fault.help(help));
         }
         for (entry, file) in
             list.values().filter_map(|entry| Some((entry, self.by_path.get(entry.path)?)))
         {
-            let what = || format!("what Git has for {}", quoted(entry.path));
+            let differs =
+                |node: Node<'_>, field: &str, actual: &dyn Display, expected: &dyn Display| {
+                    let fault = Diagnostic::new(
+                        code,
+                        format!("`{field}` of {} is not what Git has", quoted(entry.path)),
+                    );
+                    node.report(fault.expected(expected).actual(actual).help(help));
+                };
             if let Some(status) = entry.status.filter(|status| status.value != file.change.status) {
-                status.must_be(file.change.status, code, &what());
+                differs(status.node, "status", &status.value, &file.change.status);
             }
             let previous = file.change.previous_path.as_deref();
-            if let Some(claimed) = entry.previous_path.filter(|claimed| claimed.value != previous) {
-                claimed.map(|path| path.unwrap_or("null")).must_be(
-                    previous.unwrap_or("null"),
-                    code,
-                    &what(),
+            if let Some(path) = entry.previous_path.filter(|path| path.value != previous) {
+                differs(
+                    path.node,
+                    "previous_path",
+                    &path.value.unwrap_or("null"),
+                    &previous.unwrap_or("null"),
                 );
             }
-            for (claimed, count) in
-                [(entry.additions, file.additions), (entry.deletions, file.deletions)]
-            {
+            for (field, claimed, count) in [
+                ("additions", entry.additions, file.additions),
+                ("deletions", entry.deletions, file.deletions),
+            ] {
                 if let Some(claimed) = claimed.filter(|claimed| claimed.value != count) {
-                    claimed.must_be(count, code, &what());
+                    differs(claimed.node, field, &claimed.value, &count);
                 }
             }
         }

@@ -4,8 +4,8 @@ pub(super) mod draft;
 pub(super) mod files;
 pub(super) mod format;
 
-use super::scope::{self, Rules};
-use super::{ArtifactKind, shared};
+use super::{ArtifactKind, scope, shared};
+use crate::faults::Faults;
 use crate::git::{CommitId, CommitRange, Dialect, GitFacts, revision};
 use crate::json::{At, Json};
 use crate::text::listed;
@@ -14,14 +14,21 @@ use draft::Draft;
 
 pub(super) const INPUT: &str = "provider_scope_evidence";
 
-/// Checks the evidence that the scope decision links, and gives the range that it proves.
-pub(super) fn check_linked(
-    rules: &Rules<'_>,
-    scope: &scope::draft::Draft<'_>,
+/// What a scope decision and its caller say of the evidence.
+#[derive(Clone, Copy)]
+pub(super) struct Link<'r, 'a> {
+    pub(super) scope: &'r scope::draft::Draft<'a>,
+    pub(super) base_ref: &'r str,
+}
+
+/// Checks provider evidence, and gives the range that it proves.
+pub(super) fn check(
+    git: &dyn GitFacts,
+    faults: &Faults,
+    head: &CommitId,
     evidence: &Document,
-    base_ref: &str,
+    link: Option<Link<'_, '_>>,
 ) -> Result<Option<CommitRange>> {
-    let Rules { git, faults, head, .. } = *rules;
     let source = evidence.open(INPUT, faults);
     shared::not_checked_out(git, head, codes::HEAD_NOT_CHECKED_OUT)?
         .into_iter()
@@ -31,18 +38,21 @@ pub(super) fn check_linked(
     if path != name && ArtifactKind::ProviderScopeEvidence.path_fault(path).is_none() {
         source.report(ArtifactKind::misnamed(path, &name));
     }
-    if let Some(linked) =
-        scope.evidence_file.filter(|linked| linked.value != path && evidence.bytes().is_some())
-    {
-        linked.must_be(&*name, codes::LINKED_FILE_MISMATCH, "the evidence being checked");
+    if let Some(Link { scope, .. }) = link.filter(|_| evidence.bytes().is_some()) {
+        if let Some(linked) = scope.evidence_file.filter(|linked| linked.value != path) {
+            linked.must_be(&*name, codes::LINKED_FILE_MISMATCH, "the evidence being checked");
+        }
+        shared::check_digest(scope.evidence_digest.as_ref(), evidence);
     }
-    shared::check_digest(scope.evidence_digest.as_ref(), evidence);
 
     let json = Json::strict(source)?;
     let draft = Draft::read(json.as_ref().and_then(Json::root_object));
     shared::check_head(draft.head.as_ref(), head);
     shared::check_head(draft.local_head.as_ref(), head);
-    let Some(range) = check_range(rules, &draft, base_ref)? else { return Ok(None) };
+    let Some(range) = check_range(git, faults, head, &draft, link.map(|link| link.base_ref))?
+    else {
+        return Ok(None);
+    };
     let diff = git
         .diff(&range, Dialect::Canonical)
         .map_err(|error| error.map_cause(|cause| cause.input(INPUT)))?;
@@ -53,12 +63,14 @@ pub(super) fn check_linked(
 /// The range that the files are compared with is the one that was meant, so that a wrong base is
 /// one fault and not one for every file.
 fn check_range(
-    rules: &Rules<'_>,
+    git: &dyn GitFacts,
+    faults: &Faults,
+    head: &CommitId,
     draft: &Draft<'_>,
-    base_ref: &str,
+    base_ref: Option<&str>,
 ) -> Result<Option<CommitRange>> {
-    let Rules { git, faults, head, .. } = *rules;
     let Some(claimed) = &draft.diff_base else { return Ok(None) };
+    let base_ref = base_ref.unwrap_or(claimed.value.as_str());
     let range_from = |base: &dyn std::fmt::Display| format!("{base}..{head}");
     if let Some(range) = draft.range.filter(|range| range.value != range_from(&base_ref)) {
         range.must_be(

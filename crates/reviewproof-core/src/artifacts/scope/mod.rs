@@ -178,9 +178,13 @@ impl Rules<'_> {
         }
         shared::check_head(draft.head.as_ref(), self.head);
         let proven = match self.surface {
-            SurfaceCheck::PullRequest { base_ref, evidence } => {
-                evidence::check_linked(self, draft, evidence, base_ref)?
-            }
+            SurfaceCheck::PullRequest { base_ref, evidence } => evidence::check(
+                self.git,
+                self.faults,
+                self.head,
+                evidence,
+                Some(evidence::Link { scope: draft, base_ref }),
+            )?,
             SurfaceCheck::Branch { .. } => None,
         };
         let reasons = draft.reasons.as_ref().map(escalation::known_reasons);

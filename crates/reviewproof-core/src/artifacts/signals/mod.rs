@@ -8,7 +8,10 @@ use crate::git::revision::{self, RangeText};
 use crate::git::{CommitId, CommitRange, GitFacts, Renames, RepoPath};
 use crate::json::{At, Json, List, Node, Object, malformed};
 use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
-use format::{DisciplineSource, RiskSignalsSchema, Signal, SignalProducer, SignalSourceKind};
+use format::{
+    ExampleDiscipline, ProofObligations, RiskSignalsSchema, Signal, SignalProducer,
+    SignalSourceKind,
+};
 
 const SIGNALS: [&str; 6] = [
     "user_facing_behavior",
@@ -18,6 +21,7 @@ const SIGNALS: [&str; 6] = [
     "generated_output",
     "governance_path",
 ];
+pub(super) const RANGE_FORMS: &str = "`BASE..HEAD` or `BASE...HEAD`";
 const DISCIPLINE_UNITS: usize = 4000;
 
 /// Checks risk signals against Git. `head` must be checked out, and `range` must be the reviewed
@@ -54,7 +58,7 @@ pub(super) fn check(
         claimed.must_be(range, codes::RANGE_MISMATCH, "the range that the caller expects");
     }
     let Some(text) = RangeText::parse(range).filter(|text| text.head == "HEAD") else {
-        place.report(shared::invalid_range(range, "`BASE..HEAD` or `BASE...HEAD`"));
+        place.report(shared::invalid_range(range, RANGE_FORMS));
         return Ok(None);
     };
     let Some(commits) = shared::found_at(place, text.resolve(git, Some(head)))? else {
@@ -136,20 +140,30 @@ fn portable_path<'a>(node: Node<'a>) -> Option<&'a str> {
     Some(path)
 }
 
-fn read_discipline(object: &mut Object<'_>) {
+pub(super) fn read_discipline(object: &mut Object<'_>) -> Option<ExampleDiscipline> {
     object.affirmed("present");
-    object.value::<DisciplineSource>("source");
-    for text in ["obligations", "consumer_rule"].map(|key| object.filled(key)).into_iter().flatten()
-    {
+    let source = object.value("source");
+    let [obligations, consumer_rule] = ["obligations", "consumer_rule"].map(|key| {
+        let text = object.filled(key)?;
         if text.value.contains('\0') || text.value.encode_utf16().count() > DISCIPLINE_UNITS {
-            malformed::<()>(
+            return malformed(
                 text.node,
                 text.value,
                 &format!("a text of at most {DISCIPLINE_UNITS} UTF-16 code units, without NUL"),
             );
         }
-    }
+        Some(text.value.to_owned())
+    });
     object.closed_member("proof_obligations", |proof| {
         ["valid_examples_pass", "invalid_families_fail"].map(|key| proof.affirmed(key))
     });
+    let proof_obligations =
+        ProofObligations { valid_examples_pass: true, invalid_families_fail: true };
+    Some(ExampleDiscipline {
+        present: true,
+        source: source?,
+        obligations: obligations?,
+        consumer_rule: consumer_rule?,
+        proof_obligations,
+    })
 }

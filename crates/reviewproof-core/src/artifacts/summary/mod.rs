@@ -11,7 +11,7 @@ use super::findings::{self, FindingCounts};
 use super::scope::{self, ScopePolicy, SurfaceCheck};
 use super::{ArtifactKind, Surface, shared};
 use crate::faults::Faults;
-use crate::git::{CommitId, GitFacts, revision};
+use crate::git::{CommitId, GitFacts, resolve_from_merge_base, revision};
 use crate::json::{At, Json};
 use crate::{Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
 use draft::{Draft, INCOMPLETE_COUNT};
@@ -31,6 +31,9 @@ pub struct SummaryCheck<'a> {
     pub summary: &'a Document,
     /// The commit under review.
     pub head: &'a CommitId,
+    /// The base that the review must have covered the branch from. The summary may name another with
+    /// the same merge base.
+    pub base_ref: Option<&'a str>,
     /// The scope decision that it must link.
     pub expected_scope_decision_file: Option<&'a str>,
     /// The findings that it must link.
@@ -49,6 +52,7 @@ impl<'a> SummaryCheck<'a> {
         Self {
             summary,
             head,
+            base_ref: None,
             expected_scope_decision_file: None,
             expected_findings_file: None,
             configured_path_pattern: None,
@@ -148,8 +152,24 @@ impl SummaryCheck<'_> {
             });
             if let Some(full) = full
                 && shared::found_at(base.node, revision::find(git, base.value))?.is_some()
-                && shared::resolve_range(git, full, self.head)?.is_some()
+                && let Some(covered) = shared::resolve_range(git, full, self.head)?
             {
+                let wanted = self
+                    .base_ref
+                    .map(|base| resolve_from_merge_base(git, base, self.head.as_str()))
+                    .transpose()?;
+                if let Some(wanted) = wanted.filter(|wanted| *wanted != covered) {
+                    let fault = Diagnostic::new(
+                        codes::BASE_MISMATCH,
+                        "the review starts from another merge base than the caller's",
+                    );
+                    base.node.report(
+                        fault
+                            .expected(wanted.base)
+                            .actual(covered.base)
+                            .help("review the branch against the caller's base"),
+                    );
+                }
                 (sound.base, sound.full) = (Some(base.value), Some(full));
             }
         }

@@ -1,0 +1,256 @@
+//! Provider evidence from what GitHub returned.
+
+use super::Derived;
+use crate::artifacts::evidence::draft::Entry;
+use crate::artifacts::evidence::files::Truth;
+use crate::artifacts::evidence::{self, sole_merge_base};
+use crate::artifacts::{
+    ArtifactKind, DigestProvenance, DigestSource, EvidenceFile, EvidenceSchema, ProvenanceSchema,
+    Provider, ProviderEvidence, shared,
+};
+use crate::document::Source;
+use crate::faults::Faults;
+use crate::git::{CommitRange, Dialect, Diff, FileChange, GitFacts, resolve_commit, revision};
+use crate::github::files::{ListedFile, ListedStatus, MOST_LISTED, listed_files};
+use crate::github::pull_request::{PullRequest, provider_error, refuse_error};
+use crate::json::{At, Json, List, read_lenient};
+use crate::text::{counted, quoted};
+use crate::{Change, Diagnostic, Digest, Document, Report, Result, Warnings, codes};
+
+/// What GitHub returned for a pull request, as `gh` saves it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ProviderReplies<'a> {
+    /// The pull request, from `gh pr view --json` or the REST API.
+    pub pull_request: &'a Document,
+    /// The list of its files, in one page or many.
+    pub files: &'a Document,
+    /// Its diff.
+    pub diff: &'a Document,
+    /// Its repository as `owner/name`, if the pull request does not say.
+    pub repository: Option<&'a str>,
+}
+
+impl<'a> ProviderReplies<'a> {
+    /// The three replies.
+    pub fn new(pull_request: &'a Document, files: &'a Document, diff: &'a Document) -> Self {
+        Self { pull_request, files, diff, repository: None }
+    }
+}
+
+/// Writes provider evidence for the checked-out commit. What it says of the provider comes from
+/// `replies` alone. GitHub's patches are not canonical, so none is marked as available.
+pub fn derive_evidence(
+    git: &dyn GitFacts,
+    replies: &ProviderReplies<'_>,
+) -> Result<Report<Derived<ProviderEvidence>>> {
+    Faults::collect(Warnings::Report, |faults| {
+        git.require_canonical()?;
+        let head = resolve_commit(git, "HEAD")?;
+        shared::require_head(git, &head)?;
+        read_lenient(replies.pull_request.open("pull_request", faults), |json| {
+            let pull =
+                json.root_object().and_then(|root| PullRequest::read(root, replies.repository));
+            let range = pull.as_ref().map(|pull| range_of(git, pull, &head)).transpose()?.flatten();
+            let diff =
+                range.as_ref().map(|range| git.diff(range, Dialect::Canonical)).transpose()?;
+            let announced = pull.as_ref().and_then(|pull| pull.changed_files);
+            let files = read_lenient(replies.files.open("files", faults), |json| {
+                Ok(provider_files(json, announced, diff.as_deref()))
+            })?;
+            let digest =
+                provider_digest(replies.diff, replies.diff.open("diff", faults), diff.as_deref())?;
+            let (
+                Some(pull),
+                Some(range),
+                Some(diff),
+                Some(provider_files),
+                Some(provider_diff_sha256),
+                0,
+            ) = (pull, range, diff, files, digest, faults.count())
+            else {
+                return Ok(None);
+            };
+            let artifact = ProviderEvidence {
+                schema: EvidenceSchema::V2,
+                provider: Provider::Github,
+                repository: pull.repository,
+                pr_number: pull.number,
+                base_ref_oid: pull.base.value,
+                head_ref_oid: pull.head.value,
+                provider_pr_diff_base_sha: range.base.clone(),
+                local_review_head_sha: head.clone(),
+                full_pr_diff_range: range.to_string(),
+                evidence_complete: true,
+                digest_provenance: PROVENANCE,
+                provider_files,
+                local_files: diff
+                    .files
+                    .iter()
+                    .map(|file| unavailable(file.change.clone(), file.additions, file.deletions))
+                    .collect(),
+                provider_diff_sha256,
+                local_diff_sha256: diff.sha256,
+            };
+            let derived = Derived::new(git, ArtifactKind::ProviderScopeEvidence, &head, artifact)?;
+            evidence::check(git, faults, &head, &derived.document(), None)?;
+            Ok(Some(derived))
+        })
+    })
+}
+
+const PROVENANCE: DigestProvenance = DigestProvenance {
+    schema: ProvenanceSchema::V1,
+    provider_diff: DigestSource::GithubProviderDiff,
+    local_diff: DigestSource::CanonicalGitDiff,
+    provider_patches: DigestSource::CanonicalGitDiff,
+    local_patches: DigestSource::CanonicalGitDiff,
+};
+
+fn range_of(
+    git: &dyn GitFacts,
+    pull: &PullRequest<'_>,
+    head: &crate::git::CommitId,
+) -> Result<Option<CommitRange>> {
+    if pull.head.value != head {
+        let fault = Diagnostic::new(
+            codes::HEAD_NOT_CHECKED_OUT,
+            "the pull request's head is not the checked-out commit",
+        );
+        pull.head.node.report(
+            fault
+                .expected(head)
+                .actual(&pull.head.value)
+                .help(format!("run `gh pr checkout {}`, or push", pull.number)),
+        );
+        return Ok(None);
+    }
+    if shared::found_at(pull.base.node, revision::find_exact(git, &pull.base.value))?.is_none() {
+        return Ok(None);
+    }
+    let base = shared::found_at(pull.base.node, sole_merge_base(git, &pull.base.value, head))?;
+    Ok(base.map(|base| CommitRange { base, head: head.clone() }))
+}
+
+fn unavailable(change: FileChange, additions: u64, deletions: u64) -> EvidenceFile {
+    let FileChange { path, status, previous_path } = change;
+    EvidenceFile {
+        path,
+        status,
+        previous_path,
+        additions,
+        deletions,
+        changes: additions + deletions,
+        patch_available: false,
+        patch_sha256: None,
+    }
+}
+
+fn provider_files<'a>(
+    json: &'a Json<'a>,
+    announced: Option<u64>,
+    diff: Option<&Diff>,
+) -> Option<Vec<EvidenceFile>> {
+    json.roots().try_for_each(refuse_error)?;
+    let (root, listed) = (json.roots().next()?, listed_files(json)?);
+    let total = announced.or(diff.map(|diff| diff.files.len() as u64)).unwrap_or(u64::MAX);
+    let shortfall = match listed.len() {
+        count if count as u64 >= total => None,
+        MOST_LISTED.. => Some((
+            format!("GitHub cuts the list of files off at {MOST_LISTED}"),
+            "split the pull request, or review it as a branch",
+        )),
+        count => announced.map(|total| {
+            (
+                format!("the list has {} of the pull request's {total}", counted(count, "file")),
+                "fetch it with `gh api --paginate`",
+            )
+        }),
+    };
+    if let Some((message, help)) = shortfall {
+        root.report(Diagnostic::new(codes::INCOMPLETE_REPLY, message).help(help));
+        return None;
+    }
+    let items: Vec<_> = listed
+        .iter()
+        .filter_map(|file| Some(At { value: entry(file)?, node: file.node }))
+        .collect();
+    let entries = List { node: root, is_whole: items.len() == listed.len(), items };
+    entries.forbid_repeats(|entry| Some(entry.path));
+    Truth::new(diff?).check_list(
+        &entries,
+        codes::PROVIDER_MISMATCH,
+        "fetch the pull request and its files again, for this head",
+    );
+    listed
+        .iter()
+        .map(|file| Some(unavailable(file.change()?, file.additions?.value, file.deletions?.value)))
+        .collect()
+}
+
+fn entry<'a>(file: &ListedFile<'a>) -> Option<Entry<'a>> {
+    if matches!(file.status.value, ListedStatus::Copied | ListedStatus::Unchanged) {
+        let message = format!(
+            "GitHub lists {} as `{}`, which evidence cannot say",
+            quoted(file.filename),
+            file.status.value
+        );
+        file.status.node.report(
+            Diagnostic::new(codes::UNSUPPORTED_FILE_STATUS, message)
+                .actual(file.status.value)
+                .help("review this change as a branch"),
+        );
+        return None;
+    }
+    let counts = file.node.open(|entry| (entry.member("additions"), entry.member("deletions")));
+    counts.and_then(|(added, deleted)| added.and(deleted))?;
+    let status = file.change()?.status;
+    let previous_path = At {
+        value: file.previous_filename,
+        node: file.node.get("previous_filename").unwrap_or(file.node),
+    };
+    let (additions, deletions) = (file.additions, file.deletions);
+    Some(Entry {
+        path: file.filename,
+        status: Some(file.status.map(|_| status)),
+        previous_path: Some(previous_path),
+        additions,
+        deletions,
+        patch: None,
+    })
+}
+
+/// The digest of GitHub's diff, if it is a diff, and of the files that Git's has.
+fn provider_digest(
+    document: &Document,
+    source: Source<'_>,
+    diff: Option<&Diff>,
+) -> Result<Option<Digest>> {
+    let Some(text) = source.lossy_text()? else { return Ok(None) };
+    let text = text.trim();
+    if text.is_empty() && diff.is_none_or(|diff| diff.files.is_empty()) {
+        return Ok(Some(Digest::of(b"")));
+    }
+    if !text.starts_with("diff --git ") {
+        let in_json = serde_json::from_str::<serde_json::Value>(text).ok();
+        source.report(match in_json.as_ref().and_then(|error| error["message"].as_str()).unwrap_or(text) {
+            "" => Diagnostic::new(codes::PROVIDER_ERROR, "the diff is empty")
+                .help("`gh` prints nothing when a diff is too large for GitHub to serve; see what it said on stderr"),
+            said => provider_error(said),
+        });
+        return Ok(None);
+    }
+    let Some(diff) = diff else { return Ok(None) };
+    let shown = Change::from_diff(document)?;
+    let paths = diff.files.iter().map(|file| file.change.path.as_str());
+    if let Some(difference) =
+        shared::set_difference(shown.files().iter().map(|file| file.path.as_str()), paths, false)
+    {
+        let fault = Diagnostic::new(
+            codes::PROVIDER_MISMATCH,
+            format!("the files are not those of Git's diff: {difference}"),
+        );
+        source.report(fault.help("fetch the diff again, for this head"));
+    }
+    Ok(document.digest())
+}

@@ -1,0 +1,90 @@
+//! An approval summary from a scope decision and findings.
+
+use super::Derived;
+use crate::artifacts::scope::draft::Draft;
+use crate::artifacts::scope::ranges::base_of_full_range;
+use crate::artifacts::{
+    ApprovalSummary, ArtifactKind, SummaryCheck, SummarySchema, Surface, TerminalState, findings,
+    scope, shared,
+};
+use crate::faults::Faults;
+use crate::git::{CommitId, GitFacts};
+use crate::json::Json;
+use crate::{Document, Pattern, Report, Result, Warnings};
+
+/// What an approval summary is made from. It binds their bytes, so both must be strict artifacts.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SummarySources<'a> {
+    /// The branch's scope decision.
+    pub scope_decision: &'a Document,
+    /// The findings.
+    pub findings: &'a Document,
+    /// The configured pattern that the scope was decided under.
+    pub configured_path_pattern: Option<Pattern>,
+    /// That the review itself cannot be trusted, whatever it found.
+    pub invalid: bool,
+}
+
+impl<'a> SummarySources<'a> {
+    /// The two documents.
+    pub fn new(scope_decision: &'a Document, findings: &'a Document) -> Self {
+        Self { scope_decision, findings, configured_path_pattern: None, invalid: false }
+    }
+}
+
+/// Writes the approval summary of `head`. It links both documents by their canonical names.
+pub fn derive_summary(
+    git: &dyn GitFacts,
+    head: &CommitId,
+    sources: &SummarySources<'_>,
+) -> Result<Report<Derived<ApprovalSummary>>> {
+    Faults::collect(Warnings::Report, |faults| {
+        shared::require_head(git, head)?;
+        let SummarySources { scope_decision, findings, .. } = *sources;
+        let scope_json = Json::strict(scope_decision.open(scope::INPUT, faults))?;
+        let scope =
+            Draft::read(scope_json.as_ref().and_then(Json::root_object), Surface::BranchReview);
+        let base = scope.full_range.and_then(base_of_full_range);
+        let findings_json = Json::strict(findings.open(findings::INPUT, faults))?;
+        let counts = findings::Draft::read(findings_json.as_ref(), None).counts();
+        let (scope_decision_file, findings_file) = (
+            ArtifactKind::ScopeDecision.canonical_path(git, head)?,
+            ArtifactKind::Findings.canonical_path(git, head)?,
+        );
+        let summary = counts.filter(|_| faults.count() == 0).and_then(|counts| {
+            Some(ApprovalSummary {
+                schema: SummarySchema::V1,
+                surface: Surface::BranchReview,
+                review_head_sha: head.clone(),
+                base_ref: base?.value.to_owned(),
+                full_range: scope.full_range?.value.to_owned(),
+                selected_range: scope.selected_range?.value.to_owned(),
+                scope_decision_file,
+                scope_decision_sha256: scope_decision.digest()?,
+                findings_file,
+                findings_sha256: findings.digest()?,
+                terminal_state: if sources.invalid {
+                    TerminalState::Invalid
+                } else {
+                    TerminalState::of(&counts)
+                },
+                blocker_count: counts.blocker_count,
+                nit_count: counts.nit_count,
+                carry_forward_count: counts.carry_forward_count,
+                incomplete_topical_count: counts.incomplete_topical_count,
+            })
+        });
+        let Some(summary) = summary else { return Ok(None) };
+        let derived = Derived::new(git, ArtifactKind::ApprovalSummary, head, summary)?;
+        let document = derived.document();
+        let check = SummaryCheck {
+            configured_path_pattern: sources.configured_path_pattern.clone(),
+            ..SummaryCheck::new(&document, head)
+        };
+        check.run(git, faults, &|kind, _| {
+            Ok(if kind == ArtifactKind::Findings { findings } else { scope_decision }.clone())
+        })?;
+        Ok(Some(derived))
+    })
+}

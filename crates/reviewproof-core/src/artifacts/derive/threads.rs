@@ -1,0 +1,180 @@
+//! Prior threads from GitHub's reply and the caller's overrides.
+
+use std::collections::{HashMap, HashSet};
+use std::num::NonZeroU64;
+
+use schemars::JsonSchema;
+
+use super::Derived;
+use crate::artifacts::{
+    ArtifactKind, DroppedThread, ModelContext, PriorThread, PriorThreads, PriorThreadsSchema,
+    Provider, ThreadClass, shared, threads,
+};
+use crate::faults::Faults;
+use crate::git::{CommitId, GitFacts};
+use crate::github::threads::ThreadsReply;
+use crate::json::{Node, NonBlank, Read, read_lenient};
+use crate::text::quoted;
+use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
+
+/// What prior threads are made from.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ThreadSources<'a> {
+    /// GitHub's GraphQL reply for `reviewThreads`, in one page or many.
+    pub reply: &'a Document,
+    /// A list of [`ThreadOverride`]s, as JSON.
+    pub overrides: Option<&'a Document>,
+    /// The pull request's number, if the reply does not give it.
+    pub pr_number: Option<NonZeroU64>,
+}
+
+impl<'a> ThreadSources<'a> {
+    /// A reply, with no overrides.
+    pub fn new(reply: &'a Document) -> Self {
+        Self { reply, overrides: None, pr_number: None }
+    }
+}
+
+/// The caller's judgement of one thread, in place of the mechanical one.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ThreadOverride {
+    /// The thread.
+    pub thread_id: String,
+    /// What it is.
+    pub classification: Option<ThreadClass>,
+    /// What it says, in short. A thread that is not open is shown to the reviewer only through this.
+    pub summary: Option<String>,
+    /// Leaves it out altogether, for this reason. An actionable thread cannot be left out.
+    pub drop_reason: Option<String>,
+}
+
+impl Read<'_> for ThreadOverride {
+    fn read(node: Node<'_>) -> Option<Self> {
+        node.closed(|object| {
+            let (thread_id, classification) =
+                (object.value("thread_id"), object.optional_value("classification"));
+            let mut text = |key| object.optional_value(key).map(|NonBlank(text)| text.to_owned());
+            Some(Self {
+                summary: text("summary"),
+                drop_reason: text("drop_reason"),
+                thread_id: thread_id?,
+                classification,
+            })
+        })?
+    }
+}
+
+/// Writes the prior threads of the pull request whose head is `head`.
+///
+/// A thread is `resolved`, else `outdated`, else `bot-boilerplate` if only bots wrote in it, else
+/// `actionable`, so that nothing a person asked for is hidden unless an override says so.
+pub fn derive_prior_threads(
+    git: &dyn GitFacts,
+    head: &CommitId,
+    sources: &ThreadSources<'_>,
+) -> Result<Report<Derived<PriorThreads>>> {
+    Faults::collect(Warnings::Report, |faults| {
+        shared::require_head(git, head)?;
+        let reply = read_lenient(sources.reply.open("threads", faults), |json| {
+            Ok(ThreadsReply::read(json, sources.pr_number).map(|reply| {
+                shared::check_head(reply.heads.iter().find(|claimed| claimed.value != head), head);
+                (reply.number, reply.threads)
+            }))
+        })?;
+        let Some((pr_number, found)) = reply else { return Ok(None) };
+        let overrides = sources.overrides.map(|overrides| {
+            read_lenient(overrides.open("overrides", faults), |json| {
+                Ok(json.root().and_then(|root| read_overrides(root, &found)))
+            })
+        });
+        let mut overrides = overrides.transpose()?.flatten().unwrap_or_default();
+
+        let mut artifact = PriorThreads {
+            schema: PriorThreadsSchema::V1,
+            provider: Provider::Github,
+            pr_number,
+            head_sha: head.clone(),
+            threads: Vec::new(),
+            dropped: Vec::new(),
+        };
+        for thread in found {
+            let judgement = overrides.remove(&thread.thread_id);
+            file_thread(&mut artifact, thread, judgement);
+        }
+        let derived = Derived::new(git, ArtifactKind::PriorThreads, head, artifact)?;
+        threads::check(git, faults, &derived.document(), head)?;
+        Ok(Some(derived))
+    })
+}
+
+fn read_overrides(
+    root: Node<'_>,
+    threads: &[PriorThread],
+) -> Option<HashMap<String, ThreadOverride>> {
+    let list = root.list(ThreadOverride::read)?;
+    list.forbid_repeats(|judgement| Some(&judgement.thread_id));
+    let ids: HashSet<_> = threads.iter().map(|thread| &thread.thread_id).collect();
+    for unknown in list.items.iter().filter(|judgement| !ids.contains(&judgement.value.thread_id)) {
+        let fault = Diagnostic::new(
+            codes::UNKNOWN_THREAD,
+            format!("the reply has no thread {}", quoted(&unknown.value.thread_id)),
+        );
+        unknown.node.report(fault.help("use the `id` of a thread, not of a comment"));
+    }
+    Some(
+        list.into_whole()?
+            .into_iter()
+            .map(|judgement| (judgement.thread_id.clone(), judgement))
+            .collect(),
+    )
+}
+
+fn file_thread(
+    artifact: &mut PriorThreads,
+    mut thread: PriorThread,
+    judgement: Option<ThreadOverride>,
+) {
+    let is_bots =
+        !thread.comments.is_empty() && thread.comments.iter().all(|comment| comment.is_bot);
+    let mechanical = [
+        (thread.is_resolved, ThreadClass::Resolved, "The thread is resolved."),
+        (
+            thread.is_outdated,
+            ThreadClass::Outdated,
+            "The lines that the thread is about have changed.",
+        ),
+        (is_bots, ThreadClass::BotBoilerplate, ""),
+    ];
+    let (class, staleness) = mechanical
+        .into_iter()
+        .find(|(holds, ..)| *holds)
+        .map_or((ThreadClass::Actionable, ""), |(_, class, why)| (class, why));
+    let (judged, summary, drop_reason) = judgement
+        .map(|judged| (judged.classification, judged.summary, judged.drop_reason))
+        .unwrap_or_default();
+    thread.classification = judged.unwrap_or(class);
+    if let Some(reason) = drop_reason {
+        return artifact.dropped.push(DroppedThread {
+            thread_id: thread.thread_id,
+            classification: thread.classification,
+            reason,
+        });
+    }
+    thread.model_context =
+        match threads::is_open(thread.classification, thread.is_resolved, thread.is_outdated) {
+            true => ModelContext::Include,
+            false if summary.is_some() => ModelContext::Summarize,
+            false => ModelContext::Drop,
+        };
+    if thread.model_context != ModelContext::Include {
+        thread.comments.clear();
+    }
+    artifact.threads.push(PriorThread {
+        staleness_reason: staleness.to_owned(),
+        summary: summary.unwrap_or_default(),
+        ..thread
+    });
+}

@@ -1,0 +1,21 @@
+//! Faults of what an artifact is derived from, and of the gate.
+
+codes! {
+    /// GitHub sent an error in place of the data, such as for a diff of more than 300 files or 20,000
+    /// lines. The message quotes it.
+    PROVIDER_ERROR = "provider-error", Error;
+    /// A reply from GitHub has more pages, or stops at its limit of 3,000 files. Fetch it with
+    /// `--paginate`, or split the pull request.
+    INCOMPLETE_REPLY = "incomplete-reply", Error;
+    /// GitHub lists a file as `copied` or `unchanged`, for which evidence has no status.
+    UNSUPPORTED_FILE_STATUS = "unsupported-file-status", Error;
+    /// GitHub's account of a file is not Git's. Fetch the pull request, its files and its diff again,
+    /// all for the checked-out head.
+    PROVIDER_MISMATCH = "provider-mismatch", Error;
+    /// An override names a thread that the reply does not have.
+    UNKNOWN_THREAD = "unknown-thread", Error;
+    /// The checked-out commit has no approval summary. Review it.
+    APPROVAL_MISSING = "approval-missing", Error;
+    /// The approval summary is valid, and does not let the branch through.
+    GATE_BLOCKING = "gate-blocking", Error;
+}

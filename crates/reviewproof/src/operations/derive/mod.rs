@@ -1,0 +1,64 @@
+//! The operations that write review artifacts, and the gate.
+
+mod branch;
+mod provider;
+mod review;
+mod scope;
+
+pub use branch::{DeriveRiskSignalsRequest, DeriveSummaryRequest, GateRequest};
+pub use provider::{DeriveEvidenceRequest, DerivePriorThreadsRequest};
+pub use review::DerivePayloadRequest;
+pub use scope::DeriveScopeRequest;
+
+use reviewproof_core::Document;
+
+use crate::artifacts::{ArtifactKind, Derived};
+use crate::context::Context;
+use crate::files::Entry;
+use crate::git::{CommitId, resolve_commit};
+use crate::{Input, Report, Result};
+
+impl Context<'_> {
+    /// The commit that `head` names; by default, the checked-out one.
+    fn head(&self, head: Option<&str>) -> Result<CommitId> {
+        resolve_commit(self.git()?, head.unwrap_or("HEAD"))
+    }
+
+    /// The canonical path of `kind`, and the request's field `name` or else the artifact at that path.
+    fn given_or_filed(
+        &self,
+        name: &'static str,
+        input: Option<&Input>,
+        kind: ArtifactKind,
+        head: &CommitId,
+    ) -> Result<(String, Document)> {
+        let path = kind.canonical_path(self.git()?, head)?;
+        let document = match input {
+            Some(input) => self.read(name, input)?.unfiled(),
+            None => self.artifact_at(kind, &path)?,
+        };
+        Ok((path, document))
+    }
+
+    /// If `write` is set and the artifact is valid, saves it. The documents that go with it are saved
+    /// first, under their canonical names, so that it never links what is not there.
+    fn save<T>(
+        &self,
+        report: Report<Derived<T>>,
+        write: bool,
+        companions: &[(String, &Document)],
+    ) -> Result<Report<Derived<T>>> {
+        let Some(derived) = report.result.as_ref().filter(|_| write) else { return Ok(report) };
+        let root = self.work_tree()?;
+        let companions = companions
+            .iter()
+            .filter_map(|(path, document)| Some((path.as_str(), document.bytes()?)));
+        for (path, bytes) in companions.chain([(derived.path.as_str(), derived.text.as_bytes())]) {
+            if !matches!(root.read(path)?, Entry::File(saved) if saved == bytes) {
+                let (folder, name) = path.split_once('/').unwrap_or_default();
+                root.write(folder, name, bytes)?;
+            }
+        }
+        Ok(report)
+    }
+}
