@@ -45,6 +45,51 @@ export function validateRiskSignals(request: types.ValidateRiskSignalsRequest, o
 /** Checks an implementer's risk signals against Git. */
 export function validateRiskSignalsSync(request: types.ValidateRiskSignalsRequest, options?: Options): Report<types.CommitRange>;
 
+/** Writes provider evidence for the checked-out commit from what GitHub returned. */
+export function deriveEvidence(request: types.DeriveEvidenceRequest, options?: Options): Promise<Report<types.DerivedProviderEvidence>>;
+/** Writes provider evidence for the checked-out commit from what GitHub returned. */
+export function deriveEvidenceSync(request: types.DeriveEvidenceRequest, options?: Options): Report<types.DerivedProviderEvidence>;
+
+/** Chooses a narrow or a full review, and writes the scope decision with its grounds. */
+export function deriveScope(request: types.DeriveScopeRequest, options?: Options): Promise<Report<types.DerivedScopeDecision>>;
+/** Chooses a narrow or a full review, and writes the scope decision with its grounds. */
+export function deriveScopeSync(request: types.DeriveScopeRequest, options?: Options): Report<types.DerivedScopeDecision>;
+
+/** Writes the review to post from findings, a body and an event, unless GitHub would refuse it. */
+export function derivePayload(request: types.DerivePayloadRequest, options?: Options): Promise<Report<types.DerivedReviewPayload>>;
+/** Writes the review to post from findings, a body and an event, unless GitHub would refuse it. */
+export function derivePayloadSync(request: types.DerivePayloadRequest, options?: Options): Report<types.DerivedReviewPayload>;
+
+/** Writes a branch's approval summary, with its counts, digests and terminal state. */
+export function deriveSummary(request?: types.DeriveSummaryRequest, options?: Options): Promise<Report<types.DerivedApprovalSummary>>;
+/** Writes a branch's approval summary, with its counts, digests and terminal state. */
+export function deriveSummarySync(request?: types.DeriveSummaryRequest, options?: Options): Report<types.DerivedApprovalSummary>;
+
+/** Writes risk signals for the checked-out commit. Each signal is `none`, `present` or `unknown`. */
+export function deriveRiskSignals(request: types.DeriveRiskSignalsRequest, options?: Options): Promise<Report<types.DerivedRiskSignals>>;
+/** Writes risk signals for the checked-out commit. Each signal is `none`, `present` or `unknown`. */
+export function deriveRiskSignalsSync(request: types.DeriveRiskSignalsRequest, options?: Options): Report<types.DerivedRiskSignals>;
+
+/** Writes a pull request's prior threads from GitHub's GraphQL reply. */
+export function derivePriorThreads(request: types.DerivePriorThreadsRequest, options?: Options): Promise<Report<types.DerivedPriorThreads>>;
+/** Writes a pull request's prior threads from GitHub's GraphQL reply. */
+export function derivePriorThreadsSync(request: types.DerivePriorThreadsRequest, options?: Options): Report<types.DerivedPriorThreads>;
+
+/** Passes only if the checked-out commit has a valid approval summary that lets it through. */
+export function gate(request?: types.GateRequest, options?: Options): Promise<Report<types.Approval>>;
+/** Passes only if the checked-out commit has a valid approval summary that lets it through. */
+export function gateSync(request?: types.GateRequest, options?: Options): Report<types.Approval>;
+
+/** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
+export function check(request: types.CheckRequest, options?: Options): Promise<Report<types.CheckResult>>;
+/** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
+export function checkSync(request: types.CheckRequest, options?: Options): Report<types.CheckResult>;
+
+/** Checks findings as `check` does, then also drops those that a judge calls invalid. */
+export function mergeDecisions(request: types.MergeDecisionsRequest, options?: Options): Promise<Report<types.CheckResult>>;
+/** Checks findings as `check` does, then also drops those that a judge calls invalid. */
+export function mergeDecisionsSync(request: types.MergeDecisionsRequest, options?: Options): Report<types.CheckResult>;
+
 /** Diffs two commits, byte for byte as Git does. */
 export function diff(request: types.DiffRequest, options?: Options): Promise<Report<types.DiffResult>>;
 /** Diffs two commits, byte for byte as Git does. */

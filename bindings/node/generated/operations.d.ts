@@ -41,6 +41,42 @@ export abstract class Operations {
   validateRiskSignals(request: types.ValidateRiskSignalsRequest): Promise<Report<types.CommitRange>>;
   /** Checks an implementer's risk signals against Git. */
   validateRiskSignalsSync(request: types.ValidateRiskSignalsRequest): Report<types.CommitRange>;
+  /** Writes provider evidence for the checked-out commit from what GitHub returned. */
+  deriveEvidence(request: types.DeriveEvidenceRequest): Promise<Report<types.DerivedProviderEvidence>>;
+  /** Writes provider evidence for the checked-out commit from what GitHub returned. */
+  deriveEvidenceSync(request: types.DeriveEvidenceRequest): Report<types.DerivedProviderEvidence>;
+  /** Chooses a narrow or a full review, and writes the scope decision with its grounds. */
+  deriveScope(request: types.DeriveScopeRequest): Promise<Report<types.DerivedScopeDecision>>;
+  /** Chooses a narrow or a full review, and writes the scope decision with its grounds. */
+  deriveScopeSync(request: types.DeriveScopeRequest): Report<types.DerivedScopeDecision>;
+  /** Writes the review to post from findings, a body and an event, unless GitHub would refuse it. */
+  derivePayload(request: types.DerivePayloadRequest): Promise<Report<types.DerivedReviewPayload>>;
+  /** Writes the review to post from findings, a body and an event, unless GitHub would refuse it. */
+  derivePayloadSync(request: types.DerivePayloadRequest): Report<types.DerivedReviewPayload>;
+  /** Writes a branch's approval summary, with its counts, digests and terminal state. */
+  deriveSummary(request?: types.DeriveSummaryRequest): Promise<Report<types.DerivedApprovalSummary>>;
+  /** Writes a branch's approval summary, with its counts, digests and terminal state. */
+  deriveSummarySync(request?: types.DeriveSummaryRequest): Report<types.DerivedApprovalSummary>;
+  /** Writes risk signals for the checked-out commit. Each signal is `none`, `present` or `unknown`. */
+  deriveRiskSignals(request: types.DeriveRiskSignalsRequest): Promise<Report<types.DerivedRiskSignals>>;
+  /** Writes risk signals for the checked-out commit. Each signal is `none`, `present` or `unknown`. */
+  deriveRiskSignalsSync(request: types.DeriveRiskSignalsRequest): Report<types.DerivedRiskSignals>;
+  /** Writes a pull request's prior threads from GitHub's GraphQL reply. */
+  derivePriorThreads(request: types.DerivePriorThreadsRequest): Promise<Report<types.DerivedPriorThreads>>;
+  /** Writes a pull request's prior threads from GitHub's GraphQL reply. */
+  derivePriorThreadsSync(request: types.DerivePriorThreadsRequest): Report<types.DerivedPriorThreads>;
+  /** Passes only if the checked-out commit has a valid approval summary that lets it through. */
+  gate(request?: types.GateRequest): Promise<Report<types.Approval>>;
+  /** Passes only if the checked-out commit has a valid approval summary that lets it through. */
+  gateSync(request?: types.GateRequest): Report<types.Approval>;
+  /** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
+  check(request: types.CheckRequest): Promise<Report<types.CheckResult>>;
+  /** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
+  checkSync(request: types.CheckRequest): Report<types.CheckResult>;
+  /** Checks findings as `check` does, then also drops those that a judge calls invalid. */
+  mergeDecisions(request: types.MergeDecisionsRequest): Promise<Report<types.CheckResult>>;
+  /** Checks findings as `check` does, then also drops those that a judge calls invalid. */
+  mergeDecisionsSync(request: types.MergeDecisionsRequest): Report<types.CheckResult>;
   /** Diffs two commits, byte for byte as Git does. */
   diff(request: types.DiffRequest): Promise<Report<types.DiffResult>>;
   /** Diffs two commits, byte for byte as Git does. */

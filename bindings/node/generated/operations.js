@@ -15,6 +15,24 @@ exports.Operations = class Operations {
   validateApprovalSummarySync(request) { return this.callSync("validate-approval-summary", request); }
   validateRiskSignals(request) { return this.call("validate-risk-signals", request); }
   validateRiskSignalsSync(request) { return this.callSync("validate-risk-signals", request); }
+  deriveEvidence(request) { return this.call("derive-evidence", request); }
+  deriveEvidenceSync(request) { return this.callSync("derive-evidence", request); }
+  deriveScope(request) { return this.call("derive-scope", request); }
+  deriveScopeSync(request) { return this.callSync("derive-scope", request); }
+  derivePayload(request) { return this.call("derive-payload", request); }
+  derivePayloadSync(request) { return this.callSync("derive-payload", request); }
+  deriveSummary(request) { return this.call("derive-summary", request); }
+  deriveSummarySync(request) { return this.callSync("derive-summary", request); }
+  deriveRiskSignals(request) { return this.call("derive-risk-signals", request); }
+  deriveRiskSignalsSync(request) { return this.callSync("derive-risk-signals", request); }
+  derivePriorThreads(request) { return this.call("derive-prior-threads", request); }
+  derivePriorThreadsSync(request) { return this.callSync("derive-prior-threads", request); }
+  gate(request) { return this.call("gate", request); }
+  gateSync(request) { return this.callSync("gate", request); }
+  check(request) { return this.call("check", request); }
+  checkSync(request) { return this.callSync("check", request); }
+  mergeDecisions(request) { return this.call("merge-decisions", request); }
+  mergeDecisionsSync(request) { return this.callSync("merge-decisions", request); }
   diff(request) { return this.call("diff", request); }
   diffSync(request) { return this.callSync("diff", request); }
   conformPlan(request) { return this.call("conform-plan", request); }

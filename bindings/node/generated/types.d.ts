@@ -2,6 +2,31 @@
 
 import type { Input } from "../index.js";
 
+/** How a finding's anchor differs from what it cited. */
+export type Adjustment =
+  /** Its path was written in another way. */
+  | "path"
+  /** It was moved to the lines that it quotes. */
+  | "moved"
+  /** What it quotes is at several equally near places, and the first was taken. */
+  | "tie"
+  /** Its range was confined to one hunk. */
+  | "confined"
+  /** Its `suggestion` block is posted as plain code, because its lines are not confirmed. */
+  | "suggestion-disabled";
+
+/** A place for a comment that GitHub will take. */
+export interface Anchor {
+  /** The file, as the repository has it. */
+  path: string;
+  /** The line, or the last line of a range. */
+  line: number;
+  /** The side that the lines count in. */
+  side: Side;
+  /** The first line of a range of two or more. */
+  start_line?: number;
+}
+
 /** Where a finding is posted. */
 export type AnchorKind =
   /** Inline, on the line that it is about. */
@@ -52,7 +77,7 @@ export interface ApprovalSummary {
   /** Carried findings that a critic has not refuted. */
   carry_forward_count: number;
   /** Topical reviews that did not finish. It is there exactly when the findings are version 2. */
-  incomplete_topical_count?: number | undefined;
+  incomplete_topical_count?: number;
 }
 
 /** Searches the working tree, as it is, for the hints of one risk. */
@@ -232,6 +257,16 @@ export interface AssessmentSummary {
   events: TelemetryEvent[];
 }
 
+/** The open questions about a valid finding, and the code around it. */
+export interface Brief {
+  /** What is left to judge. */
+  questions: Question[];
+  /** Twenty lines on each side of it at the base, if the file is there. */
+  base: Window | null;
+  /** Twenty lines on each side of it at the head. */
+  head: Window | null;
+}
+
 /** The changed files, by what they are. */
 export interface ChangedFileGroups {
   /** Code, configuration and everything else. */
@@ -240,6 +275,68 @@ export interface ChangedFileGroups {
   tests: FileChange[];
   /** Documentation. */
   docs: FileChange[];
+}
+
+/** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
+export interface CheckRequest {
+  /** Findings that have a `path`, as JSON or JSON Lines; a GitHub review; SARIF; or rdjson. */
+  findings: Input;
+  /** The revision that the change will merge into. The change is from their merge base. */
+  base?: string | null | undefined;
+  /** The commit under review; by default `HEAD`. With `diff`, the full id to pin a review to. */
+  head?: string | null | undefined;
+  /** In place of `base` and a repository: a unified diff, or GitHub's list of the files. */
+  diff?: Input | null | undefined;
+  /** `code`, `style` or `conventions`. By default the input's `streamLabel` says, or each id's prefix. */
+  stream?: Stream | null | undefined;
+  /** Whether a line number alone locates a finding. By default it does for SARIF and rdjson. */
+  trust_lines?: boolean | null | undefined;
+  /**
+   * Keep findings about code that the change does not touch.
+   * @default false
+   */
+  keep_pre_existing?: boolean | undefined;
+  /** The rules that conventions findings may cite: Markdown, with a heading for each under `## Rules`. */
+  rules?: Input | null | undefined;
+  /**
+   * Phrases for what CI catches, such as `type error`. A code finding whose rule has one is invalid.
+   * @default []
+   */
+  ci_catches?: string[] | undefined;
+  /**
+   * Phrases for the style rules that are about code blocks, and so apply inside fences.
+   * @default []
+   */
+  code_block_rules?: string[] | undefined;
+  /** Comments or reviews that were posted earlier, as `gh api` gives them. Repeats are not posted again. */
+  posted?: Input[] | undefined;
+  /**
+   * Give each valid finding a brief for a judge, with the code around it.
+   * @default false
+   */
+  briefs?: boolean | undefined;
+  /** Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. */
+  fail_on?: Level | null | undefined;
+  /** Also render the valid findings for posting, in the result's `github_review` or `rdjson`. */
+  output?: OutputFormat | null | undefined;
+  /** The event of a rendered review. By default it is the input's, or `COMMENT`. */
+  event?: ReviewEvent | null | undefined;
+}
+
+/** One decision for each finding. */
+export interface CheckResult {
+  /** The decisions, in the order of the findings. */
+  decisions: Decision[];
+  /** How many findings there were, and how many were dropped. */
+  summary: string;
+  /** The commit that was checked, if it is known. */
+  head_sha?: CommitId;
+  /** What became of a judge's reply. */
+  judge?: JudgeOutcome;
+  /** The review to post, if that output was asked for. */
+  github_review?: ReviewPayload;
+  /** The input for reviewdog, if that output was asked for. */
+  rdjson?: Record<string, unknown>;
 }
 
 /** Events that may be sent. */
@@ -573,6 +670,244 @@ export type Critic =
   /** It counts as a nit. */
   | "DOWNGRADE";
 
+/** What was decided about one finding. */
+export interface Decision {
+  /** The finding's id; `F1`, `F2`… by position if it has none. */
+  id: string;
+  /** Whether it is kept. */
+  verdict: FindingVerdict;
+  /** Why, in a sentence. */
+  reason: string;
+  /** Why, as a stable code. */
+  code: Code;
+  /** Stays the same when the finding's lines shift or its file is renamed. */
+  fingerprint: string;
+  /** Where it can be posted inline. */
+  anchor: Anchor | null;
+  /** The file that its path means, if there is exactly one. */
+  path: string | null;
+  /** How the anchor differs from what it cited. */
+  adjustments: Adjustment[];
+  /** Whether it has been posted before, or stands earlier in this input. It is not posted again. */
+  repeat: boolean;
+  /** The finding itself. */
+  finding: Finding;
+  /** What a judge needs to settle the rest, if briefs were asked for. */
+  brief?: Brief;
+}
+
+/** Writes provider evidence for the checked-out commit from what GitHub returned. */
+export interface DeriveEvidenceRequest {
+  /** The pull request: `gh pr view --json number,url,baseRefOid,headRefOid,changedFiles`, or the REST object. */
+  pull_request: Input;
+  /** Its files: `gh api --paginate repos/OWNER/NAME/pulls/N/files`, with `--slurp` or without. */
+  files: Input;
+  /** Its diff: `gh pr diff`. */
+  diff: Input;
+  /** Its repository as `owner/name`, if the pull request has no `url`. */
+  repository?: string | null | undefined;
+  /**
+   * Save it under its canonical name in `.ephemeral/`.
+   * @default false
+   */
+  write?: boolean | undefined;
+}
+
+/** Writes the review to post from findings, a body and an event, unless GitHub would refuse it. */
+export interface DerivePayloadRequest {
+  /** `APPROVE`, `REQUEST_CHANGES` or `COMMENT`. */
+  review_event: ReviewEvent;
+  /** The review's text. The default is `.ephemeral/<branch>-<head>-review-body.md`. */
+  review_body?: Input | null | undefined;
+  /** The findings. The default is those in `.ephemeral/`. */
+  findings?: Input | null | undefined;
+  /** The scope decision whose range the comments must lie in. The default is the one in `.ephemeral/`. */
+  scope_decision?: Input | null | undefined;
+  /** In place of a scope decision: the range from the merge base with this revision. */
+  base?: string | null | undefined;
+  /** The commit under review. The default is `HEAD`. */
+  head?: string | null | undefined;
+  /** What to do about a review that GitHub would refuse: `deny`, which is the default, `report` or `ignore`. */
+  warnings?: Warnings | null | undefined;
+  /**
+   * Save it, with the findings and the body, under its canonical name in `.ephemeral/`.
+   * @default false
+   */
+  write?: boolean | undefined;
+}
+
+/** Writes a pull request's prior threads from GitHub's GraphQL reply. */
+export interface DerivePriorThreadsRequest {
+  /** The reply to the `reviewThreads` query, in one page or many. */
+  threads: Input;
+  /** A list of `{thread_id, classification?, summary?, drop_reason?}`, in place of the mechanical classes. */
+  overrides?: Input | null | undefined;
+  /** The pull request's number, if the reply does not give it. */
+  pr_number?: number | null | undefined;
+  /** The commit under review. The default is `HEAD`. */
+  head?: string | null | undefined;
+  /**
+   * Save it under its canonical name in `.ephemeral/`.
+   * @default false
+   */
+  write?: boolean | undefined;
+}
+
+/** Writes risk signals for the checked-out commit. Each signal is `none`, `present` or `unknown`. */
+export interface DeriveRiskSignalsRequest {
+  /** The revision that the branch will merge into; or the whole range, `BASE..HEAD` or `BASE...HEAD`. */
+  base: string;
+  /** Whether behaviour that users see changes. */
+  user_facing_behavior?: Signal | null | undefined;
+  /** Whether examples in the documentation do. */
+  documentation_examples?: Signal | null | undefined;
+  /** Whether error messages or warnings do. */
+  diagnostics?: Signal | null | undefined;
+  /** Whether a promise to others does. */
+  contract?: Signal | null | undefined;
+  /** Whether generated output does. */
+  generated_output?: Signal | null | undefined;
+  /** Whether a governed path does. */
+  governance_path?: Signal | null | undefined;
+  /** The default is true, unless `documentation_examples` is `none`. */
+  canonical_docs_may_be_affected?: boolean | null | undefined;
+  /** The default is true, unless `diagnostics` is `none`. */
+  end_user_diagnostics_may_be_affected?: boolean | null | undefined;
+  /** The file that the signals come from, counted from the root. */
+  source_path?: string | null | undefined;
+  /** What that file says, in short. */
+  source_summary?: string | null | undefined;
+  /** Free text. */
+  notes?: string | null | undefined;
+  /** The value of the artifact's `contract_example_discipline`. */
+  contract_example_discipline?: Input | null | undefined;
+  /**
+   * Save it under its canonical name in `.ephemeral/`.
+   * @default false
+   */
+  write?: boolean | undefined;
+}
+
+/** Chooses a narrow or a full review, and writes the scope decision with its grounds. */
+export interface DeriveScopeRequest {
+  /** `branch-review` or `pr-review`. */
+  surface: Surface;
+  /** States that you have judged the change for reasons to escalate. Nothing is derived without it. */
+  checked: boolean;
+  /** The revision that the change will merge into. A pull request has it from its evidence. */
+  base?: string | null | undefined;
+  /** For a pull request: its provider evidence. The default is the one in `.ephemeral/`. */
+  provider_scope_evidence?: Input | null | undefined;
+  /** The commit under review. The default is `HEAD`. */
+  head?: string | null | undefined;
+  /** For a follow-up: the commit that was last reviewed. A full id need not exist any more. */
+  last_reviewed?: string | null | undefined;
+  /** For a follow-up: the path in `.ephemeral/` of the earlier findings or of the prior threads. */
+  prior_context?: string | null | undefined;
+  /**
+   * Your reasons for a full review, such as `public-api` or `ambiguous-classification`.
+   * @default []
+   */
+  reasons?: EscalationReason[] | undefined;
+  /** Your notes on the judgement. */
+  notes?: string | null | undefined;
+  /** A follow-up that changes a matching path is full. The default is branch review's own. */
+  governed_path_pattern?: Pattern | null | undefined;
+  /** So is one that changes a path that matches this. */
+  configured_path_pattern?: Pattern | null | undefined;
+  /** So is one that changes more files than this. The default is 5. */
+  max_narrow_changed_files?: number | null | undefined;
+  /** Whether `ambiguous-classification` is allowed. The default is true. */
+  allow_ambiguous_full_escalation?: boolean | null | undefined;
+  /**
+   * Save it, with its evidence, under its canonical name in `.ephemeral/`.
+   * @default false
+   */
+  write?: boolean | undefined;
+}
+
+/** Writes a branch's approval summary, with its counts, digests and terminal state. */
+export interface DeriveSummaryRequest {
+  /** The findings. The default is those in `.ephemeral/`. */
+  findings?: Input | null | undefined;
+  /** The scope decision. The default is the one in `.ephemeral/`. */
+  scope_decision?: Input | null | undefined;
+  /** The commit under review. The default is `HEAD`. */
+  head?: string | null | undefined;
+  /** The configured pattern that the scope was decided under. */
+  configured_path_pattern?: Pattern | null | undefined;
+  /**
+   * Record that the review itself cannot be trusted, which blocks the gate.
+   * @default false
+   */
+  invalid?: boolean | undefined;
+  /**
+   * Save it, with what it links, under its canonical name in `.ephemeral/`.
+   * @default false
+   */
+  write?: boolean | undefined;
+}
+
+/** A valid artifact. The same input gives the same bytes. */
+export interface DerivedApprovalSummary {
+  /** Its canonical name, from the repository's root. */
+  path: string;
+  /** Its bytes: JSON with a two-space indent and a final newline. */
+  text: string;
+  /** The same as a value. */
+  artifact: ApprovalSummary;
+}
+
+/** A valid artifact. The same input gives the same bytes. */
+export interface DerivedPriorThreads {
+  /** Its canonical name, from the repository's root. */
+  path: string;
+  /** Its bytes: JSON with a two-space indent and a final newline. */
+  text: string;
+  /** The same as a value. */
+  artifact: PriorThreads;
+}
+
+/** A valid artifact. The same input gives the same bytes. */
+export interface DerivedProviderEvidence {
+  /** Its canonical name, from the repository's root. */
+  path: string;
+  /** Its bytes: JSON with a two-space indent and a final newline. */
+  text: string;
+  /** The same as a value. */
+  artifact: ProviderEvidence;
+}
+
+/** A valid artifact. The same input gives the same bytes. */
+export interface DerivedReviewPayload {
+  /** Its canonical name, from the repository's root. */
+  path: string;
+  /** Its bytes: JSON with a two-space indent and a final newline. */
+  text: string;
+  /** The same as a value. */
+  artifact: ReviewPayload;
+}
+
+/** A valid artifact. The same input gives the same bytes. */
+export interface DerivedRiskSignals {
+  /** Its canonical name, from the repository's root. */
+  path: string;
+  /** Its bytes: JSON with a two-space indent and a final newline. */
+  text: string;
+  /** The same as a value. */
+  artifact: RiskSignals;
+}
+
+/** A valid artifact. The same input gives the same bytes. */
+export interface DerivedScopeDecision {
+  /** Its canonical name, from the repository's root. */
+  path: string;
+  /** Its bytes: JSON with a two-space indent and a final newline. */
+  text: string;
+  /** The same as a value. */
+  artifact: ScopeDecision;
+}
+
 /** One fault: what is wrong, where, and how to mend it. Its code is stable; its wording may improve. */
 export interface Diagnostic {
   /** The kind of fault. `reviewproof explain CODE` describes it. */
@@ -862,6 +1197,26 @@ export type FileStatus =
   /** It has a new path, and perhaps new content. */
   | "renamed";
 
+/** A finding, as its reviewer worded it. */
+export interface Finding {
+  /** The file; `pr` or empty if it is about the whole change. */
+  path: string;
+  /** The lines that it cites. */
+  lines?: Lines;
+  /** Its severity in the reviewer's word. */
+  severity?: string;
+  /** Its severity on one scale. */
+  level: Level;
+  /** The rule that it cites. */
+  rule?: string;
+  /** What it says. */
+  text: string;
+  /** What it proposes. */
+  suggestion?: string;
+  /** What it quotes of the file, verbatim. */
+  quote?: string;
+}
+
 /** What a finding is about. */
 export type FindingCategory =
   /** Wrong behaviour. */
@@ -897,6 +1252,13 @@ export type FindingSeverity =
   | "Blocking"
   /** It need not be. */
   | "Nit";
+
+/** Whether a finding is kept. */
+export type FindingVerdict =
+  /** It is. */
+  | "valid"
+  /** It is a false positive. */
+  | "invalid";
 
 /** What a review found. It and its findings may have other keys too. */
 export interface FindingsEnvelope {
@@ -943,6 +1305,14 @@ export type GapType =
   | "missing_core"
   /** It is more abstract than the problem calls for. */
   | "over_engineering";
+
+/** Passes only if the checked-out commit has a valid approval summary that lets it through. */
+export interface GateRequest {
+  /** The base that the review must have covered the branch from. The default is the summary's own. */
+  base?: string | null | undefined;
+  /** The configured pattern that the scope was decided under. */
+  configured_path_pattern?: Pattern | null | undefined;
+}
 
 /** Whether a review lets its branch through. */
 export type GateResult =
@@ -1044,6 +1414,36 @@ export type ItemStatus =
   /** Not at all. */
   | "unmet";
 
+/** A judge's decision on the findings with one id. */
+export interface JudgeDecision {
+  /** The id. */
+  id: string;
+  /** In doubt, `valid`. */
+  verdict: FindingVerdict;
+  /** Why, in a sentence. */
+  reason: string;
+}
+
+/** What became of a judge's reply. */
+export interface JudgeOutcome {
+  /** Whether there was no usable reply, so that nothing more was dropped. */
+  failed: boolean;
+  /** The ids of valid findings that it did not decide on. */
+  missing: string[];
+  /** The ids that it decided on and no finding has. */
+  unknown: string[];
+  /** The ids that it called both valid and invalid. */
+  conflicting: string[];
+}
+
+/** What a judge replies. */
+export interface JudgeReply {
+  /** One for each finding. */
+  decisions: JudgeDecision[];
+  /** The result in a sentence. */
+  summary: string;
+}
+
 /** An item with its judgement. A quotation is cited at the lines where it was found. */
 export interface JudgedItem {
   /** Its kind and a hash of its text. Moving it, ticking it or editing other items keeps the id. */
@@ -1076,6 +1476,17 @@ export interface JudgedItem {
   suspected_bug: boolean;
 }
 
+/** How severe a finding is, whatever its format calls that. */
+export type Level =
+  /** It reports no fault. */
+  | "none"
+  /** Also `nit`, `note`, `info`, `minor` and `low`. */
+  | "suggestion"
+  /** Also `medium`, and a finding with no severity. */
+  | "warning"
+  /** Also `blocking`, `error`, `high` and any word that is not known. */
+  | "critical";
+
 /** A line, or a range of lines such as `12-20`, counted from 1. */
 export type Lines = string;
 
@@ -1089,6 +1500,14 @@ export interface MechanicalFacts {
   mechanical_escalate_full: boolean;
   /** Those that hold, joined by commas. */
   mechanical_escalation_reason: string;
+}
+
+/** Checks findings as `check` does, then also drops those that a judge calls invalid. */
+export interface MergeDecisionsRequest {
+  /** The check that the judge was briefed from. */
+  check: CheckRequest;
+  /** The judge's `{decisions, summary}`. If it is absent or has any fault, nothing more is dropped. */
+  decisions?: Input | null | undefined;
 }
 
 /** How much of a thread the reviewer sees. */
@@ -1128,6 +1547,13 @@ export type Outcome =
   | "invalid"
   /** The check could not be made. */
   | "unchecked";
+
+/** A form in which valid findings are posted. */
+export type OutputFormat =
+  /** The body of GitHub's request to create a review. */
+  | "github-review"
+  /** The input of `reviewdog -f=rdjson`. */
+  | "rdjson";
 
 /** An unanchored extended regular expression, without look-around or back-references. */
 export type Pattern = string;
@@ -1198,6 +1624,36 @@ export interface PriorThread {
   comments: ThreadComment[];
 }
 
+/** One review thread. */
+export interface PriorThreadInput {
+  /** The provider's id for it. */
+  thread_id: string;
+  /** Whether somebody resolved it. */
+  is_resolved: boolean;
+  /** Whether its lines have changed since. */
+  is_outdated: boolean;
+  /** The file. */
+  path: string;
+  /** Its line now. */
+  line: number | null;
+  /** Its line when it began. */
+  original_line: number | null;
+  /** The first line of its range now. */
+  start_line: number | null;
+  /** The first line of its range when it began. */
+  original_start_line: number | null;
+  /** What it is. */
+  classification: ThreadClass;
+  /** How much of it the reviewer sees. */
+  model_context: ModelContext;
+  /** Why it no longer applies; empty if it does. */
+  staleness_reason: string;
+  /** What it says, in short. It must not be blank under `summarize`. */
+  summary: string;
+  /** Its comments: at least one under `include`, and otherwise none. */
+  comments: ThreadCommentInput[];
+}
+
 /** The review threads that a pull request already has. */
 export interface PriorThreads {
   /** The format. */
@@ -1210,6 +1666,22 @@ export interface PriorThreads {
   head_sha: CommitId;
   /** The threads that are kept. */
   threads: PriorThread[];
+  /** The threads that are left out. */
+  dropped: DroppedThread[];
+}
+
+/** The review threads that a pull request already has. */
+export interface PriorThreadsInput {
+  /** The format. */
+  schema: PriorThreadsSchema;
+  /** Who hosts the pull request. */
+  provider: Provider;
+  /** Its number. */
+  pr_number: number;
+  /** The commit under review. */
+  head_sha: CommitId;
+  /** The threads that are kept. */
+  threads: PriorThreadInput[];
   /** The threads that are left out. */
   dropped: DroppedThread[];
 }
@@ -1270,6 +1742,15 @@ export interface ProviderEvidence {
   /** The digest of the canonical diff. */
   local_diff_sha256: Digest;
 }
+
+/** Something that only judgement can settle. */
+export type Question =
+  /** Is the fault that it describes really there, or is it speculation? */
+  | "is-real"
+  /** Is its suggestion right? */
+  | "is-suggestion-right"
+  /** Is it about code that the change did not touch? */
+  | "is-pre-existing";
 
 /** A verdict that is on disk. */
 export interface RecordedVerdict {
@@ -1414,9 +1895,9 @@ export interface RiskSignals {
   /** Whether messages to end users may have changed. */
   end_user_diagnostics_may_be_affected: boolean;
   /** Free text. */
-  notes?: string | undefined;
+  notes?: string;
   /** What the change owes to the examples of a contract. */
-  contract_example_discipline?: ExampleDiscipline | undefined;
+  contract_example_discipline?: ExampleDiscipline;
 }
 
 /** The format of risk signals. */
@@ -1545,11 +2026,11 @@ export interface ScopeDecision {
   /** What the reviewer says. */
   semantic_decision: SemanticDecision;
   /** For a branch: the classes of the escalation reasons. */
-  scope_reason_codes?: ScopeReasonCode[] | undefined;
+  scope_reason_codes?: ScopeReasonCode[];
   /** For a branch: the decision in words. */
-  scope_explanation?: string | undefined;
+  scope_explanation?: string;
   /** For a pull request: the provider's evidence. */
-  artifacts?: EvidenceLink | undefined;
+  artifacts?: EvidenceLink;
 }
 
 /** Whether there was an earlier review. */
@@ -1624,9 +2105,9 @@ export interface SignalSource {
   /** What kind of source it is. */
   kind: SignalSourceKind;
   /** Its file, from the repository's root. */
-  path?: string | undefined;
+  path?: string;
   /** What it says, in short. */
-  summary?: string | undefined;
+  summary?: string;
 }
 
 /** Where risk signals come from. */
@@ -1667,6 +2148,15 @@ export interface StaleEvidence {
   /** The lines where it was. */
   lines: Lines | null;
 }
+
+/** The kind of review that a finding comes from. */
+export type Stream =
+  /** A review of code. */
+  | "code"
+  /** A review of prose. */
+  | "style"
+  /** A review of the pull request's title and description. */
+  | "conventions";
 
 /** The format of an approval summary. */
 export type SummarySchema =
@@ -1767,6 +2257,24 @@ export interface ThreadComment {
   /** Who wrote it. */
   author: string;
   /** What they are to the repository, such as `MEMBER`. */
+  author_association: string | null;
+  /** When, in UTC. */
+  created_at: string;
+  /** When it last changed, in UTC. */
+  updated_at: string;
+  /** Its text. */
+  body: string;
+  /** Whether a bot wrote it. */
+  is_bot: boolean;
+  /** Why it is hidden, if it is. */
+  minimized_reason: string | null;
+}
+
+/** One comment in a thread. */
+export interface ThreadCommentInput {
+  /** Who wrote it. */
+  author: string;
+  /** What they are to the repository, such as `MEMBER`. */
   author_association?: string | null | undefined;
   /** When, in UTC. */
   created_at: string;
@@ -1778,6 +2286,18 @@ export interface ThreadComment {
   is_bot: boolean;
   /** Why it is hidden, if it is. */
   minimized_reason?: string | null | undefined;
+}
+
+/** The caller's judgement of one thread, in place of the mechanical one. */
+export interface ThreadOverride {
+  /** The thread. */
+  thread_id: string;
+  /** What it is. */
+  classification?: ThreadClass | null | undefined;
+  /** What it says, in short. A thread that is not open is shown to the reviewer only through this. */
+  summary?: string | null | undefined;
+  /** Leaves it out altogether, for this reason. An actionable thread cannot be left out. */
+  drop_reason?: string | null | undefined;
 }
 
 /** A topical review. */
@@ -1910,3 +2430,11 @@ export type Warnings =
   | "report"
   /** List them as errors, and fail. */
   | "deny";
+
+/** Some lines of a file. With only a diff, those that it does not show are left out. */
+export interface Window {
+  /** The first and the last line. */
+  lines: Lines;
+  /** Each line as `12: text`. */
+  text: string;
+}

@@ -34,6 +34,7 @@ mod digest;
 mod document;
 mod error;
 mod faults;
+pub mod findings;
 pub mod git;
 mod github;
 mod json;

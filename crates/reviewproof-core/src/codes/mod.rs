@@ -36,6 +36,7 @@ groups! {
     conformance = "Spec conformance",
     assessment = "Risk assessments",
     derive = "Deriving artifacts, and the gate",
+    findings = "Checking findings",
 }
 
 struct Entry {

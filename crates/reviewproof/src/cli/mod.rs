@@ -7,6 +7,7 @@
 //! ```
 
 mod assess;
+mod check;
 mod command;
 mod conform;
 mod derive;
@@ -22,6 +23,7 @@ use std::ffi::OsString;
 use std::io::{Read, Write};
 use std::path::Path;
 
+pub(crate) use check::level;
 pub(crate) use command::Entry;
 use output::Output;
 

@@ -3,7 +3,7 @@
 use schemars::Schema;
 
 use crate::operation::as_read;
-use crate::{artifacts, conformance};
+use crate::{artifacts, conformance, findings};
 
 /// A format's name, and the schema of the type that describes it, whose doc comment is the format's
 /// description.
@@ -17,6 +17,8 @@ pub(super) const FORMATS: &[Format] = &[
     ("review-payload", as_read::<artifacts::ReviewPayload>),
     ("approval-summary", as_read::<artifacts::ApprovalSummary>),
     ("risk-signals", as_read::<artifacts::RiskSignals>),
+    ("thread-overrides", as_read::<Vec<artifacts::ThreadOverride>>),
+    ("judge-decisions", as_read::<findings::JudgeReply>),
     ("conformance-judgement", conformance::judgement_schema),
     ("risk-verdict", super::assess::verdict_schema),
 ];

@@ -4,6 +4,7 @@
 
 mod artifacts;
 mod assess;
+mod check;
 mod conform;
 mod derive;
 mod diff;
@@ -19,6 +20,7 @@ pub use assess::{
     AssessLocateRequest, AssessRecordRequest, AssessStartRequest, AssessStatusRequest,
     AssessSummaryRequest, AssessTelemetryRequest,
 };
+pub use check::{CheckRequest, MergeDecisionsRequest};
 pub use conform::{ConformPlanRequest, ConformVerdictRequest};
 pub use derive::{
     DeriveEvidenceRequest, DerivePayloadRequest, DerivePriorThreadsRequest,
@@ -34,6 +36,7 @@ use crate::artifacts::{
 };
 use crate::conformance::{ConformancePlan, ConformanceResult};
 use crate::context::Context;
+use crate::findings::CheckResult;
 use crate::git::CommitRange;
 use crate::{Operation, OperationInfo, Report, Result, assessment};
 
@@ -70,6 +73,8 @@ operations! {
     "derive-risk-signals" => DeriveRiskSignalsRequest -> Derived<RiskSignals>, standard;
     "derive-prior-threads" => DerivePriorThreadsRequest -> Derived<PriorThreads>, standard;
     "gate" => GateRequest -> Approval, standard;
+    "check" => CheckRequest -> CheckResult, standard;
+    "merge-decisions" => MergeDecisionsRequest -> CheckResult, standard;
     "diff" => DiffRequest -> DiffResult, standard;
     "conform-plan" => ConformPlanRequest -> ConformancePlan, standard;
     "conform-verdict" => ConformVerdictRequest -> ConformanceResult, standard;

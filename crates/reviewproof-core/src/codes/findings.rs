@@ -1,0 +1,50 @@
+//! What `check` decides about a finding, and the faults of its inputs.
+
+codes! {
+    /// The findings are in none of the formats that `check` reads.
+    UNKNOWN_FORMAT = "unknown-format", Error;
+    /// A SARIF run says that its tool failed, and has no results, so it cannot count as clean.
+    TOOL_FAILED = "tool-failed", Error;
+    /// A rules file has no `###` heading under `## Rules`.
+    NO_RULES = "no-rules", Error;
+    /// A valid finding is at least as severe as `--fail-on` allows.
+    SEVERITY_REACHED = "severity-reached", Error;
+    /// The findings name another commit than the head that they are checked against.
+    OTHER_COMMIT = "other-commit", Warning;
+    /// The judge gave no usable result, so no finding was dropped on its word.
+    JUDGE_FAILED = "judge-failed", Warning;
+    /// The judge gave no decision for some findings. They are kept.
+    DECISION_MISSING = "decision-missing", Warning;
+    /// The judge decided on ids that no finding has. Those decisions are ignored.
+    DECISION_UNKNOWN = "decision-unknown", Warning;
+    /// The judge called an id both valid and invalid. Its findings are kept.
+    DECISION_CONFLICT = "decision-conflict", Warning;
+
+    /// A decision: valid. What the finding flags was found in the change.
+    LOCATED = "located", Warning;
+    /// A decision: valid. Nothing confirms the finding's place, and nothing refutes it.
+    UNCONFIRMED = "unconfirmed", Warning;
+    /// A decision: valid. The finding is about the change as a whole, not about a file.
+    WHOLE_CHANGE = "whole-change", Warning;
+    /// A decision: valid, with no anchor. The finding's path could mean several files.
+    AMBIGUOUS_PATH = "ambiguous-path", Warning;
+    /// A decision: invalid. The change removes the finding's file.
+    FILE_REMOVED = "file-removed", Warning;
+    /// A decision: invalid. There is no such file at the head.
+    FILE_MISSING = "file-missing", Warning;
+    /// A decision: invalid. The finding's file is empty at the head.
+    FILE_EMPTY = "file-empty", Warning;
+    /// A decision: invalid, unless `--keep-pre-existing` is given. The change does not touch the file,
+    /// or what the finding flags lies outside every hunk.
+    PRE_EXISTING = "pre-existing", Warning;
+    /// A decision: invalid. A prose rule flags something that is only inside code fences.
+    INSIDE_CODE_FENCE = "inside-code-fence", Warning;
+    /// A decision: invalid. A conventions finding cites a rule that the rules file does not have.
+    UNKNOWN_RULE = "unknown-rule", Warning;
+    /// A decision: invalid. A code finding's rule is one that CI already enforces.
+    CAUGHT_BY_CI = "caught-by-ci", Warning;
+    /// A decision: invalid. The tool that reported the finding has it as suppressed.
+    SUPPRESSED_AT_SOURCE = "suppressed-at-source", Warning;
+    /// A decision: invalid. The judge says so, for the reason given.
+    JUDGED_INVALID = "judged-invalid", Warning;
+}

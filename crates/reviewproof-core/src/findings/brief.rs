@@ -1,0 +1,112 @@
+//! What a judge needs to settle what a program cannot.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::locate::File;
+use super::model::Finding;
+use super::place::Place;
+use crate::artifacts::Side;
+use crate::citation::{FileText, Lines};
+use crate::text::shortened;
+use crate::{Code, Result, codes};
+
+const CONTEXT_LINES: u64 = 20;
+/// A longer range is shown from its start, and a longer line is cut.
+const MOST_LINES: u64 = 200;
+const LINE_CHARS: usize = 400;
+
+keywords! {
+    /// Something that only judgement can settle.
+    pub enum Question {
+        /// Is the fault that it describes really there, or is it speculation?
+        IsReal = "is-real",
+        /// Is its suggestion right?
+        IsSuggestionRight = "is-suggestion-right",
+        /// Is it about code that the change did not touch?
+        IsPreExisting = "is-pre-existing",
+    }
+}
+
+/// The open questions about a valid finding, and the code around it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Brief {
+    /// What is left to judge.
+    pub questions: Vec<Question>,
+    /// Twenty lines on each side of it at the base, if the file is there.
+    pub base: Option<Window>,
+    /// Twenty lines on each side of it at the head.
+    pub head: Option<Window>,
+}
+
+/// Some lines of a file. With only a diff, those that it does not show are left out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Window {
+    /// The first and the last line.
+    pub lines: Lines,
+    /// Each line as `12: text`.
+    pub text: String,
+}
+
+impl Brief {
+    /// A finding with no place is shown the file's first hunk.
+    pub(super) fn new(
+        finding: &Finding,
+        file: Option<&File<'_>>,
+        place: Option<Place>,
+        code: Code,
+    ) -> Result<Self> {
+        let questions = [
+            (Question::IsReal, true),
+            (
+                Question::IsSuggestionRight,
+                finding.suggestion.is_some() || finding.traits.is_comment,
+            ),
+            (Question::IsPreExisting, code == codes::UNCONFIRMED || code == codes::AMBIGUOUS_PATH),
+        ];
+        let questions = questions
+            .into_iter()
+            .filter(|(_, is_open)| *is_open)
+            .map(|(question, _)| question)
+            .collect();
+        let Some(file) = file else { return Ok(Self { questions, base: None, head: None }) };
+        let first =
+            file.hunks.first().and_then(|hunk| hunk.edits.first()).map_or(1, |edit| edit.new.start);
+        let place = place.filter(|place| {
+            place.side == Side::Left || place.lines.start() <= file.text.line_count()
+        });
+        let place =
+            place.or(Lines::new(first, first).map(|lines| Place { side: Side::Right, lines }));
+        let on = |side| {
+            place.and_then(|place| {
+                if place.side == side { Some(place) } else { place.mirrored(file.hunks) }
+            })
+        };
+        let base = file
+            .change
+            .old_text(file.path)?
+            .zip(on(Side::Left))
+            .and_then(|(text, place)| Window::around(&text, place.lines));
+        Ok(Self {
+            questions,
+            base,
+            head: on(Side::Right).and_then(|place| Window::around(&file.text, place.lines)),
+        })
+    }
+}
+
+impl Window {
+    fn around(file: &FileText, lines: Lines) -> Option<Self> {
+        let last =
+            lines.end().min(lines.start().saturating_add(MOST_LINES)).saturating_add(CONTEXT_LINES);
+        let shown: Vec<_> = file
+            .numbered(Lines::new(lines.start().saturating_sub(CONTEXT_LINES).max(1), last)?)
+            .collect();
+        let text = shown.iter().map(|(number, line)| {
+            format!("{number}: {}\n", shortened(line.trim_end_matches(['\r', '\n']), LINE_CHARS))
+        });
+        Some(Self { lines: Lines::new(shown.first()?.0, shown.last()?.0)?, text: text.collect() })
+    }
+}

@@ -1,0 +1,78 @@
+//! Findings with a `path`: a reviewer's own, `play-review/findings`, and GitHub's review comments.
+
+use super::{About, between, each, loose_number, number, text};
+use crate::artifacts::Side;
+use crate::findings::model::{Finding, Offset, Traits};
+use crate::json::{Node, NonBlank, Value};
+
+pub(super) fn single(node: Node<'_>, _: &mut About) -> Option<Vec<Finding>> {
+    Some(vec![finding(node)?])
+}
+
+/// A validator's arguments, or a findings envelope.
+pub(super) fn envelope(node: Node<'_>, about: &mut About) -> Option<Vec<Finding>> {
+    node.open(|object| {
+        about.stream = object
+            .optional_value::<&str>("streamLabel")
+            .and_then(|label| label.trim().to_lowercase().parse().ok());
+        about.head = object.optional_value::<&str>("headSha").and_then(|id| id.parse().ok());
+        let findings = object.member("findings").and_then(|list| each(list, finding));
+        let carried = object
+            .optional_member("carry_forward")
+            .map_or(Some(Vec::new()), |list| each(list, finding));
+        Some([findings?, carried?].into_iter().flatten().collect())
+    })?
+}
+
+pub(super) fn review(node: Node<'_>, about: &mut About) -> Option<Vec<Finding>> {
+    node.open(|object| {
+        about.head = object.optional_value::<&str>("commit_id").and_then(|id| id.parse().ok());
+        about.event = object.optional_value("event");
+        about.body = text(object, "body");
+        object.optional_member("comments").map_or(Some(Vec::new()), |list| each(list, finding))
+    })?
+}
+
+fn finding(node: Node<'_>) -> Option<Finding> {
+    node.open(|object| {
+        let path = object.value::<NonBlank<'_>>("path");
+        let id = object.optional_member("id").and_then(|id| match id.value() {
+            Value::Number(number) => Some(number.to_string()),
+            _ => id.read(),
+        });
+        let line = object.optional_member("line");
+        let side: Option<Side> = object.optional_value("side");
+        // A range from one side to the other is kept by its last line.
+        let is_one_sided = object
+            .optional_value::<Side>("start_side")
+            .is_none_or(|start| start == side.unwrap_or(Side::Right));
+        let start = number(object, "start_line").filter(|_| is_one_sided);
+        let lines =
+            between(start, line.and_then(loose_number)).or_else(|| line?.as_str()?.parse().ok());
+        let body = text(object, "body");
+        let traits = Traits {
+            id,
+            is_left: side == Some(Side::Left),
+            is_comment: body.is_some(),
+            is_code_block_rule: object.optional_value("code_block_rule").unwrap_or(false),
+            is_suppressed: false,
+            offset: number(object, "position").filter(|_| lines.is_none()).map(Offset::Patch),
+        };
+        let description = || {
+            ["evidence", "message", "description", "why", "comment"]
+                .into_iter()
+                .find_map(|key| text(object, key))
+        };
+        let finding = Finding {
+            text: body.or_else(description).unwrap_or_default(),
+            rule: text(object, "rule").or_else(|| text(object, "category")),
+            suggestion: text(object, "suggestion"),
+            quote: text(object, "quote"),
+            path: path?.0.to_owned(),
+            lines,
+            traits,
+            ..Finding::default()
+        };
+        Some(finding.with_severity(text(object, "severity")))
+    })?
+}

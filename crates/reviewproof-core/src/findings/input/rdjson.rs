@@ -1,0 +1,82 @@
+//! reviewdog's diagnostic format, which is protobuf JSON.
+
+use super::{About, between, each, loose_number, text};
+use crate::citation::Lines;
+use crate::findings::model::Finding;
+use crate::json::{Node, Object};
+use crate::markdown::fenced;
+
+/// The values of the enum `Severity`, by number.
+const SEVERITIES: [&str; 4] = ["UNKNOWN_SEVERITY", "ERROR", "WARNING", "INFO"];
+
+pub(super) fn single(node: Node<'_>, about: &mut About) -> Option<Vec<Finding>> {
+    about.is_from_tool = true;
+    Some(vec![diagnostic(node, None)?])
+}
+
+pub(super) fn result(node: Node<'_>, about: &mut About) -> Option<Vec<Finding>> {
+    about.is_from_tool = true;
+    node.open(|object| {
+        let default = severity(object);
+        object
+            .optional_member("diagnostics")
+            .map_or(Some(Vec::new()), |list| each(list, |item| diagnostic(item, default)))
+    })?
+}
+
+fn severity<'a>(object: &mut Object<'a>) -> Option<&'a str> {
+    let node = object.optional_member("severity")?;
+    let word =
+        loose_number(node).map_or(node.as_str(), |number| SEVERITIES.get(number as usize).copied());
+    word.filter(|word| !word.eq_ignore_ascii_case(SEVERITIES[0]))
+}
+
+fn diagnostic(node: Node<'_>, default_severity: Option<&str>) -> Option<Finding> {
+    node.open(|object| {
+        let location = object.optional_member("location");
+        let place = location.map(|location| {
+            location.open(|location| {
+                (text(location, "path"), location.optional_member("range").and_then(Span::of))
+            })
+        });
+        let (path, span) = place.unwrap_or(Some((None, None)))?;
+        let lines = span.map(|span| span.lines);
+        let finding = Finding {
+            path: path.unwrap_or_default(),
+            lines,
+            rule: node.get("code").and_then(|code| code.get("value")?.as_str()).map(str::to_owned),
+            text: text(object, "message").unwrap_or_default(),
+            suggestion: node
+                .get("suggestions")
+                .and_then(|list| list.children().find_map(|fix| suggestion(fix, lines?))),
+            ..Finding::default()
+        };
+        Some(finding.with_severity(severity(object).or(default_severity).map(str::to_owned)))
+    })?
+}
+
+/// A fix that replaces exactly the finding's lines can be posted as a suggestion.
+fn suggestion(fix: Node<'_>, lines: Lines) -> Option<String> {
+    Span::of(fix.get("range")?).filter(|span| span.is_whole_lines && span.lines == lines)?;
+    Some(fenced("suggestion", fix.get("text").and_then(Node::as_str).unwrap_or_default()))
+}
+
+#[derive(Clone, Copy)]
+struct Span {
+    lines: Lines,
+    is_whole_lines: bool,
+}
+
+impl Span {
+    /// An end with a column is exclusive, and an end with none includes its line.
+    fn of(range: Node<'_>) -> Option<Self> {
+        let number =
+            |end, key| range.get(end)?.get(key).and_then(loose_number).filter(|number| *number > 0);
+        let (first, last) = (number("start", "line")?, number("end", "line"));
+        let (start_column, end_column) = (number("start", "column"), number("end", "column"));
+        let stops_before_line = end_column == Some(1) && last > Some(first);
+        let last = last.map(|last| last - u64::from(stops_before_line));
+        let is_whole_lines = start_column.is_none() && end_column.is_none();
+        Some(Self { lines: between(Some(first), last)?, is_whole_lines })
+    }
+}

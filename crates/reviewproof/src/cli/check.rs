@@ -1,0 +1,86 @@
+//! `reviewproof check` and `reviewproof merge-decisions`
+
+use reviewproof_core::text::printable_line;
+
+use super::Output;
+use super::command::{Command, run_and_print};
+use crate::Result;
+use crate::artifacts::Side;
+use crate::context::Context;
+use crate::findings::{CheckResult, Decision, Level, OutputFormat};
+use crate::operations::{CheckRequest, MergeDecisionsRequest};
+
+const FORMATS: &[&str] = &[OutputFormat::GithubReview.as_str(), OutputFormat::Rdjson.as_str()];
+
+/// `--fail-on` takes each format's own words too.
+pub(crate) fn level(word: &str) -> Result<Level, &'static str> {
+    Level::from_word(word).ok_or("use `suggestion`, `warning` or `critical`")
+}
+
+impl Command for CheckRequest {
+    const EXAMPLE: &str = "reviewproof check findings.json --base main --format github-review";
+    const FORMATS: &[&str] = FORMATS;
+
+    fn print(&self, result: &CheckResult, _: &str, output: &mut Output<'_>) {
+        match (&result.github_review, &result.rdjson) {
+            (Some(review), _) => output.json(review),
+            (None, Some(diagnostics)) => output.json(diagnostics),
+            (None, None) => {
+                result.decisions.iter().for_each(|decision| output.text(&describe(decision)));
+                output.text(&format!("{}\n", result.summary));
+            }
+        }
+    }
+
+    fn run(&self, context: &Context<'_>, format: &str, output: &mut Output<'_>) -> Result<u8> {
+        run_and_print(
+            &Self { output: format.parse().ok(), ..self.clone() },
+            context,
+            format,
+            output,
+        )
+    }
+}
+
+impl Command for MergeDecisionsRequest {
+    const EXAMPLE: &str =
+        "reviewproof merge-decisions findings.json --base main --decisions judged.json";
+    const FORMATS: &[&str] = FORMATS;
+
+    fn print(&self, result: &CheckResult, format: &str, output: &mut Output<'_>) {
+        self.check.print(result, format, output);
+    }
+
+    fn run(&self, context: &Context<'_>, format: &str, output: &mut Output<'_>) -> Result<u8> {
+        let check = CheckRequest { output: format.parse().ok(), ..self.check.clone() };
+        run_and_print(&Self::new(check, self.decisions.clone()), context, format, output)
+    }
+}
+
+fn describe(decision: &Decision) -> String {
+    let place = match &decision.anchor {
+        Some(anchor) => {
+            let start = anchor.start_line.map(|start| format!("{start}-")).unwrap_or_default();
+            format!(
+                "{}:{start}{}{}",
+                anchor.path,
+                anchor.line,
+                if anchor.side == Side::Left { " (deleted)" } else { "" }
+            )
+        }
+        None => decision.path.clone().unwrap_or_else(|| decision.finding.path.clone()),
+    };
+    let remarks = [
+        (decision.repeat, "repeat"),
+        (decision.is_valid() && decision.anchor.is_none(), "no anchor"),
+    ];
+    let remarks = remarks.into_iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark);
+    let labels: Vec<_> = [decision.code.as_str()]
+        .into_iter()
+        .chain(decision.adjustments.iter().map(|change| change.as_str()))
+        .chain(remarks)
+        .collect();
+    let (id, place, reason) =
+        (printable_line(&decision.id), printable_line(&place), printable_line(&decision.reason));
+    format!("{:<7} {id} {place} [{}]\n        {reason}\n", decision.verdict, labels.join(", "))
+}
