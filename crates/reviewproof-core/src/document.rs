@@ -128,9 +128,11 @@ impl<'a> Source<'a> {
     pub(crate) fn lenient_text(self) -> Result<Option<Cow<'a, str>>> {
         let Some(bytes) = self.bytes()? else { return Ok(None) };
         let Some(order) = Utf16::detect(bytes) else {
-            return Ok(self.utf8(bytes).map(|text| without_mark(text).into()));
+            return Ok(self.utf8(bytes).map(|text| with_line_feeds(without_mark(text))));
         };
-        let text = order.decode(bytes).map(|text| without_mark(&text).to_owned().into());
+        let text = order
+            .decode(bytes)
+            .map(|text| with_line_feeds(without_mark(&text)).into_owned().into());
         if text.is_none() {
             let fault = Diagnostic::new(codes::INVALID_ENCODING, "the document is broken UTF-16");
             self.report(fault.help("save it again, as UTF-8"));
@@ -163,6 +165,15 @@ impl<'a> Source<'a> {
             fault.help("save the document as UTF-8"),
         );
         None
+    }
+}
+
+/// In a text with no line feed at all, carriage returns end the lines.
+fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if text.contains('\n') || !text.contains('\r') {
+        text.into()
+    } else {
+        text.replace('\r', "\n").into()
     }
 }
 

@@ -59,7 +59,8 @@ impl Repo {
 /// The regular files below `root` that are tracked or not ignored, in byte order. `repo` is the
 /// repository of that work tree; without one, `.gitignore` files still count.
 ///
-/// No symbolic link is followed, and paths that are not UTF-8 are left out.
+/// No symbolic link is followed, and paths that are not UTF-8 are left out. A folder that cannot be
+/// listed stands in for its files, so that whoever tries to read it learns why they are missing.
 pub fn work_tree_paths(root: &Path, repo: Option<&Repo>) -> Result<Vec<String>> {
     let mut walk =
         Walk { root, rules: Search::default(), case: Case::Sensitive, paths: Vec::new() };
@@ -103,10 +104,17 @@ impl Walk<'_> {
         }
         let folder = self.root.join(prefix);
         let entries = fs::read_dir(&folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-        let entries = entries.map_err(|error| {
-            let message = format!("cannot list {}: {error}", quoted(folder.display()));
-            Error::new(codes::UNREADABLE_FILE, message, "mend its permissions, or ignore it")
-        })?;
+        let entries = match (entries, prefix.strip_suffix('/')) {
+            (Ok(entries), _) => entries,
+            (Err(_), Some(path)) => {
+                self.paths.push(path.to_owned());
+                return Ok(());
+            }
+            (Err(error), None) => {
+                let message = format!("cannot list {}: {error}", quoted(folder.display()));
+                return Err(Error::new(codes::UNREADABLE_FILE, message, "mend its permissions"));
+            }
+        };
         let outer_rules = self.rules.patterns.len();
         self.add_rules(&folder.join(".gitignore"));
         for entry in entries {
@@ -185,7 +193,9 @@ mod tests {
 
     #[test]
     fn dirty_means_what_it_means_to_git() {
-        let changes: [(fn(&Scratch), bool); 8] = [
+        type Change = fn(&Scratch);
+
+        let changes: [(Change, bool); 8] = [
             (|_| (), false),
             (|it| it.write("a", "1\n"), false),
             (|it| it.write("ignored", ""), false),

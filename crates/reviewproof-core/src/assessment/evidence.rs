@@ -1,5 +1,7 @@
 //! Checking a piece of evidence against the working tree.
 
+use std::collections::HashSet;
+
 use super::host::{FOLDER, Host};
 use super::secrets;
 use crate::citation::{Citation, FileText, Lines, Resolver};
@@ -9,10 +11,15 @@ use crate::{Diagnostic, Error, Result, codes, limits};
 
 /// Of a secret, a snippet may show no run of this many bytes.
 const TELLING_BYTES: usize = 12;
+const FINGERPRINT_DIGITS: usize = 12;
 
 pub(super) enum Finding {
-    /// The evidence as it is stored, with its real path, its lines and its snippet.
-    Holds { evidence: Citation, remark: Option<Diagnostic> },
+    Holds {
+        /// As it is stored, with its real path, its lines and its snippet.
+        evidence: Citation,
+        fingerprint: String,
+        remark: Option<Diagnostic>,
+    },
     /// The working tree does not have it.
     Absent(Diagnostic),
     /// It is not allowed as evidence.
@@ -63,9 +70,22 @@ impl<'a> Checker<'a> {
         let fault = refusal(&path, Some(lines), Some(&snippet))
             .or_else(|| (!snippet.contains(shows_code)).then(|| empty(&path)))
             .or_else(|| partial_secret(&path, &file, lines, &snippet));
+        if let Some(fault) = fault {
+            return Ok(Finding::Refused(fault));
+        }
         let evidence = Citation { path, lines: Some(lines), quote: Some(snippet) };
-        Ok(fault.map_or(Finding::Holds { evidence, remark }, Finding::Refused))
+        // A later check will look where the stored snippet is found.
+        let found = self.resolver.resolve(&evidence)?.lines().unwrap_or(lines);
+        Ok(Finding::Holds { evidence, fingerprint: fingerprint(file.slice(found)), remark })
     }
+}
+
+/// A snippet is still found when its line has been commented out or has grown, so the whole lines
+/// are hashed too: without white space, and without secrets, which a hash would let one guess.
+fn fingerprint(lines: &str) -> String {
+    let lines = secrets::hidden(lines.trim_start_matches('\u{feff}'));
+    let code: String = lines.split_whitespace().collect();
+    blake3::hash(code.as_bytes()).to_hex()[..FINGERPRINT_DIGITS].to_owned()
 }
 
 /// A path with a control character could not be written down and read back.
@@ -118,10 +138,11 @@ fn refusal(path: &str, lines: Option<Lines>, snippet: Option<&str>) -> Option<Di
 /// A secret that shows as one only in its file, such as a value without its name.
 fn partial_secret(path: &str, file: &FileText, lines: Lines, snippet: &str) -> Option<Diagnostic> {
     let text = file.text();
+    let runs: HashSet<_> = snippet.as_bytes().windows(TELLING_BYTES).collect();
     let shows = |secret: &secrets::Secret| {
-        let value = text[secret.span.clone()].trim().as_bytes();
-        let mut runs = value.windows(TELLING_BYTES.min(value.len()).max(1));
-        runs.any(|run| memchr::memmem::find(snippet.as_bytes(), run).is_some())
+        let value = text[secret.span.clone()].trim();
+        snippet.contains(value)
+            || value.as_bytes().windows(TELLING_BYTES).any(|it| runs.contains(it))
     };
     let secret = secrets::find_in(text, file.span(lines)).into_iter().find(shows)?;
     Some(secret.fault(&format!("the evidence in {}", quoted(path))))

@@ -203,16 +203,24 @@ impl<'a> Draft<'a> {
 
         let cited = self.evidence.as_ref().map_or(&[][..], |list| &list.items);
         evidence::require_few(cited.len())?;
-        let (checker, mut checked) = (Checker::new(host), Vec::new());
+        let checker = Checker::new(host);
+        let (mut checked, mut fingerprints) = (Vec::new(), Vec::new());
         for At { value, node } in cited {
             match checker.check(value)? {
-                Finding::Holds { evidence, remark } => {
+                Finding::Holds { evidence, fingerprint, remark } => {
                     checked.push(evidence);
+                    fingerprints.push(fingerprint);
                     remark.into_iter().for_each(|remark| node.report(remark));
                 }
                 Finding::Absent(fault) | Finding::Refused(fault) => node.report(fault),
             }
         }
-        Ok(self.verdict.map(|verdict| Judgement { verdict, rationale, gap, evidence: checked }))
+        Ok(self.verdict.map(|verdict| Judgement {
+            verdict,
+            rationale,
+            gap,
+            evidence: checked,
+            fingerprints,
+        }))
     }
 }

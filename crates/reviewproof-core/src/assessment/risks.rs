@@ -295,7 +295,8 @@ fn without_heading() -> Diagnostic {
 }
 
 fn read_risk(page: Page<'_>, part: &Part<'_, '_>, region: Region) -> Option<AssessedRisk> {
-    let (title, ranking) = split_severity(part.title());
+    let heading = markdown::one_line(part.title());
+    let (title, ranking) = split_severity(&heading);
     let (announced, title) = RiskKind::of_title(title);
     let is_abuse_case =
         part.entry("abuse_case_id").is_some() || region == Region::List(RiskKind::AbuseCase);

@@ -228,7 +228,7 @@ impl Audit<'_> {
         judgement: &Judgement,
     ) -> Result<()> {
         let page = self.validation.page;
-        let Judgement { verdict, rationale, gap, evidence } = judgement;
+        let Judgement { verdict, rationale, gap, evidence, fingerprints } = judgement;
         let lack = verdict.lack(!evidence.is_empty(), gap.is_some()).map(|(_, fault)| fault);
         let leaks = [("rationale", rationale), ("gap", gap)]
             .into_iter()
@@ -236,29 +236,36 @@ impl Audit<'_> {
         lack.into_iter().chain(leaks).for_each(|fault| page.report(block.heading.clone(), fault));
 
         evidence::require_few(evidence.len())?;
-        for (cited, line) in evidence.iter().zip(&block.evidence_lines) {
+        for (index, (cited, line)) in evidence.iter().zip(&block.evidence_lines).enumerate() {
+            let recorded = fingerprints.get(index);
+            let mut stale = |cause: String| {
+                let path = secrets::hidden(&cited.path).into_owned();
+                self.stale.push(StaleEvidence {
+                    risk_id: risk.id.clone(),
+                    path,
+                    lines: cited.lines,
+                });
+                // No other verdict rests on its evidence.
+                (*verdict == RiskVerdict::Pass).then(|| stale_pass(risk, &cause))
+            };
             let fault = match self.checker.check(cited)? {
-                Finding::Holds { remark, .. } => remark,
-                Finding::Refused(fault) => Some(fault),
-                Finding::Absent(cause) => {
-                    let (risk_id, path) =
-                        (risk.id.clone(), secrets::hidden(&cited.path).into_owned());
-                    self.stale.push(StaleEvidence { risk_id, path, lines: cited.lines });
-                    // No other verdict rests on its evidence.
-                    (*verdict == RiskVerdict::Pass).then(|| {
-                        let message = format!(
-                            "the pass of {} is stale: {}",
-                            quoted(&risk.title),
-                            cause.message
-                        );
-                        let help =
-                            format!("check the risk again, then record {}", quoted(&risk.id));
-                        Diagnostic::new(codes::EVIDENCE_STALE, message).help(help)
-                    })
+                Finding::Holds { fingerprint, .. }
+                    if recorded.is_some_and(|it| *it != fingerprint) =>
+                {
+                    stale(format!("its lines in {} have changed", quoted(&cited.path)))
                 }
+                Finding::Holds { remark, .. } => remark,
+                Finding::Absent(cause) => stale(cause.message),
+                Finding::Refused(fault) => Some(fault),
             };
             fault.into_iter().for_each(|fault| page.report(line.clone(), fault));
         }
         Ok(())
     }
+}
+
+fn stale_pass(risk: &AssessedRisk, cause: &str) -> Diagnostic {
+    let message = format!("the pass of {} is stale: {cause}", quoted(&risk.title));
+    let help = format!("check the risk again, then record {}", quoted(&risk.id));
+    Diagnostic::new(codes::EVIDENCE_STALE, message).help(help)
 }

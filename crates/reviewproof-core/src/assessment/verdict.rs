@@ -59,6 +59,8 @@ pub(super) struct Judgement {
     pub(super) rationale: Option<String>,
     pub(super) gap: Option<String>,
     pub(super) evidence: Vec<Citation>,
+    /// One for each piece of evidence, or none in a block that an agent wrote.
+    pub(super) fingerprints: Vec<String>,
 }
 
 impl RiskVerdict {

@@ -40,7 +40,8 @@ codes! {
     /// A snippet, a rationale or a gap holds what looks like a key, a token or a password. Write `...`
     /// in its place, and change the secret if it is real.
     SECRET_IN_VERDICT = "secret-in-verdict", Error;
-    /// The evidence of a `pass` is not in the working tree. Check the risk again, and record it.
+    /// The evidence of a `pass` is not in the working tree, or its lines have changed. Check the risk
+    /// again, and record it.
     EVIDENCE_STALE = "evidence-stale", Error;
     /// A risk has the verdict `fail`. Close the gap, then record it again.
     RISK_FAILED = "risk-failed", Error;

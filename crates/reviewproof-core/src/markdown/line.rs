@@ -115,7 +115,7 @@ impl<'a> Line<'a> {
 
 /// Whether the marker that `rest` follows is a word of its own.
 fn is_set_apart(rest: &str) -> bool {
-    rest.is_empty() || rest.starts_with(BLANKS)
+    rest.is_empty() || rest.starts_with(char::is_whitespace)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

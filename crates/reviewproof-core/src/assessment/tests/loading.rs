@@ -21,6 +21,10 @@ fn other_spellings_give_the_same_status() {
     let expected = Memory::with(ASSESSMENT).status();
     let changes = [
         ("\n", "\r\n"),
+        ("\n", "\r"),
+        (" (", "\u{a0}("),
+        ("# ", "#\u{a0}"),
+        ("- **", "-\u{a0}**"),
         ("# Seezo", "\u{feff}# Seezo"),
         ("**: ", ":** "),
         ("**", ""),

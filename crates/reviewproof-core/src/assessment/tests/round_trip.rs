@@ -97,7 +97,7 @@ fn any_text_reads_back_as_it_was_written() {
             let evidence = recorded.result.unwrap_or_else(|| panic!("seed {seed}")).evidence;
             assert_eq!(evidence[0].quote, Some(snippet), "seed {seed}");
             let (rationale, gap) = (Some(one_line(&rationale)), gap.as_deref().map(one_line));
-            expected[index] = Some(verdict::Judgement { verdict, rationale, gap, evidence });
+            expected[index] = Some((verdict, rationale, gap, evidence));
         }
 
         let faults = Faults::default();
@@ -105,7 +105,10 @@ fn any_text_reads_back_as_it_was_written() {
         let compare = |stored: Stored<'_>| {
             let Stored::Present(validation) = stored else { panic!("seed {seed}") };
             assert_eq!(validation.blocks.len(), expected.iter().flatten().count(), "seed {seed}");
-            assert_eq!(validation.judgements(&assessment), expected.each_ref().map(Option::as_ref));
+            let found = validation.judgements(&assessment).into_iter().map(|judgement| {
+                judgement.cloned().map(|it| (it.verdict, it.rationale, it.gap, it.evidence))
+            });
+            assert_eq!(found.collect::<Vec<_>>(), expected, "seed {seed}");
             Ok(())
         };
         with_stored(&memory, &assessment, &faults, compare).unwrap();

@@ -246,3 +246,38 @@ fn blocks_without_ids_take_equal_titles_in_order() {
     assert_eq!(codes_of(&summary), ["risk-failed", "risk-pending"]);
     assert_eq!(result(&summary)["failing"][0]["risk_id"], GUESSING);
 }
+
+#[test]
+fn a_snippet_that_is_still_there_is_stale_once_its_lines_have_changed() {
+    let memory = Memory::started();
+    let code = "TRIES = 5\nthrottle(user)\nlog(user)\ndone()\n";
+    memory.write("a.py", code);
+    let evidence = json!(["a.py:1", {"path": "a.py", "snippet": "throttle(user) ... done()"}]);
+    assert!(
+        memory.record(json!({"risk_id": GUESSING, "verdict": "pass", "evidence": evidence})).ok
+    );
+
+    let changes = [("5", "5000", 1), ("thr", "# thr", 1), ("log", "allow", 1), ("\n", "\r\n  ", 0)];
+    for (from, to, stale) in changes {
+        memory.write("a.py", code.replace(from, to));
+        assert_eq!(memory.summary(&[]).result.unwrap().stale.len(), stale, "{to}");
+    }
+}
+
+#[test]
+fn an_agents_snippet_may_have_fences_as_long_as_its_own() {
+    for snippet in ["```js\n### a — fail\n```", "a\n```\n\n- `b`"] {
+        let memory = Memory::with(ASSESSMENT);
+        memory.write("a.md", snippet);
+        let fenced = format!("```md\n{snippet}\n```").replace('\n', "\n    ");
+        let evidence = format!("- **evidence**:\n  - `a.md`\n    {fenced}\n");
+        let titles = ["Short codes (redeem route)", "Codes in logs — all levels"];
+        memory.write(
+            VALIDATION_FILE,
+            titles.map(|it| format!("### {it} — pass\n{evidence}")).concat(),
+        );
+
+        assert!(memory.record(pass(DRAINING)).ok);
+        assert_eq!(codes_of(&memory.summary(&[])), [""; 0]);
+    }
+}

@@ -3,6 +3,7 @@
 //! An agent may have written the file, or added notes to it. So it is read as leniently as an
 //! assessment, and changed by replacing only the lines concerned.
 
+mod pointers;
 mod read;
 mod write;
 

@@ -1,15 +1,14 @@
 //! Reading a validation file.
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::ops::Range;
 
+use super::pointers::{Texts, read_evidence, without_inner_fences};
 use super::{CountTable, Validation, VerdictBlock};
 use crate::assessment::outline::{Entry, Page, Part, parts, plain};
 use crate::assessment::risks::{Assessment, RiskKind, split_severity};
 use crate::assessment::telemetry::TelemetryWorkspace;
 use crate::assessment::verdict::{Judgement, RiskVerdict};
-use crate::citation::Citation;
-use crate::markdown::{self, Block, Span, Table};
+use crate::markdown::{self, Block, Table};
 
 /// What may stand between a title and its verdict. The first is ours.
 const SEPARATORS: [&str; 5] = ["—", "–", " -- ", " - ", ": "];
@@ -17,11 +16,12 @@ const SEPARATORS: [&str; 5] = ["—", "–", " -- ", " - ", ": "];
 impl<'a> Validation<'a> {
     pub(super) fn read(page: Page<'a>, assessment: &Assessment) -> Option<Self> {
         let before = page.source.faults.count();
-        let blocks = markdown::blocks(page.text);
+        let masked = without_inner_fences(page.text);
+        let blocks = markdown::blocks(&masked);
         let parts = parts(page.text, &blocks);
         let header = &parts[..parts.iter().take_while(|part| part.level() < 2).count()];
         page.require_assessment(header, &assessment.id);
-        page.require_closed_fences(page.text.len());
+        Page { text: &masked, ..page }.require_closed_fences(masked.len());
 
         let entry = |key| header.iter().find_map(|part| part.entry(key));
         let titled = |title| {
@@ -34,13 +34,14 @@ impl<'a> Validation<'a> {
             Block::Table(table) => read_table(table),
             _ => None,
         });
+        let texts = Texts { original: page.text, masked: &masked };
         let header_end = header.last().map_or(0, |part| part.span.end);
         (page.source.faults.count() == before).then(|| Self {
             page,
             run_id: entry("run_id").and_then(|entry| entry.word()?.parse().ok()),
             ran_at: entry("ran_at").and_then(|entry| entry.word()?.parse().ok()),
             workspace: entry("workspace").map(read_workspace).unwrap_or_default(),
-            blocks: read_blocks(page.text, &parts[header.len()..], assessment),
+            blocks: read_blocks(texts, &parts[header.len()..], assessment),
             table,
             run_field: match entry("run_id") {
                 Some(entry) => entry.line().span(),
@@ -109,7 +110,11 @@ fn title_key(title: &str) -> String {
 
 /// Matches blocks to risks by id. Those without one take, in order, the risks of their title that
 /// no other block has.
-fn read_blocks(text: &str, parts: &[Part<'_, '_>], assessment: &Assessment) -> Vec<VerdictBlock> {
+fn read_blocks(
+    texts: Texts<'_>,
+    parts: &[Part<'_, '_>],
+    assessment: &Assessment,
+) -> Vec<VerdictBlock> {
     let parts: Vec<_> = parts.iter().filter(|part| is_verdict(part)).collect();
     let risks = || assessment.risks.iter().enumerate();
     let by_id: HashMap<_, _> = risks().map(|(index, risk)| (&risk.id, index)).collect();
@@ -132,9 +137,10 @@ fn read_blocks(text: &str, parts: &[Part<'_, '_>], assessment: &Assessment) -> V
         if namesakes.len() > 1 { namesakes.pop_front() } else { namesakes.front().copied() }
     };
     let block = |part: &&Part<'_, '_>| {
-        let cited = part.entry("evidence").map(|entry| read_evidence(text, entry));
+        let cited = part.entry("evidence").map(|entry| read_evidence(texts, entry));
         let (evidence_lines, evidence) = cited.into_iter().flatten().unzip();
         let paragraph = |key| part.entry(key)?.paragraph();
+        let fingerprints = paragraph("fingerprints").unwrap_or_default();
         VerdictBlock {
             risk: id(part).map_or_else(|| by_heading(part), |id| by_id.get(&id).copied()),
             judgement: verdict(part).map(|verdict| Judgement {
@@ -142,6 +148,7 @@ fn read_blocks(text: &str, parts: &[Part<'_, '_>], assessment: &Assessment) -> V
                 rationale: paragraph("rationale"),
                 gap: paragraph("gap"),
                 evidence,
+                fingerprints: fingerprints.split_whitespace().map(str::to_owned).collect(),
             }),
             heading: part.place(),
             evidence_lines,
@@ -150,53 +157,4 @@ fn read_blocks(text: &str, parts: &[Part<'_, '_>], assessment: &Assessment) -> V
         }
     };
     parts.iter().map(block).collect()
-}
-
-/// Each pointer, with its line and the fenced block that follows it. Remarks are passed over.
-fn read_evidence(text: &str, entry: &Entry<'_, '_>) -> Vec<(Range<usize>, Citation)> {
-    let is_fenced = |block: &Block<'_>| matches!(block, Block::Fenced(_));
-    let mut evidence =
-        Vec::from_iter(pointer(entry.field.value).map(|it| (entry.line().span(), it)));
-    for blocks in entry.below.chunk_by(|one, next| is_fenced(one) && is_fenced(next)) {
-        match blocks {
-            [Block::Item(item)] => {
-                evidence.extend(pointer(item.text).map(|it| (item.line.span(), it)))
-            }
-            [Block::Fenced(first), .., Block::Fenced(last)] => {
-                let fenced = &text[first.start..last.span().end];
-                for fence in markdown::fences(fenced) {
-                    let quote = Some(unindented(&fenced[fence.content], first.indent()));
-                    let Some((line, cited)) = evidence.last_mut() else { continue };
-                    // A second block under one pointer is a second claim about its file.
-                    match cited.quote {
-                        None => cited.quote = quote,
-                        Some(_) => {
-                            let path = cited.path.clone();
-                            let again = (line.clone(), Citation { path, lines: None, quote });
-                            evidence.push(again);
-                        }
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-    evidence
-}
-
-/// The first code span of `text`, or else its first word if that looks like a path.
-fn pointer(text: &str) -> Option<Citation> {
-    let word = || {
-        let word = text.split_whitespace().next()?.trim_matches(['*', ',', '.', '(', ')', '_']);
-        (word.contains(['/', '.', ':']) && !word.eq_ignore_ascii_case("n/a")).then_some(word)
-    };
-    markdown::spans(text).into_iter().find_map(Span::code).or_else(word).map(Citation::from_text)
-}
-
-fn unindented(block: &str, indent: usize) -> String {
-    let lines = block.lines().map(|line| {
-        let spaces = line.bytes().take(indent).take_while(|byte| *byte == b' ').count();
-        &line[spaces..]
-    });
-    lines.collect::<Vec<_>>().join("\n")
 }

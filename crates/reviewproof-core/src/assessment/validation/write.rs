@@ -58,6 +58,8 @@ fn block(risk: &AssessedRisk, judgement: &Judgement, now: Timestamp) -> String {
     push_field(&mut text, "severity", risk.severity.as_deref());
     push_field(&mut text, "category", risk.category.as_deref());
     push_field(&mut text, "recorded_at", Some(&format!("{now:.3}")));
+    let fingerprints = Some(judgement.fingerprints.join(" ")).filter(|it| !it.is_empty());
+    push_field(&mut text, "fingerprints", fingerprints.as_deref());
     push_field(&mut text, "rationale", judgement.rationale.as_deref());
     text +=
         if judgement.evidence.is_empty() { "- **evidence**: none\n" } else { "- **evidence**:\n" };
