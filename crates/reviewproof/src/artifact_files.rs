@@ -25,16 +25,28 @@ impl Context<'_> {
 
     /// A file that is missing or not allowed is a fault of the artifact, not a failure of the call.
     pub(crate) fn artifact_at(&self, kind: ArtifactKind, path: &str) -> Result<Document> {
+        self.artifact_or_advise(
+            kind,
+            path,
+            "write it first; its path counts from the repository's root",
+        )
+    }
+
+    /// [`artifact_at`](Self::artifact_at), with the caller's own help for a missing file.
+    pub(crate) fn artifact_or_advise(
+        &self,
+        kind: ArtifactKind,
+        path: &str,
+        if_missing: &str,
+    ) -> Result<Document> {
         if let Some(fault) = kind.path_fault(path) {
             return Ok(Document::refused(path, fault));
         }
         let (code, problem, help) = match self.work_tree()?.read(path)? {
             Entry::File(bytes) => return Ok(Document::from_file(path, bytes)),
-            Entry::Missing => (
-                codes::ARTIFACT_MISSING,
-                "is missing, or is not a regular file",
-                "write it first; its path counts from the repository's root",
-            ),
+            Entry::Missing => {
+                (codes::ARTIFACT_MISSING, "is missing, or is not a regular file", if_missing)
+            }
             Entry::Link => {
                 (codes::ARTIFACT_IS_SYMLINK, "is a symbolic link", "put the file itself there")
             }

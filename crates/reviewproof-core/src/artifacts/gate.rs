@@ -1,12 +1,16 @@
 //! The gate: is the checked-out commit approved?
 
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+
 use super::{
     ARTIFACT_FOLDER, Approval, ArtifactKind, GateResult, LinkedFiles, SummaryCheck, TerminalState,
 };
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts, resolve_commit};
 use crate::text::{counted, listed};
-use crate::{Diagnostic, Pattern, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
 
 /// What the gate looks at.
 #[derive(Clone, Debug, Default)]
@@ -29,10 +33,9 @@ pub fn check_gate(
 ) -> Result<Report<Approval>> {
     let check = |faults: &Faults| {
         let head = resolve_commit(git, "HEAD")?;
-        let Some(path) = find_summary(git, faults, &head, gate.file_names)? else {
+        let Some(summary) = find_summary(git, faults, &head, gate.file_names, files)? else {
             return Ok(None);
         };
-        let summary = files(ArtifactKind::ApprovalSummary, &path)?;
         let configured_path_pattern = gate.configured_path_pattern.clone();
         SummaryCheck {
             base_ref: gate.base_ref,
@@ -48,38 +51,71 @@ pub fn check_gate(
     })
 }
 
+/// What a summary says it is about. Nothing of it is trusted until the summary is validated.
+#[derive(Deserialize)]
+struct Subject {
+    review_head_sha: String,
+    findings_file: String,
+}
+
+impl Subject {
+    fn of(summary: &Document) -> Option<Self> {
+        let text = str::from_utf8(summary.bytes()?).ok()?;
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()
+    }
+}
+
+/// The summary under the canonical name, or else the only one that is about this branch and head.
 fn find_summary(
     git: &dyn GitFacts,
     faults: &Faults,
     head: &CommitId,
     names: &[String],
-) -> Result<Option<String>> {
+    files: LinkedFiles<'_>,
+) -> Result<Option<Document>> {
     let kind = ArtifactKind::ApprovalSummary;
     let canonical = kind.canonical_path(git, head)?;
     let paths = names.iter().map(|name| format!("{ARTIFACT_FOLDER}/{name}"));
-    let mut summaries: Vec<_> = paths.filter(|path| kind.path_fault(path).is_none()).collect();
-    if summaries.contains(&canonical) {
-        return Ok(Some(canonical));
+    let paths: BTreeSet<_> = paths.filter(|path| kind.path_fault(path).is_none()).collect();
+    if paths.contains(&canonical) {
+        return files(kind, &canonical).map(Some);
     }
-    summaries.sort();
-    let (of_head, of_others): (Vec<_>, Vec<_>) =
-        summaries.into_iter().partition(|path| path.contains(head.as_str()));
-    let (message, help) = match (of_head.is_empty(), of_others.is_empty()) {
-        (false, _) => (
+    let findings = ArtifactKind::Findings.canonical_path(git, head)?;
+    let (mut own, mut of_other_branches) = (Vec::new(), Vec::new());
+    for path in &paths {
+        let summary = files(kind, path)?;
+        match Subject::of(&summary).filter(|subject| subject.review_head_sha == head.as_str()) {
+            Some(subject) if subject.findings_file == findings => own.push((path, summary)),
+            Some(_) => of_other_branches.push(path),
+            None => {}
+        }
+    }
+    let (message, help) = if own.len() == 1 {
+        return Ok(own.pop().map(|(_, summary)| summary));
+    } else if !own.is_empty() {
+        let paths = listed(own.iter().map(|(path, _)| path));
+        (format!("the checked-out commit has several approval summaries: {paths}"), "keep one")
+    } else if !of_other_branches.is_empty() {
+        (
             format!(
                 "the checked-out commit was reviewed under another branch's name: {}",
-                listed(of_head)
+                listed(of_other_branches)
             ),
             "check out that branch; in CI, check out the branch and not only its commit",
-        ),
-        (true, false) => (
-            format!("the approval is stale: only other commits have one: {}", listed(of_others)),
-            "review the checked-out commit",
-        ),
-        (true, true) => (
+        )
+    } else if !paths.is_empty() {
+        (
+            format!(
+                "the approval is stale: no summary is about the checked-out commit, only {}",
+                listed(&paths)
+            ),
+            "review it, then run `reviewproof derive summary --write`",
+        )
+    } else {
+        (
             "the checked-out commit has no approval summary".to_owned(),
             "review it, then run `reviewproof derive summary --write`",
-        ),
+        )
     };
     faults.report(Diagnostic::new(codes::APPROVAL_MISSING, message).expected(canonical).help(help));
     Ok(None)

@@ -15,6 +15,8 @@ mod scope;
 mod shared;
 mod signals;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod threads;
 
 pub use anchors::validate_diff_anchors;

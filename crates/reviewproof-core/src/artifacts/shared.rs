@@ -1,6 +1,7 @@
 //! Rules that several artifacts have.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 
 use crate::git::revision::{self, Found, RangeText};
 use crate::git::{CommitId, CommitRange, FileChange, GitFacts};
@@ -49,6 +50,21 @@ pub(super) fn check_head(claimed: Option<&At<'_, CommitId>>, head: &CommitId) {
         let help = "this was written for another commit; review the head and write it again";
         claimed.node.report(fault.expected(head).actual(&claimed.value).help(help));
     }
+}
+
+/// Reports that the value `actual` at `node` must be `expected`, because of a value beside it.
+pub(super) fn unfit<T>(
+    node: Node<'_>,
+    actual: impl Display,
+    expected: &str,
+    because: &str,
+) -> Option<T> {
+    let fault = Diagnostic::new(
+        codes::INVALID_VALUE,
+        format!("{} must be {expected}: {because}", node.name()),
+    );
+    node.report(fault.expected(expected).actual(actual).help(format!("write {expected} here")));
+    None
 }
 
 /// The fact, or `None` after its absence is reported at `node`.
@@ -108,14 +124,21 @@ pub(super) fn set_difference<'a>(
     (!parts.is_empty()).then(|| parts.join("; "))
 }
 
+/// Adds how many files a list should have and has, unless that is the same.
+pub(super) fn with_file_counts(fault: Diagnostic, expected: usize, actual: usize) -> Diagnostic {
+    if actual == expected {
+        return fault;
+    }
+    fault.expected(counted(expected, "file")).actual(counted(actual, "file"))
+}
+
 pub(super) fn check_changed_files(claimed: &List<'_, &str>, truth: &[FileChange], range: &str) {
     let paths = truth.iter().map(|file| file.path.as_str());
     if let Some(difference) = set_difference(claimed.values().copied(), paths, !claimed.is_whole) {
         let message =
             format!("the files are not those that {} changes: {difference}", quoted(range));
-        let fault = Diagnostic::new(codes::CHANGED_FILES_MISMATCH, message)
-            .expected(counted(truth.len(), "file"))
-            .actual(counted(claimed.node.children().count(), "file"));
+        let fault = Diagnostic::new(codes::CHANGED_FILES_MISMATCH, message);
+        let fault = with_file_counts(fault, truth.len(), claimed.node.children().count());
         claimed.node.report(fault.help(
             "add the missing and remove the extra files; a renamed file has only its new path",
         ));

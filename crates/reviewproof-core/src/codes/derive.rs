@@ -4,8 +4,8 @@ codes! {
     /// GitHub sent an error in place of the data, such as for a diff of more than 300 files or 20,000
     /// lines. The message quotes it.
     PROVIDER_ERROR = "provider-error", Error;
-    /// A reply from GitHub has more pages, or stops at its limit of 3,000 files. Fetch it with
-    /// `--paginate`, or split the pull request.
+    /// A reply from GitHub lacks fields, has more pages, or stops at its limit of 3,000 files. Fetch
+    /// it as the help says, or split the pull request.
     INCOMPLETE_REPLY = "incomplete-reply", Error;
     /// GitHub lists a file as `copied` or `unchanged`, for which evidence has no status.
     UNSUPPORTED_FILE_STATUS = "unsupported-file-status", Error;

@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 
 use crate::git::CommitId;
 use crate::json::{At, Node, Object};
-use crate::text::quoted;
+use crate::text::{listed, quoted};
 use crate::{Diagnostic, codes};
 
 pub(crate) struct PullRequest<'a> {
@@ -20,9 +20,19 @@ impl<'a> PullRequest<'a> {
     /// `repository` is used in place of the one that the document names.
     pub(crate) fn read(root: Node<'a>, repository: Option<&str>) -> Option<Self> {
         refuse_error(root)?;
+        let is_rest = root.get("head").is_some_and(Node::is_object);
+        let unasked: Vec<_> = ["number", "baseRefOid", "headRefOid"]
+            .into_iter()
+            .filter(|key| root.get(key).is_none())
+            .collect();
+        if !is_rest && !unasked.is_empty() {
+            let message = format!("the pull request was fetched without {}", listed(unasked));
+            let help = "save the output of `gh pr view --json number,url,baseRefOid,headRefOid,changedFiles`";
+            root.report(Diagnostic::new(codes::INCOMPLETE_REPLY, message).help(help));
+            return None;
+        }
         root.open(|object| {
             let number = object.value("number");
-            let is_rest = root.get("head").is_some_and(Node::is_object);
             let mut tip = |rest_key, gh_key| match is_rest {
                 true => object.open_member(rest_key, |side| side.required("sha"))?,
                 false => object.required(gh_key),

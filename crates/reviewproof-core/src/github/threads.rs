@@ -1,5 +1,6 @@
 //! The GraphQL reply for a pull request's `reviewThreads`, in one page or many.
 
+use std::collections::HashSet;
 use std::num::NonZeroU64;
 
 use super::pull_request::refuse_error;
@@ -19,8 +20,10 @@ pub(crate) struct ThreadsReply<'a> {
 }
 
 struct Page<'a> {
-    number: Option<NonZeroU64>,
+    number: Option<At<'a, NonZeroU64>>,
     head: Option<At<'a, CommitId>>,
+    total: Option<At<'a, u64>>,
+    has_more: Option<At<'a, bool>>,
     threads: Option<Vec<PriorThread>>,
 }
 
@@ -35,43 +38,62 @@ impl<'a> ThreadsReply<'a> {
         if roots.is_empty() {
             json.root()?.report(incomplete("the reply has no page"));
         }
-        let pages = roots
-            .iter()
-            .enumerate()
-            .map(|(index, root)| Page::read(*root, number, index + 1 == roots.len()));
+        let pages = roots.iter().map(|root| Page::read(*root, number.is_none()));
         let pages: Vec<_> = pages.collect::<Vec<_>>().into_iter().collect::<Option<_>>()?;
-        let mut reply =
-            Self { number: pages.first()?.number?, heads: Vec::new(), threads: Vec::new() };
+        let mut numbers = pages.iter().filter_map(|page| page.number).peekable();
+        let number = number.or(numbers.peek().map(|first| first.value))?;
+        if let Some(other) = numbers.find(|other| other.value != number) {
+            let fault = Diagnostic::new(
+                codes::PROVIDER_MISMATCH,
+                "these are the threads of another pull request",
+            );
+            other.node.report(fault.expected(number).actual(other.value).help("fetch them again"));
+        }
+        let (total, has_more) = (pages.last()?.total, pages.last()?.has_more);
+        let mut reply = Self { number, heads: Vec::new(), threads: Vec::new() };
         for page in pages {
             reply.heads.extend(page.head);
             reply.threads.extend(page.threads?);
+        }
+        // Pages overlap when one was saved twice.
+        let mut seen = HashSet::new();
+        reply.threads.retain(|thread| seen.insert(thread.thread_id.clone()));
+        if let Some(more) = has_more.filter(|more| more.value) {
+            more.node.report(incomplete("the reply says that there are more threads"));
+        } else if let Some(total) = total.filter(|total| total.value > seen.len() as u64) {
+            total.node.report(incomplete(&format!(
+                "the reply has {} of {} threads",
+                seen.len(),
+                total.value
+            )));
         }
         Some(reply)
     }
 }
 
 impl<'a> Page<'a> {
-    fn read(root: Node<'a>, number: Option<NonZeroU64>, is_last: bool) -> Option<Self> {
+    fn read(root: Node<'a>, needs_number: bool) -> Option<Self> {
         refuse_error(root)?;
         // `--jq` may have taken the outer objects off.
         let pull_request = ["data", "repository", "pullRequest", "node"]
             .iter()
             .fold(root, |node, key| node.get(key).unwrap_or(node));
-        pull_request.open(|object| Self {
-            number: number.or_else(|| object.value("number")),
-            head: object.optional("headRefOid"),
-            threads: object
-                .open_member("reviewThreads", |threads| {
-                    let more = threads
-                        .open_member("pageInfo", |page| page.required::<bool>("hasNextPage"))
-                        .flatten();
-                    if let Some(more) = more.filter(|more| more.value && is_last) {
-                        more.node.report(incomplete("the reply says that there are more threads"));
-                    }
-                    threads.member("nodes")?.list(|thread| thread.open(read_thread)?)?.into_whole()
-                })
-                .flatten(),
-        })
+        pull_request.open(|object| {
+            let number =
+                if needs_number { object.required("number") } else { object.optional("number") };
+            let head = object.optional("headRefOid");
+            object.open_member("reviewThreads", |threads| Self {
+                number,
+                head,
+                total: threads.optional("totalCount"),
+                has_more: threads
+                    .open_member("pageInfo", |page| page.required("hasNextPage"))
+                    .flatten(),
+                threads: threads
+                    .member("nodes")
+                    .and_then(|nodes| nodes.list(|thread| thread.open(read_thread)?)?.into_whole()),
+            })
+        })?
     }
 }
 

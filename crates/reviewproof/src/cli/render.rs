@@ -49,5 +49,7 @@ fn diagnostic(fault: &Diagnostic) -> String {
             text.as_deref().map(|text| Level::NOTE.with_name(label).message(printable_line(text))),
         );
     }
-    Renderer::plain().term_width(WIDTH).render(&[group]) + "\n"
+    let text = Renderer::plain().term_width(WIDTH).render(&[group]);
+    // An excerpt with no name of its own is headed by a bare `:::`.
+    text.lines().filter(|line| line.trim() != ":::").flat_map(|line| [line, "\n"]).collect()
 }

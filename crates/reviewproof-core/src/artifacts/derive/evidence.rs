@@ -152,6 +152,13 @@ fn provider_files<'a>(
     diff: Option<&Diff>,
 ) -> Option<Vec<EvidenceFile>> {
     json.roots().try_for_each(refuse_error)?;
+    let first = json.roots().next()?.get("files").and_then(|files| files.children().next());
+    if let Some(file) = first.filter(|file| file.get("path").is_some()) {
+        let message = "`gh pr view --json files` gives no status and no previous path";
+        let help = "save the output of `gh api --paginate repos/OWNER/NAME/pulls/N/files`";
+        file.report(Diagnostic::new(codes::INCOMPLETE_REPLY, message).help(help));
+        return None;
+    }
     let (root, listed) = (json.roots().next()?, listed_files(json)?);
     let total = announced.or(diff.map(|diff| diff.files.len() as u64)).unwrap_or(u64::MAX);
     let shortfall = match listed.len() {
@@ -202,8 +209,11 @@ fn entry<'a>(file: &ListedFile<'a>) -> Option<Entry<'a>> {
         );
         return None;
     }
-    let counts = file.node.open(|entry| (entry.member("additions"), entry.member("deletions")));
-    counts.and_then(|(added, deleted)| added.and(deleted))?;
+    // Other readers of the list can do without the counts.
+    let counts = file.node.open(|entry| ["additions", "deletions"].map(|key| entry.member(key)))?;
+    for count in counts.into_iter().flatten().filter(|count| count.is_null()) {
+        count.wrong_type::<()>("an integer");
+    }
     let status = file.change()?.status;
     let previous_path = At {
         value: file.previous_filename,
@@ -220,7 +230,7 @@ fn entry<'a>(file: &ListedFile<'a>) -> Option<Entry<'a>> {
     })
 }
 
-/// The digest of GitHub's diff, if it is a diff, and of the files that Git's has.
+/// The digest of GitHub's diff, if it is a diff. Reports where it differs from Git's.
 fn provider_digest(
     document: &Document,
     source: Source<'_>,
@@ -232,25 +242,51 @@ fn provider_digest(
         return Ok(Some(Digest::of(b"")));
     }
     if !text.starts_with("diff --git ") {
-        let in_json = serde_json::from_str::<serde_json::Value>(text).ok();
-        source.report(match in_json.as_ref().and_then(|error| error["message"].as_str()).unwrap_or(text) {
-            "" => Diagnostic::new(codes::PROVIDER_ERROR, "the diff is empty")
-                .help("`gh` prints nothing when a diff is too large for GitHub to serve; see what it said on stderr"),
-            said => provider_error(said),
-        });
+        source.report(not_a_diff(text));
         return Ok(None);
     }
     let Some(diff) = diff else { return Ok(None) };
-    let shown = Change::from_diff(document)?;
-    let paths = diff.files.iter().map(|file| file.change.path.as_str());
-    if let Some(difference) =
-        shared::set_difference(shown.files().iter().map(|file| file.path.as_str()), paths, false)
-    {
-        let fault = Diagnostic::new(
-            codes::PROVIDER_MISMATCH,
-            format!("the files are not those of Git's diff: {difference}"),
-        );
-        source.report(fault.help("fetch the diff again, for this head"));
-    }
+    check_shown(&Change::from_diff(document)?, source, diff)?;
     Ok(document.digest())
+}
+
+fn not_a_diff(text: &str) -> Diagnostic {
+    if text.is_empty() {
+        let help =
+            "`gh` prints nothing when a diff is too large for GitHub to serve; see its stderr";
+        return Diagnostic::new(codes::PROVIDER_ERROR, "the diff is empty").help(help);
+    }
+    if text.contains("diff --git ") {
+        return Diagnostic::new(codes::INVALID_DIFF, "this is not the pull request's plain diff")
+            .help("save the output of `gh pr diff --color never`, without `--patch`");
+    }
+    let in_json = serde_json::from_str::<serde_json::Value>(text).unwrap_or_default();
+    provider_error(in_json["message"].as_str().unwrap_or(text))
+}
+
+/// GitHub's hunks are its own, but a diff of this head has Git's files and line counts.
+fn check_shown(shown: &Change<'_>, source: Source<'_>, diff: &Diff) -> Result<()> {
+    let mismatch = |message| {
+        Diagnostic::new(codes::PROVIDER_MISMATCH, message)
+            .help("fetch the diff again, for this head")
+    };
+    let paths: Vec<_> = diff.files.iter().map(|file| file.change.path.as_str()).collect();
+    let shown_paths = shown.files().iter().map(|file| file.path.as_str());
+    if let Some(difference) = shared::set_difference(shown_paths, paths.iter().copied(), false) {
+        source.report(mismatch(format!("the files are not those of Git's diff: {difference}")));
+    }
+    let hunks = shown.hunks(&paths)?;
+    for file in &diff.files {
+        let Some(hunks) = hunks.get(&file.change.path) else { continue };
+        let edits = || hunks.iter().flat_map(|hunk| &hunk.edits);
+        let counts: [(_, u64, _); 2] = [
+            ("additions", edits().map(|edit| edit.new.end - edit.new.start).sum(), file.additions),
+            ("deletions", edits().map(|edit| edit.old.end - edit.old.start).sum(), file.deletions),
+        ];
+        for (field, actual, expected) in counts.into_iter().filter(|(_, one, other)| one != other) {
+            let message = format!("`{field}` of {} is not what Git has", quoted(&file.change.path));
+            source.report(mismatch(message).expected(expected).actual(actual));
+        }
+    }
+    Ok(())
 }

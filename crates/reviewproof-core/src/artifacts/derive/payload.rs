@@ -1,28 +1,28 @@
 //! The review payload from findings, a body and an event.
 
 use super::Derived;
-use crate::artifacts::scope::draft::Draft;
+use crate::artifacts::scope::draft::{Draft, claimed_surface};
 use crate::artifacts::{
     ArtifactKind, ReviewDraft, ReviewPayload, ReviewScope, Surface, anchors, findings, scope,
     shared,
 };
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts, resolve_from_merge_base};
-use crate::json::{Json, read_lenient};
+use crate::json::Json;
 use crate::{Document, Report, Result, Warnings};
 
 /// The diff that a payload's comments must lie in.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum PayloadScope<'a> {
-    /// The range that this pull request's scope decision selects.
+    /// The range that this scope decision selects.
     Decision(&'a Document),
     /// The range from the merge base with this revision.
     Base(&'a str),
 }
 
 /// Writes the review of `head` that `review` gives. With [`Warnings::Deny`], a review that GitHub
-/// would refuse is refused here.
+/// would refuse is refused here. The findings are read as strictly as the payload's check reads them.
 pub fn derive_payload(
     git: &dyn GitFacts,
     head: &CommitId,
@@ -39,13 +39,12 @@ pub fn derive_payload(
                 Some(ReviewScope { selected: full.clone(), full, narrow: false })
             }
         };
-        let payload = read_lenient(review.findings.open(findings::INPUT, faults), |json| {
-            let draft = findings::Draft::read(Some(json), review.findings_schema);
-            scope
-                .iter()
-                .try_for_each(|scope| anchors::check_anchors(git, faults, &draft, scope, false))?;
-            review.payload(faults, head, &draft)
-        })?;
+        let json = Json::strict(review.findings.open(findings::INPUT, faults))?;
+        let draft = findings::Draft::read(json.as_ref(), review.findings_schema);
+        if let Some(scope) = &scope {
+            anchors::check_anchors(git, faults, &draft, scope, false)?;
+        }
+        let payload = review.payload(faults, head, &draft)?;
         payload
             .map(|payload| Derived::new(git, ArtifactKind::ReviewPayload, head, payload))
             .transpose()
@@ -60,7 +59,9 @@ fn selected_by(
     decision: &Document,
 ) -> Result<Option<ReviewScope>> {
     let json = Json::strict(decision.open(scope::INPUT, faults))?;
-    let draft = Draft::read(json.as_ref().and_then(Json::root_object), Surface::PrReview);
+    let root = json.as_ref().and_then(Json::root_object);
+    let draft =
+        Draft::read(root, claimed_surface(root).map_or(Surface::PrReview, |surface| surface.value));
     shared::check_head(draft.head.as_ref(), head);
     let resolve = |range| {
         Option::map(range, |range| shared::resolve_range(git, range, head))

@@ -12,7 +12,7 @@ use crate::artifacts::{
 };
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts, resolve_from_merge_base};
-use crate::text::listed;
+use crate::text::{listed, quoted};
 use crate::{Document, Error, Report, Result, Warnings, codes};
 
 /// Where the full range of a review starts.
@@ -44,7 +44,7 @@ pub struct ScopeJudgement {
 impl ScopeJudgement {
     fn require_stated(&self) -> Result<()> {
         if !self.checked {
-            let help = "judge whether the change needs a full review, give any reason, then state that it is checked";
+            let help = "judge whether the change needs a full review, give any reason, then add `--checked` (`checked: true`)";
             let error =
                 Error::new(codes::MISSING_ARGUMENT, "the semantic check has not been stated", help);
             return Err(error.map_cause(|cause| cause.input("checked")));
@@ -74,14 +74,22 @@ pub fn derive_scope(
     Faults::collect(Warnings::Report, |faults| {
         shared::require_head(git, head)?;
         let (full, link) = match base {
-            ScopeBase::Branch(base) => (
-                ScopeRange::new(
-                    branch_range(base),
-                    resolve_from_merge_base(git, base, head.as_str())?,
-                    Surface::BranchReview,
-                ),
-                None,
-            ),
+            ScopeBase::Branch(base) => {
+                let commits = resolve_from_merge_base(git, base, head.as_str())?;
+                // An approval of nothing would pass the gate.
+                if commits.base == commits.head {
+                    let message = format!(
+                        "the head is already in {}, so there is nothing to review",
+                        quoted(base)
+                    );
+                    return Err(Error::argument(
+                        "base",
+                        message,
+                        "name the branch that it will merge into",
+                    ));
+                }
+                (ScopeRange::new(branch_range(base), commits, Surface::BranchReview), None)
+            }
             ScopeBase::PullRequest(evidence) => {
                 git.require_canonical()?;
                 let proven =

@@ -1,7 +1,7 @@
 //! An approval summary from a scope decision and findings.
 
 use super::Derived;
-use crate::artifacts::scope::draft::Draft;
+use crate::artifacts::scope::draft::{Draft, claimed_surface};
 use crate::artifacts::scope::ranges::base_of_full_range;
 use crate::artifacts::{
     ApprovalSummary, ArtifactKind, SummaryCheck, SummarySchema, Surface, TerminalState, findings,
@@ -10,7 +10,7 @@ use crate::artifacts::{
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts};
 use crate::json::Json;
-use crate::{Document, Pattern, Report, Result, Warnings};
+use crate::{Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
 
 /// What an approval summary is made from. It binds their bytes, so both must be strict artifacts.
 #[derive(Clone, Debug)]
@@ -43,8 +43,22 @@ pub fn derive_summary(
         shared::require_head(git, head)?;
         let SummarySources { scope_decision, findings, .. } = *sources;
         let scope_json = Json::strict(scope_decision.open(scope::INPUT, faults))?;
-        let scope =
-            Draft::read(scope_json.as_ref().and_then(Json::root_object), Surface::BranchReview);
+        let root = scope_json.as_ref().and_then(Json::root_object);
+        if let Some(surface) =
+            claimed_surface(root).filter(|surface| surface.value != Surface::BranchReview)
+        {
+            let fault = Diagnostic::new(
+                codes::SURFACE_MISMATCH,
+                "only a branch review has an approval summary",
+            );
+            let help =
+                "derive the scope for `branch-review`; a pull request's review ends with a payload";
+            surface
+                .node
+                .report(fault.expected(Surface::BranchReview).actual(surface.value).help(help));
+            return Ok(None);
+        }
+        let scope = Draft::read(root, Surface::BranchReview);
         let base = scope.full_range.and_then(base_of_full_range);
         let findings_json = Json::strict(findings.open(findings::INPUT, faults))?;
         let counts = findings::Draft::read(findings_json.as_ref(), None).counts();

@@ -1,6 +1,6 @@
 //! Prior threads from GitHub's reply and the caller's overrides.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::num::NonZeroU64;
 
 use schemars::JsonSchema;
@@ -13,7 +13,7 @@ use crate::artifacts::{
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts};
 use crate::github::threads::ThreadsReply;
-use crate::json::{Node, NonBlank, Read, read_lenient};
+use crate::json::{At, Node, NonBlank, Read, read_lenient};
 use crate::text::quoted;
 use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
 
@@ -91,6 +91,9 @@ pub fn derive_prior_threads(
             })
         });
         let mut overrides = overrides.transpose()?.flatten().unwrap_or_default();
+        if faults.count() > 0 {
+            return Ok(None);
+        }
 
         let mut artifact = PriorThreads {
             schema: PriorThreadsSchema::V1,
@@ -116,13 +119,22 @@ fn read_overrides(
 ) -> Option<HashMap<String, ThreadOverride>> {
     let list = root.list(ThreadOverride::read)?;
     list.forbid_repeats(|judgement| Some(&judgement.thread_id));
-    let ids: HashSet<_> = threads.iter().map(|thread| &thread.thread_id).collect();
-    for unknown in list.items.iter().filter(|judgement| !ids.contains(&judgement.value.thread_id)) {
-        let fault = Diagnostic::new(
-            codes::UNKNOWN_THREAD,
-            format!("the reply has no thread {}", quoted(&unknown.value.thread_id)),
-        );
-        unknown.node.report(fault.help("use the `id` of a thread, not of a comment"));
+    let by_id: HashMap<_, _> = threads.iter().map(|thread| (&thread.thread_id, thread)).collect();
+    for At { value: judgement, node } in &list.items {
+        let Some(thread) = by_id.get(&judgement.thread_id) else {
+            let fault = Diagnostic::new(
+                codes::UNKNOWN_THREAD,
+                format!("the reply has no thread {}", quoted(&judgement.thread_id)),
+            );
+            node.report(fault.help("use the `id` of a thread, not of a comment"));
+            continue;
+        };
+        let class = judgement.classification.unwrap_or(mechanical_class(thread).0);
+        if judgement.drop_reason.is_some() && class == ThreadClass::Actionable {
+            let fault =
+                Diagnostic::new(codes::INVALID_VALUE, "an actionable thread is never dropped");
+            node.report(fault.help("give it another `classification`, or remove `drop_reason`"));
+        }
     }
     Some(
         list.into_whole()?
@@ -132,26 +144,25 @@ fn read_overrides(
     )
 }
 
+/// The class that follows from GitHub's facts, and why the thread no longer applies.
+fn mechanical_class(thread: &PriorThread) -> (ThreadClass, &'static str) {
+    if thread.is_resolved {
+        (ThreadClass::Resolved, "The thread is resolved.")
+    } else if thread.is_outdated {
+        (ThreadClass::Outdated, "The lines that the thread is about have changed.")
+    } else if !thread.comments.is_empty() && thread.comments.iter().all(|comment| comment.is_bot) {
+        (ThreadClass::BotBoilerplate, "")
+    } else {
+        (ThreadClass::Actionable, "")
+    }
+}
+
 fn file_thread(
     artifact: &mut PriorThreads,
     mut thread: PriorThread,
     judgement: Option<ThreadOverride>,
 ) {
-    let is_bots =
-        !thread.comments.is_empty() && thread.comments.iter().all(|comment| comment.is_bot);
-    let mechanical = [
-        (thread.is_resolved, ThreadClass::Resolved, "The thread is resolved."),
-        (
-            thread.is_outdated,
-            ThreadClass::Outdated,
-            "The lines that the thread is about have changed.",
-        ),
-        (is_bots, ThreadClass::BotBoilerplate, ""),
-    ];
-    let (class, staleness) = mechanical
-        .into_iter()
-        .find(|(holds, ..)| *holds)
-        .map_or((ThreadClass::Actionable, ""), |(_, class, why)| (class, why));
+    let (class, staleness) = mechanical_class(&thread);
     let (judged, summary, drop_reason) = judgement
         .map(|judged| (judged.classification, judged.summary, judged.drop_reason))
         .unwrap_or_default();

@@ -3,9 +3,10 @@
 use std::num::NonZeroU64;
 
 use super::format::{DigestSource, EvidenceSchema, ProvenanceSchema, Provider};
+use crate::artifacts::shared::unfit;
 use crate::git::{CommitId, FileStatus, RepoPath};
-use crate::json::{At, List, Node, NonBlank, Object, malformed};
-use crate::{Digest, codes};
+use crate::json::{At, List, Node, NonBlank, Object};
+use crate::{Diagnostic, Digest, codes};
 
 #[derive(Default)]
 pub(in crate::artifacts) struct Draft<'a> {
@@ -73,22 +74,22 @@ impl<'a> Entry<'a> {
             (object.required::<u64>("additions"), object.required::<u64>("deletions"));
         if let Some(((changes, added), deleted)) =
             object.required::<u64>("changes").zip(additions).zip(deletions)
+            && changes.value != added.value + deleted.value
         {
-            changes.must_be(
-                added.value + deleted.value,
+            let fault = Diagnostic::new(
                 codes::INVALID_VALUE,
-                "the sum of `additions` and `deletions`",
+                "`changes` is not the sum of `additions` and `deletions`",
             );
+            let fault = fault.expected(added.value + deleted.value).actual(changes.value);
+            changes.node.report(fault.help("mend whichever of the three is wrong"));
         }
         let is_available = object.value::<bool>("patch_available");
         let patch = object.required::<Option<Digest>>("patch_sha256").zip(is_available).and_then(
             |(patch, is_available)| match (patch.value, is_available) {
                 (Some(digest), false) => {
-                    malformed(patch.node, digest, "null, as the patch is not available")
+                    unfit(patch.node, digest, "null", "`patch_available` is false")
                 }
-                (None, true) => {
-                    malformed(patch.node, "null", "a digest, as the patch is available")
-                }
+                (None, true) => unfit(patch.node, "null", "a digest", "`patch_available` is true"),
                 _ => Some(patch),
             },
         );

@@ -5,10 +5,10 @@ use std::fmt::Display;
 
 use super::draft::{Draft, Entry};
 use super::format::DigestSource;
-use crate::artifacts::shared::set_difference;
+use crate::artifacts::shared::{set_difference, with_file_counts};
 use crate::git::{Diff, FileDiff};
 use crate::json::{List, Node};
-use crate::text::{counted, quoted};
+use crate::text::quoted;
 use crate::{Code, Diagnostic, codes};
 
 /// Git's files by path.
@@ -85,9 +85,8 @@ impl<'a> Truth<'a> {
             let fault = Diagnostic::new(
                 code,
                 format!("the files are not those of Git's diff: {difference}"),
-            )
-            .expected(counted(self.diff.files.len(), "file"))
-            .actual(counted(list.items.len(), "file"));
+            );
+            let fault = with_file_counts(fault, self.diff.files.len(), list.items.len());
             list.node.report(fault.help(help));
         }
         for (entry, file) in
@@ -155,7 +154,7 @@ fn check_whole_digests(draft: &Draft<'_>, diff: &Diff, has_patches: bool) {
         source.must_be(
             DigestSource::CanonicalGitDiff,
             codes::DIFF_DIGESTS_DISAGREE,
-            "canonical, as it must be when a patch is available",
+            "the dialect that available patches need",
         );
     }
     let may_differ =

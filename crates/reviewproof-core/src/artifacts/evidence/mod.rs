@@ -7,7 +7,7 @@ pub(super) mod format;
 use super::{ArtifactKind, scope, shared};
 use crate::faults::Faults;
 use crate::git::{CommitId, CommitRange, Dialect, GitFacts, revision};
-use crate::json::{At, Json};
+use crate::json::{At, Json, Node};
 use crate::text::listed;
 use crate::{Diagnostic, Document, Result, codes};
 use draft::Draft;
@@ -35,7 +35,10 @@ pub(super) fn check(
         .for_each(|fault| faults.report(fault));
     let name = ArtifactKind::ProviderScopeEvidence.canonical_path(git, head)?;
     let path = evidence.filed_as().unwrap_or(&name);
-    if path != name && ArtifactKind::ProviderScopeEvidence.path_fault(path).is_none() {
+    // A file that was refused for its path has had its fault.
+    let is_refused = evidence.bytes().is_none()
+        && ArtifactKind::ProviderScopeEvidence.path_fault(path).is_some();
+    if path != name && !is_refused {
         source.report(ArtifactKind::misnamed(path, &name));
     }
     if let Some(Link { scope, .. }) = link.filter(|_| evidence.bytes().is_some()) {
@@ -69,7 +72,22 @@ fn check_range(
     draft: &Draft<'_>,
     base_ref: Option<&str>,
 ) -> Result<Option<CommitRange>> {
-    let Some(claimed) = &draft.diff_base else { return Ok(None) };
+    let exists = |commit: &At<'_, CommitId>| {
+        Ok::<_, crate::Error>(
+            shared::found_at(commit.node, revision::find_exact(git, &commit.value))?.is_some(),
+        )
+    };
+    let merge_base = |place: Node<'_>| match &draft.base_tip {
+        Some(tip) if exists(tip)? => {
+            shared::found_at(place, sole_merge_base(git, &tip.value, head))
+        }
+        _ => Ok(None),
+    };
+    let to_head = |base| CommitRange { base, head: head.clone() };
+    let Some(claimed) = &draft.diff_base else {
+        let Some(tip) = &draft.base_tip else { return Ok(None) };
+        return Ok(merge_base(tip.node)?.map(to_head));
+    };
     let base_ref = base_ref.unwrap_or(claimed.value.as_str());
     let range_from = |base: &dyn std::fmt::Display| format!("{base}..{head}");
     if let Some(range) = draft.range.filter(|range| range.value != range_from(&base_ref)) {
@@ -88,19 +106,8 @@ fn check_range(
         let help = "both must be the full id of the merge base, not a branch or the base's tip";
         faults.report(fault.input("base_ref").expected(&claimed.value).actual(base_ref).help(help));
     }
-    let exists = |commit: &At<'_, CommitId>| {
-        Ok::<_, crate::Error>(
-            shared::found_at(commit.node, revision::find_exact(git, &commit.value))?.is_some(),
-        )
-    };
-    let tip = match &draft.base_tip {
-        Some(tip) if exists(tip)? => Some(tip),
-        _ => None,
-    };
+    let merge_base = merge_base(claimed.node)?;
     let has_claimed = exists(claimed)?;
-    let merge_base = tip.map(|tip| sole_merge_base(git, &tip.value, head)).transpose()?;
-    let merge_base =
-        merge_base.and_then(|found| found.map_err(|fault| claimed.node.report(*fault)).ok());
     if let Some(merge_base) = merge_base.as_ref().filter(|_| has_claimed) {
         claimed.must_be(
             merge_base,
@@ -110,7 +117,7 @@ fn check_range(
     }
     let claimed = has_claimed.then(|| claimed.value.clone());
     let base = if is_callers { claimed.or(merge_base) } else { merge_base.or(claimed) };
-    Ok(base.map(|base| CommitRange { base, head: head.clone() }))
+    Ok(base.map(to_head))
 }
 
 /// The commit that a pull request's diff starts from.

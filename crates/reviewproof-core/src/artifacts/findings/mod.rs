@@ -8,9 +8,11 @@ use std::num::NonZeroU64;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::shared::unfit;
 use crate::faults::Faults;
 use crate::git::RepoPath;
-use crate::json::{At, Json, List, Node, Object, malformed};
+use crate::json::{At, Json, List, Node, Object};
+use crate::text::counted;
 use crate::{Document, Report, Result, Warnings, citation, codes};
 use format::{
     AnchorKind, Critic, FindingCategory, FindingSeverity, FindingsSchema, RouteDisposition,
@@ -138,7 +140,12 @@ fn incomplete_routes(envelope: &mut Object<'_>, schema: Option<FindingsSchema>) 
     routes.forbid_repeats(|route| *route);
     let count = node.children().count();
     if schema == Some(FindingsSchema::V1) && count > 0 {
-        return malformed(node, count, "empty, as it is in version 1");
+        return unfit(
+            node,
+            counted(count, "route"),
+            "an empty list",
+            "only version 2 has incomplete routes",
+        );
     }
     Some(count as u64)
 }
@@ -180,7 +187,7 @@ impl Weight {
         let critic = node.map_or(Some(None), Node::read::<Option<Critic>>)?;
         match (severity?, critic) {
             (FindingSeverity::Nit, Some(critic)) => {
-                malformed(node?, critic, "null, as it is for a nit")
+                unfit(node?, critic, "null", "a nit has no critic")
             }
             (FindingSeverity::Nit, None) | (_, Some(Critic::Downgrade)) => Some(Self::Nit),
             (_, Some(Critic::Invalid)) => Some(Self::Refuted),

@@ -93,6 +93,12 @@ impl<'a> Draft<'a> {
     }
 }
 
+/// The surface that a decision says it is for.
+pub(in crate::artifacts) fn claimed_surface(root: Option<Node<'_>>) -> Option<At<'_, Surface>> {
+    let node = root?.get("surface")?;
+    Some(At { value: node.as_str()?.parse().ok()?, node })
+}
+
 /// A kind other than `none` needs an artifact's path.
 fn fits_kind(path: &At<'_, Option<&str>>, kind: Option<At<'_, PriorContextKind>>) -> bool {
     if kind.is_none_or(|kind| kind.value == PriorContextKind::None)

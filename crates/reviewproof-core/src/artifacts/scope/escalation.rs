@@ -46,11 +46,7 @@ impl Escalation<'_, '_> {
         if let Some(claim) =
             self.draft.escalates.filter(|claim| self.is_narrow && is_warranted && claim.value)
         {
-            claim.must_be(
-                false,
-                codes::NARROW_WITH_ESCALATION,
-                "false, as it is in a narrow review",
-            );
+            claim.must_be(false, codes::NARROW_WITH_ESCALATION, "what a narrow review has");
         }
         match self.reasons {
             Some(reasons) if self.is_narrow && !reasons.items.is_empty() => {
@@ -168,14 +164,14 @@ impl Escalation<'_, '_> {
             claim.must_be(
                 !mechanics.reasons.is_empty(),
                 codes::MECHANICAL_FACT_MISMATCH,
-                "whether a mechanical reason holds",
+                "what Git and the policy give",
             );
         }
         if let Some(claim) = draft.mechanical_reasons {
             claim.must_be(
                 &*mechanics.joined_reasons(),
                 codes::MECHANICAL_FACT_MISMATCH,
-                "the mechanical reasons that hold",
+                "the list of the mechanical reasons that hold",
             );
         }
         self.check_reason_codes();

@@ -14,11 +14,11 @@ use serde::Serialize;
 use super::{evidence, shared};
 use crate::faults::Faults;
 use crate::git::{CommitId, CommitRange, GitFacts};
-use crate::json::Json;
+use crate::json::{Json, List};
 use crate::{Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
 use draft::Draft;
-use format::{PriorContext, Surface};
-use mechanics::Mechanics;
+use format::{EscalationReason, PriorContext, Surface};
+use mechanics::{Mechanics, ScopeRange};
 
 pub(super) const INPUT: &str = "scope_decision";
 
@@ -206,27 +206,47 @@ impl Rules<'_> {
         let mechanics = last_reviewed
             .map(|last| Mechanics::of(self.git, surface, self.head, last, self.policy))
             .transpose()?;
-        let mut scope = None;
-        if let Some(mechanics) = &mechanics {
-            self.check_usability(draft, mechanics)?;
-            let narrow = ranges::check_selection(draft, mechanics, full.as_ref());
-            let escalation = escalation::Escalation {
-                draft,
-                mechanics,
-                reasons: reasons.as_ref(),
-                is_narrow: narrow.is_some(),
-            };
-            escalation.check_against_selection(self.policy);
-            let selected = narrow.or(full.as_ref());
-            self.check_files(draft, selected, mechanics.narrow.as_ref().or(full.as_ref()))?;
-            escalation.check_against_mechanics();
-            scope = selected.zip(full.as_ref()).map(|(selected, full)| ReviewScope {
-                selected: selected.commits.clone(),
-                full: full.commits.clone(),
-                narrow: narrow.is_some(),
-            });
-        }
+        let selected = match &mechanics {
+            Some(mechanics) => {
+                self.check_choice(draft, mechanics, reasons.as_ref(), full.as_ref())?
+            }
+            // Whatever was last reviewed, a decision that selects the full range has its files.
+            None => {
+                let is_selected = |full: &&ScopeRange| {
+                    draft.selected_range.is_some_and(|range| range.value == full.text)
+                };
+                let selected = full.as_ref().filter(is_selected);
+                self.check_files(draft, selected, None)?;
+                selected
+            }
+        };
+        let scope = selected.zip(full.as_ref()).map(|(selected, full)| ReviewScope {
+            selected: selected.commits.clone(),
+            full: full.commits.clone(),
+            narrow: selected.text != full.text,
+        });
         prior::check(draft, surface, mechanics.map(|mechanics| mechanics.mode), prior_context);
         Ok(scope)
+    }
+
+    /// Checks the choice between narrow and full, and all that follows from it. Gives the chosen range.
+    fn check_choice<'r, 'd>(
+        &self,
+        draft: &Draft<'d>,
+        mechanics: &'r Mechanics,
+        reasons: Option<&List<'d, EscalationReason>>,
+        full: Option<&'r ScopeRange>,
+    ) -> Result<Option<&'r ScopeRange>> {
+        self.check_usability(draft, mechanics)?;
+        if ranges::is_baselessly_narrow(draft, mechanics) {
+            return Ok(None);
+        }
+        let narrow = ranges::check_selection(draft, mechanics, full);
+        let escalation =
+            escalation::Escalation { draft, mechanics, reasons, is_narrow: narrow.is_some() };
+        escalation.check_against_selection(self.policy);
+        self.check_files(draft, narrow.or(full), mechanics.narrow.as_ref().or(full))?;
+        escalation.check_against_mechanics();
+        Ok(narrow.or(full))
     }
 }

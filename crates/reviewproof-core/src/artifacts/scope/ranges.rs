@@ -49,14 +49,15 @@ impl Rules<'_> {
                     .help(format!("write {}", quoted(branch_range(base)))),
             );
         }
-        let Some((base, place)) =
-            base_ref.or(claimed_base.map(|base| base.value)).zip(draft.full_range)
-        else {
-            return Ok(None);
-        };
+        let Some(base) = base_ref.or(claimed_base.map(|base| base.value)) else { return Ok(None) };
         let text = RangeText { base, head: "HEAD", from_merge_base: true };
-        let commits = shared::found_at(place.node, text.resolve(self.git, Some(self.head)))?;
+        let commits =
+            text.resolve(self.git, Some(self.head))?.map_err(|fault| match draft.full_range {
+                Some(place) => place.node.report(*fault),
+                None => self.faults.report(fault.input("base_ref")),
+            });
         Ok(commits
+            .ok()
             .map(|commits| ScopeRange::new(branch_range(base), commits, Surface::BranchReview)))
     }
 
@@ -73,7 +74,11 @@ impl Rules<'_> {
             claimed.must_be(
                 is_usable,
                 codes::USABILITY_MISMATCH,
-                "whether the last-reviewed commit is in the head's history",
+                if is_usable {
+                    "true, though the last-reviewed commit is in the head's history"
+                } else {
+                    "false, though the head's history has no last-reviewed commit"
+                },
             );
         }
         Ok(())
@@ -141,6 +146,27 @@ pub(in crate::artifacts) fn base_of_full_range<'a>(
     shared::check_base_form(range.node, base).then_some(range.map(|_| base))
 }
 
+/// Reports a narrow review that has no commit to start from. Gives whether the rest of the decision
+/// is narrow too: then it must be made again, and its other fields are not worth a word.
+pub(super) fn is_baselessly_narrow(draft: &Draft<'_>, mechanics: &Mechanics) -> bool {
+    let Some(claim) = draft.is_narrow.filter(|claim| claim.value && mechanics.narrow.is_none())
+    else {
+        return false;
+    };
+    let code = match mechanics.mode {
+        ScopeMode::Initial => codes::NARROW_WITHOUT_LAST_REVIEW,
+        ScopeMode::FollowUp => codes::NARROW_FROM_UNUSABLE_COMMIT,
+    };
+    let grounds: String = mechanics.reasons.iter().map(|(_, grounds)| grounds.as_str()).collect();
+    let fault = Diagnostic::new(code, format!("the review cannot be narrow: {grounds}"));
+    let help = "review the full range; `reviewproof derive scope` writes that decision";
+    claim.node.report(fault.expected(false).actual(true).help(help));
+    draft
+        .selected_range
+        .zip(draft.full_range)
+        .is_some_and(|(selected, full)| selected.value != full.value)
+}
+
 /// Checks the mode and the selected and candidate ranges. Gives the narrow range if that is reviewed.
 pub(super) fn check_selection<'m>(
     draft: &Draft<'_>,
@@ -149,17 +175,6 @@ pub(super) fn check_selection<'m>(
 ) -> Option<&'m ScopeRange> {
     let claims_narrow = draft.is_narrow.filter(|claim| claim.value);
     let is_first = mechanics.mode == ScopeMode::Initial;
-    if let Some(claim) = claims_narrow.filter(|_| mechanics.narrow.is_none()) {
-        let code = if is_first {
-            codes::NARROW_WITHOUT_LAST_REVIEW
-        } else {
-            codes::NARROW_FROM_UNUSABLE_COMMIT
-        };
-        let grounds: String =
-            mechanics.reasons.iter().map(|(_, grounds)| grounds.as_str()).collect();
-        let fault = Diagnostic::new(code, format!("the review cannot be narrow: {grounds}"));
-        claim.node.report(fault.expected(false).actual(true).help("review the full range"));
-    }
     // A decision that is narrow in all but this flag has one fault, not one in every other field.
     let looks_narrow = |narrow: &ScopeRange| {
         draft.selected_range.is_some_and(|selected| selected.value == narrow.text)

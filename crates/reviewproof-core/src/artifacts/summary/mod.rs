@@ -244,8 +244,10 @@ fn linked_path<'a>(
         link.node.report(fault);
         return None;
     }
-    if let Some(expected) = expected {
-        link.must_be(expected, codes::LINKED_FILE_MISMATCH, "the file that the caller expects");
+    if expected.is_some_and(|expected| {
+        !link.must_be(expected, codes::LINKED_FILE_MISMATCH, "the file that the caller expects")
+    }) {
+        return None;
     }
     if let Some(only) = only.filter(|only| *only != link.value) {
         link.node.report(ArtifactKind::misnamed(link.value, only));

@@ -141,10 +141,11 @@ fn check_dropped(thread: &mut Object<'_>) {
         .required::<ThreadClass>("classification")
         .filter(|class| class.value == ThreadClass::Actionable)
     {
-        malformed::<()>(
+        shared::unfit::<()>(
             class.node,
             class.value,
-            "a class other than `actionable`, which is never dropped",
+            "another class",
+            "an actionable thread is never dropped",
         );
     }
     thread.filled("reason");

@@ -10,4 +10,3 @@ pub use scope::ValidateScopeDecisionRequest;
 pub(crate) use scope::policy;
 pub use standalone::{ValidatePriorThreadsRequest, ValidateRiskSignalsRequest};
 pub use summary::ValidateApprovalSummaryRequest;
-pub(crate) use summary::linked_files;

@@ -37,7 +37,7 @@ pub struct ValidateApprovalSummaryRequest {
 }
 
 /// Reads a summary's links from the work tree, unless the caller gave that document.
-pub(crate) fn linked_files<'a>(
+fn linked_files<'a>(
     context: &'a Context<'_>,
     scope_decision: Option<&'a Input>,
     findings: Option<&'a Input>,

@@ -35,7 +35,17 @@ impl Context<'_> {
         let path = kind.canonical_path(self.git()?, head)?;
         let document = match input {
             Some(input) => self.read(name, input)?.unfiled(),
-            None => self.artifact_at(kind, &path)?,
+            None => {
+                let save = match kind {
+                    ArtifactKind::ScopeDecision => "run `reviewproof derive scope --write`",
+                    ArtifactKind::ProviderScopeEvidence => {
+                        "run `reviewproof derive evidence --write`"
+                    }
+                    _ => "save it there",
+                };
+                let help = format!("{save}, or give it with `--{}`", name.replace('_', "-"));
+                self.artifact_or_advise(kind, &path, &help)?
+            }
         };
         Ok((path, document))
     }

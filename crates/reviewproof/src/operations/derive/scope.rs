@@ -134,6 +134,11 @@ impl DeriveScopeRequest {
                 }
                 context.save(report, self.write, &[(path, &evidence)])
             }
+            _ if self.provider_scope_evidence.is_some() => Err(Error::argument(
+                "provider_scope_evidence",
+                "only a pull request has provider evidence",
+                "leave it out, or use the surface `pr-review`",
+            )),
             (_, Some(base)) => context.save(derive(ScopeBase::Branch(base))?, self.write, &[]),
             (_, None) => Err(Diagnostic::new(codes::MISSING_ARGUMENT, "a branch needs `base`")
                 .input("base")
