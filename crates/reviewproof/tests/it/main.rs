@@ -7,6 +7,7 @@
     reason = "a failed set-up fails the test"
 )]
 
+mod artifacts;
 mod assess;
 mod assess_durability;
 mod conform;
