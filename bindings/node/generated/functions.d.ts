@@ -95,6 +95,51 @@ export function diff(request: types.DiffRequest, options?: Options): Promise<Rep
 /** Diffs two commits, byte for byte as Git does. */
 export function diffSync(request: types.DiffRequest, options?: Options): Report<types.DiffResult>;
 
+/** Pins the commit that an issue is validated against, and sorts its linked pull requests. */
+export function issueBaseline(request: types.IssueBaselineRequest, options?: Options): Promise<Report<types.IssueBaseline>>;
+/** Pins the commit that an issue is validated against, and sorts its linked pull requests. */
+export function issueBaselineSync(request: types.IssueBaselineRequest, options?: Options): Report<types.IssueBaseline>;
+
+/** Searches the baseline as `git grep` does, and lists the last seven days of commits. */
+export function issueTrace(request: types.IssueTraceRequest, options?: Options): Promise<Report<types.IssueTrace>>;
+/** Searches the baseline as `git grep` does, and lists the last seven days of commits. */
+export function issueTraceSync(request: types.IssueTraceRequest, options?: Options): Report<types.IssueTrace>;
+
+/** Scores the complexity of an issue from five grades. */
+export function issueScore(request: types.IssueScoreRequest, options?: Options): Promise<Report<types.IssueScore>>;
+/** Scores the complexity of an issue from five grades. */
+export function issueScoreSync(request: types.IssueScoreRequest, options?: Options): Report<types.IssueScore>;
+
+/** Says which model validates, plans, builds and reviews an issue, and at what effort. */
+export function issueRoute(request?: types.IssueRouteRequest, options?: Options): Promise<Report<types.IssueRouting>>;
+/** Says which model validates, plans, builds and reviews an issue, and at what effort. */
+export function issueRouteSync(request?: types.IssueRouteRequest, options?: Options): Report<types.IssueRouting>;
+
+/** Checks an agent's claims at the baseline, and derives and renders the verdict. */
+export function issueVerdict(request: types.IssueVerdictRequest, options?: Options): Promise<Report<types.IssueVerdict>>;
+/** Checks an agent's claims at the baseline, and derives and renders the verdict. */
+export function issueVerdictSync(request: types.IssueVerdictRequest, options?: Options): Report<types.IssueVerdict>;
+
+/** Checks a verdict that an agent wrote against the arithmetic, the rules and the code. */
+export function issueCheck(request: types.IssueCheckRequest, options?: Options): Promise<Report<types.IssueVerdict>>;
+/** Checks a verdict that an agent wrote against the arithmetic, the rules and the code. */
+export function issueCheckSync(request: types.IssueCheckRequest, options?: Options): Report<types.IssueVerdict>;
+
+/** Gives an issue its verdict's score, in the title, rationale line and Execution block. */
+export function issueRestamp(request: types.IssueRestampRequest, options?: Options): Promise<Report<types.IssueEdit>>;
+/** Gives an issue its verdict's score, in the title, rationale line and Execution block. */
+export function issueRestampSync(request: types.IssueRestampRequest, options?: Options): Report<types.IssueEdit>;
+
+/** Checks the children of a divided issue, and says what to file and what the parent gains. */
+export function issueSplit(request: types.IssueSplitRequest, options?: Options): Promise<Report<types.IssueSplit>>;
+/** Checks the children of a divided issue, and says what to file and what the parent gains. */
+export function issueSplitSync(request: types.IssueSplitRequest, options?: Options): Report<types.IssueSplit>;
+
+/** Gives the next command for closing an issue, or the reason to stop. */
+export function issueClose(request: types.IssueCloseRequest, options?: Options): Promise<Report<types.IssueClosing>>;
+/** Gives the next command for closing an issue, or the reason to stop. */
+export function issueCloseSync(request: types.IssueCloseRequest, options?: Options): Report<types.IssueClosing>;
+
 /** Lists what an issue and its spec ask of a change, with hints on where to look. */
 export function conformPlan(request: types.ConformPlanRequest, options?: Options): Promise<Report<types.ConformancePlan>>;
 /** Lists what an issue and its spec ask of a change, with hints on where to look. */

@@ -81,6 +81,42 @@ export abstract class Operations {
   diff(request: types.DiffRequest): Promise<Report<types.DiffResult>>;
   /** Diffs two commits, byte for byte as Git does. */
   diffSync(request: types.DiffRequest): Report<types.DiffResult>;
+  /** Pins the commit that an issue is validated against, and sorts its linked pull requests. */
+  issueBaseline(request: types.IssueBaselineRequest): Promise<Report<types.IssueBaseline>>;
+  /** Pins the commit that an issue is validated against, and sorts its linked pull requests. */
+  issueBaselineSync(request: types.IssueBaselineRequest): Report<types.IssueBaseline>;
+  /** Searches the baseline as `git grep` does, and lists the last seven days of commits. */
+  issueTrace(request: types.IssueTraceRequest): Promise<Report<types.IssueTrace>>;
+  /** Searches the baseline as `git grep` does, and lists the last seven days of commits. */
+  issueTraceSync(request: types.IssueTraceRequest): Report<types.IssueTrace>;
+  /** Scores the complexity of an issue from five grades. */
+  issueScore(request: types.IssueScoreRequest): Promise<Report<types.IssueScore>>;
+  /** Scores the complexity of an issue from five grades. */
+  issueScoreSync(request: types.IssueScoreRequest): Report<types.IssueScore>;
+  /** Says which model validates, plans, builds and reviews an issue, and at what effort. */
+  issueRoute(request?: types.IssueRouteRequest): Promise<Report<types.IssueRouting>>;
+  /** Says which model validates, plans, builds and reviews an issue, and at what effort. */
+  issueRouteSync(request?: types.IssueRouteRequest): Report<types.IssueRouting>;
+  /** Checks an agent's claims at the baseline, and derives and renders the verdict. */
+  issueVerdict(request: types.IssueVerdictRequest): Promise<Report<types.IssueVerdict>>;
+  /** Checks an agent's claims at the baseline, and derives and renders the verdict. */
+  issueVerdictSync(request: types.IssueVerdictRequest): Report<types.IssueVerdict>;
+  /** Checks a verdict that an agent wrote against the arithmetic, the rules and the code. */
+  issueCheck(request: types.IssueCheckRequest): Promise<Report<types.IssueVerdict>>;
+  /** Checks a verdict that an agent wrote against the arithmetic, the rules and the code. */
+  issueCheckSync(request: types.IssueCheckRequest): Report<types.IssueVerdict>;
+  /** Gives an issue its verdict's score, in the title, rationale line and Execution block. */
+  issueRestamp(request: types.IssueRestampRequest): Promise<Report<types.IssueEdit>>;
+  /** Gives an issue its verdict's score, in the title, rationale line and Execution block. */
+  issueRestampSync(request: types.IssueRestampRequest): Report<types.IssueEdit>;
+  /** Checks the children of a divided issue, and says what to file and what the parent gains. */
+  issueSplit(request: types.IssueSplitRequest): Promise<Report<types.IssueSplit>>;
+  /** Checks the children of a divided issue, and says what to file and what the parent gains. */
+  issueSplitSync(request: types.IssueSplitRequest): Report<types.IssueSplit>;
+  /** Gives the next command for closing an issue, or the reason to stop. */
+  issueClose(request: types.IssueCloseRequest): Promise<Report<types.IssueClosing>>;
+  /** Gives the next command for closing an issue, or the reason to stop. */
+  issueCloseSync(request: types.IssueCloseRequest): Report<types.IssueClosing>;
   /** Lists what an issue and its spec ask of a change, with hints on where to look. */
   conformPlan(request: types.ConformPlanRequest): Promise<Report<types.ConformancePlan>>;
   /** Lists what an issue and its spec ask of a change, with hints on where to look. */

@@ -35,6 +35,24 @@ exports.Operations = class Operations {
   mergeDecisionsSync(request) { return this.callSync("merge-decisions", request); }
   diff(request) { return this.call("diff", request); }
   diffSync(request) { return this.callSync("diff", request); }
+  issueBaseline(request) { return this.call("issue-baseline", request); }
+  issueBaselineSync(request) { return this.callSync("issue-baseline", request); }
+  issueTrace(request) { return this.call("issue-trace", request); }
+  issueTraceSync(request) { return this.callSync("issue-trace", request); }
+  issueScore(request) { return this.call("issue-score", request); }
+  issueScoreSync(request) { return this.callSync("issue-score", request); }
+  issueRoute(request) { return this.call("issue-route", request); }
+  issueRouteSync(request) { return this.callSync("issue-route", request); }
+  issueVerdict(request) { return this.call("issue-verdict", request); }
+  issueVerdictSync(request) { return this.callSync("issue-verdict", request); }
+  issueCheck(request) { return this.call("issue-check", request); }
+  issueCheckSync(request) { return this.callSync("issue-check", request); }
+  issueRestamp(request) { return this.call("issue-restamp", request); }
+  issueRestampSync(request) { return this.callSync("issue-restamp", request); }
+  issueSplit(request) { return this.call("issue-split", request); }
+  issueSplitSync(request) { return this.callSync("issue-split", request); }
+  issueClose(request) { return this.call("issue-close", request); }
+  issueCloseSync(request) { return this.callSync("issue-close", request); }
   conformPlan(request) { return this.call("conform-plan", request); }
   conformPlanSync(request) { return this.callSync("conform-plan", request); }
   conformVerdict(request) { return this.call("conform-verdict", request); }

@@ -1321,6 +1321,62 @@ export type GateResult =
   /** It does not. */
   | "blocking";
 
+/** One of the five things that are graded. */
+export type GradeAxis =
+  /** How much is touched. */
+  | "scope"
+  /** How much else must agree with it. */
+  | "coupling"
+  /** What a mistake costs. */
+  | "risk"
+  /** How much is unsettled. */
+  | "uncertainty"
+  /** How hard it is to prove right. */
+  | "verification";
+
+/** A grade that the issue's rationale line has wrong. */
+export interface GradeDifference {
+  /** The axis. */
+  axis: GradeAxis;
+  /** The issue's grade. */
+  stated: number;
+  /** The validator's. */
+  traced: number;
+}
+
+/** Five grades, each from 0 to 4. */
+export interface Grades {
+  /** How much is touched. */
+  scope: number;
+  /** How much else must agree with it. */
+  coupling: number;
+  /** What a mistake costs. */
+  risk: number;
+  /** How much is unsettled. */
+  uncertainty: number;
+  /** How hard it is to prove right. */
+  verification: number;
+}
+
+/** A line that a search matches, or a binary file that it does. */
+export interface GrepHit {
+  /** The file. */
+  path: string;
+  /** The line, from 1; null in a binary file. */
+  line: number | null;
+  /** The whole line; empty in a binary file. */
+  text: string;
+}
+
+/** How a search reads its patterns. */
+export type GrepSyntax =
+  /** POSIX basic expressions, as `git grep` does by default. */
+  | "basic"
+  /** POSIX extended expressions: `git grep -E`. */
+  | "extended"
+  /** Plain text: `git grep -F`. */
+  | "fixed";
+
 /** A line that matches a hint. */
 export interface HintMatch {
   /** Its file, from the workspace's root. */
@@ -1372,6 +1428,265 @@ export type IntentAlignment =
   /** Neither. */
   | "ALIGNED";
 
+/** What one validation is pinned to. Keep it, and pass it to the later steps. */
+export interface IssueBaseline {
+  /** The repository, as `gh --repo` takes it. */
+  repository: string;
+  /** The issue. */
+  number: number;
+  /** The target branch, or else the default one, if it is known. */
+  branch: string | null;
+  /** Whether `branch` is a target that the caller named. */
+  is_target: boolean;
+  /** The commit that everything is read at; null when the validation is blocked. */
+  commit: CommitId | null;
+  /** Why there is no commit. */
+  blocked: string | null;
+  /** Further commits that claims may cite. */
+  pins: PinnedCommit[];
+  /** The pull requests that refer to the issue; null, not empty, if the lookup failed or was skipped. */
+  pulls: LinkedPull[] | null;
+  /** The checks that were not made. */
+  limitations: string[];
+  /** Whether the repository does without `[C<score>]` titles. */
+  unscored_titles: boolean;
+  /** The lookups that have not been answered, in order, then the one that reads the issue. */
+  commands: IssueCommand[];
+}
+
+/** Pins the commit that an issue is validated against, and sorts its linked pull requests. */
+export interface IssueBaselineRequest {
+  /** The issue: a URL, `owner/repo#N`, `#N` or `N`. */
+  reference: string;
+  /** The merge target, which replaces the default branch. */
+  target?: string | null | undefined;
+  /** The default branch as you know it, for when GitHub cannot be asked. */
+  default_branch?: string | null | undefined;
+  /** What the `repo-view` command printed. */
+  repo_view?: Input | null | undefined;
+  /** What the `remote-heads` command printed. */
+  remote_heads?: Input | null | undefined;
+  /**
+   * The `fetch` command succeeded.
+   * @default false
+   */
+  fetched?: boolean | undefined;
+  /** What the `timeline` command printed, if it succeeded. */
+  timeline?: Input | null | undefined;
+  /** What the `read-pull` commands printed, one after another or in a list. */
+  pulls?: Input | null | undefined;
+  /**
+   * Further commits that claims may cite.
+   * @default []
+   */
+  pins?: string[] | undefined;
+  /**
+   * The repository does without `[C<score>]` titles.
+   * @default false
+   */
+  unscored_titles?: boolean | undefined;
+}
+
+/** Checks a verdict that an agent wrote against the arithmetic, the rules and the code. */
+export interface IssueCheckRequest {
+  /** The verdict, in Markdown. */
+  verdict: Input;
+  /** The report or the result of `issue baseline`, in JSON. */
+  baseline: Input;
+  /** What the `read-issue` command printed. Without it the validation is blocked. */
+  issue?: Input | null | undefined;
+}
+
+/** Gives the next command for closing an issue, or the reason to stop. */
+export interface IssueCloseRequest {
+  /** The report or the result of `issue baseline`, in JSON. */
+  baseline: Input;
+  /** The verdict that recommends closing, in Markdown. */
+  verdict: Input;
+  /** The model that validated the issue, for the footer. */
+  model: string;
+  /** Its effort. */
+  effort: string;
+  /** What ran it. */
+  harness: string;
+  /** The issue as it was validated. Required unless the verdict has an `Issue updatedAt:` line. */
+  issue?: Input | null | undefined;
+  /** What came of each command of this attempt: `step`, `status`, `stdout` and `stderr`. */
+  replies?: Input | null | undefined;
+  /**
+   * An earlier attempt closed the issue and posted no comment.
+   * @default false
+   */
+  closed_earlier?: boolean | undefined;
+  /** The comment that such an attempt kept. */
+  comment?: Input | null | undefined;
+}
+
+/** Where closing an issue stands. With no `command` it is over: done if the report is ok, else stopped. */
+export interface IssueClosing {
+  /** The command to run next. Add its reply to `replies`, and call again. */
+  command: IssueCommand | null;
+  /** Whether this attempt or an earlier one closed the issue. A retry passes it as `closed_earlier`. */
+  closed: boolean;
+  /** The evidence comment. A retry passes it as `comment`. */
+  comment: string | null;
+  /** Where the comment is, once it has been posted. */
+  comment_url: string | null;
+  /** What was not checked. */
+  limitations: string[];
+}
+
+/** A command for the caller to run in the checkout, with no shell. */
+export interface IssueCommand {
+  /** What it is for. */
+  step: IssueStep;
+  /** The program, `gh` or `git`, and its arguments. */
+  argv: string[];
+  /** Its standard input. */
+  stdin?: string;
+}
+
+/** What a verdict decides. */
+export type IssueDecision =
+  /** The issue could not be validated. */
+  | "blocked"
+  /** Close it: its goal already holds. */
+  | "completed"
+  /** Close it: its central claim is false, and no corrected issue leaves work. */
+  | "invalid"
+  /** Its description needs an update. */
+  | "update"
+  /** Its description needs none. */
+  | "no-update";
+
+/** An issue's new title and body. */
+export interface IssueEdit {
+  /** The title. */
+  title: string;
+  /** The body. */
+  body: string;
+  /** The command that saves them; null if the issue already has them. */
+  command: IssueCommand | null;
+}
+
+/** Gives an issue its verdict's score, in the title, rationale line and Execution block. */
+export interface IssueRestampRequest {
+  /** The report or the result of `issue baseline`, in JSON. */
+  baseline: Input;
+  /** The verdict, in Markdown. */
+  verdict: Input;
+  /** The issue as it was validated. */
+  issue: Input;
+  /** The issue as it was read again, just now. */
+  current: Input;
+  /** The model that validated the issue, for the footer. */
+  model: string;
+  /** Its effort. */
+  effort: string;
+  /** What ran it. */
+  harness: string;
+  /** A new title, in place of the issue's. */
+  title?: string | null | undefined;
+  /** The body with its prose edited, in place of the issue's. */
+  body?: Input | null | undefined;
+  /** A table of models in place of the default one. */
+  routing?: Input | null | undefined;
+}
+
+/** Says which model validates, plans, builds and reviews an issue, and at what effort. */
+export interface IssueRouteRequest {
+  /** The issue's `title` and `body`, as `gh` prints them. */
+  issue?: Input | null | undefined;
+  /** The validator's score. Without `issue`, it stands for the title's. */
+  score?: number | null | undefined;
+  /**
+   * Ignore a `score` above the title's.
+   * @default false
+   */
+  keep_stamps?: boolean | undefined;
+  /** The review bot, `claude` or `codex`, if not the one that the issue names. */
+  bot?: ReviewBot | null | undefined;
+  /** The pull request's `comments`, as `gh` prints them, for the re-review. */
+  comments?: Input | null | undefined;
+  /** A table of models in place of the default one. */
+  routing?: Input | null | undefined;
+}
+
+/** Who runs each stage. */
+export interface IssueRouting {
+  /** Validating the issue. */
+  validate: Stage;
+  /** Whether a plan comes before the build. */
+  plan_first: boolean;
+  /** Planning, when `plan_first` or a user asks for it. */
+  plan: Stage;
+  /** Building. */
+  build: Stage;
+  /** The first review; null when Codex makes it. */
+  review: Stage | null;
+  /** The comment that starts the first review. */
+  review_trigger: string;
+  /**
+   * The comment that starts a re-review after a blocking finding: a `Needs Fixing` or `Requires
+   * Human Review` item, a confirmed inline defect, or any CI failure, even a refuted one.
+   */
+  blocking_rereview_trigger: string;
+  /** The comment that starts a re-review after no blocking finding. */
+  rereview_trigger: string;
+}
+
+/** The complexity of an issue. */
+export interface IssueScore {
+  /** `25 × capability + volume` */
+  score: number;
+  /** From 0 to 3: what the riskiest or least certain part needs. */
+  capability: number;
+  /** From 0 to 24: `(scope + coupling + verification) × 2`. */
+  volume: number;
+  /** From 0 to 3. */
+  band: number;
+  /** The axis that sets the capability. */
+  driver: GradeAxis;
+  /** The routing of an issue with this score and no `## Execution` block. */
+  routing: IssueRouting;
+}
+
+/** Scores the complexity of an issue from five grades. */
+export interface IssueScoreRequest {
+  /** How much is touched. */
+  scope: number;
+  /** How much else must agree with it. */
+  coupling: number;
+  /** What a mistake costs. */
+  risk: number;
+  /** How much is unsettled. */
+  uncertainty: number;
+  /** How hard it is to prove right. */
+  verification: number;
+  /** A table of models in place of the default one. */
+  routing?: Input | null | undefined;
+}
+
+/** What dividing an issue takes. */
+export interface IssueSplit {
+  /** How it is divided. */
+  disposition: ScopeDisposition;
+  /** The commands that file the children which are still drafts, in the order of the parts. */
+  commands: IssueCommand[];
+  /** The section for the parent's body; null until every child has a number. */
+  parent_section: string | null;
+}
+
+/** Checks the children of a divided issue, and says what to file and what the parent gains. */
+export interface IssueSplitRequest {
+  /** The report or the result of `issue baseline`, in JSON. */
+  baseline: Input;
+  /** The judgement, whose `scope` lists the parts. */
+  judgement: Input;
+  /** A draft or a number for each part that is filed; see `reviewproof schema issue-children`. */
+  children?: Input | null | undefined;
+}
+
 /** What an issue says of itself. */
 export interface IssueStatement {
   /** Its number and title, or else its first line. */
@@ -1382,6 +1697,114 @@ export interface IssueStatement {
   to_be: string | null;
   /** Whether either is not stated. Then infer it, and have the user confirm it. */
   needs_confirmation: boolean;
+}
+
+/** What a command is for. */
+export type IssueStep =
+  /** Asks for the default branch. */
+  | "repo-view"
+  /** Asks whether the remote has the target branch. */
+  | "remote-heads"
+  /** Fetches the baseline branch. */
+  | "fetch"
+  /** Reads the issue. */
+  | "read-issue"
+  /** Lists what refers to the issue. */
+  | "timeline"
+  /** Reads a merged pull request. */
+  | "read-pull"
+  /** Saves a new title and body. */
+  | "edit"
+  /** Files a child issue. */
+  | "create"
+  /** Reads whether the issue is open, and when it last changed. */
+  | "read-state"
+  /** Reads the fetched tip of the baseline branch. */
+  | "read-tip"
+  /** Lists the files of a merged pull request. */
+  | "list-files"
+  /** Closes the issue. */
+  | "close"
+  /** Reads whether it did close. */
+  | "read-back"
+  /** Looks for the evidence comment. */
+  | "list-comments"
+  /** Posts the evidence comment. */
+  | "comment";
+
+/** What was found on some paths at the baseline. */
+export interface IssueTrace {
+  /** What `git grep` finds, if there was a pattern. */
+  hits: GrepHit[] | null;
+  /** The commits of the last seven days, newest first, if the time was given. */
+  recent: LoggedCommit[] | null;
+}
+
+/** Searches the baseline as `git grep` does, and lists the last seven days of commits. */
+export interface IssueTraceRequest {
+  /** The report or the result of `issue baseline`, in JSON. */
+  baseline: Input;
+  /**
+   * Pathspecs, from the root; none means every file.
+   * @default []
+   */
+  paths?: string[] | undefined;
+  /**
+   * What to search for. A line is a hit if any of them matches.
+   * @default []
+   */
+  patterns?: string[] | undefined;
+  /**
+   * `basic`, `extended` or `fixed`.
+   * @default "basic"
+   */
+  syntax?: GrepSyntax | undefined;
+  /**
+   * Ignore letter case.
+   * @default false
+   */
+  ignore_case?: boolean | undefined;
+  /**
+   * Match only whole words.
+   * @default false
+   */
+  whole_words?: boolean | undefined;
+  /** The time, such as `2026-01-31T12:00:00Z`, to list the commits of the week before it. */
+  now?: string | null | undefined;
+}
+
+/** The verdict on an issue. */
+export interface IssueVerdict {
+  /** What it decides. */
+  decision: IssueDecision;
+  /** Why, for `update`. Of a verdict that was read, only those that its text shows. */
+  reasons: UpdateReason[];
+  /** The traced grades, unless it is blocked or closes. */
+  grades: Grades | null;
+  /** The score that they give. */
+  score: number | null;
+  /** The grades that the issue has wrong. */
+  differs: GradeDifference[];
+  /** Whether the title's score or the recomputed one calls for a plan. */
+  plan: boolean;
+  /** What to do about the issue's size. */
+  scope: ScopeDisposition;
+  /** The line that offers the next step, unless it is blocked. */
+  next_step: string | null;
+  /** The same for a loop. */
+  loop_answer: LoopAnswer;
+  /** The verdict in its fixed layout. `restamp` and `close` take this text. */
+  markdown: string;
+}
+
+/** Checks an agent's claims at the baseline, and derives and renders the verdict. */
+export interface IssueVerdictRequest {
+  /** The report or the result of `issue baseline`, in JSON. */
+  baseline: Input;
+  /** What the `read-issue` command printed. Without it the validation is blocked. */
+  issue?: Input | null | undefined;
+  /** The claims, grades and reasons; see `reviewproof schema issue-judgement`. */
+  judgement?: Input | null | undefined;
 }
 
 /** Where something is stated. */
@@ -1490,6 +1913,34 @@ export type Level =
 /** A line, or a range of lines such as `12-20`, counted from 1. */
 export type Lines = string;
 
+/** A pull request that refers to the issue. */
+export interface LinkedPull {
+  /** Its page. */
+  url: string;
+  /** Where it stands. */
+  standing: PullStanding;
+}
+
+/** A commit in a log. */
+export interface LoggedCommit {
+  /** Its id. */
+  commit: CommitId;
+  /** When it was committed, in seconds since 1970. */
+  time: number;
+  /** Its whole message. */
+  message: string;
+}
+
+/** A verdict for a loop that has a fixed vocabulary. */
+export interface LoopAnswer {
+  /** `INVALID` for a verdict that is blocked or closes, at which a loop stops; otherwise `VALID`. */
+  verdict: string;
+  /** Why it is `INVALID`. */
+  reason: string | null;
+  /** The score, or 0 if it is `INVALID`. */
+  complexity: number;
+}
+
 /** What Git and the policy say about a scope. */
 export interface MechanicalFacts {
   /** How many files the candidate range changes. */
@@ -1557,6 +2008,14 @@ export type OutputFormat =
 
 /** An unanchored extended regular expression, without look-around or back-references. */
 export type Pattern = string;
+
+/** A commit, other than the baseline, that claims may cite. */
+export interface PinnedCommit {
+  /** As the caller named it. */
+  revision: string;
+  /** Null if this clone lacks it. */
+  commit: CommitId | null;
+}
 
 /** A test that the trace plans. */
 export interface PlannedTest {
@@ -1743,6 +2202,21 @@ export interface ProviderEvidence {
   local_diff_sha256: Digest;
 }
 
+/** Where a linked pull request stands. */
+export type PullStanding =
+  /** It is merged, and in the baseline. Only this one is a fix. */
+  | "fix"
+  /** It is open, which is a concern. */
+  | "open"
+  /** It was closed without being merged. */
+  | "closed"
+  /** It is merged, but into another branch or repository, or after the baseline. */
+  | "elsewhere"
+  /** It was merged into the baseline, and then reverted. */
+  | "reverted"
+  /** It is merged, and its merge commit has not been looked up. */
+  | "unconfirmed";
+
 /** Something that only judgement can settle. */
 export type Question =
   /** Is the fault that it describes really there, or is it speculation? */
@@ -1767,6 +2241,13 @@ export interface RecordedVerdict {
   /** Telemetry, for the host to send. */
   events: TelemetryEvent[];
 }
+
+/** The bot that reviews a pull request. */
+export type ReviewBot =
+  /** `@claude` */
+  | "claude"
+  /** `@codex` */
+  | "codex";
 
 /** One inline comment of a review. */
 export interface ReviewComment {
@@ -2033,6 +2514,19 @@ export interface ScopeDecision {
   artifacts?: EvidenceLink;
 }
 
+/** What to do about an issue's size. */
+export type ScopeDisposition =
+  /** Keep it as it is. */
+  | "ok"
+  /** Keep one issue, with its parts as a checklist in the body. */
+  | "checklist"
+  /** Keep the core part, and file each other part by itself. */
+  | "split"
+  /** File the large parts, and make the parent a checklist of all. */
+  | "umbrella"
+  /** Keep the core, and move the rest to a Future note. */
+  | "narrow";
+
 /** Whether there was an earlier review. */
 export type ScopeMode =
   /** There was none. */
@@ -2138,6 +2632,40 @@ export interface SoughtName {
   /** Its first line at the head, in the code that changed or that the documents name. */
   found_at: Citation | null;
 }
+
+/** The model of one stage, after every override and clamp. */
+export interface Stage {
+  /** Its name, such as `Opus 5.5`. */
+  model: string;
+  /** The effort that it runs at. */
+  effort: StageEffort;
+  /** What runs it. */
+  runner: StageRunner;
+  /** The id that a Codex or Cursor stamp gives. It is the issue's text: keep it from a shell. */
+  model_id?: string;
+}
+
+/** How hard a model works. */
+export type StageEffort =
+  /** The least. */
+  | "low"
+  /** More than `low`. */
+  | "medium"
+  /** More than `medium`. */
+  | "high"
+  /** More than `high`. */
+  | "xhigh"
+  /** The most. */
+  | "max";
+
+/** What runs a model. */
+export type StageRunner =
+  /** Claude itself. */
+  | "claude"
+  /** The Codex CLI. */
+  | "codex"
+  /** The Cursor CLI. */
+  | "cursor";
 
 /** A piece of evidence that is not in the working tree. */
 export interface StaleEvidence {
@@ -2326,6 +2854,31 @@ export interface UntypedReport {
   result: unknown;
 }
 
+/** Why an issue needs an update. */
+export type UpdateReason =
+  /** A material claim is Refuted. */
+  | "refuted-claim"
+  /** A material claim is Conditional. */
+  | "conditional-claim"
+  /** The architecture is Underspecified or Infeasible. */
+  | "architecture-gap"
+  /** The proposal has gaps, or contradicts itself. */
+  | "consistency-gap"
+  /** A concern is material. */
+  | "concern"
+  /** The issue omits a site that the work needs. */
+  | "missing-scope"
+  /** Closing was proposed, and work is left. */
+  | "work-remains"
+  /** The body lacks the checklist of its parts. */
+  | "restructure"
+  /** The title has no score. */
+  | "missing-prefix"
+  /** The title has another score. */
+  | "score-differs"
+  /** The rationale line has other grades. */
+  | "grades-differ";
+
 /** A UUID. */
 export type Uuid = string;
 
@@ -2438,3 +2991,29 @@ export interface Window {
   /** Each line as `12: text`. */
   text: string;
 }
+
+export type evidence = item | item[];
+
+export type item =
+  /** Prose. Each `file:line` in it is checked. */
+  | string
+  | {
+    path: string;
+    /** `12` or `12-20`. */
+    lines?: string | number | undefined;
+    /** Text of the file, verbatim; `...` stands for a gap. */
+    quote?: string | undefined;
+  }
+  | {
+    /** A `git grep` pattern. Its hits are found and recorded for you. */
+    search: string;
+    syntax?: "basic" | "extended" | "fixed" | undefined;
+    ignore_case?: boolean | undefined;
+    whole_words?: boolean | undefined;
+    /** Pathspecs, from the root. */
+    paths?: string[] | undefined;
+  }
+  | {
+    /** A pull request that is merged into the baseline. */
+    pull: number;
+  };

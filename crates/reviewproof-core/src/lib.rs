@@ -37,6 +37,7 @@ mod faults;
 pub mod findings;
 pub mod git;
 mod github;
+pub mod issue;
 mod json;
 pub mod limits;
 mod markdown;

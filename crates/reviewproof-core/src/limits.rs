@@ -30,3 +30,7 @@ pub const RISK_EVIDENCE: usize = 100;
 pub const SEARCH_TERMS: usize = 256;
 /// The most files, and the most lines, that the search for one hint lists. It counts the rest.
 pub const SEARCH_RESULTS: usize = 20;
+/// The most hits of one search at an issue's baseline.
+pub const SEARCH_HITS: usize = 100_000;
+/// The most parts that one issue is divided into.
+pub const ISSUE_PARTS: usize = 100;

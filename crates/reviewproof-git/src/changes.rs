@@ -13,6 +13,9 @@ use crate::attributes::{AttributeFiles, DiffAttribute};
 use crate::cache::Weigh;
 use crate::objects::{self, Objects};
 
+/// Git calls a file binary if it has a NUL this early.
+const SNIFFED_BYTES: usize = 8000;
+
 /// One version of a file.
 #[derive(Clone, Debug)]
 pub(crate) struct Side {
@@ -23,6 +26,16 @@ pub(crate) struct Side {
 }
 
 impl Side {
+    pub(crate) fn is_binary(&self, content: &[u8]) -> bool {
+        match self.attribute {
+            DiffAttribute::Binary => true,
+            DiffAttribute::Text => false,
+            DiffAttribute::Unspecified | DiffAttribute::Driver(_) => {
+                memchr::memchr(0, &content[..content.len().min(SNIFFED_BYTES)]).is_some()
+            }
+        }
+    }
+
     pub(crate) fn is_regular(&self) -> bool {
         matches!(self.kind, EntryKind::Blob | EntryKind::BlobExecutable)
     }
@@ -105,7 +118,6 @@ impl Weigh for Changes {
 }
 
 impl Changes {
-    /// One walk over the folders that differ also finds the head's `.gitattributes` that can apply.
     pub(crate) fn between(
         objects: &Objects,
         range: &CommitRange,
@@ -113,14 +125,26 @@ impl Changes {
     ) -> Result<Self> {
         let (old, new) =
             (objects::root_tree(objects, &range.base)?, objects::root_tree(objects, &range.head)?);
+        Self::between_trees(objects, (Some(old), new), ignore_case, &|_| true)
+    }
+
+    /// One walk over the folders that differ, and that `enters` allows, also finds the new side's
+    /// `.gitattributes` that can apply. With no old tree, every file is added.
+    pub(crate) fn between_trees(
+        objects: &Objects,
+        (old, new): (Option<ObjectId>, ObjectId),
+        ignore_case: bool,
+        enters: &dyn Fn(&BStr) -> bool,
+    ) -> Result<Self> {
         let mut walk = Walk {
             objects,
+            enters,
             folder: BString::default(),
             pairs: Vec::new(),
             attributes: Vec::new(),
             visited: 0,
         };
-        walk.compare(Some(old), Some(new), 0)?;
+        walk.compare(old, Some(new), 0)?;
         let mut changes = Self {
             pairs: walk.pairs,
             attributes: AttributeFiles::new(walk.attributes, ignore_case),
@@ -147,6 +171,7 @@ impl Changes {
 
 struct Walk<'a> {
     objects: &'a Objects,
+    enters: &'a dyn Fn(&BStr) -> bool,
     /// Empty, or ending in `/`.
     folder: BString,
     pairs: Vec<Pair>,
@@ -206,12 +231,11 @@ impl Walk<'_> {
         if entry.mode.is_tree() {
             let length = self.folder.len();
             self.folder.push_str(entry.filename);
-            self.folder.push(b'/');
-            self.compare(
-                old.map(|old| old.oid.to_owned()),
-                new.map(|new| new.oid.to_owned()),
-                depth + 1,
-            )?;
+            if (self.enters)(self.folder.as_bstr()) {
+                self.folder.push(b'/');
+                let id = |entry: &EntryRef<'_>| entry.oid.to_owned();
+                self.compare(old.map(id), new.map(id), depth + 1)?;
+            }
             self.folder.truncate(length);
             return Ok(());
         }

@@ -65,7 +65,8 @@ pub use operation::{Operation, OperationInfo};
 pub use repository::Repository;
 pub use reviewproof_core::{
     Code, Diagnostic, Digest, Error, Excerpt, Outcome, ParseError, Pattern, Report, Result,
-    Severity, Warnings, artifacts, assessment, citation, codes, conformance, findings, git, limits,
+    Severity, Warnings, artifacts, assessment, citation, codes, conformance, findings, git, issue,
+    limits,
 };
 
 /// The version of this library.

@@ -16,9 +16,6 @@ use crate::{Repo, parallel};
 use fallback::Job;
 use lines::LineDiff;
 
-/// Git calls a file binary if it has a NUL this early.
-const SNIFFED_BYTES: usize = 8000;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
     /// Only counts and hunks are wanted, so a diff driver makes no difference.
@@ -79,12 +76,7 @@ impl<'a> Content<'a> {
         }
         let may_be_binary = side.attribute != DiffAttribute::Text;
         match objects::read(objects, &side.id, Kind::Blob, buffer) {
-            Ok(bytes)
-                if may_be_binary
-                    && memchr::memchr(0, &bytes[..bytes.len().min(SNIFFED_BYTES)]).is_some() =>
-            {
-                Ok(Self::Binary)
-            }
+            Ok(bytes) if side.is_binary(bytes) => Ok(Self::Binary),
             Ok(bytes) => Ok(Self::Text(bytes)),
             Err(error)
                 if may_be_binary

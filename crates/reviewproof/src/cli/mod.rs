@@ -12,6 +12,7 @@ mod command;
 mod conform;
 mod derive;
 mod diff;
+mod issue;
 mod output;
 mod parser;
 mod reference;

@@ -3,7 +3,7 @@
 use schemars::Schema;
 
 use crate::operation::as_read;
-use crate::{artifacts, conformance, findings};
+use crate::{artifacts, conformance, findings, issue};
 
 /// A format's name, and the schema of the type that describes it, whose doc comment is the format's
 /// description.
@@ -19,6 +19,8 @@ pub(super) const FORMATS: &[Format] = &[
     ("risk-signals", as_read::<artifacts::RiskSignals>),
     ("thread-overrides", as_read::<Vec<artifacts::ThreadOverride>>),
     ("judge-decisions", as_read::<findings::JudgeReply>),
+    ("issue-judgement", issue::judgement_schema),
+    ("issue-children", issue::children_schema),
     ("conformance-judgement", conformance::judgement_schema),
     ("risk-verdict", super::assess::verdict_schema),
 ];

@@ -10,6 +10,7 @@ mod derive;
 mod diff;
 mod explain;
 mod formats;
+mod issue;
 mod schema;
 
 pub use artifacts::{
@@ -28,6 +29,11 @@ pub use derive::{
 };
 pub use diff::{DiffRequest, DiffResult};
 pub use explain::{CodeExplanation, ExplainRequest, ExplainResult};
+pub use issue::{
+    IssueBaselineRequest, IssueCheckRequest, IssueCloseRequest, IssueRestampRequest,
+    IssueRouteRequest, IssueScoreRequest, IssueSplitRequest, IssueTraceRequest,
+    IssueVerdictRequest,
+};
 pub use schema::{SchemaEntry, SchemaKind, SchemaRequest, SchemaResult};
 
 use crate::artifacts::{
@@ -38,6 +44,10 @@ use crate::conformance::{ConformancePlan, ConformanceResult};
 use crate::context::Context;
 use crate::findings::CheckResult;
 use crate::git::CommitRange;
+use crate::issue::{
+    IssueBaseline, IssueClosing, IssueEdit, IssueRouting, IssueScore, IssueSplit, IssueTrace,
+    IssueVerdict,
+};
 use crate::{Operation, OperationInfo, Report, Result, assessment};
 
 /// Registers each operation once: `"name" => Request -> Output, kind of command;`. The request has a
@@ -76,6 +86,15 @@ operations! {
     "check" => CheckRequest -> CheckResult, standard;
     "merge-decisions" => MergeDecisionsRequest -> CheckResult, standard;
     "diff" => DiffRequest -> DiffResult, standard;
+    "issue-baseline" => IssueBaselineRequest -> IssueBaseline, standard;
+    "issue-trace" => IssueTraceRequest -> IssueTrace, standard;
+    "issue-score" => IssueScoreRequest -> IssueScore, standard;
+    "issue-route" => IssueRouteRequest -> IssueRouting, standard;
+    "issue-verdict" => IssueVerdictRequest -> IssueVerdict, standard;
+    "issue-check" => IssueCheckRequest -> IssueVerdict, standard;
+    "issue-restamp" => IssueRestampRequest -> IssueEdit, standard;
+    "issue-split" => IssueSplitRequest -> IssueSplit, standard;
+    "issue-close" => IssueCloseRequest -> IssueClosing, standard;
     "conform-plan" => ConformPlanRequest -> ConformancePlan, standard;
     "conform-verdict" => ConformVerdictRequest -> ConformanceResult, standard;
     "assess-status" => AssessStatusRequest -> assessment::AssessmentStatus, standard;

@@ -13,6 +13,7 @@ mod assess_durability;
 mod conform;
 mod diff;
 mod docs;
+mod issue;
 mod reference;
 
 use reviewproof_testkit::{Run, Scratch};

@@ -1,0 +1,127 @@
+//! The `## Execution` block: its fields, and how a new score changes them.
+
+use std::ops::Range;
+
+use super::{Body, Splice, line_end, yes_or_no};
+use crate::issue::StageEffort;
+use crate::issue::grades::calls_for_plan;
+use crate::issue::routing::{Class, Table};
+use crate::markdown::{Block, Field, Line, inline};
+
+const OLD_PLAN_KEY: &str = "fableplan first";
+
+keywords! {
+    /// The fields that routing reads.
+    pub(in crate::issue) enum Key {
+        BuildModel = "Build model",
+        Effort = "Effort",
+        PlanFirst = "plan first",
+        Review = "PR review",
+        ValidateModel = "Validate model",
+        ValidateEffort = "Validate effort",
+        PlanModel = "Plan model",
+        PlanEffort = "Plan effort",
+    }
+}
+
+pub(in crate::issue) struct Execution<'a> {
+    pub(in crate::issue) start: usize,
+    fields: Vec<(Line<'a>, Field<'a>)>,
+    /// Where a new field goes.
+    end: usize,
+    line_end: &'static str,
+}
+
+impl<'a> Execution<'a> {
+    pub(in crate::issue) fn find(text: &'a str) -> Option<Self> {
+        let body = Body::new(text);
+        let section = body.section("Execution")?;
+        let heading = section.heading.line;
+        let (mut fields, mut end) = (Vec::new(), heading.span().end);
+        for block in section.body {
+            let Block::Item(item) = block else { continue };
+            let Some(field) = item.field().filter(|_| item.depth == 0) else { continue };
+            fields.push((item.line, field));
+            end = item.continuation.last().unwrap_or(&item.line).span().end;
+        }
+        Some(Self { start: heading.start, fields, end, line_end: line_end(text) })
+    }
+
+    fn field(&self, key: Key) -> Option<&(Line<'a>, Field<'a>)> {
+        let is_old_spelling = |field: &Field<'_>| key == Key::PlanFirst && field.is(OLD_PLAN_KEY);
+        self.fields.iter().find(|(_, field)| field.is(key.as_str()) || is_old_spelling(field))
+    }
+
+    pub(in crate::issue) fn value(&self, key: Key) -> Option<&'a str> {
+        self.field(key).map(|(_, field)| field.value).filter(|value| !value.is_empty())
+    }
+
+    /// Reads the field `key` with `read`, which also gives the words that it read, and finds those.
+    fn stamp<T>(
+        &self,
+        key: Key,
+        read: impl Fn(&'a str) -> Option<(T, &'a str)>,
+    ) -> Option<(T, Range<usize>)> {
+        let (line, field) = self.field(key)?;
+        read(field.value).map(|(value, words)| (value, line.span_of(words)))
+    }
+
+    /// What changes when the title's score goes from `old` to `new`. A rise lowers nothing, and a fall
+    /// lowers only what was the old band's default: any other value is deliberate.
+    pub(in crate::issue) fn restamp(&self, table: &Table, old: Option<u8>, new: u8) -> Vec<Splice> {
+        let spellings = self.fields.iter().filter(|(_, field)| field.is(OLD_PLAN_KEY));
+        let mut splices: Vec<_> = spellings
+            .map(|(line, field)| (line.span_of(field.key), Key::PlanFirst.to_string()))
+            .collect();
+        if old != Some(new) {
+            let fell_from = old.filter(|old| *old > new);
+            self.restamp_build(table, fell_from, new, &mut splices);
+            splices.extend(self.restamp_plan(fell_from, new));
+        }
+        splices
+    }
+
+    fn restamp_build(
+        &self,
+        table: &Table,
+        fell_from: Option<u8>,
+        new: u8,
+        splices: &mut Vec<Splice>,
+    ) {
+        let model = self.stamp(Key::BuildModel, |value| table.model(value));
+        let follows_band = |class| matches!(class, Class::Light | Class::Standard);
+        if self.value(Key::BuildModel).is_some()
+            && !model.as_ref().is_some_and(|(model, _)| follows_band(model.class))
+        {
+            return;
+        }
+        let (to, from) =
+            (&table.band(Some(new)).build, fell_from.map(|old| &table.band(Some(old)).build));
+        if let Some((model, span)) = model {
+            let moves = match from {
+                Some(from) => model.rank == from.model.rank && model.rank != to.model.rank,
+                None => model.rank < to.model.rank,
+            };
+            splices.extend(moves.then(|| (span, inline(&to.stage().stamp()))));
+        }
+        if let Some((effort, span)) = self.stamp(Key::Effort, StageEffort::leading) {
+            let moves = from
+                .map_or(effort < to.effort, |from| effort == from.effort && effort != to.effort);
+            splices.extend(moves.then(|| (span, to.effort.to_string())));
+        }
+    }
+
+    fn restamp_plan(&self, fell_from: Option<u8>, new: u8) -> Option<Splice> {
+        let rises = fell_from.is_none() && calls_for_plan(new);
+        let falls = fell_from.is_some_and(calls_for_plan) && !calls_for_plan(new);
+        match self.stamp(Key::PlanFirst, yes_or_no) {
+            Some((false, span)) if rises => Some((span, "Yes".to_owned())),
+            Some((true, span)) if falls => Some((span, "No".to_owned())),
+            None if rises && self.field(Key::PlanFirst).is_none() => Some((
+                self.end..self.end,
+                format!("{}- **{}:** Yes", self.line_end, Key::PlanFirst),
+            )),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,289 @@
+//! Holding a verdict that an agent wrote to the arithmetic, the rules and the repository.
+
+use super::body::{Body, title_score};
+use super::evidence::{Prover, Support, uncited};
+use super::gh::{Snapshot, lookup};
+use super::pinned::Pinned;
+use super::sheet::{ClaimStatus, Closure, Headline, Note, Page, Place, Sheet};
+use super::verdict::{differences, evident_reasons, missing_input};
+use super::{Grades, IssueFacts, IssueVerdict, PullStanding, UpdateReason};
+use crate::faults::Faults;
+use crate::text::{counted, listed};
+use crate::{Code, Diagnostic, Document, Report, Result, Warnings, codes};
+
+/// Reads a verdict in Markdown, and reports each place where it contradicts the arithmetic, the
+/// rules, the issue or the code at the baseline. A blocked verdict fails the report even when sound.
+pub fn check(
+    git: &dyn IssueFacts,
+    baseline: &Document,
+    issue: Option<&Document>,
+    verdict: &Document,
+) -> Result<Report<IssueVerdict>> {
+    let check = |faults: &Faults| {
+        let pinned = Pinned::read_in(git, baseline, faults)?;
+        let issue = lookup(issue, "issue", faults, Snapshot::from_json)?;
+        let Some(page) = Page::open(verdict, faults)? else { return Ok(None) };
+        let Some((sheet, pinned)) = page.read().zip(pinned) else { return Ok(None) };
+        Prover::with(git, &pinned, |prover| {
+            let checker = Checker { page: &page, sheet: &sheet, prover };
+            Ok(Some(IssueVerdict::of(&sheet, checker.check(issue.as_ref())?)))
+        })
+    };
+    Faults::collect_with_gate(Warnings::Report, check, IssueVerdict::gate)
+}
+
+struct Checker<'a> {
+    page: &'a Page<'a>,
+    sheet: &'a Sheet,
+    prover: &'a Prover<'a>,
+}
+
+impl Checker<'_> {
+    fn check(&self, issue: Option<&Snapshot>) -> Result<Vec<UpdateReason>> {
+        let Sheet { headline, parts, .. } = self.sheet;
+        self.sheet.require_subject(self.page, self.prover.pinned);
+        self.check_baseline();
+        self.check_findings()?;
+        let is_untraced = !parts.claims.is_empty()
+            && parts.claims.iter().all(|claim| claim.mark == ClaimStatus::Unverified);
+        let missing = missing_input(self.prover.pinned, issue)
+            .or(is_untraced.then(|| "every claim is Unverified".to_owned()));
+        if let Some(missing) = missing.filter(|_| headline.mark != Headline::Blocked) {
+            self.fault(
+                codes::VERDICT_CONTRADICTION,
+                format!("the verdict must be blocked: {missing}"),
+                "write `Validation blocked`, or pass what is missing",
+            );
+        }
+        match (&headline.mark, issue, parts.grades()) {
+            (Headline::Close(closure), Some(issue), _) => self.check_close(*closure, issue)?,
+            (Headline::Review { update, stated, .. }, Some(issue), Some(grades)) => {
+                self.check_plan(stated.plan, grades, issue);
+                self.check_differences(grades, issue);
+                return Ok(self.check_update(*update, grades, issue));
+            }
+            _ => {}
+        }
+        Ok(Vec::new())
+    }
+
+    /// Reports a fault of the verdict as a whole, at its verdict line.
+    fn fault(&self, code: Code, message: impl Into<String>, help: impl Into<String>) {
+        self.page.report(&self.sheet.headline.place, Diagnostic::new(code, message).help(help));
+    }
+
+    fn check_baseline(&self) {
+        let (parts, baseline) = (&self.sheet.parts, &self.prover.pinned.baseline);
+        if let Some((stated, commit)) = parts.baseline.as_ref().zip(baseline.commit.as_ref())
+            && !(stated.text.len() >= 4 && commit.as_str().starts_with(&stated.text))
+        {
+            let fault = Diagnostic::new(
+                codes::VERDICT_OFF_BASELINE,
+                "the verdict names another commit than the baseline",
+            );
+            self.page.report(
+                &stated.place,
+                fault
+                    .expected(commit)
+                    .actual(&stated.text)
+                    .help("read everything at the pinned commit"),
+            );
+        }
+        let off =
+            |message: String, help: &str| self.fault(codes::VERDICT_OFF_BASELINE, message, help);
+        if !baseline.limitations.is_empty() && !self.page.text.to_lowercase().contains("limitation")
+        {
+            off(
+                format!(
+                    "the verdict states no limitation, and has these: {}",
+                    baseline.limitations.join("; ")
+                ),
+                "list them under `Limitations:`",
+            );
+        }
+        let concerns = parts
+            .concerns
+            .iter()
+            .map(|note| note.text.to_lowercase())
+            .collect::<Vec<_>>()
+            .join("\n");
+        let Some(pulls) = &baseline.pulls else {
+            if !["timeline", "lookup", "linked"].iter().any(|word| concerns.contains(word)) {
+                off(
+                    "the verdict does not say that the lookup of linked pull requests failed"
+                        .to_owned(),
+                    "say so under `Concerns:`, or pin the baseline with `timeline`",
+                );
+            }
+            return;
+        };
+        let after_marks = concerns.split('#').skip(1).chain(concerns.split("/pull/").skip(1));
+        let numbers = after_marks
+            .filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
+        let named: std::collections::HashSet<u64> = numbers.collect();
+        for (repo, number) in pulls
+            .iter()
+            .filter(|pull| pull.standing == PullStanding::Open)
+            .filter_map(|pull| pull.name())
+        {
+            if !named.contains(&number) {
+                off(
+                    format!(
+                        "the verdict leaves out the open pull request {}",
+                        repo.pull_url(number)
+                    ),
+                    "list it under `Concerns:`",
+                );
+            }
+        }
+    }
+
+    fn prove(&self, text: &str, place: &Place) -> Result<Support> {
+        self.prover.check(text, &|fault| self.page.report(place, fault))
+    }
+
+    fn prove_all<M>(&self, notes: &[Note<M>]) -> Result<()> {
+        notes.iter().try_for_each(|note| self.prove(&note.text, &note.place).map(drop))
+    }
+
+    fn check_findings(&self) -> Result<()> {
+        let parts = &self.sheet.parts;
+        for claim in &parts.claims {
+            match self.prove(claim.evidence(), &claim.place)? {
+                _ if claim.mark == ClaimStatus::Unverified => {}
+                Support::Nothing => self.page.report(&claim.place, uncited("the claim")),
+                Support::Unavailable => {
+                    let fault = Diagnostic::new(
+                        codes::VERDICT_CONTRADICTION,
+                        "the claim rests on a commit that is not in this clone",
+                    );
+                    self.page.report(&claim.place, fault.help("mark it Unverified"));
+                }
+                _ => {}
+            }
+        }
+        self.prove_all(&parts.architecture)?;
+        self.prove_all(&parts.concerns)?;
+        self.prove_all(&parts.consistency)?;
+        self.prove_all(&parts.axes)
+    }
+
+    fn check_close(&self, closure: Closure, issue: &Snapshot) -> Result<()> {
+        let Sheet { headline, parts, .. } = self.sheet;
+        let mut has_pull = false;
+        for note in &parts.evidence {
+            let is_reported = std::cell::Cell::new(false);
+            self.prover.require_fixes(note.evidence(), &|fault| {
+                is_reported.set(true);
+                self.page.report(&note.place, fault);
+            });
+            let support = self.prove(note.evidence(), &note.place)?;
+            if !support.can_close() && !is_reported.get() {
+                self.page.report(&note.place, uncited("the evidence"));
+            }
+            has_pull |= support == Support::MergedPull || is_reported.get();
+        }
+        let contradiction =
+            |message: String, help: &str| self.fault(codes::VERDICT_CONTRADICTION, message, help);
+        if closure == Closure::Invalid {
+            if !parts.claims.iter().any(|claim| claim.mark == ClaimStatus::Refuted) {
+                contradiction(
+                    "the issue is called Invalid, but no claim is Refuted".to_owned(),
+                    "only a Refuted central claim makes it so",
+                );
+            }
+            return Ok(());
+        }
+        let (criteria, shown) = (Body::new(&issue.body).criteria().len(), parts.evidence.len());
+        if !has_pull && (1..criteria).contains(&shown) {
+            let message = format!(
+                "the issue has {criteria} acceptance criteria, and the evidence {}",
+                counted(shown, "line")
+            );
+            contradiction(message, "prove each; a goal that holds in part calls for an update");
+        }
+        let names = |target: &str| {
+            headline.text.contains(target) && headline.text.contains("default branch")
+        };
+        if !self.prover.pinned.target().is_none_or(names) {
+            let help = "name the target, and say that the default branch was not checked";
+            self.fault(
+                codes::VERDICT_OFF_BASELINE,
+                "the reason does not say which branch was checked",
+                help,
+            );
+        }
+        Ok(())
+    }
+
+    fn check_plan(&self, stated: Option<bool>, grades: Grades, issue: &Snapshot) {
+        let plan = Sheet::plan_signal(title_score(&issue.title), grades);
+        if stated != Some(plan) {
+            let help = format!(
+                "write `plan: {}`: it is yes when the title's score or the recomputed one is 75 or more",
+                if plan { "yes" } else { "no" }
+            );
+            self.fault(
+                codes::VERDICT_ARITHMETIC,
+                "the plan signal does not follow from the scores",
+                help,
+            );
+        }
+    }
+
+    fn check_differences(&self, grades: Grades, issue: &Snapshot) {
+        let (expected, stated) = (differences(issue, grades), &self.sheet.parts.differs);
+        for note in stated.iter().filter(|note| !expected.contains(&note.mark)) {
+            let right = expected.iter().find(|differs| differs.axis == note.mark.axis);
+            let fault = Diagnostic::new(
+                codes::VERDICT_CONTRADICTION,
+                "the `Differs:` line does not match the issue's rationale line and `Axes:`",
+            );
+            self.page.report(
+                &note.place,
+                fault
+                    .help(right.map_or("remove it".to_owned(), |right| format!("write `{right}`"))),
+            );
+        }
+        for differs in expected
+            .iter()
+            .filter(|differs| stated.iter().all(|note| note.mark.axis != differs.axis))
+        {
+            let message = format!("the issue states another grade for {}", differs.axis.title());
+            self.fault(
+                codes::VERDICT_CONTRADICTION,
+                message,
+                format!("add `{differs}` under `Axes:`"),
+            );
+        }
+    }
+
+    fn check_update(&self, update: bool, grades: Grades, issue: &Snapshot) -> Vec<UpdateReason> {
+        let parts = &self.sheet.parts;
+        let mut reasons = evident_reasons(parts, grades, issue, self.prover.pinned);
+        if update {
+            reasons.extend(
+                parts.claims.iter().filter_map(|claim| UpdateReason::for_claim(claim.mark)),
+            );
+            return reasons;
+        }
+        if !reasons.is_empty() {
+            self.fault(
+                codes::VERDICT_CONTRADICTION,
+                format!("the verdict says No despite {}", listed(&reasons)),
+                "say Yes, and list the edits",
+            );
+        }
+        for claim in
+            parts.claims.iter().filter(|claim| UpdateReason::for_claim(claim.mark).is_some())
+        {
+            let warning = Diagnostic::new(
+                codes::VERDICT_DOUBTFUL,
+                format!("the verdict says No, and this claim is {}", claim.mark),
+            );
+            self.page
+                .report(&claim.place, warning.help("say Yes unless the claim is not material"));
+        }
+        Vec::new()
+    }
+}

@@ -1,0 +1,112 @@
+//! The evidence comment, which is posted after the issue has closed, and once.
+
+use serde::Deserialize;
+
+use super::{Closer, Flow, Halt};
+use crate::issue::IssueStep;
+use crate::issue::evidence::split_statement;
+use crate::markdown::{code_span, one_line};
+use crate::text::printable_line;
+use crate::{Diagnostic, codes};
+
+#[derive(Deserialize)]
+struct Comments {
+    comments: Vec<Comment>,
+}
+
+#[derive(Deserialize)]
+struct Comment {
+    body: String,
+    url: Option<String>,
+}
+
+/// `text` with no `@name` that would notify a person or start a bot.
+fn unmentioned(text: &str) -> String {
+    let words = text.split(' ').map(|word| match word.split_once('@') {
+        Some((before, name)) if !before.ends_with(char::is_alphanumeric) => {
+            format!("{before}@\u{200b}{name}")
+        }
+        _ => word.to_owned(),
+    });
+    printable_line(&words.collect::<Vec<_>>().join(" ")).into_owned()
+}
+
+fn missing(why: &str) -> Diagnostic {
+    Diagnostic::new(
+        codes::EVIDENCE_COMMENT_MISSING,
+        format!("the issue is closed with no evidence comment: {why}"),
+    )
+    .help("try again with `closed_earlier`, the kept `comment` and no replies")
+}
+
+impl Closer<'_> {
+    /// The part that the verdict alone decides, by which the comment is known again.
+    fn opening(&self) -> String {
+        let reason = unmentioned(&self.sheet.headline.text);
+        let mut text = format!("Closed as {}: {reason}\n\nEvidence:\n", self.closure);
+        for note in &self.sheet.parts.evidence {
+            let (statement, rest) = note.text.split_at(split_statement(&note.text).0.len());
+            text += &format!("- {}{}\n", unmentioned(statement), printable_line(rest));
+        }
+        text
+    }
+
+    /// Checks the evidence again, and writes the comment.
+    pub(super) fn prepare_comment(&mut self) -> Flow<()> {
+        let tip = self.recheck()?;
+        let target = self.pinned.target().map(|target| {
+            format!(
+                "The target branch is {}; the default branch was not checked.",
+                code_span(target)
+            )
+        });
+        self.state.limitations.extend(target);
+        let notes: String = self.state.limitations.iter().map(|note| format!(" {note}")).collect();
+        let (opening, commit) = (self.opening(), self.git.abbreviate(&tip)?);
+        self.state.comment = Some(format!(
+            "{opening}\nChecked at {commit}.{notes}\n\n---\n{}\n",
+            self.signature.line()
+        ));
+        Ok(())
+    }
+
+    /// A post that seemed to fail may have landed, so the comment is looked for first.
+    pub(super) fn retry_comment(&mut self) -> Flow<()> {
+        let listed: Comments = self.view(IssueStep::ListComments, "comments")?.map_err(|why| {
+            Halt::Stop(vec![missing(&format!("cannot list its comments: {why}"))])
+        })?;
+        let (opening, kept) =
+            (one_line(&self.opening()), self.state.comment.as_deref().map(one_line));
+        let is_ours = |body: String| body.starts_with(&opening) || Some(body) == kept;
+        if let Some(posted) =
+            listed.comments.into_iter().find(|comment| is_ours(one_line(&comment.body)))
+        {
+            self.state.comment_url = posted.url;
+            return Ok(());
+        }
+        if self.state.comment.is_none() {
+            self.prepare_comment().map_err(|halt| match halt {
+                Halt::Stop(mut reasons) => {
+                    reasons.push(
+                        missing("the evidence could not be confirmed again")
+                            .help("look at the issue"),
+                    );
+                    Halt::Stop(reasons)
+                }
+                other => other,
+            })?;
+        }
+        self.post_comment()
+    }
+
+    pub(super) fn post_comment(&mut self) -> Flow<()> {
+        let post = self.command(IssueStep::Comment, "comment", &[]);
+        let post = post.with_body(self.state.comment.as_deref().unwrap_or_default());
+        let url = self
+            .replies
+            .ask(post)?
+            .map_err(|why| Halt::Stop(vec![missing(&format!("posting it failed: {why}"))]))?;
+        self.state.comment_url = Some(url.trim().to_owned());
+        Ok(())
+    }
+}

@@ -1,0 +1,258 @@
+//! The gate through which an issue is closed.
+//!
+//! The procedure is written as if it ran its commands. Each call replays it over the replies so far,
+//! and halts at the first command that has none, so the order cannot be got wrong.
+
+mod comment;
+mod recheck;
+mod replies;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use replies::{Flow, Halt, Replies};
+
+use super::gh::{Snapshot, is_same_time};
+use super::pinned::Pinned;
+use super::sheet::{Closure, Headline, Page, Sheet};
+use super::{IssueCommand, IssueFacts, IssueStep, Signature};
+use crate::faults::Faults;
+use crate::text::quoted;
+use crate::{Diagnostic, Document, Error, Report, Result, Warnings, codes};
+
+const VALIDATE_AGAIN: &str = "validate the issue again";
+
+/// What [`close`] takes.
+#[derive(Clone, Copy, Debug)]
+pub struct CloseInputs<'a> {
+    /// The result of [`baseline`](super::baseline()). The commit is taken from the verdict.
+    pub baseline: &'a Document,
+    /// The verdict that recommends closing, in Markdown.
+    pub verdict: &'a Document,
+    /// The issue as it was validated. Without it, the verdict must have an `Issue updatedAt:` line.
+    pub issue: Option<&'a Document>,
+    /// What came of each command of this attempt: a list of `step`, `status`, `stdout` and `stderr`.
+    pub replies: Option<&'a Document>,
+    /// Whether an earlier attempt closed the issue and posted no comment.
+    pub closed_earlier: bool,
+    /// The comment that such an attempt kept.
+    pub comment: Option<&'a Document>,
+    /// Who closes it.
+    pub signature: &'a Signature,
+}
+
+/// Where closing an issue stands. With no `command` it is over: done if the report is ok, else stopped.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct IssueClosing {
+    /// The command to run next. Add its reply to `replies`, and call again.
+    pub command: Option<IssueCommand>,
+    /// Whether this attempt or an earlier one closed the issue. A retry passes it as `closed_earlier`.
+    pub closed: bool,
+    /// The evidence comment. A retry passes it as `comment`.
+    pub comment: Option<String>,
+    /// Where the comment is, once it has been posted.
+    pub comment_url: Option<String>,
+    /// What was not checked.
+    pub limitations: Vec<String>,
+}
+
+/// Gives the next command for closing an issue, or the reason to stop, which fails the report.
+pub fn close(git: &dyn IssueFacts, inputs: CloseInputs<'_>) -> Result<Report<IssueClosing>> {
+    let replay = |faults: &Faults| {
+        let (pinned, replies) = (
+            Pinned::read_in(git, inputs.baseline, faults)?,
+            Replies::read(inputs.replies, faults)?,
+        );
+        let issue =
+            inputs.issue.map(|issue| Snapshot::read(issue.open("issue", faults))).transpose()?;
+        let kept = inputs
+            .comment
+            .map(|comment| comment.open("comment", faults).lenient_text())
+            .transpose()?;
+        let Some(page) = Page::open(inputs.verdict, faults)? else { return Ok(None) };
+        let (Some(sheet), Some(pinned), Some(replies)) = (page.read(), pinned, replies) else {
+            return Ok(None);
+        };
+        sheet.require_subject(&page, &pinned);
+        let Headline::Close(closure) = sheet.headline.mark else {
+            let fault = Diagnostic::new(
+                codes::VERDICT_CONTRADICTION,
+                "the verdict does not recommend closing",
+            );
+            page.report(&sheet.headline.place, fault.help("leave the issue open"));
+            return Ok(None);
+        };
+        if faults.count() > 0 {
+            return Ok(None);
+        }
+        let read_at = issue.flatten().map(|issue| issue.updated_at).or(sheet
+            .parts
+            .read_at
+            .clone()
+            .map(|note| note.text));
+        let read_at = read_at.ok_or_else(|| {
+            Error::new(
+                codes::MISSING_ARGUMENT,
+                "it is not known when the issue was read",
+                "pass the validated snapshot as `issue`",
+            )
+        })?;
+        let comment = kept
+            .flatten()
+            .filter(|kept| inputs.closed_earlier && !kept.trim().is_empty())
+            .map(Into::into);
+        let state =
+            IssueClosing { closed: inputs.closed_earlier, comment, ..IssueClosing::default() };
+        let mut closer = Closer {
+            git,
+            pinned: &pinned,
+            sheet: &sheet,
+            closure,
+            signature: inputs.signature,
+            replies,
+            state,
+        };
+        let stops = match closer.run(&read_at) {
+            Ok(()) => Vec::new(),
+            Err(Halt::Run(command)) => {
+                closer.state.command = Some(command);
+                Vec::new()
+            }
+            Err(Halt::Stop(reasons)) => reasons,
+            Err(Halt::Unchecked(error)) => return Err(error),
+        };
+        Ok(Some((closer.state, stops)))
+    };
+    let gate = |(_, stops): &(IssueClosing, Vec<Diagnostic>), faults: &Faults| {
+        stops.iter().cloned().for_each(|stop| faults.report(stop))
+    };
+    Ok(Faults::collect_with_gate(Warnings::Report, replay, gate)?.map(|(state, _)| state))
+}
+
+struct Closer<'a> {
+    git: &'a dyn IssueFacts,
+    pinned: &'a Pinned,
+    sheet: &'a Sheet,
+    closure: Closure,
+    signature: &'a Signature,
+    replies: Replies,
+    state: IssueClosing,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct State {
+    state: String,
+    state_reason: Option<String>,
+    updated_at: Option<String>,
+}
+
+impl State {
+    fn is(&self, state: &str) -> bool {
+        self.state.eq_ignore_ascii_case(state)
+    }
+
+    fn shown(&self) -> String {
+        quoted(
+            format!("{} {}", self.state, self.state_reason.as_deref().unwrap_or_default())
+                .trim_end(),
+        )
+    }
+}
+
+impl Closure {
+    /// The reason as `gh issue close` takes it, and as GitHub gives it back.
+    fn reasons(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Completed => ("completed", "COMPLETED"),
+            Self::Invalid => ("not planned", "NOT_PLANNED"),
+        }
+    }
+}
+
+impl Closer<'_> {
+    fn run(&mut self, read_at: &str) -> Flow<()> {
+        let now: State =
+            self.view(IssueStep::ReadState, "state,stateReason,updatedAt")?.map_err(|why| {
+                let code = if self.state.closed {
+                    codes::EVIDENCE_COMMENT_MISSING
+                } else {
+                    codes::CLOSE_FAILED
+                };
+                Halt::stop(code, format!("cannot read the issue's state: {why}"), "try again")
+            })?;
+        if !now.is("open") {
+            if !self.state.closed {
+                return Err(Halt::stop(
+                    codes::ISSUE_ALREADY_CLOSED,
+                    format!("the issue is already {}", now.shown()),
+                    "there is nothing to do",
+                ));
+            }
+            self.confirm(&now)?;
+            return self.retry_comment();
+        }
+        self.state = IssueClosing::default();
+        let updated_at = now.updated_at.unwrap_or_default();
+        if !is_same_time(&updated_at, read_at) {
+            let fault =
+                Diagnostic::new(codes::ISSUE_CHANGED, "the issue changed after it was validated");
+            return Err(Halt::Stop(vec![
+                fault.expected(read_at).actual(updated_at).help(VALIDATE_AGAIN),
+            ]));
+        }
+        self.prepare_comment()?;
+
+        let close =
+            self.command(IssueStep::Close, "close", &["--reason", self.closure.reasons().0]);
+        self.replies.ask(close)?.map_err(|why| {
+            Halt::stop(
+                codes::CLOSE_FAILED,
+                format!("the issue is still open, because closing it failed: {why}"),
+                "check that you may close it",
+            )
+        })?;
+        self.state.closed = true;
+        let after = self.view(IssueStep::ReadBack, "state,stateReason")?.map_err(|why| {
+            Halt::stop(
+                codes::CLOSE_UNCONFIRMED,
+                format!("cannot read the issue back: {why}"),
+                "try again with `closed_earlier`",
+            )
+        })?;
+        self.confirm(&after)?;
+        self.post_comment()
+    }
+
+    fn command(&self, step: IssueStep, verb: &str, flags: &[&str]) -> IssueCommand {
+        IssueCommand::on(step, ["issue", verb], self.pinned.issue(), flags)
+    }
+
+    fn view<T: serde::de::DeserializeOwned>(
+        &mut self,
+        step: IssueStep,
+        fields: &str,
+    ) -> Flow<Result<T, String>> {
+        self.replies.ask_json(self.command(step, "view", &["--json", fields]))
+    }
+
+    fn confirm(&mut self, state: &State) -> Flow<()> {
+        let expected = self.closure.reasons().1;
+        if state.is("closed")
+            && state
+                .state_reason
+                .as_ref()
+                .is_some_and(|reason| reason.eq_ignore_ascii_case(expected))
+        {
+            return Ok(());
+        }
+        self.state.closed = !state.is("open");
+        let message = format!("the issue is {}, not `CLOSED {expected}`", state.shown());
+        Err(Halt::stop(
+            codes::CLOSE_UNCONFIRMED,
+            message,
+            "look at the issue; no comment was posted",
+        ))
+    }
+}

@@ -1,0 +1,15 @@
+//! The evidence in a verdict: citations, searches and merged pull requests, written into its prose.
+
+mod grep;
+mod proof;
+mod prover;
+
+pub(super) use grep::unusable;
+pub use grep::{Grep, GrepSyntax};
+pub(super) use proof::{
+    Proof, Recorded, proofs, record, split_statement, write_citation, write_search,
+};
+pub(super) use prover::{Prover, Support, show_hits, uncited};
+
+/// Where a fault goes. The caller knows the place.
+pub(super) type Complain<'a> = &'a dyn Fn(crate::Diagnostic);

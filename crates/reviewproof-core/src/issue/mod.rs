@@ -1,0 +1,58 @@
+//! Validating a GitHub issue against the code.
+//!
+//! The caller supplies claims, grades and reasons; everything that a program can decide is decided
+//! here. GitHub's side comes in as the JSON that `gh` prints, and actions go out as
+//! [`IssueCommand`]s: nothing is ever run.
+//!
+//! In order: [`baseline`] pins a commit, [`trace`] searches it, [`verdict`] decides (or [`check`]
+//! reads an agent's own verdict), and [`restamp`], [`split`] or [`close`] acts. [`score`] and
+//! [`route`] need no repository.
+//!
+//! ```
+//! use reviewproof_core::issue::{self, Grades};
+//!
+//! let report = issue::score(Grades::new(2, 1, 4, 2, 1)?, None)?;
+//! assert_eq!(report.result.map(|result| (result.score, result.band)), Some((83, 3)));
+//! # Ok::<(), reviewproof_core::Error>(())
+//! ```
+
+mod baseline;
+mod body;
+mod check;
+mod close;
+mod evidence;
+mod facts;
+mod gh;
+mod grades;
+mod pinned;
+mod pulls;
+mod reference;
+mod restamp;
+mod routing;
+mod schema;
+mod scope;
+mod sheet;
+mod split;
+mod trace;
+mod verdict;
+
+pub use baseline::{BaselineInputs, IssueBaseline, PinnedCommit, baseline};
+pub use body::Signature;
+pub use check::check;
+pub use close::{CloseInputs, IssueClosing, close};
+pub use evidence::{Grep, GrepSyntax};
+pub use facts::{GrepHit, IssueFacts, LoggedCommit, Scan};
+pub use gh::{IssueCommand, IssueStep};
+pub use grades::{GradeAxis, Grades};
+pub use pulls::{LinkedPull, PullStanding};
+pub use restamp::{IssueEdit, RestampInputs, restamp};
+pub use routing::{
+    IssueRouting, IssueScore, ReviewBot, RouteInputs, Stage, StageEffort, StageRunner, route, score,
+};
+pub use schema::{children_schema, judgement_schema};
+pub use scope::ScopeDisposition;
+pub use split::{IssueSplit, split};
+pub use trace::{IssueTrace, trace};
+pub use verdict::{
+    GradeDifference, IssueDecision, IssueVerdict, LoopAnswer, UpdateReason, verdict,
+};

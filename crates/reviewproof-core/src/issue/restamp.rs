@@ -1,0 +1,172 @@
+//! Rewriting an issue's score: its title prefix, rationale line, Execution block and footer.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::body::{
+    Body, Execution, Footer, PLAIN_ENGLISH, PLAIN_ENGLISH_WORDS, appended, line_end,
+    rationale_line, spliced, title_score, with_score, write_rationale,
+};
+use super::gh::Snapshot;
+use super::pinned::Pinned;
+use super::routing::Table;
+use super::sheet::{Headline, Page, Sheet, too_many_words};
+use super::verdict::differences;
+use super::{Grades, IssueCommand, IssueStep, Signature};
+use crate::faults::Faults;
+use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
+
+/// What [`restamp`] takes.
+#[derive(Clone, Copy, Debug)]
+pub struct RestampInputs<'a> {
+    /// The result of [`baseline`](super::baseline()).
+    pub baseline: &'a Document,
+    /// The verdict, in Markdown.
+    pub verdict: &'a Document,
+    /// The issue as it was validated.
+    pub issue: &'a Document,
+    /// The issue as it was read again, just now.
+    pub current: &'a Document,
+    /// A new title, in place of the issue's.
+    pub title: Option<&'a str>,
+    /// The body with its prose edited, in place of the issue's.
+    pub body: Option<&'a Document>,
+    /// Who edits it.
+    pub signature: &'a Signature,
+    /// A table of models in place of the default one.
+    pub routing: Option<&'a Document>,
+}
+
+/// An issue's new title and body.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct IssueEdit {
+    /// The title.
+    pub title: String,
+    /// The body.
+    pub body: String,
+    /// The command that saves them; null if the issue already has them.
+    pub command: Option<IssueCommand>,
+}
+
+/// Gives an issue the score of its verdict, and leaves every other byte as it is.
+pub fn restamp(inputs: RestampInputs<'_>) -> Result<Report<IssueEdit>> {
+    Faults::collect(Warnings::Report, |faults| {
+        let (pinned, table) =
+            (Pinned::read(inputs.baseline, faults)?, Table::load(inputs.routing, faults)?);
+        let issue = Snapshot::read(inputs.issue.open("issue", faults))?;
+        let current = Snapshot::read(inputs.current.open("current", faults))?;
+        let edited =
+            inputs.body.map(|body| body.open("body", faults).lenient_text()).transpose()?.flatten();
+        let Some(page) = Page::open(inputs.verdict, faults)? else { return Ok(None) };
+        let (Some(sheet), Some(pinned), Some(table), Some(issue), Some(current)) =
+            (page.read(), pinned, table, issue, current)
+        else {
+            return Ok(None);
+        };
+        sheet.require_subject(&page, &pinned);
+        let Some(grades) = evidenced_grades(&sheet, &page, &issue) else { return Ok(None) };
+
+        let body = match edited.filter(|edited| *edited != issue.body) {
+            Some(edited) => with_plain_english(&edited, &sheet, &page),
+            None => issue.body.clone(),
+        };
+        let (old, keeps_scores) = (title_score(&issue.title), !pinned.baseline.unscored_titles);
+        let title = inputs.title.unwrap_or(&issue.title);
+        let title = if keeps_scores || old.is_some() {
+            with_score(title, grades.score())
+        } else {
+            title.to_owned()
+        };
+
+        let mut splices = Execution::find(&body)
+            .map(|block| block.restamp(&table, old, grades.score()))
+            .unwrap_or_default();
+        let rationale = write_rationale(
+            grades,
+            &sheet.headline.text,
+            &table.band(Some(grades.score())).build.stage(),
+        );
+        let start = body.len() - body.trim_start_matches('\u{feff}').len();
+        match rationale_line(&body) {
+            Some(line) => splices.push((line.start.max(start)..line.span().end, rationale)),
+            None if keeps_scores => {
+                splices.push((start..start, rationale + &line_end(&body).repeat(2)))
+            }
+            None => {}
+        }
+        let body = inputs.signature.sign(&spliced(&body, splices));
+
+        // An edit that has already landed is no conflict, so a retry is safe.
+        let is_saved = current.title == title && current.body == body;
+        if !is_saved && (current.title != issue.title || current.body != issue.body) {
+            let fault = Diagnostic::new(
+                codes::ISSUE_CHANGED,
+                "the issue's title or body changed after it was read",
+            );
+            let help = "merge that change into yours, then pass the new snapshot as `issue` too";
+            inputs
+                .current
+                .open("current", faults)
+                .report(fault.expected(&issue.updated_at).actual(&current.updated_at).help(help));
+        }
+        let edit = IssueCommand::on(
+            IssueStep::Edit,
+            ["issue", "edit"],
+            pinned.issue(),
+            &[&format!("--title={title}")],
+        );
+        Ok(Some(IssueEdit { command: (!is_saved).then(|| edit.with_body(&body)), title, body }))
+    })
+}
+
+/// The verdict's grades. One that is lower than the issue's must have its `Differs:` line.
+fn evidenced_grades(sheet: &Sheet, page: &Page<'_>, issue: &Snapshot) -> Option<Grades> {
+    let contradiction = |message: String, help: String| {
+        page.report(
+            &sheet.headline.place,
+            Diagnostic::new(codes::VERDICT_CONTRADICTION, message).help(help),
+        );
+    };
+    if !matches!(sheet.headline.mark, Headline::Review { .. }) {
+        contradiction(
+            "a verdict that is blocked or closes has no score to stamp".to_owned(),
+            "leave the issue as it is".to_owned(),
+        );
+        return None;
+    }
+    let grades = sheet.parts.grades()?;
+    for lowered in
+        differences(issue, grades).into_iter().filter(|differs| differs.traced < differs.stated)
+    {
+        if sheet.parts.differs.iter().all(|note| note.mark != lowered) {
+            contradiction(
+                format!("{} is lowered without its `Differs:` line", lowered.axis.title()),
+                format!("add `{lowered}` under `Axes:`"),
+            );
+        }
+    }
+    Some(grades)
+}
+
+/// A prose edit adds the plain-English section if it is missing. The verdict's goal is its text.
+fn with_plain_english(body: &str, sheet: &Sheet, page: &Page<'_>) -> String {
+    let goal =
+        sheet.parts.goal.as_ref().filter(|_| Body::new(body).section(PLAIN_ENGLISH).is_none());
+    let Some(goal) = goal else { return body.to_owned() };
+    if let Some(fault) = too_many_words("the goal", &goal.text, PLAIN_ENGLISH_WORDS) {
+        page.report(
+            &goal.place,
+            fault.help(format!("shorten it, or give the body its own `## {PLAIN_ENGLISH}`")),
+        );
+    }
+    let end = line_end(body);
+    let section = format!("## {PLAIN_ENGLISH}{end}{end}{}", goal.text);
+    match Execution::find(body)
+        .map(|block| block.start)
+        .or(Footer::find(body).map(|footer| footer.start))
+    {
+        Some(at) => format!("{}{section}{end}{end}{}", &body[..at], &body[at..]),
+        None => appended(body, &section),
+    }
+}

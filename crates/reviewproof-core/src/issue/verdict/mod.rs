@@ -1,0 +1,172 @@
+//! Deriving a verdict from an agent's claims, grades and reasons.
+
+mod closing;
+mod judgement;
+mod review;
+mod statement;
+mod summary;
+
+use judgement::Judgement;
+pub(super) use judgement::Trait;
+pub(super) use review::{differences, evident_reasons};
+use statement::Proved;
+pub use summary::{GradeDifference, IssueDecision, IssueVerdict, LoopAnswer, UpdateReason};
+
+use super::evidence::{Prover, Support, uncited};
+use super::gh::{Snapshot, lookup};
+use super::pinned::Pinned;
+use super::sheet::{ClaimStatus, Headline, Note, Parts, Sheet};
+use super::{IssueFacts, PullStanding};
+use crate::faults::Faults;
+use crate::json;
+use crate::markdown::one_line;
+use crate::{Diagnostic, Document, Error, Report, Result, Warnings, codes};
+
+/// Checks a judgement's evidence at the baseline, and derives and renders the verdict.
+///
+/// `issue` is what `gh issue view` printed. Without it, or without a baseline commit, the verdict is
+/// blocked and needs no `judgement`. A blocked verdict fails the report, and is still its result.
+pub fn verdict(
+    git: &dyn IssueFacts,
+    baseline: &Document,
+    issue: Option<&Document>,
+    judgement: Option<&Document>,
+) -> Result<Report<IssueVerdict>> {
+    let derive = |faults: &Faults| {
+        let Some(pinned) = Pinned::read_in(git, baseline, faults)? else { return Ok(None) };
+        let issue = lookup(issue, "issue", faults, Snapshot::from_json)?;
+        let mut parts = opening(git, &pinned)?;
+        let missing = missing_input(&pinned, issue.as_ref());
+        let Some(judgement) = judgement else {
+            let help =
+                "give the claims, grades and reasons; see `reviewproof schema issue-judgement`";
+            let absent = || Error::new(codes::MISSING_ARGUMENT, "there is no `judgement`", help);
+            let headline = Note::new(Headline::Blocked, missing.ok_or_else(absent)?);
+            return Ok(Some(finish(&pinned, parts, headline, Vec::new())));
+        };
+        json::read_lenient(judgement.open("judgement", faults), |json| {
+            let Some(judgement) = json.root_object().and_then(Judgement::read) else {
+                return Ok(None);
+            };
+            Prover::with(git, &pinned, |prover| {
+                let mut case = Case::open(prover, &judgement, &mut parts)?;
+                let ending = match (missing, &issue) {
+                    (None, Some(issue)) => case.decide(issue)?,
+                    (missing, _) => {
+                        missing.map(|missing| (Note::new(Headline::Blocked, missing), Vec::new()))
+                    }
+                };
+                Ok(ending.map(|(headline, reasons)| finish(&pinned, parts, headline, reasons)))
+            })
+        })
+    };
+    Faults::collect_with_gate(Warnings::Report, derive, IssueVerdict::gate)
+}
+
+/// What blocks a validation whatever the claims are.
+pub(super) fn missing_input(pinned: &Pinned, issue: Option<&Snapshot>) -> Option<String> {
+    pinned.missing().or(issue.is_none().then_some("the issue could not be read")).map(one_line)
+}
+
+/// The lines that follow from the baseline alone.
+fn opening(git: &dyn IssueFacts, pinned: &Pinned) -> Result<Parts> {
+    let baseline = &pinned.baseline;
+    let short = baseline.commit.as_ref().map(|commit| git.abbreviate(commit)).transpose()?;
+    let concerns = match &baseline.pulls {
+        None => vec![
+            "The lookup of linked pull requests failed or was skipped, so one may overlap"
+                .to_owned(),
+        ],
+        Some(pulls) => {
+            let open = pulls
+                .iter()
+                .filter(|pull| pull.standing == PullStanding::Open)
+                .filter_map(|pull| pull.name());
+            open.map(|(repo, number)| {
+                format!("An open pull request may overlap ({})", repo.pull_url(number))
+            })
+            .collect()
+        }
+    };
+    Ok(Parts {
+        baseline: short.map(|short| Note::new((), short)),
+        target: pinned.target().map(|target| Note::new((), target)),
+        limitations: baseline
+            .limitations
+            .iter()
+            .map(|text| Note::new((), one_line(text)))
+            .collect(),
+        concerns: concerns.into_iter().map(|text| Note::new((), text)).collect(),
+        ..Parts::default()
+    })
+}
+
+fn finish(
+    pinned: &Pinned,
+    mut parts: Parts,
+    headline: Note<Headline>,
+    reasons: Vec<UpdateReason>,
+) -> IssueVerdict {
+    parts.next_step = headline.mark.next_step().map(|line| Note::new((), line));
+    IssueVerdict::of(&Sheet { number: pinned.baseline.number, headline, parts }, reasons)
+}
+
+/// A verdict line, and the reasons for an update.
+type Ending = (Note<Headline>, Vec<UpdateReason>);
+
+/// A judgement whose claims and concerns have been checked.
+struct Case<'c, 'a> {
+    prover: &'c Prover<'c>,
+    judgement: &'c Judgement<'a>,
+    parts: &'c mut Parts,
+    central: Vec<Proved>,
+    reasons: Vec<UpdateReason>,
+}
+
+impl<'c, 'a> Case<'c, 'a> {
+    fn open(
+        prover: &'c Prover<'c>,
+        judgement: &'c Judgement<'a>,
+        parts: &'c mut Parts,
+    ) -> Result<Self> {
+        let (mut central, mut reasons) = (Vec::new(), Vec::new());
+        for claim in judgement.claims.iter().flat_map(|claims| claims.values()) {
+            let proved = claim.prove_claim(prover)?;
+            reasons.extend(
+                UpdateReason::for_claim(proved.status)
+                    .filter(|_| claim.is_material || claim.is_central),
+            );
+            parts.claims.push(Note::new(proved.status, proved.line.clone()));
+            central.extend(claim.is_central.then_some(proved));
+        }
+        for concern in &judgement.concerns {
+            let (line, support) = concern.prove_in_brackets(prover)?;
+            if concern.is_material && support == Support::Nothing {
+                concern.node.report(uncited("a material concern"));
+            }
+            reasons.extend(concern.is_material.then_some(UpdateReason::Concern));
+            parts.concerns.push(Note::new((), line));
+        }
+        Ok(Self { prover, judgement, parts, central, reasons })
+    }
+
+    /// Blocked outranks close, which outranks update.
+    fn decide(&mut self, issue: &Snapshot) -> Result<Option<Ending>> {
+        let claims = self.judgement.claims.as_ref();
+        if let Some(claims) = claims.filter(|claims| claims.is_whole && self.central.len() != 1) {
+            let fault = Diagnostic::new(codes::CENTRAL_CLAIM, "exactly one claim must be central");
+            let help = "set `central` on the behaviour that the issue exists to change";
+            claims.node.report(fault.expected(1).actual(self.central.len()).help(help));
+        }
+        if let Some(claim) =
+            self.central.iter().find(|claim| claim.status == ClaimStatus::Unverified)
+        {
+            let missing = format!("the central claim is Unverified: {}", claim.line);
+            return Ok(Some((Note::new(Headline::Blocked, missing), Vec::new())));
+        }
+        match self.close(issue)? {
+            Some(headline) => Ok(Some((headline, Vec::new()))),
+            None => self.review(issue),
+        }
+    }
+}

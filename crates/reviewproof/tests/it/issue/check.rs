@@ -1,0 +1,125 @@
+use super::*;
+
+const REVIEW: &str = r#"I traced the issue.
+
+Baseline: SHORT
+Claims:
+- ✅ The total ignores counts — src/cart.js:4 "sum += item.price"
+Concerns:
+- #4 touches the same function (src/cart.js:1-7)
+Proposal:
+- Goal: Totals count each item.
+Axes:
+- Scope 1 — one file
+- Coupling 2 — the cart
+- Risk 2 — totals change
+- Uncertainty 1 — rounding
+- Verification 1 — a fixture
+**#7: Update issue description? No** · Complexity: 33/100 — Capability 1 (Risk 2, Uncertainty 1 — totals); Volume 8 (Scope 1, Coupling 2, Verification 1) · plan: no · Scope: OK
+→ Reply "work on issue" to proceed, or "update issue" to edit.
+"#;
+
+const CLOSE: &str = r#"Claims:
+- Verified Prices are summed — `src/cart.js:4`
+Concerns:
+- https://github.com/example/shop/pull/4 is open
+**#7: Close issue? Yes — Completed** — both criteria hold
+Baseline: SHORT
+Evidence:
+- Prices are summed — src/cart.js:4
+- No call is left — search `git grep -n 'let sum' "$BASE" -- src`; hits at BASE: src/cart.js: let sum = 0;
+→ Recommend "close issue" to close it with the evidence above; or "work on issue" to build as-is.
+"#;
+
+/// Checks `verdict` as it is, and then with each replacement, which must give just those codes.
+fn check_edits(verdict: &str, cases: &[(&str, &str, &[&str])]) {
+    let shop = Scratch::sample();
+    let (baseline, short) =
+        (pin(&shop, linked_pulls(&shop)), shop.git(&["rev-parse", "--short", "main"]));
+    for (from, to, expected) in [("SHORT", "SHORT", &[][..])].iter().chain(cases) {
+        assert!(verdict.contains(from), "{from}");
+        let verdict = verdict.replace(from, to).replace("SHORT", &short);
+        let report = call(
+            &shop,
+            "check",
+            json!({"baseline": baseline, "issue": issue(), "verdict": verdict}),
+        );
+        assert_eq!(codes(&report), *expected, "{from} -> {to}: {report:#}");
+    }
+}
+
+#[test]
+fn each_contradiction_in_a_review_is_reported() {
+    let (layout, arithmetic, contradiction, off) =
+        ("verdict-layout", "verdict-arithmetic", "verdict-contradiction", "verdict-off-baseline");
+    check_edits(
+        REVIEW,
+        &[
+            ("\n", "\r\n", &[]),
+            ("33/100", "35/100", &[arithmetic]),
+            ("Capability 1", "Capability 2", &[arithmetic]),
+            ("Volume 8 (Scope 1", "Volume 9 (Scope 0", &[arithmetic, arithmetic]),
+            ("plan: no", "plan: yes", &[contradiction, arithmetic]),
+            ("Uncertainty 1", "Uncertainty 2", &[contradiction, contradiction]),
+            ("a fixture", "a fixture\n- Differs: Risk 3 -> 2", &[contradiction]),
+            ("each item.", "each item.\n- ❌ Two sections conflict", &[contradiction]),
+            (
+                "Proposal:",
+                "Architecture:\n- Infeasible shared state\nProposal:",
+                &[layout, contradiction],
+            ),
+            ("Scope: OK", "Scope: too large — narrow", &[contradiction]),
+            ("? No**", "? Yes**", &[layout, contradiction]),
+            ("to proceed, or", "to proceed or", &[contradiction]),
+            ("✅", "Refuted", &["verdict-doubtful"]),
+            ("✅", "❓", &[contradiction]),
+            ("✅", "Probably", &[layout]),
+            ("- Risk 2 — totals change\n", "", &[layout]),
+            ("- Risk 2", "- Risk 7", &[layout]),
+            ("Totals count each item.", &"word ".repeat(56), &["too-many-words"]),
+            ("**#7: Update", "Update", &[layout]),
+            ("I traced the issue.", "**#7: Validation blocked** — x", &[layout, layout, layout]),
+            ("#7", "#8", &[off]),
+            ("SHORT", "0000000", &[off]),
+            ("Baseline: SHORT", "Baseline: SHORT\nTarget: next", &[off]),
+            ("#4 touches", "#41 touches", &[off]),
+            ("item.price", "item.count", &["quotation-absent"]),
+            ("cart.js:1-7", "cart.js:1-70", &["cited-line-missing"]),
+            ("src/cart.js:4 ", "", &["claim-uncited"]),
+        ],
+    );
+}
+
+#[test]
+fn each_contradiction_in_a_close_verdict_is_reported() {
+    let first = "summed — src/cart.js:4";
+    check_edits(
+        CLOSE,
+        &[
+            ("src/cart.js: let sum = 0;", "none", &["search-hits-differ"]),
+            ("; hits at BASE: src/cart.js: let sum = 0;", "", &["verdict-layout"]),
+            ("grep -n", "grep -nP", &["unusable-search"]),
+            ("- Prices are summed — src/cart.js:4\n", "", &["verdict-contradiction"]),
+            (first, "summed — the issue says so", &["claim-uncited"]),
+            (first, "summed — [#3](https://github.com/example/shop/pull/3)", &[]),
+            (first, "summed — https://github.com/example/shop/pull/4", &["pull-not-a-fix"]),
+            ("Completed", "Invalid", &["verdict-contradiction"]),
+            ("Baseline: SHORT\n", "", &["verdict-layout"]),
+        ],
+    );
+}
+
+#[test]
+fn a_verdict_must_state_what_its_baseline_could_not_check() {
+    let shop = Scratch::sample();
+    let baseline = call(&shop, "baseline", json!({"reference": "7", "target": "main"}));
+    let verdict = CLOSE.replace("SHORT", &shop.git(&["rev-parse", "main"]));
+    let report =
+        call(&shop, "check", json!({"baseline": baseline, "issue": issue(), "verdict": verdict}));
+    assert_eq!(
+        codes(&report),
+        ["verdict-off-baseline"; 4],
+        "the target, the limitations, the lookup and the reason"
+    );
+    assert_eq!(report["diagnostics"][0]["line"], 5);
+}

@@ -1,0 +1,222 @@
+use super::*;
+
+const URL: &str = "https://github.com/example/shop/issues/7#issuecomment-1";
+
+/// A shop with `main` checked out, and the request that closes its issue.
+struct Closing {
+    shop: Scratch,
+    request: Value,
+}
+
+impl Closing {
+    fn new(case: Value) -> Self {
+        let shop = Scratch::sample();
+        shop.git(&["checkout", "--quiet", "main"]);
+        let baseline = pin(&shop, linked_pulls(&shop));
+        let verdict = result(decide(&shop, &baseline, &issue(), case));
+        Self {
+            request: signed(
+                json!({"baseline": baseline, "verdict": verdict["markdown"], "issue": issue()}),
+            ),
+            shop,
+        }
+    }
+
+    /// Runs one attempt. A step is answered as `answers` says, where null is a failure, or else as if
+    /// all is well. Gives the steps, then the codes; and the last result.
+    fn attempt(&self, changes: Value, answers: Value) -> (String, Value) {
+        let usual = json!({
+            "read-state": {"state": "OPEN", "stateReason": "", "updatedAt": READ_AT},
+            "fetch": "",
+            "read-tip": self.shop.git(&["rev-parse", "main"]),
+            "read-pull": {"mergeCommit": {"oid": self.shop.git(&["rev-parse", "origin/main"])}, "changedFiles": 1},
+            "list-files": "README.md\n",
+            "close": "",
+            "read-back": {"state": "CLOSED", "stateReason": "COMPLETED"},
+            "list-comments": {"comments": [{"body": "Closed as Completed: by hand"}]},
+            "comment": URL,
+        });
+        let (answers, request, mut replies) =
+            (with(usual, answers), with(self.request.clone(), changes), Vec::new());
+        loop {
+            let report =
+                call(&self.shop, "close", with(request.clone(), json!({"replies": replies})));
+            let Some(step) = report["result"]["command"]["step"].as_str() else {
+                let steps = replies.iter().map(|reply: &Value| reply["step"].as_str().unwrap());
+                return (
+                    steps.chain(["|"]).chain(codes(&report)).collect::<Vec<_>>().join(" "),
+                    report["result"].clone(),
+                );
+            };
+            let stdout = answers[step].as_str().map_or(answers[step].to_string(), str::to_owned);
+            replies.push(json!({"step": step, "status": u8::from(answers[step].is_null()), "stdout": stdout}));
+        }
+    }
+
+    fn steps(&self, answers: Value) -> String {
+        self.attempt(json!({}), answers).0
+    }
+}
+
+fn closed_state() -> Value {
+    json!({"read-state": {"state": "CLOSED", "stateReason": "COMPLETED", "updatedAt": "2026-01-09T00:00:00Z"}})
+}
+
+#[test]
+fn the_comment_comes_last_and_names_the_commit_that_was_checked() {
+    let closing = Closing::new(with(
+        completed(),
+        json!({"close": with(completed()["close"].clone(), json!({"reason": "@claude did it"}))}),
+    ));
+    closing.shop.commit(&[("README.md", "Elsewhere\n")]);
+
+    let (steps, result) = closing.attempt(json!({}), json!({}));
+    assert_eq!(
+        (&*steps, &result["comment_url"]),
+        ("read-state fetch read-tip close read-back comment |", &json!(URL))
+    );
+    let comment = result["comment"]
+        .as_str()
+        .unwrap()
+        .replace(&closing.shop.git(&["rev-parse", "--short", "main"]), "TIP");
+    insta::assert_snapshot!(comment.replace('\u{200b}', "·"), @r#"
+    Closed as Completed: @·claude did it
+
+    Evidence:
+    - Totals sum prices — `src/cart.js:4` reads `sum += item.price`
+    - No legacy call is left — search `git grep -E 'legacy|length ===' "$BASE" -- src`; hits at BASE: `src/cart.js`: `return items.length === 0;`
+
+    Checked at TIP.
+
+    ---
+    Validated with LLM: Opus 5.5 | high | Harness: CI
+    "#);
+}
+
+#[test]
+fn each_failure_stops_before_the_next_step() {
+    let closing = Closing::new(completed());
+    let cases = [
+        (json!({"read-state": null}), "read-state | close-failed"),
+        (closed_state(), "read-state | issue-already-closed"),
+        (
+            json!({"read-state": {"state": "OPEN", "updatedAt": "2026-01-02T10:00:01Z"}}),
+            "read-state | issue-changed",
+        ),
+        (json!({"read-state": {"state": "OPEN"}}), "read-state | issue-changed"),
+        (json!({"read-tip": "fatal"}), "read-state fetch read-tip | close-failed"),
+        (json!({"close": null}), "read-state fetch read-tip close | close-failed"),
+        (
+            json!({"read-back": null}),
+            "read-state fetch read-tip close read-back | close-unconfirmed",
+        ),
+        (
+            json!({"read-back": {"state": "CLOSED", "stateReason": "NOT_PLANNED"}}),
+            "read-state fetch read-tip close read-back | close-unconfirmed",
+        ),
+        (
+            json!({"comment": null}),
+            "read-state fetch read-tip close read-back comment | evidence-comment-missing",
+        ),
+    ];
+    for (answers, expected) in cases {
+        assert_eq!(closing.steps(answers), expected);
+    }
+}
+
+#[test]
+fn changed_evidence_stops_it_unless_the_fetch_fails() {
+    let closing = Closing::new(completed());
+    closing.shop.commit(&[("src/new.js", "legacy();\n")]);
+    assert_eq!(closing.steps(json!({})), "read-state fetch read-tip | new-search-hit");
+    closing.shop.git(&["mv", "src/cart.js", "basket.js"]);
+    closing.shop.commit(&[]);
+    assert_eq!(closing.steps(json!({})), "read-state fetch read-tip | evidence-path-changed");
+
+    let (steps, result) = closing.attempt(json!({}), json!({"fetch": null}));
+    assert_eq!(steps, "read-state fetch close read-back comment |");
+    assert!(result["comment"].as_str().unwrap().contains("checked at the baseline only"));
+}
+
+#[test]
+fn a_hit_that_only_moved_is_not_new_and_an_invalid_issue_is_not_planned() {
+    let case = json!({"claims": [claim("refuted", json!({"search": "sum"}))], "close": {"reason": "It is not so", "proposal_depends": true}});
+    let closing = Closing::new(case);
+    closing
+        .shop
+        .commit(&[("src/cart.js", &format!("// New\n{}", closing.shop.read("src/cart.js")))]);
+    let answers = json!({"read-back": {"state": "CLOSED", "stateReason": "NOT_PLANNED"}});
+    assert_eq!(closing.steps(answers), "read-state fetch read-tip close read-back comment |");
+}
+
+#[test]
+fn a_short_file_list_makes_the_whole_tree_count() {
+    let closing = Closing::new(json!({"close": {"reason": "It is done", "pull": 3}}));
+    let later = closing.shop.commit(&[("other.txt", "x")]);
+    let start = "read-state fetch read-tip read-pull";
+    assert_eq!(closing.steps(json!({})), format!("{start} list-files close read-back comment |"));
+    for files in [json!("other.txt\n"), json!(""), Value::Null] {
+        assert_eq!(
+            closing.steps(json!({"list-files": files})),
+            format!("{start} list-files | evidence-path-changed")
+        );
+    }
+    let merged_later = json!({"read-pull": {"mergeCommit": {"oid": later}, "changedFiles": 1}});
+    assert_eq!(closing.steps(merged_later), format!("{start} | pull-not-a-fix"));
+}
+
+#[test]
+fn a_retry_posts_the_comment_once() {
+    let closing = Closing::new(completed());
+    let (_, failed) = closing.attempt(json!({}), json!({"comment": null}));
+    let (kept, lost) = (
+        json!({"closed_earlier": failed["closed"], "comment": failed["comment"]}),
+        json!({"closed_earlier": true}),
+    );
+    let retry = |changes: &Value, answers| {
+        closing.attempt(changes.clone(), with(closed_state(), answers)).0
+    };
+    let landed = json!({"list-comments": {"comments": [{"body": failed["comment"].as_str().unwrap().replace('\n', "\r\n")}]}});
+
+    assert_eq!(retry(&lost, json!({})), "read-state list-comments fetch read-tip comment |");
+    closing.shop.commit(&[("src/cart.js", "")]);
+    assert_eq!(retry(&kept, json!({})), "read-state list-comments comment |");
+    assert_eq!(
+        [retry(&kept, landed.clone()), retry(&lost, landed)],
+        ["read-state list-comments |"; 2]
+    );
+    assert_eq!(
+        retry(&kept, json!({"list-comments": null})),
+        "read-state list-comments | evidence-comment-missing"
+    );
+    assert_eq!(
+        retry(&lost, json!({})),
+        "read-state list-comments fetch read-tip | evidence-path-changed evidence-comment-missing"
+    );
+}
+
+#[test]
+fn a_relayed_verdict_is_held_to_its_own_baseline_and_citations() {
+    let closing = Closing::new(completed());
+    let verdict = format!(
+        "Issue updatedAt: 2026-01-02T11:00:00+01:00\n{}",
+        closing.request["verdict"].as_str().unwrap()
+    );
+    let relayed = |from: &str, to: &str| {
+        closing.attempt(json!({"verdict": verdict.replace(from, to), "issue": null}), json!({})).0
+    };
+
+    assert_eq!(relayed("", ""), "read-state fetch read-tip close read-back comment |");
+    assert_eq!(relayed("Issue updatedAt", "Read"), "| missing-argument");
+    assert_eq!(relayed("Baseline: ", "Baseline: main "), "read-state | unknown-revision");
+    assert_eq!(
+        relayed("item.price`", "item.count`"),
+        "read-state fetch read-tip | quotation-absent"
+    );
+    assert_eq!(relayed("`src/cart.js:4` reads", ""), "read-state | claim-uncited");
+    assert_eq!(Closing::new(json!({})).steps(json!({})), "| verdict-contradiction");
+
+    let skipping =
+        with(closing.request.clone(), json!({"replies": [{"step": "close", "status": 0}]}));
+    assert_eq!(codes(&call(&closing.shop, "close", skipping)), ["invalid-argument"]);
+}
