@@ -51,7 +51,7 @@ export interface ApprovalSummary {
   /** The format. */
   schema: SummarySchema;
   /** Always `branch-review`. */
-  surface: Surface & "branch-review";
+  surface: "branch-review";
   /** The reviewed commit. */
   review_head_sha: CommitId;
   /** The base of the branch. */
@@ -988,11 +988,11 @@ export interface DigestProvenance {
   /** The provider's whole diff. GitHub's own is allowed only when no patch is available. */
   provider_diff: DigestSource;
   /** The local whole diff: always canonical. */
-  local_diff: DigestSource & "canonical-git-diff/v1";
+  local_diff: "canonical-git-diff/v1";
   /** The provider's patches: always canonical. */
-  provider_patches: DigestSource & "canonical-git-diff/v1";
+  provider_patches: "canonical-git-diff/v1";
   /** The local patches: always canonical. */
-  local_patches: DigestSource & "canonical-git-diff/v1";
+  local_patches: "canonical-git-diff/v1";
 }
 
 /** What a digest was taken of. */
@@ -2396,7 +2396,7 @@ export type RiskVerdict =
   | "unclear";
 
 /** A verdict on one risk or abuse case, for `assess record`. */
-export type RiskVerdictDocument = ({
+export type RiskVerdictDocument = {
   /** The id of the risk. */
   risk_id?: string | undefined;
   /** The id of the abuse case, in place of `risk_id`. */
@@ -2408,14 +2408,14 @@ export type RiskVerdictDocument = ({
   evidence?: (
     /** `path:12-20`. */
     | string
-    | ({
+    | {
       /** The file, from the workspace's root. */
       path: string;
       /** `12` or `12-20`: at most 20 lines. */
       lines?: string | undefined;
       /** The code, verbatim, with `...` in place of any secret. */
       snippet?: string | undefined;
-    } & (unknown | unknown)))[] | undefined;
+    })[] | undefined;
   /** What is missing, and the next step. A `fail` or `unclear` needs it. */
   gap?: string | undefined;
   /** The run that the verdict is for. It is refused once another has begun. */
@@ -2426,7 +2426,7 @@ export type RiskVerdictDocument = ({
   grep_calls?: number | undefined;
   /** For telemetry. By default, the time since the last checkpoint. */
   duration_ms?: number | undefined;
-}) & (unknown | unknown);
+};
 
 /** Why a topical review did not finish. */
 export type RouteDisposition =

@@ -82,7 +82,7 @@ function withJsonDocuments(value) {
     const field = fields[key];
     const converted = withJsonDocuments(field);
     if (converted === field) continue;
-    if (copy === fields) copy = Object.assign(Array.isArray(value) ? [] : {}, fields);
+    if (copy === fields) copy = Array.isArray(value) ? Object.assign([], fields) : { ...fields };
     copy[key] = converted;
   }
   return copy;

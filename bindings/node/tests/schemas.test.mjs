@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import Ajv from "ajv/dist/2020.js";
 import { schemaSync } from "reviewproof";
+import { answers } from "./answers.mjs";
 import { artifacts } from "./artifacts.mjs";
 
 const ajv = new Ajv({ validateFormats: false, strictTypes: false, strictTuples: false });
@@ -41,6 +42,13 @@ const SHAPE_CODES = [
   "duplicate-item",
 ];
 
+/** Every fixed word of a schema. */
+function keywords(schema) {
+  if (typeof schema !== "object" || schema === null) return [];
+  const own = [schema.const, ...(schema.enum ?? [])].filter((word) => typeof word === "string");
+  return [...own, ...Object.values(schema).flatMap(keywords)];
+}
+
 /** Every copy of `value` that differs from it in one place, with the name of the change. */
 function* changes(value, words, at = "") {
   for (const other of typeof value === "string" ? [...OTHER_VALUES, ...words] : OTHER_VALUES) {
@@ -64,8 +72,8 @@ test("every schema is one that Ajv accepts, and has a summary if it is a documen
   }
 });
 
-test("an artifact's schema and its reader agree on every small change", async (t) => {
-  const { repo, rows } = artifacts(t);
+/** Tries every small change of each row's document, and fails on those for which `disagrees`. */
+async function compare(t, { repo, rows }, disagrees) {
   for (const [format, valid, operation, request] of rows) {
     await t.test(`${format} as ${valid.schema ?? "JSON"}`, () => {
       const report = repo.callSync(operation, request(valid));
@@ -77,19 +85,28 @@ test("an artifact's schema and its reader agree on every small change", async (t
 
       const schema = schemaOf(format);
       const allows = ajv.compile(schema);
-      const words = new Set(
-        Array.from(JSON.stringify(schema).matchAll(/"const":"(.*?)"/g), (it) => it[1]),
-      );
       const disagreements = [];
-      for (const [name, changed] of changes(valid, words)) {
+      for (const [name, changed] of changes(valid, new Set(keywords(schema)))) {
         const document = JSON.parse(JSON.stringify(changed));
         const { ok, diagnostics } = repo.callSync(operation, request(document));
-        const shapeFault = diagnostics.find(({ code }) => SHAPE_CODES.includes(code));
-        if (allows(document) ? shapeFault : ok) {
-          disagreements.push(`${name}: ${shapeFault?.code ?? "only the schema refuses it"}`);
-        }
+        const codes = diagnostics.map(({ code }) => code);
+        if (disagrees(allows(document), ok, codes)) disagreements.push(`${name}: ${codes}`);
       }
       assert.deepEqual(disagreements, []);
     });
   }
-});
+}
+
+test("an artifact's schema and its reader agree on every small change", (t) =>
+  compare(t, artifacts(t), (allowed, ok, codes) =>
+    allowed ? codes.some((code) => SHAPE_CODES.includes(code)) : ok,
+  ));
+
+// These readers forgive more than their schemas ask for, and want some keys only for some verdicts.
+test("what a model writes to a schema has keys and types that its reader knows", (t) =>
+  compare(
+    t,
+    answers(t),
+    (allowed, _, codes) =>
+      allowed && codes.some((code) => ["unknown-key", "wrong-type"].includes(code)),
+  ));

@@ -124,14 +124,15 @@ impl Writer<'_> {
         if schema == false {
             return Ok("never".into());
         }
+        if let Some(value) = schema.get("const") {
+            return Ok(value.to_string());
+        }
         let mut parts = Vec::new();
         if let Some(reference) = schema["$ref"].as_str() {
             let name = reference.strip_prefix("#/$defs/");
             parts.push(self.name(name.with_context(|| format!("cannot follow `{reference}`"))?));
         }
-        if let Some(value) = schema.get("const") {
-            parts.push(value.to_string());
-        } else if let Some(values) = schema["enum"].as_array() {
+        if let Some(values) = schema["enum"].as_array() {
             parts.push(values.iter().map(Value::to_string).collect::<Vec<_>>().join(" | "));
         } else if let Some(kinds) = schema.get("type") {
             let kinds = kinds.as_array().map_or(std::slice::from_ref(kinds), Vec::as_slice);
@@ -198,9 +199,14 @@ impl Writer<'_> {
 
     /// On one line, or on one line each if the choices have descriptions.
     fn union(&self, choices: &[Value], indent: &str) -> Result<String> {
+        let plain = choices.iter().map(|choice| self.expression(choice, indent));
+        let plain = plain.collect::<Result<Vec<_>>>()?;
+        // Such a choice only says which keys go together.
+        if plain.iter().any(|choice| choice == "unknown") {
+            return Ok("unknown".into());
+        }
         if choices.iter().all(|choice| choice.get("description").is_none()) {
-            let choices = choices.iter().map(|choice| self.expression(choice, indent));
-            return Ok(choices.collect::<Result<Vec<_>>>()?.join(" | "));
+            return Ok(plain.join(" | "));
         }
         let inner = format!("{indent}  ");
         let line = |choice: &Value| {
