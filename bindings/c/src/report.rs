@@ -88,7 +88,9 @@ pub extern "C" fn reviewproof_report_gate(report: Option<&reviewproof_report>) -
     }
 
     match report.and_then(reviewproof_report::result).map(serde_json::from_str) {
-        Some(Ok(Gated { gate_result: "passing" })) => REVIEWPROOF_GATE_PASSING,
+        Some(Ok(Gated { gate_result: "passing" })) if reviewproof_report_ok(report) => {
+            REVIEWPROOF_GATE_PASSING
+        }
         Some(Ok(_)) => REVIEWPROOF_GATE_BLOCKING,
         _ => REVIEWPROOF_GATE_NONE,
     }
