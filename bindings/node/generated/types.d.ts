@@ -2828,6 +2828,9 @@ export interface ThreadOverride {
   drop_reason?: string | null | undefined;
 }
 
+/** Your judgement of some review threads, for `derive prior-threads`. */
+export type ThreadOverrides = ThreadOverride[];
+
 /** A topical review. */
 export type TopicalRoute =
   /** Route D7. */

@@ -1,6 +1,6 @@
 //! The formats of documents, as `schema` lists them.
 
-use schemars::Schema;
+use schemars::{JsonSchema, Schema};
 
 use crate::operation::as_read;
 use crate::{artifacts, conformance, findings, issue};
@@ -17,10 +17,15 @@ pub(super) const FORMATS: &[Format] = &[
     ("review-payload", as_read::<artifacts::ReviewPayload>),
     ("approval-summary", as_read::<artifacts::ApprovalSummary>),
     ("risk-signals", as_read::<artifacts::RiskSignals>),
-    ("thread-overrides", as_read::<Vec<artifacts::ThreadOverride>>),
+    ("thread-overrides", as_read::<ThreadOverrides>),
     ("judge-decisions", as_read::<findings::JudgeReply>),
     ("issue-judgement", issue::judgement_schema),
     ("issue-children", issue::children_schema),
     ("conformance-judgement", conformance::judgement_schema),
     ("risk-verdict", super::assess::verdict_schema),
 ];
+
+/// Your judgement of some review threads, for `derive prior-threads`.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "it gives the list a name and a description")]
+struct ThreadOverrides(Vec<artifacts::ThreadOverride>);
