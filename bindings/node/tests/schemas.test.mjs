@@ -1,6 +1,7 @@
 // Holds the schemas to the readers, with Ajv as the judge of what a schema allows.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import Ajv from "ajv/dist/2020.js";
 import { schemaSync } from "reviewproof";
@@ -64,6 +65,13 @@ function* changes(value, words, at = "") {
     for (const [name, changed] of changes(inner, words, `${at}/${key}`)) yield [name, put(changed)];
   }
 }
+
+test("the judgement in docs/issues.md fits its schema, and not without its claims", () => {
+  const page = readFileSync(new URL("../../../docs/issues.md", import.meta.url), "utf8");
+  const judgement = JSON.parse(page.match(/judgement\.json <<'END'\n(.*?)^END/ms)[1]);
+  assertFits("issue-judgement", judgement);
+  assert(!ajv.validate(schemaOf("issue-judgement"), { ...judgement, claims: undefined }));
+});
 
 test("every schema is one that Ajv accepts, and has a summary if it is a document's", () => {
   for (const { name, kind, summary } of schemaSync().result.entries) {

@@ -4,9 +4,9 @@
 //! here. GitHub's side comes in as the JSON that `gh` prints, and actions go out as
 //! [`IssueCommand`]s: nothing is ever run.
 //!
-//! In order: [`baseline`] pins a commit, [`trace`] searches it, [`verdict`] decides (or [`check`]
-//! reads an agent's own verdict), and [`restamp`], [`split`] or [`close`] acts. [`score`] and
-//! [`route`] need no repository.
+//! In order: [`baseline()`] pins a commit, [`trace()`] searches it, [`verdict()`] decides (or [`check()`]
+//! reads an agent's own verdict), and [`restamp()`], [`split()`] or [`close()`] acts. [`score()`] and
+//! [`route()`] need no repository.
 //!
 //! ```
 //! use reviewproof_core::issue::{self, Grades};

@@ -45,7 +45,8 @@ impl Closer<'_> {
         let reason = unmentioned(&self.sheet.headline.text);
         let mut text = format!("Closed as {}: {reason}\n\nEvidence:\n", self.closure);
         for note in &self.sheet.parts.evidence {
-            let (statement, rest) = note.text.split_at(split_statement(&note.text).0.len());
+            let line = note.text.trim_start();
+            let (statement, rest) = line.split_at(split_statement(line).0.len());
             text += &format!("- {}{}\n", unmentioned(statement), printable_line(rest));
         }
         text

@@ -207,6 +207,8 @@ fn a_relayed_verdict_is_held_to_its_own_baseline_and_citations() {
     };
 
     assert_eq!(relayed("", ""), "read-state fetch read-tip close read-back comment |");
+    let indented = relayed("Evidence:\n- Totals sum prices", "Evidence:\u{a0}修");
+    assert_eq!(indented, relayed("", ""));
     assert_eq!(relayed("Issue updatedAt", "Read"), "| missing-argument");
     assert_eq!(relayed("Baseline: ", "Baseline: main "), "read-state | unknown-revision");
     assert_eq!(
