@@ -105,7 +105,7 @@ fn holds_only_as_derived(review: &Review, kind: &str, command: &str, seed: u64) 
 /// Gives the reasons of the derived decision, which are held to what `git` lists.
 fn review_once(seed: u64) -> Vec<&'static str> {
     let mut rng = Rng::with_seed(seed);
-    let (is_first, is_rewritten) = (seed % 7 == 0, seed % 7 == 1);
+    let (is_first, is_rewritten) = (seed.is_multiple_of(7), seed % 7 == 1);
     let review = history(&mut rng, is_rewritten);
     let (most, is_judged) = (rng.usize(1..6), rng.u8(..5) == 0);
     let governed = rng.choice(["docs/adr/", "src/", "none/"]).unwrap();
