@@ -1,5 +1,12 @@
 import { Operations } from "./generated/operations.js";
-import type { Diagnostic, UntypedReport } from "./generated/types.js";
+import type {
+  CheckRequest,
+  CheckResult,
+  Decision,
+  Diagnostic,
+  JudgeReply,
+  UntypedReport,
+} from "./generated/types.js";
 
 export * from "./generated/functions.js";
 export type * from "./generated/types.js";
@@ -45,6 +52,29 @@ export interface Options {
   cwd?: Folder | undefined;
 }
 
+/**
+ * Settles what a program cannot. It gets the valid decisions, each with its `brief`, and replies with
+ * a `JudgeReply`, or a model's text that holds one. `signal` aborts when its time is up.
+ */
+export type Judge = (
+  decisions: Decision[],
+  context: { signal: AbortSignal },
+) => JudgeReply | string | PromiseLike<JudgeReply | string>;
+
+/** A check that can also ask a judge. */
+export interface JudgedCheckRequest extends CheckRequest {
+  /**
+   * Called once, unless no finding is valid. If it throws, replies badly or runs out of time, nothing
+   * more is dropped, and the report has the warning `judge-failed`.
+   */
+  judge?: Judge | undefined;
+  /** How long the judge may take. The default is 5 minutes. */
+  judge_timeout_ms?: number | undefined;
+}
+
+/** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
+export function check(request: JudgedCheckRequest, options?: Options): Promise<Report<CheckResult>>;
+
 /** The check could not be made, or the call was wrong. Faults in a document never throw. */
 export class ReviewproofError extends Error {
   private constructor();
@@ -61,6 +91,8 @@ export class ReviewproofError extends Error {
 export class Repository extends Operations {
   /** Opens `folder`, from which paths count. The default is the process's own. */
   constructor(folder?: Folder);
+  /** Drops the findings that are provably false, anchors the rest, and can ask a judge about them. */
+  check(request: JudgedCheckRequest): Promise<Report<CheckResult>>;
   /** Runs the operation called `operation`, such as `derive-scope`, on the thread pool. */
   call(operation: string, request?: object): Promise<Report<unknown>>;
   /** Runs the operation called `operation`, such as `derive-scope`. */

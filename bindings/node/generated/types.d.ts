@@ -277,6 +277,31 @@ export interface ChangedFileGroups {
   docs: FileChange[];
 }
 
+/** A reviewer's findings, for `check`. */
+export interface CheckFindings {
+  findings: {
+    /** A name for the finding, unique among them. */
+    id?: string | undefined;
+    severity?: "critical" | "warning" | "suggestion" | undefined;
+    /** The file, from the root; `pr` for the change as a whole. */
+    path: string;
+    /** The line in the new version, or the last line of a range. */
+    line?: number | undefined;
+    /** The first line of a range. */
+    start_line?: number | undefined;
+    /** The flagged text of the file, verbatim; `...` stands for a gap. */
+    quote?: string | undefined;
+    /** What kind of fault it is, in a few words. */
+    rule?: string | undefined;
+    /** What is wrong, in Markdown. */
+    evidence?: string | undefined;
+    /** What to do about it, in Markdown. */
+    suggestion?: string | undefined;
+    /** Whether it is a style rule that applies inside code fences. */
+    code_block_rule?: boolean | undefined;
+  }[];
+}
+
 /** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
 export interface CheckRequest {
   /** Findings that have a `path`, as JSON or JSON Lines; a GitHub review; SARIF; or rdjson. */
@@ -329,6 +354,8 @@ export interface CheckResult {
   decisions: Decision[];
   /** How many findings there were, and how many were dropped. */
   summary: string;
+  /** The merge base, unless there is only a diff. */
+  base_sha?: CommitId;
   /** The commit that was checked, if it is known. */
   head_sha?: CommitId;
   /** What became of a judge's reply. */
@@ -1201,7 +1228,7 @@ export type FileStatus =
 export interface Finding {
   /** The file; `pr` or empty if it is about the whole change. */
   path: string;
-  /** The lines that it cites. */
+  /** The lines that it cites, by number or by an offset. */
   lines?: Lines;
   /** Its severity in the reviewer's word. */
   severity?: string;

@@ -109,6 +109,9 @@ function requestJson(request = {}) {
     if (typeof request !== "object" || request === null || Array.isArray(request)) {
       throw new TypeError("it is not an object");
     }
+    // `JSON.stringify` would leave it out in silence.
+    const callback = Object.entries(request).find(([, value]) => typeof value === "function");
+    if (callback) throw new TypeError(`this call takes no function, and \`${callback[0]}\` is one`);
     return JSON.stringify(withJsonDocuments(request));
   });
 }

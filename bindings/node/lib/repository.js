@@ -4,6 +4,7 @@ const { Operations } = require("../generated/operations.js");
 const { addon } = require("./addon.js");
 const { checkedOptions, checkedReport, folderPath, requestJson } = require("./convert.js");
 const { ReviewproofError, guarded, rethrowAsInternal } = require("./error.js");
+const { checkWithJudge } = require("./judge.js");
 
 /** @import * as api from "../index.js" */
 
@@ -45,6 +46,14 @@ class Repository extends Operations {
   callSync(operation, request) {
     const json = requestJson(request);
     return checkedReport(guarded(() => addon.callSync(this.#target, String(operation), json)));
+  }
+
+  /**
+   * @override
+   * @param {api.JudgedCheckRequest} request
+   */
+  async check(request) {
+    return checkWithJudge(this, request);
   }
 }
 

@@ -1,6 +1,8 @@
 // What `tsc --strict` must accept and refuse. It is never run.
 
 import {
+  check,
+  checkSync,
   diff,
   diffSync,
   Repository,
@@ -25,6 +27,19 @@ for (const approval_summary of ["{}", Buffer.from("{}"), { path: "a" }, new URL(
 }
 // @ts-expect-error: a number is no document
 await validateApprovalSummary({ head_sha: "", approval_summary: 7 });
+
+await check({
+  findings: [],
+  base: "main",
+  judge: async (decisions, { signal }) => ({
+    decisions: decisions.map(({ id }) => ({ id, verdict: "valid", reason: `${signal.aborted}` })),
+    summary: "",
+  }),
+});
+// @ts-expect-error: a judge must reply
+await new Repository().check({ findings: [], judge: async () => {} });
+// @ts-expect-error: only the asynchronous form can wait for a judge
+checkSync({ findings: [], judge: () => "" });
 
 runSync(["--help"]).stdout satisfies string;
 runSync(["--help"], { encoding: "buffer" }).stdout satisfies Uint8Array;

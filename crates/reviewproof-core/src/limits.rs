@@ -34,3 +34,5 @@ pub const SEARCH_RESULTS: usize = 20;
 pub const SEARCH_HITS: usize = 100_000;
 /// The most parts that one issue is divided into.
 pub const ISSUE_PARTS: usize = 100;
+/// The most GiB scanned in one file, over all passes, for what is not at the lines that findings cite.
+pub const SEARCHED_GIB: usize = 32;

@@ -43,7 +43,7 @@ codes! {
     UNKNOWN_RULE = "unknown-rule", Warning;
     /// A decision: invalid. A code finding's rule is one that CI already enforces.
     CAUGHT_BY_CI = "caught-by-ci", Warning;
-    /// A decision: invalid. The tool that reported the finding has it as suppressed.
+    /// A decision: invalid. The tool that reported the finding has it as suppressed, or as gone.
     SUPPRESSED_AT_SOURCE = "suppressed-at-source", Warning;
     /// A decision: invalid. The judge says so, for the reason given.
     JUDGED_INVALID = "judged-invalid", Warning;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::locate::File;
+use super::file::File;
 use super::model::Finding;
 use super::place::Place;
 use crate::artifacts::Side;
@@ -72,28 +72,20 @@ impl Brief {
             .map(|(question, _)| question)
             .collect();
         let Some(file) = file else { return Ok(Self { questions, base: None, head: None }) };
-        let first =
-            file.hunks.first().and_then(|hunk| hunk.edits.first()).map_or(1, |edit| edit.new.start);
-        let place = place.filter(|place| {
+        let exists = |place: &Place| {
             place.side == Side::Left || place.lines.start() <= file.text.line_count()
-        });
-        let place =
-            place.or(Lines::new(first, first).map(|lines| Place { side: Side::Right, lines }));
-        let on = |side| {
-            place.and_then(|place| {
-                if place.side == side { Some(place) } else { place.mirrored(file.hunks) }
-            })
         };
-        let base = file
-            .change
-            .old_text(file.path)?
-            .zip(on(Side::Left))
-            .and_then(|(text, place)| Window::around(&text, place.lines));
-        Ok(Self {
-            questions,
-            base,
-            head: on(Side::Right).and_then(|place| Window::around(&file.text, place.lines)),
-        })
+        let first_edit = file.hunks.first().and_then(|hunk| hunk.edits.first());
+        let first_line = first_edit.map_or(1, |edit| edit.new.start);
+        let place = place.filter(exists).or(Lines::new(first_line, first_line).map(Place::at_head));
+        let window = |side| -> Result<_> {
+            let place = place.and_then(|place| place.on(side, file.hunks));
+            Ok(file
+                .version(side)?
+                .zip(place)
+                .and_then(|(text, at)| Window::around(&text, at.lines)))
+        };
+        Ok(Self { questions, base: window(Side::Left)?, head: window(Side::Right)? })
     }
 }
 

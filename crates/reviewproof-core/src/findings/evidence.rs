@@ -29,8 +29,11 @@ fn tags(line: &str) -> impl Iterator<Item = &str> {
         let rest = &line[start + 1..];
         let after = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
         let is_generic = line[..start].ends_with(char::is_alphanumeric);
+        let has_attribute = after.strip_prefix(' ').is_some_and(|attribute| {
+            attribute.trim_start_matches(|c: char| c.is_ascii_alphabetic()).starts_with("=\"")
+        });
         let is_tag = rest.starts_with(|c: char| c.is_ascii_alphabetic())
-            && [">", "/>", " />"].iter().any(|end| after.starts_with(end));
+            && (has_attribute || [">", "/>", " />"].iter().any(|end| after.starts_with(end)));
         (is_tag && !is_generic).then(|| &line[start..line.len() - after.len()])
     })
 }
@@ -42,5 +45,6 @@ mod tests {
         let text =
             "The <video> tag, ``a `b` c`` and `load(...)`, not Vec<T>, `;` or `open\n```\n`x`\n```";
         assert_eq!(super::clues(text), ["load(...)", "a `b` c", "<video"]);
+        assert_eq!(super::clues(r#"A raw <img src="…">, if a <b and c"#), ["<img"]);
     }
 }

@@ -7,9 +7,12 @@ use serde::Serialize;
 
 use super::model::{Decision, FindingVerdict};
 use crate::faults::Faults;
-use crate::json::{Node, Read, read_lenient};
-use crate::text::listed;
+use crate::json::{Node, Read, malformed, read_lenient};
+use crate::text::{listed, shortened};
 use crate::{Diagnostic, Document, Error, Report, Warnings, codes};
+
+/// A longer reason is cut, since every finding with its id gets a copy.
+const REASON_CHARS: usize = 2000;
 
 /// What a judge replies.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -48,11 +51,19 @@ pub struct JudgeOutcome {
 impl Read<'_> for JudgeDecision {
     fn read(node: Node<'_>) -> Option<Self> {
         node.open(|object| {
-            let (id, verdict, reason) =
-                (object.value("id"), object.value("verdict"), object.value("reason"));
+            let verdict = object.member("verdict").and_then(exact_verdict);
+            let (id, reason) = (object.value("id"), object.value("reason"));
             Some(Self { id: id?, verdict: verdict?, reason: reason? })
         })?
     }
+}
+
+/// A finding is dropped on this word, so no other spelling of it will do.
+fn exact_verdict(node: Node<'_>) -> Option<FindingVerdict> {
+    let word: &str = node.read()?;
+    let verdicts = [FindingVerdict::Valid, FindingVerdict::Invalid];
+    let verdict = verdicts.into_iter().find(|verdict| verdict.as_str() == word);
+    verdict.or_else(|| malformed(node, word, "`valid` or `invalid`"))
 }
 
 /// The reply, or the first thing that is wrong with it.
@@ -77,73 +88,85 @@ pub(super) fn merge(
     reply: Option<&Document>,
     faults: &Faults,
 ) -> JudgeOutcome {
+    if reply.is_none() && !decisions.iter().any(Decision::is_valid) {
+        return JudgeOutcome::default();
+    }
     let reply = match read(reply) {
         Ok(reply) => reply,
         Err(cause) => {
-            let code = codes::JUDGE_FAILED;
-            let cause = cause.map_or_else(
-                || Diagnostic::new(code, "it gave no reply").help("run it again"),
-                |cause| *cause,
-            );
-            let message =
-                format!("the judge failed, so nothing more is dropped: {}", cause.message);
-            faults.report(Diagnostic { code, severity: code.severity(), message, ..cause });
+            faults.report(failure(cause));
             return JudgeOutcome { failed: true, ..JudgeOutcome::default() };
         }
     };
-    let with = |verdict| reply.decisions.iter().filter(move |judged| judged.verdict == verdict);
-    let kept: BTreeSet<_> = with(FindingVerdict::Valid).map(|judged| &judged.id).collect();
-    let dropped: BTreeMap<_, _> =
-        with(FindingVerdict::Invalid).rev().map(|judged| (&judged.id, &judged.reason)).collect();
-    let known: BTreeSet<_> = decisions.iter().map(|decision| &decision.id).collect();
-    let is_decided = |id| kept.contains(id) || dropped.contains_key(id);
-    let distinct = |ids: &mut dyn Iterator<Item = &String>| {
-        ids.collect::<BTreeSet<_>>().into_iter().cloned().collect()
-    };
-    let outcome = JudgeOutcome {
-        failed: false,
-        missing: distinct(
-            &mut decisions
-                .iter()
-                .filter(|decision| decision.is_valid() && !is_decided(&decision.id))
-                .map(|decision| &decision.id),
-        ),
-        unknown: distinct(
-            &mut reply.decisions.iter().map(|judged| &judged.id).filter(|id| !known.contains(id)),
-        ),
-        conflicting: distinct(
-            &mut kept.iter().copied().filter(|id| dropped.contains_key(id) && known.contains(id)),
-        ),
-    };
-    for (ids, code, what) in [
-        (
-            &outcome.missing,
-            codes::DECISION_MISSING,
-            "did not decide on these findings, which are kept",
-        ),
-        (&outcome.unknown, codes::DECISION_UNKNOWN, "decided on ids that no finding has"),
-        (
-            &outcome.conflicting,
-            codes::DECISION_CONFLICT,
-            "called these findings both valid and invalid, so they are kept",
-        ),
-    ] {
-        if !ids.is_empty() {
-            faults.report(
-                Diagnostic::new(code, format!("the judge {what}: {}", listed(ids)))
-                    .input("decisions")
-                    .help("ask for one decision for each id"),
-            );
+    let mut votes: BTreeMap<&str, Votes<'_>> = BTreeMap::new();
+    for judged in &reply.decisions {
+        let votes = votes.entry(&judged.id).or_default();
+        match judged.verdict {
+            FindingVerdict::Valid => votes.is_kept = true,
+            FindingVerdict::Invalid => votes.objection = votes.objection.or(Some(&judged.reason)),
         }
     }
-    for decision in
-        decisions.iter_mut().filter(|decision| decision.is_valid() && !kept.contains(&decision.id))
-    {
-        if let Some(reason) = dropped.get(&decision.id) {
-            (decision.verdict, decision.code, decision.reason) =
-                (FindingVerdict::Invalid, codes::JUDGED_INVALID, (*reason).clone());
+    let outcome = JudgeOutcome::of(decisions, &votes);
+    outcome.warn(faults);
+    for decision in decisions.iter_mut().filter(|decision| decision.is_valid()) {
+        if let Some(Votes { is_kept: false, objection: Some(reason) }) = votes.get(&*decision.id) {
+            (decision.verdict, decision.code) = (FindingVerdict::Invalid, codes::JUDGED_INVALID);
+            decision.reason = shortened(reason, REASON_CHARS).into_owned();
             (decision.anchor, decision.brief) = (None, None);
         }
     }
     outcome
+}
+
+/// All that the judge said of one id.
+#[derive(Default)]
+struct Votes<'a> {
+    is_kept: bool,
+    /// Its first reason for calling it invalid.
+    objection: Option<&'a str>,
+}
+
+fn failure(cause: Option<Box<Diagnostic>>) -> Diagnostic {
+    let code = codes::JUDGE_FAILED;
+    let silence = || Diagnostic::new(code, "it gave no reply").help("run it again");
+    let cause = cause.map_or_else(silence, |cause| *cause);
+    let message = format!("the judge failed, so nothing more is dropped: {}", cause.message);
+    Diagnostic { code, severity: code.severity(), message, ..cause }
+}
+
+impl JudgeOutcome {
+    fn of(decisions: &[Decision], votes: &BTreeMap<&str, Votes<'_>>) -> Self {
+        let known: BTreeSet<_> = decisions.iter().map(|decision| &*decision.id).collect();
+        let valid = decisions.iter().filter(|decision| decision.is_valid());
+        let missing: BTreeSet<_> = valid
+            .map(|decision| &decision.id)
+            .filter(|id| !votes.contains_key(id.as_str()))
+            .collect();
+        let mut outcome =
+            Self { missing: missing.into_iter().cloned().collect(), ..Self::default() };
+        for (&id, votes) in votes {
+            if !known.contains(id) {
+                outcome.unknown.push(id.to_owned());
+            } else if votes.is_kept && votes.objection.is_some() {
+                outcome.conflicting.push(id.to_owned());
+            }
+        }
+        outcome
+    }
+
+    fn warn(&self, faults: &Faults) {
+        let lapses = [
+            (&self.missing, codes::DECISION_MISSING, "left out these findings, so they are kept"),
+            (&self.unknown, codes::DECISION_UNKNOWN, "decided on ids that no finding has"),
+            (
+                &self.conflicting,
+                codes::DECISION_CONFLICT,
+                "gave these both verdicts, so they are kept",
+            ),
+        ];
+        for (ids, code, what) in lapses.into_iter().filter(|(ids, ..)| !ids.is_empty()) {
+            let fault = Diagnostic::new(code, format!("the judge {what}: {}", listed(ids)));
+            faults.report(fault.input("decisions").help("ask for one decision for each id"));
+        }
+    }
 }

@@ -7,21 +7,26 @@
 mod brief;
 mod decide;
 mod evidence;
+mod file;
 mod fingerprint;
 mod input;
 mod judge;
 mod locate;
 mod model;
+mod offset;
 mod output;
 mod paths;
 mod place;
 mod rules;
+mod ruling;
+mod schema;
 
 pub use brief::{Brief, Question, Window};
 pub use judge::{JudgeDecision, JudgeOutcome, JudgeReply};
 pub use model::{
     Adjustment, Anchor, CheckResult, Decision, Finding, FindingVerdict, Level, OutputFormat, Stream,
 };
+pub use schema::findings_schema;
 
 use crate::artifacts::ReviewEvent;
 use crate::faults::Faults;
@@ -126,6 +131,7 @@ fn run(
         let mut result = CheckResult {
             summary: summary(&decisions),
             decisions,
+            base_sha: change.range().map(|range| range.base.clone()),
             head_sha: head,
             judge,
             github_review: None,

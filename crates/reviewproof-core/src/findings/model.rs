@@ -5,6 +5,8 @@ use std::num::NonZeroU64;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::offset::Offset;
+use super::place::Place;
 use super::{Brief, JudgeOutcome};
 use crate::Code;
 use crate::artifacts::{ReviewPayload, Side};
@@ -97,7 +99,7 @@ keywords! {
 pub struct Finding {
     /// The file; `pr` or empty if it is about the whole change.
     pub path: String,
-    /// The lines that it cites.
+    /// The lines that it cites, by number or by an offset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lines: Option<Lines>,
     /// Its severity in the reviewer's word.
@@ -120,6 +122,13 @@ pub struct Finding {
     pub(super) traits: Traits,
 }
 
+impl Finding {
+    /// The lines that it cites by number.
+    pub(super) fn cited(&self) -> Option<Place> {
+        self.lines.map(if self.traits.is_left { Place::at_base } else { Place::at_head })
+    }
+}
+
 /// What only some formats say of a finding.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Traits {
@@ -131,22 +140,6 @@ pub(super) struct Traits {
     pub(super) is_code_block_rule: bool,
     pub(super) is_suppressed: bool,
     pub(super) offset: Option<Offset>,
-}
-
-/// A place that is not given in lines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Offset {
-    /// Lines below the first `@@` of the file's patch.
-    Patch(u64),
-    /// Characters into the file, from 0.
-    Text { start: u64, length: u64, unit: Unit },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Unit {
-    Byte,
-    Utf16,
-    CodePoint,
 }
 
 /// A place for a comment that GitHub will take.
@@ -208,6 +201,9 @@ pub struct CheckResult {
     pub decisions: Vec<Decision>,
     /// How many findings there were, and how many were dropped.
     pub summary: String,
+    /// The merge base, unless there is only a diff.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base_sha: Option<CommitId>,
     /// The commit that was checked, if it is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub head_sha: Option<CommitId>,

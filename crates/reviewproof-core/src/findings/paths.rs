@@ -1,18 +1,28 @@
 //! The one repository path that a reviewer's path can mean.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use percent_encoding::percent_decode_str;
+use unicode_normalization::UnicodeNormalization;
 
 use super::CheckOptions;
 use crate::git::FileStatus;
+use crate::text::listed;
 use crate::{Change, Result};
+
+/// The path of a finding about the pull request itself.
+const PULL_REQUEST: &str = "pr";
+/// No checkout is deeper than this below the root of its disk.
+const MOST_FOLDERS: usize = 32;
 
 #[derive(Clone)]
 pub(super) enum Meaning {
+    WholeChange,
     /// A file at the head, or one that the change removes.
     File(String),
-    Ambiguous(Vec<String>),
+    /// Several files, as a message lists them.
+    Ambiguous(Rc<str>),
     /// No file that is known.
     Unknown,
 }
@@ -21,7 +31,7 @@ impl Meaning {
     pub(super) fn file(&self) -> Option<&str> {
         match self {
             Self::File(path) => Some(path),
-            Self::Ambiguous(_) | Self::Unknown => None,
+            Self::WholeChange | Self::Ambiguous(_) | Self::Unknown => None,
         }
     }
 }
@@ -30,13 +40,13 @@ pub(super) struct Paths<'a> {
     change: &'a Change<'a>,
     options: &'a CheckOptions<'a>,
     known: HashMap<String, Meaning>,
-    /// Every path by its last segment. Listing them is left until a path does not resolve as it is.
-    by_name: Option<HashMap<String, BTreeSet<String>>>,
+    /// Every path under its [`reversed`] self. They are listed only once a tail must be looked up.
+    by_tail: Option<BTreeMap<String, String>>,
 }
 
 impl<'a> Paths<'a> {
     pub(super) fn new(change: &'a Change<'a>, options: &'a CheckOptions<'a>) -> Self {
-        Self { change, options, known: HashMap::new(), by_name: None }
+        Self { change, options, known: HashMap::new(), by_tail: None }
     }
 
     pub(super) fn meaning(&mut self, written: &str) -> Result<Meaning> {
@@ -48,6 +58,66 @@ impl<'a> Paths<'a> {
         Ok(meaning)
     }
 
+    fn work_out(&mut self, written: &str) -> Result<Meaning> {
+        if written.is_empty() || (written == PULL_REQUEST && self.change.file(written).is_none()) {
+            return Ok(Meaning::WholeChange);
+        }
+        if let Some(path) = self.exact(written)? {
+            return Ok(self.unless_also_in_folder(path, written));
+        }
+        let decoded = percent_decode_str(written).decode_utf8_lossy();
+        let slashed = decoded.trim().trim_matches('`').replace('\\', "/");
+        let path = slashed.strip_prefix("file:").unwrap_or(&slashed);
+        match self.absolute_or_relative(path)? {
+            // macOS can hand a tool a name with its accents apart, which Git has composed.
+            Meaning::Unknown if !path.is_ascii() => {
+                self.absolute_or_relative(&path.nfc().collect::<String>())
+            }
+            meaning => Ok(meaning),
+        }
+    }
+
+    fn absolute_or_relative(&mut self, path: &str) -> Result<Meaning> {
+        match path.as_bytes() {
+            [b'/', ..] | [_, b':', b'/', ..] => self.absolute(&normalized(path)),
+            _ => self.relative(path),
+        }
+    }
+
+    fn absolute(&self, path: &str) -> Result<Meaning> {
+        let root = self.options.root.map(|root| normalized(&root.replace('\\', "/")) + "/");
+        let file = match root.and_then(|root| path.strip_prefix(&root)) {
+            Some(inside) => self.exact(inside)?,
+            // It was written on another machine, so the longest tail that is a path here is taken.
+            None => self.first_of(tails(path).take(MOST_FOLDERS))?,
+        };
+        Ok(file.map_or(Meaning::Unknown, Meaning::File))
+    }
+
+    fn relative(&mut self, written: &str) -> Result<Meaning> {
+        let (path, in_folder) = (normalized(written), self.in_folder(written));
+        let from_root = Some(&*path).filter(|_| !written.starts_with("../"));
+        let unprefixed = path.strip_prefix("a/").or(path.strip_prefix("b/"));
+        let readings = [from_root, in_folder.as_deref(), Some(&path), unprefixed];
+        match self.first_of(readings.into_iter().flatten())? {
+            Some(file) => Ok(self.unless_also_in_folder(file, written)),
+            None => self.ending_in(&path),
+        }
+    }
+
+    fn in_folder(&self, written: &str) -> Option<String> {
+        self.options.folder.map(|folder| normalized(&format!("{folder}/{written}")))
+    }
+
+    /// `file`, unless it is unchanged and `written` is also a changed file in the reviewer's folder.
+    fn unless_also_in_folder(&self, file: String, written: &str) -> Meaning {
+        let is_changed = |path: &String| self.change.file(path).is_some();
+        match self.in_folder(written).filter(is_changed) {
+            Some(other) if !is_changed(&file) => Meaning::Ambiguous(listed([file, other]).into()),
+            _ => Meaning::File(file),
+        }
+    }
+
     /// The file that has exactly `path`, under its new name if it was renamed.
     fn exact(&self, path: &str) -> Result<Option<String>> {
         let changed = self.change.file(path);
@@ -57,63 +127,26 @@ impl<'a> Paths<'a> {
         Ok(self.change.new_text(path)?.filter(|text| text.is_whole()).map(|_| path.to_owned()))
     }
 
-    fn work_out(&mut self, written: &str) -> Result<Meaning> {
-        if let Some(path) = self.exact(written)? {
-            return Ok(Meaning::File(path));
-        }
-        let decoded = percent_decode_str(written).decode_utf8_lossy();
-        let slashed = decoded.trim().trim_matches('`').replace('\\', "/");
-        let slashed = slashed.strip_prefix("file:").unwrap_or(&slashed);
-        let is_absolute =
-            slashed.starts_with('/') || matches!(slashed.as_bytes(), [_, b':', b'/', ..]);
-        let path = normalized(slashed);
-        let root = self.options.root.map(|root| normalized(&root.replace('\\', "/")) + "/");
-
-        let readings: Vec<String> = match root
-            .and_then(|root| path.strip_prefix(&root))
-            .filter(|_| is_absolute)
-        {
-            Some(inside) => return Ok(self.exact(inside)?.map_or(Meaning::Unknown, Meaning::File)),
-            // It was written on another machine, so the longest tail that is a path here is taken.
-            None if is_absolute => tails(&path).map(str::to_owned).collect(),
-            None => {
-                let in_folder =
-                    self.options.folder.map(|folder| normalized(&format!("{folder}/{slashed}")));
-                let unprefixed =
-                    path.strip_prefix("a/").or(path.strip_prefix("b/")).map(str::to_owned);
-                [Some(path.clone()), in_folder, unprefixed].into_iter().flatten().collect()
-            }
-        };
-        for reading in readings {
-            if let Some(path) = self.exact(&reading)? {
-                return Ok(Meaning::File(path));
-            }
-        }
-        if is_absolute { Ok(Meaning::Unknown) } else { self.ending_in(&path) }
+    fn first_of<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Result<Option<String>> {
+        paths.map(|path| self.exact(path)).find_map(Result::transpose).transpose()
     }
 
     fn ending_in(&mut self, tail: &str) -> Result<Meaning> {
-        let name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
-        if self.by_name.is_none() {
-            let changed = self.change.files().iter().map(|file| file.path.clone());
-            let by_name = self.by_name.insert(HashMap::new());
-            for path in self.change.head_paths()?.into_iter().chain(changed) {
-                by_name.entry(name(&path)).or_default().insert(path);
+        let by_tail = match &mut self.by_tail {
+            Some(known) => known,
+            empty => {
+                let changed = self.change.files().iter().map(|file| file.path.clone());
+                let paths = self.change.head_paths()?.into_iter().chain(changed);
+                empty.insert(paths.map(|path| (reversed(&path), path)).collect())
             }
-        }
-        let namesakes = self
-            .by_name
-            .as_ref()
-            .and_then(|by_name| by_name.get(&name(tail)))
-            .into_iter()
-            .flatten();
-        let mut matches: Vec<_> = namesakes
-            .filter(|path| path.strip_suffix(tail).is_some_and(|rest| rest.ends_with('/')))
-            .cloned()
-            .collect();
-        Ok(match matches.len() {
-            0 | 1 => matches.pop().map_or(Meaning::Unknown, Meaning::File),
-            _ => Meaning::Ambiguous(matches),
+        };
+        let start = reversed(tail) + "/";
+        let matches = by_tail.range(start.clone()..).take_while(|(key, _)| key.starts_with(&start));
+        let matches: Vec<_> = matches.map(|(_, path)| path).collect();
+        Ok(match matches[..] {
+            [] => Meaning::Unknown,
+            [only] => Meaning::File(only.clone()),
+            _ => Meaning::Ambiguous(listed(matches).into()),
         })
     }
 }
@@ -131,8 +164,12 @@ fn normalized(path: &str) -> String {
     segments.join("/")
 }
 
-/// `a/b/c`, `b/c`, `c`. No checkout is deeper than this below the root of its disk.
+/// `c/b/a` for `a/b/c`.
+fn reversed(path: &str) -> String {
+    path.rsplit('/').collect::<Vec<_>>().join("/")
+}
+
+/// `a/b/c`, `b/c`, `c`.
 fn tails(path: &str) -> impl Iterator<Item = &str> {
-    const MOST_FOLDERS: usize = 32;
-    std::iter::successors(Some(path), |path| Some(path.split_once('/')?.1)).take(MOST_FOLDERS)
+    std::iter::successors(Some(path), |path| Some(path.split_once('/')?.1))
 }

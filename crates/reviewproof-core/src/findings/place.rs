@@ -1,4 +1,4 @@
-//! Lines against the hunks that GitHub shows.
+//! Lines against the hunks that GitHub shows. Every search here is binary: there may be very many.
 
 use std::num::NonZeroU64;
 use std::ops::Range;
@@ -6,7 +6,10 @@ use std::ops::Range;
 use super::model::Anchor;
 use crate::artifacts::Side;
 use crate::citation::Lines;
-use crate::git::Hunk;
+use crate::git::{Edit, Hunk};
+
+/// A range that crosses more hunks than this is confined to one of the first.
+const MOST_HUNKS: usize = 16;
 
 /// Some lines of one version of a file.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,124 +18,127 @@ pub(super) struct Place {
     pub(super) lines: Lines,
 }
 
-fn span(hunk: &Hunk, side: Side) -> Range<u64> {
-    if side == Side::Left { hunk.left() } else { hunk.right() }
+fn opposite(side: Side) -> Side {
+    match side {
+        Side::Left => Side::Right,
+        Side::Right => Side::Left,
+    }
 }
 
-/// Those of `places`, which are in order, that lie in a hunk. There may be very many of either.
-pub(super) fn shown(side: Side, places: &[Lines], hunks: &[Hunk]) -> Vec<Lines> {
-    if places.len() <= hunks.len() {
-        return places
-            .iter()
-            .copied()
-            .filter(|lines| Place { side, lines: *lines }.touches(hunks))
-            .collect();
+fn shown(hunk: &Hunk, side: Side) -> Range<u64> {
+    match side {
+        Side::Left => hunk.left(),
+        Side::Right => hunk.right(),
     }
-    let in_hunk = |hunk: &Hunk| {
-        let span = span(hunk, side);
-        let from = &places[places.partition_point(|lines| lines.end() < span.start)..];
-        from.iter().copied().take_while(move |lines| lines.within(&span).is_some())
-    };
-    let mut found: Vec<_> = hunks.iter().flat_map(in_hunk).collect();
-    found.dedup();
-    found
+}
+
+fn changed(edit: &Edit, side: Side) -> &Range<u64> {
+    match side {
+        Side::Left => &edit.old,
+        Side::Right => &edit.new,
+    }
 }
 
 impl Place {
-    /// The hunks that show any of it.
-    fn hunks(self, hunks: &[Hunk]) -> impl Iterator<Item = &Hunk> {
-        let first = hunks.partition_point(|hunk| span(hunk, self.side).end <= self.lines.start());
-        let near = hunks[first..]
-            .iter()
-            .take_while(move |hunk| span(hunk, self.side).start <= self.lines.end());
-        near.filter(move |hunk| self.lines.within(&span(hunk, self.side)).is_some())
+    pub(super) fn at_base(lines: Lines) -> Self {
+        Self { side: Side::Left, lines }
     }
 
+    pub(super) fn at_head(lines: Lines) -> Self {
+        Self { side: Side::Right, lines }
+    }
+
+    /// Those of its lines that `hunk` shows.
+    fn part_in(self, hunk: &Hunk) -> Option<Self> {
+        Some(Self { lines: self.lines.within(&shown(hunk, self.side))?, ..self })
+    }
+
+    /// The hunks that show any of it.
+    fn hunks(self, hunks: &[Hunk]) -> impl Iterator<Item = &Hunk> {
+        let first = hunks.partition_point(|hunk| shown(hunk, self.side).end <= self.lines.start());
+        hunks[first..]
+            .iter()
+            .take_while(move |hunk| shown(hunk, self.side).start <= self.lines.end())
+            .filter(move |hunk| self.part_in(hunk).is_some())
+    }
+
+    /// Whether a hunk shows any of it, if only as context.
     pub(super) fn touches(self, hunks: &[Hunk]) -> bool {
         self.hunks(hunks).next().is_some()
     }
 
     /// Whether the change deletes any of these lines of the base.
     pub(super) fn is_deleted(self, hunks: &[Hunk]) -> bool {
-        self.hunks(hunks)
-            .flat_map(|hunk| &hunk.edits)
-            .any(|edit| self.lines.within(&edit.old).is_some())
+        self.hunks(hunks).any(|hunk| self.deleted_in(hunk).is_some())
     }
 
-    /// As much of it as lies in the hunk that shows most of `core`, which is a part of it.
+    /// From the first to the last of these lines of the base that `hunk` deletes.
+    fn deleted_in(self, hunk: &Hunk) -> Option<Self> {
+        let first = hunk.edits.partition_point(|edit| edit.old.end <= self.lines.start());
+        let end = hunk.edits.partition_point(|edit| edit.old.start <= self.lines.end());
+        let edits = hunk.edits.get(first..end)?;
+        let mut deleted = edits.iter().filter_map(|edit| self.lines.within(&edit.old));
+        let first = deleted.next()?;
+        let last = deleted.next_back().unwrap_or(first);
+        Lines::new(first.start(), last.end()).map(Self::at_base)
+    }
+
+    /// As much of it as a comment can cover, in the hunk that shows most of `core`, a part of it.
+    /// GitHub takes deleted lines on the left, and all others on the right.
     pub(super) fn confined(self, core: Self, hunks: &[Hunk]) -> Option<Self> {
-        let hunk = core
-            .hunks(hunks)
-            .max_by_key(|hunk| core.lines.within(&span(hunk, core.side)).map(Lines::count))?;
-        Some(Self { lines: self.lines.within(&span(hunk, self.side))?, ..self })
+        let share = |hunk: &&Hunk| core.part_in(hunk).map(|part| part.lines.count());
+        let hunk = core.hunks(hunks).take(MOST_HUNKS).max_by_key(share)?;
+        let part = self.part_in(hunk)?;
+        match part.side {
+            Side::Right => Some(part),
+            Side::Left => {
+                part.deleted_in(hunk).or_else(|| part.on(Side::Right, hunks)?.part_in(hunk))
+            }
+        }
+    }
+
+    /// About the same place in the version `side`.
+    pub(super) fn on(self, side: Side, hunks: &[Hunk]) -> Option<Self> {
+        if side == self.side {
+            return Some(self);
+        }
+        let across = |line| counterpart(line, self.side, hunks).max(1);
+        let lines = Lines::new(across(self.lines.start()), across(self.lines.end()))?;
+        Some(Self { side, lines })
     }
 
     pub(super) fn anchor(self, path: &str) -> Option<Anchor> {
-        let start_line = NonZeroU64::new(self.lines.start()).filter(|_| self.lines.count() > 1);
         Some(Anchor {
             path: path.to_owned(),
             line: NonZeroU64::new(self.lines.end())?,
             side: self.side,
-            start_line,
+            start_line: NonZeroU64::new(self.lines.start()).filter(|_| self.lines.count() > 1),
         })
     }
+}
 
-    /// The line that GitHub's older `position` means: 1 is the line below the first `@@`, and each
-    /// later `@@` line counts too.
-    pub(super) fn at_position(hunks: &[Hunk], position: u64) -> Option<Self> {
-        let mut rest = position.checked_sub(1)?;
-        for hunk in hunks {
-            let mut context = hunk.new_start;
-            let mut runs = Vec::new();
-            for edit in &hunk.edits {
-                runs.extend([
-                    (Side::Right, context.max(1)..edit.new.start),
-                    (Side::Left, edit.old.clone()),
-                    (Side::Right, edit.new.clone()),
-                ]);
-                context = edit.new.end;
-            }
-            for (side, run) in runs.into_iter().chain([(Side::Right, context..hunk.right().end)]) {
-                let length = run.end.saturating_sub(run.start);
-                if rest < length {
-                    return Some(Self { side, lines: NonZeroU64::new(run.start + rest)?.into() });
-                }
-                rest -= length;
-            }
-            rest = rest.checked_sub(1)?;
+/// The number that `line` of `side` has in the other version. A changed line has the number of the
+/// first that took its place.
+fn counterpart(line: u64, side: Side, hunks: &[Hunk]) -> u64 {
+    let begun = hunks.partition_point(|hunk| shown(hunk, side).start <= line);
+    let Some(hunk) = hunks[..begun].last() else { return line };
+    let begun = hunk.edits.partition_point(|edit| changed(edit, side).start <= line);
+    // Two numbers for one line at or before it, from which the versions run in step.
+    let (here, there) = match hunk.edits[..begun].last() {
+        Some(edit) if changed(edit, side).contains(&line) => {
+            (line, changed(edit, opposite(side)).start)
         }
-        None
-    }
+        Some(edit) => (changed(edit, side).end, changed(edit, opposite(side)).end),
+        None => (shown(hunk, side).start, shown(hunk, opposite(side)).start),
+    };
+    there.saturating_add(line.saturating_sub(here))
+}
 
-    /// About the same place in the other version.
-    pub(super) fn mirrored(self, hunks: &[Hunk]) -> Option<Self> {
-        let other = if self.side == Side::Left { Side::Right } else { Side::Left };
-        let mirror = |line: u64| {
-            let hunk =
-                hunks[..hunks.partition_point(|hunk| span(hunk, self.side).start <= line)].last();
-            let edits = hunk.into_iter().flat_map(|hunk| &hunk.edits);
-            let pairs = edits.map(|edit| {
-                if self.side == Side::Left {
-                    (&edit.old, &edit.new)
-                } else {
-                    (&edit.new, &edit.old)
-                }
-            });
-            let in_lead = || {
-                hunk.map_or(line, |hunk| {
-                    (line - span(hunk, self.side).start).saturating_add(span(hunk, other).start)
-                })
-            };
-            let last_before = pairs.take_while(|(from, _)| from.start <= line).last();
-            last_before
-                .map_or_else(in_lead, |(from, to)| {
-                    line.checked_sub(from.end).map_or(to.start, |past| past.saturating_add(to.end))
-                })
-                .max(1)
-        };
-        Some(Self {
-            side: other,
-            lines: Lines::new(mirror(self.lines.start()), mirror(self.lines.end()))?,
-        })
+/// "line 4", "old lines 4-6".
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let age = if self.side == Side::Left { "old " } else { "" };
+        let noun = if self.lines.count() > 1 { "lines" } else { "line" };
+        write!(f, "{age}{noun} {}", self.lines)
     }
 }

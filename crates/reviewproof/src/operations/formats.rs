@@ -18,6 +18,7 @@ pub(super) const FORMATS: &[Format] = &[
     ("approval-summary", as_read::<artifacts::ApprovalSummary>),
     ("risk-signals", as_read::<artifacts::RiskSignals>),
     ("thread-overrides", as_read::<ThreadOverrides>),
+    ("check-findings", findings::findings_schema),
     ("judge-decisions", as_read::<findings::JudgeReply>),
     ("issue-judgement", issue::judgement_schema),
     ("issue-children", issue::children_schema),

@@ -10,6 +10,7 @@
 mod artifacts;
 mod assess;
 mod assess_durability;
+mod check;
 mod conform;
 mod diff;
 mod docs;

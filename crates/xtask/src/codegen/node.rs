@@ -11,6 +11,8 @@ use super::typescript::{Namespace, Side, comment};
 const HAND_WRITTEN: &[&str] = &[
     "FileUrl",
     "Folder",
+    "Judge",
+    "JudgedCheckRequest",
     "Options",
     "Report",
     "Repository",

@@ -1,8 +1,9 @@
 //! Findings with a `path`: a reviewer's own, `play-review/findings`, and GitHub's review comments.
 
 use super::{About, between, each, loose_number, number, text};
-use crate::artifacts::Side;
-use crate::findings::model::{Finding, Offset, Traits};
+use crate::artifacts::{Critic, Side};
+use crate::findings::model::{Finding, Level, Traits};
+use crate::findings::offset::Offset;
 use crate::json::{Node, NonBlank, Value};
 
 pub(super) fn single(node: Node<'_>, _: &mut About) -> Option<Vec<Finding>> {
@@ -40,6 +41,7 @@ fn finding(node: Node<'_>) -> Option<Finding> {
             Value::Number(number) => Some(number.to_string()),
             _ => id.read(),
         });
+        let id = id.filter(|id| !id.trim().is_empty());
         let line = object.optional_member("line");
         let side: Option<Side> = object.optional_value("side");
         // A range from one side to the other is kept by its last line.
@@ -73,6 +75,12 @@ fn finding(node: Node<'_>) -> Option<Finding> {
             traits,
             ..Finding::default()
         };
-        Some(finding.with_severity(text(object, "severity")))
+        let finding = finding.with_severity(text(object, "severity"));
+        let level = match node.get("critic").and_then(|critic| critic.as_str()?.parse().ok()) {
+            Some(Critic::Invalid) => Level::None,
+            Some(Critic::Downgrade) => Level::Suggestion,
+            Some(Critic::Valid) | None => finding.level,
+        };
+        Some(Finding { level, ..finding })
     })?
 }

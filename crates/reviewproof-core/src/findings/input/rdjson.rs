@@ -57,14 +57,28 @@ fn diagnostic(node: Node<'_>, default_severity: Option<&str>) -> Option<Finding>
 
 /// A fix that replaces exactly the finding's lines can be posted as a suggestion.
 fn suggestion(fix: Node<'_>, lines: Lines) -> Option<String> {
-    Span::of(fix.get("range")?).filter(|span| span.is_whole_lines && span.lines == lines)?;
-    Some(fenced("suggestion", fix.get("text").and_then(Node::as_str).unwrap_or_default()))
+    let span = Span::of(fix.get("range")?).filter(|span| span.lines == lines)?;
+    let text = fix.get("text").and_then(Node::as_str).unwrap_or_default();
+    let is_whole_lines = match span.extent {
+        Extent::Lines => true,
+        Extent::LinesWithLastBreak => text.is_empty() || text.ends_with('\n'),
+        Extent::Columns => false,
+    };
+    is_whole_lines.then(|| fenced("suggestion", text))
 }
 
 #[derive(Clone, Copy)]
 struct Span {
     lines: Lines,
-    is_whole_lines: bool,
+    extent: Extent,
+}
+
+#[derive(Clone, Copy)]
+enum Extent {
+    Lines,
+    /// From the start of a line to the start of a later one.
+    LinesWithLastBreak,
+    Columns,
 }
 
 impl Span {
@@ -76,7 +90,11 @@ impl Span {
         let (start_column, end_column) = (number("start", "column"), number("end", "column"));
         let stops_before_line = end_column == Some(1) && last > Some(first);
         let last = last.map(|last| last - u64::from(stops_before_line));
-        let is_whole_lines = start_column.is_none() && end_column.is_none();
-        Some(Self { lines: between(Some(first), last)?, is_whole_lines })
+        let extent = match (start_column, end_column) {
+            (None, None) => Extent::Lines,
+            (None | Some(1), _) if stops_before_line => Extent::LinesWithLastBreak,
+            _ => Extent::Columns,
+        };
+        Some(Self { lines: between(Some(first), last)?, extent })
     }
 }

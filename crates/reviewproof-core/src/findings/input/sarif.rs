@@ -5,14 +5,18 @@ use std::collections::HashMap;
 use percent_encoding::percent_decode_str;
 
 use super::{About, between, each, loose_number};
-use crate::findings::model::{Finding, Offset, Traits, Unit};
+use crate::findings::model::{Finding, Traits};
+use crate::findings::offset::{Offset, Unit};
 use crate::json::{Node, Value};
+use crate::text::shortened;
 use crate::{Diagnostic, codes};
 
 /// Base ids can refer to one another, in a circle too.
 const MOST_BASES: usize = 16;
 /// A message has no more placeholders filled than this.
 const MOST_PLACEHOLDERS: usize = 64;
+/// A text that results share by reference is cut to this, since each of them gets a copy.
+const SHARED_CHARS: usize = 4096;
 
 pub(super) fn log(node: Node<'_>, about: &mut About) -> Option<Vec<Finding>> {
     about.is_from_tool = true;
@@ -154,7 +158,8 @@ impl<'a> Run<'a> {
         };
         let traits = Traits {
             id: text_at(result, &["guid"]).map(str::to_owned),
-            is_suppressed: items(result, "suppressions").any(is_accepted),
+            is_suppressed: items(result, "suppressions").any(is_accepted)
+                || text_at(result, &["baselineState"]) == Some("absent"),
             offset: offset("charOffset", "charLength", self.unit)
                 .or(offset("byteOffset", "byteLength", Unit::Byte))
                 .filter(|_| first.is_none()),
@@ -165,7 +170,7 @@ impl<'a> Run<'a> {
                 .and_then(|place| self.path(place.get("artifactLocation")?))
                 .unwrap_or_default(),
             lines: between(first, last),
-            rule: rule.map(str::to_owned),
+            rule: rule.map(|rule| shortened(rule, SHARED_CHARS).into_owned()),
             text: self.message(result, descriptor).unwrap_or_default(),
             quote: region
                 .and_then(|region| text_at(region, &["snippet", "text"]))
@@ -197,24 +202,25 @@ impl<'a> Run<'a> {
         let message = result.get("message")?;
         let by_id = || {
             let id = text_at(message, &["id"])?;
-            text_at(
-                descriptor
-                    .and_then(|rule| at(rule, &["messageStrings", id]))
-                    .or(self.messages.get(id).copied())?,
-                &["text"],
-            )
+            let of_rule = descriptor.and_then(|rule| at(rule, &["messageStrings", id]));
+            let shared = of_rule.or(self.messages.get(id).copied())?;
+            Some(shortened(text_at(shared, &["text"])?, SHARED_CHARS))
         };
-        let template =
-            text_at(message, &["text"]).or_else(by_id).or(text_at(message, &["markdown"]))?;
+        let own = |key| text_at(message, &[key]).map(Into::into);
+        let template = own("text").or_else(by_id).or_else(|| own("markdown"))?;
         let arguments: Vec<_> = items(message, "arguments").filter_map(Node::as_str).collect();
-        Some(if arguments.is_empty() { template.to_owned() } else { filled(template, &arguments) })
+        Some(if arguments.is_empty() {
+            template.into_owned()
+        } else {
+            filled(&template, &arguments)
+        })
     }
 
     /// The path or `file:` address that an artifact location means.
     fn path(&self, location: Node<'a>) -> Option<String> {
         let listed = || self.artifacts.get(index_at(location, &["index"])?)?.get("location");
         let mut location = location.get("uri").map(|_| location).or_else(listed)?;
-        let mut uri = text_at(location, &["uri"])?.to_owned();
+        let mut uri = shortened(text_at(location, &["uri"])?, SHARED_CHARS).into_owned();
         for _ in 0..MOST_BASES {
             let is_absolute = uri.starts_with('/') || uri.contains(":/");
             let base = text_at(location, &["uriBaseId"])
@@ -226,8 +232,8 @@ impl<'a> Run<'a> {
             else {
                 break;
             };
-            (uri, location) =
-                (format!("{}/{uri}", address.strip_suffix('/').unwrap_or(address)), base);
+            let address = shortened(address.strip_suffix('/').unwrap_or(address), SHARED_CHARS);
+            (uri, location) = (format!("{address}/{uri}"), base);
         }
         Some(percent_decode_str(&uri).decode_utf8().map_or(uri.clone(), Into::into))
     }

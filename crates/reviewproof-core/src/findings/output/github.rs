@@ -1,7 +1,8 @@
 //! The valid findings as one review that GitHub will take.
 
-use super::{MARK, contained};
+use super::{Keep, LABEL_CHARS, contained, joined};
 use crate::artifacts::{ReviewComment, ReviewEvent, ReviewPayload};
+use crate::findings::fingerprint::{marker, without_markers};
 use crate::findings::input::About;
 use crate::findings::model::{CheckResult, Decision};
 use crate::github::review::BODY_CHARS;
@@ -30,14 +31,17 @@ pub(in crate::findings) fn review(
         result.to_post().filter(|decision| decision.anchor.is_none()).collect();
     let room = if unanchored.is_empty() { BODY_CHARS } else { BODY_CHARS / 2 };
     let opening = match (&about.body, comments.len() + unanchored.len()) {
-        (Some(body), _) => fitted(contained(body, false, unanchored.is_empty()), room),
+        (Some(body), _) => {
+            let keep = Keep { suggestions: false, html: unanchored.is_empty() };
+            fitted(&contained(body, keep), room)
+        }
         (None, 0) => "No new findings.".to_owned(),
         (None, count) => format!("{}.", counted(count, "finding")),
     };
     let body = if unanchored.is_empty() {
         opening
     } else {
-        with_unanchored([opening.as_str(), HEADING].join(SEPARATOR), &unanchored)?
+        with_unanchored(&joined(&[&opening, HEADING], SEPARATOR), &unanchored)?
     };
     Ok(ReviewPayload {
         commit_id,
@@ -47,14 +51,6 @@ pub(in crate::findings) fn review(
     })
 }
 
-fn marker(decision: &Decision) -> String {
-    format!("<!-- {MARK}{} -->", decision.fingerprint)
-}
-
-fn joined(parts: &[&str]) -> String {
-    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(SEPARATOR)
-}
-
 fn chars(text: &str) -> usize {
     text.chars().count()
 }
@@ -62,29 +58,33 @@ fn chars(text: &str) -> usize {
 fn comment(decision: &Decision) -> Option<ReviewComment> {
     let anchor = decision.anchor.as_ref()?;
     let title = if decision.finding.traits.is_comment { String::new() } else { decision.title() };
-    let text = Some(joined(&[&title, &decision.prose(true)]))
+    let text = Some(joined(&[title, decision.prose(true)], SEPARATOR))
         .filter(|text| !text.is_empty())
-        .unwrap_or_else(|| code_span(&decision.id));
+        .unwrap_or_else(|| label(&decision.id));
     let marker = marker(decision);
+    let text = fitted(&text, BODY_CHARS - marker.len() - SEPARATOR.len());
     Some(ReviewComment {
         path: anchor.path.clone(),
         line: anchor.line,
         side: anchor.side,
-        body: joined(&[&fitted(text, BODY_CHARS - marker.len() - SEPARATOR.len()), &marker]),
+        body: joined(&[text, marker], SEPARATOR),
         start_line: anchor.start_line,
         start_side: anchor.start_line.map(|_| anchor.side),
     })
 }
 
-/// `text` in at most `room` characters. Half a suggestion must not be applied, so a cut one is code.
-fn fitted(text: String, room: usize) -> String {
-    if text.len() <= room || chars(&text) <= room {
+/// `text` in at most `room` characters, with nothing that passes for a marker. Half a suggestion
+/// must not be applied, so a cut one is code.
+fn fitted(text: &str, room: usize) -> String {
+    let text = without_markers(text);
+    if chars(&text) <= room {
         return text;
     }
+    // Closing and escaping what is kept adds to it, by an amount that only trying shows.
     let mut kept = room;
     loop {
         kept = kept * 9 / 10;
-        let cut = contained(&shortened(&text, kept), false, false) + CUT_NOTE;
+        let cut = contained(&shortened(&text, kept), Keep::default()) + CUT_NOTE;
         if chars(&cut) <= room || kept == 0 {
             return cut;
         }
@@ -92,40 +92,37 @@ fn fitted(text: String, room: usize) -> String {
 }
 
 /// Every finding is in the body: whole if there is room, else cut, else by its id alone.
-fn with_unanchored(opening: String, decisions: &[&Decision]) -> Result<String> {
-    let room = BODY_CHARS.saturating_sub(chars(&opening));
-    let mut entries: Vec<_> = decisions
-        .iter()
-        .map(|decision| (heading(decision), decision.prose(false), marker(decision)))
-        .collect();
-    let frames: usize = entries
-        .iter()
-        .map(|(heading, _, marker)| chars(heading) + marker.len() + 3 * SEPARATOR.len())
-        .sum();
-    let lengths: Vec<_> = entries.iter().map(|(_, prose, _)| chars(prose)).collect();
-    if let Some(share) = room
-        .checked_sub(frames)
-        .map(|room| fair_share(lengths, room))
-        .filter(|share| *share > 2 * CUT_NOTE.len())
-    {
-        let entries = entries
-            .drain(..)
-            .map(|(heading, prose, marker)| joined(&[&heading, &fitted(prose, share), &marker]));
-        return Ok([opening].into_iter().chain(entries).collect::<Vec<_>>().join(SEPARATOR));
-    }
-    let ids: Vec<_> = decisions.iter().map(|decision| code_span(&decision.id)).collect();
-    let body = joined(&[&opening, "There is room only for their ids:", &ids.join(" ")]);
+fn with_unanchored(opening: &str, decisions: &[&Decision]) -> Result<String> {
+    let room = BODY_CHARS.saturating_sub(chars(opening));
+    let listing = in_full(decisions, room).unwrap_or_else(|| {
+        let ids: Vec<_> = decisions.iter().map(|decision| label(&decision.id)).collect();
+        joined(&["There is room only for their ids:", &ids.join(" ")], SEPARATOR)
+    });
+    let body = joined(&[opening, &listing], SEPARATOR);
     if chars(&body) > BODY_CHARS {
-        let what =
-            format!("a review body with {} outside the diff", counted(decisions.len(), "finding"));
         return Err(Error::limit(
-            what,
+            format!("a review body with {} outside the diff", counted(decisions.len(), "finding")),
             BODY_CHARS,
             "characters",
             "check the findings in several batches, or post them as rdjson",
         ));
     }
     Ok(body)
+}
+
+/// Each finding's heading, text and marker, unless there is no `room` for some of each text.
+fn in_full(decisions: &[&Decision], room: usize) -> Option<String> {
+    let entry = |it: &&Decision| (heading(it), without_markers(&it.prose(false)), marker(it));
+    let entries: Vec<_> = decisions.iter().map(entry).collect();
+    let frames = entries.iter().map(|(heading, _, marker)| chars(heading) + marker.len());
+    let room = room.checked_sub(frames.sum::<usize>() + 3 * SEPARATOR.len() * entries.len())?;
+    let share = fair_share(entries.iter().map(|(_, prose, _)| chars(prose)).collect(), room);
+    (share > 2 * CUT_NOTE.len()).then(|| {
+        let parts = entries
+            .into_iter()
+            .flat_map(|(heading, prose, marker)| [heading, fitted(&prose, share), marker]);
+        joined(&parts.collect::<Vec<_>>(), SEPARATOR)
+    })
 }
 
 /// The greatest length to which the longer of `lengths` can be cut so that all fit in `room`.
@@ -143,12 +140,15 @@ fn fair_share(mut lengths: Vec<usize>, mut room: usize) -> usize {
 
 fn heading(decision: &Decision) -> String {
     let path = decision.path.as_deref().unwrap_or(&decision.finding.path);
-    let lines = decision.finding.lines.map(|lines| format!(":{lines}")).unwrap_or_default();
-    let place = (decision.code != codes::WHOLE_CHANGE)
-        .then(|| code_span(&format!("{}{lines}", shortened(path, 200))));
-    let parts = [Some(code_span(&shortened(&decision.id, 80))), place, Some(decision.title())];
-    format!(
-        "### {}",
-        parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
-    )
+    let place = match decision.finding.lines {
+        _ if decision.code == codes::WHOLE_CHANGE => String::new(),
+        Some(lines) => label(&format!("{path}:{lines}")),
+        None => label(path),
+    };
+    let title = without_markers(&decision.title());
+    format!("### {}", joined(&[label(&decision.id), place, title], " · "))
+}
+
+fn label(text: &str) -> String {
+    without_markers(&code_span(&shortened(text, LABEL_CHARS)))
 }

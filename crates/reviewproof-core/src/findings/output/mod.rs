@@ -3,11 +3,22 @@
 pub(super) mod github;
 pub(super) mod rdjson;
 
-use super::fingerprint::MARK;
 use super::model::{Adjustment, Decision, Finding};
-use crate::markdown::{self, Fence};
+use crate::markdown::{self, Fence, Span};
+use crate::text::shortened;
 
 const SUGGESTION: &str = "suggestion";
+/// A rule, a severity, a path or an id is cut to this in a heading.
+const LABEL_CHARS: usize = 200;
+
+/// What is left as its reviewer wrote it.
+#[derive(Clone, Copy, Default)]
+struct Keep {
+    /// `suggestion` blocks can be applied.
+    suggestions: bool,
+    /// HTML works, which is safe only if no other finding follows.
+    html: bool,
+}
 
 fn is_suggestion(fence: &Fence<'_>) -> bool {
     fence
@@ -18,86 +29,94 @@ fn is_suggestion(fence: &Fence<'_>) -> bool {
 
 pub(super) fn has_suggestion_block(finding: &Finding) -> bool {
     let texts = [Some(&finding.text), finding.suggestion.as_ref()];
-    texts.into_iter().flatten().any(|text| {
-        text.contains(['`', '~']) && markdown::fences(text).any(|fence| is_suggestion(&fence))
-    })
+    let mut texts = texts.into_iter().flatten().filter(|text| text.contains(['`', '~']));
+    texts.any(|text| markdown::fences(&with_github_lines(text)).any(|fence| is_suggestion(&fence)))
+}
+
+/// A lone CR ends a line of Markdown, so it could open a fence unseen.
+fn with_github_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 impl Decision {
-    /// What it says and proposes. With `as_written`, a whole comment keeps its HTML.
-    fn prose(&self, as_written: bool) -> String {
-        let finding = &self.finding;
-        let keeps_suggestion = !self.adjustments.contains(&Adjustment::SuggestionDisabled);
-        let parts = [Some(&finding.text), finding.suggestion.as_ref()]
-            .into_iter()
-            .flatten()
-            .filter(|part| !part.trim().is_empty());
-        let parts: Vec<_> = parts
-            .map(|part| contained(part, keeps_suggestion, as_written && finding.traits.is_comment))
-            .collect();
-        parts.join("\n\n")
+    /// What it says and proposes. A whole comment keeps its HTML if it `stands_alone`.
+    fn prose(&self, stands_alone: bool) -> String {
+        let Finding { text, suggestion, traits, .. } = &self.finding;
+        let keep = Keep {
+            suggestions: !self.adjustments.contains(&Adjustment::SuggestionDisabled),
+            html: stands_alone && traits.is_comment,
+        };
+        let parts = [text.as_str(), suggestion.as_deref().unwrap_or_default()];
+        joined(&parts.map(|part| contained(part, keep)), "\n\n")
     }
 
     /// "**rule** (severity)", as far as it has them.
     fn title(&self) -> String {
-        let rule =
-            self.finding.rule.as_deref().map(|rule| format!("**{}**", markdown::inline(rule)));
-        let severity = self
-            .finding
-            .severity
-            .as_deref()
-            .map(|severity| format!("({})", markdown::inline(severity)));
-        rule.into_iter().chain(severity).collect::<Vec<_>>().join(" ")
+        let label = |text: &String| markdown::inline(&shortened(text, LABEL_CHARS));
+        let rule = self.finding.rule.as_ref().map(|rule| format!("**{}**", label(rule)));
+        let severity = self.finding.severity.as_ref().map(|word| format!("({})", label(word)));
+        joined(&[rule, severity].map(Option::unwrap_or_default), " ")
     }
 }
 
-/// `text` as Markdown that ends where it ends: no fence stays open, no HTML hides what follows, and
-/// nothing in it passes for a fingerprint.
-fn contained(text: &str, keeps_suggestion: bool, keeps_html: bool) -> String {
+/// Those of `parts` that are not empty.
+fn joined(parts: &[impl AsRef<str>], separator: &str) -> String {
+    let parts = parts.iter().map(AsRef::as_ref).filter(|part| !part.is_empty());
+    parts.collect::<Vec<_>>().join(separator)
+}
+
+/// `text` as Markdown that ends where it ends: no fence stays open, and no HTML hides what follows.
+fn contained(text: &str, keep: Keep) -> String {
+    let text = with_github_lines(text);
     let (mut out, mut done) = (String::with_capacity(text.len()), 0);
-    let prose = |out: &mut String, prose: &str| {
-        if keeps_html { out.push_str(prose) } else { escape_html(out, prose) }
-    };
-    for fence in markdown::fences(text) {
-        prose(&mut out, &text[done..fence.span.start]);
-        let language =
-            if is_suggestion(&fence) && !keeps_suggestion { "" } else { fence.language() };
+    let write_prose = if keep.html { String::push_str } else { escape_html };
+    for fence in markdown::fences(&text) {
+        write_prose(&mut out, &text[done..fence.span.start]);
         // Written anew at the margin, where nothing around it can change what it means.
-        let indent = text[fence.span.clone()].find(['`', '~']).unwrap_or_default();
-        let lines = text[fence.content.clone()].split_inclusive('\n');
-        let code: String = lines
-            .map(|line| {
-                &line[line.bytes().take(indent).take_while(|byte| b" \t>".contains(byte)).count()..]
-            })
-            .collect();
-        out.push_str(&markdown::fenced(language, &code));
+        out.push_str(&markdown::fenced(language(&fence, keep), &unindented(&text, &fence)));
         done = fence.span.end;
     }
-    prose(&mut out, &text[done..]);
-    out.trim_end().replace(MARK, &MARK.replacen(':', "\u{200b}:", 1))
+    write_prose(&mut out, &text[done..]);
+    out.truncate(out.trim_end().len());
+    out
 }
 
-/// Escapes each `<` outside a code span. A span is taken to end on its line.
+/// The language to post `fence` with. An odd one is left out: tidied, it might read `suggestion`.
+fn language<'a>(fence: &'a Fence<'_>, keep: Keep) -> &'a str {
+    let is_plain = fence.language().chars().all(|c| c.is_alphanumeric() || "+-#".contains(c));
+    match is_suggestion(fence) {
+        true if keep.suggestions => SUGGESTION,
+        false if is_plain => fence.language(),
+        _ => "",
+    }
+}
+
+/// The code in `fence`, without the indentation or the quotation marks of its opening line.
+fn unindented(text: &str, fence: &Fence<'_>) -> String {
+    let indent = text[fence.span.clone()].find(['`', '~']).unwrap_or_default();
+    let margin =
+        |line: &str| line.bytes().take(indent).take_while(|it| b" \t>".contains(it)).count();
+    text[fence.content.clone()].split_inclusive('\n').map(|line| &line[margin(line)..]).collect()
+}
+
+/// Escapes each `<` outside a code span. Stray backticks are escaped too, so that a span ends on its
+/// line for every reader.
 fn escape_html(out: &mut String, prose: &str) {
     for line in prose.split_inclusive('\n') {
-        let mut rest = line;
-        while let Some(start) = rest.find(['<', '`', '\\']) {
-            let (before, from) = rest.split_at(start);
-            out.push_str(before);
-            let marks = &from[..from.len() - from.trim_start_matches('`').len()];
-            let length = match from.as_bytes() {
-                [b'<', ..] => {
-                    out.push('\\');
-                    1
-                }
-                [b'\\', ..] => from.ceil_char_boundary(2),
-                _ => {
-                    from[marks.len()..].find(marks).map_or(marks.len(), |end| end + 2 * marks.len())
-                }
-            };
-            out.push_str(&from[..length]);
-            rest = &from[length..];
+        let mut done = 0;
+        for span in markdown::spans(line) {
+            let Span::Text(text) = span else { continue };
+            let start = text.as_ptr().addr() - line.as_ptr().addr();
+            out.push_str(&line[done..start]);
+            done = start + text.len();
+            let mut is_escaped = false;
+            for c in text.chars() {
+                out.extend((matches!(c, '<' | '`') && !is_escaped).then_some('\\'));
+                out.push(c);
+                is_escaped = c == '\\' && !is_escaped;
+            }
+            // A backslash before a span would undo it.
+            out.extend(is_escaped.then_some('\\'));
         }
-        out.push_str(rest);
     }
 }

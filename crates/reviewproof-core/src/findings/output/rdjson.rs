@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::artifacts::Side;
+use crate::findings::fingerprint::without_markers;
 use crate::findings::model::{CheckResult, Decision, Level};
 
 pub(in crate::findings) fn diagnostics(result: &CheckResult) -> Map<String, Value> {
@@ -22,12 +23,13 @@ fn diagnostic(decision: &Decision) -> Value {
         Level::Suggestion | Level::None => "INFO",
     };
     let mut diagnostic = json!({
-        "message": decision.prose(true),
+        "message": without_markers(&decision.prose(true)),
         "location": {"path": decision.path.as_ref().unwrap_or(&finding.path)},
         "severity": severity,
     });
     if let Some(anchor) = decision.anchor.as_ref().filter(|anchor| anchor.side == Side::Right) {
-        diagnostic["location"]["range"] = json!({"start": {"line": anchor.start_line.unwrap_or(anchor.line)}, "end": {"line": anchor.line}});
+        let (first, last) = (anchor.start_line.unwrap_or(anchor.line), anchor.line);
+        diagnostic["location"]["range"] = json!({"start": {"line": first}, "end": {"line": last}});
     }
     if let Some(rule) = &finding.rule {
         diagnostic["code"] = json!({"value": rule});

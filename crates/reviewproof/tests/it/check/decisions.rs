@@ -1,0 +1,216 @@
+//! When a finding is dropped, and when it is in doubt.
+
+use serde_json::json;
+
+use super::{change, check, decisions, diff_flag, expect, outlines, rows, text, two_hunks};
+
+const PAGE: &str = "\
+---
+title: Images
+---
+
+An example:
+
+```html
+<img src=\"cat.png\" />
+```
+
+That is all.
+";
+
+const RULES: &str = "\
+## Rules
+### 1. Product or area identified (warning) — path: \"pr\"
+### 2. Description explains the work (warning) — path: \"pr\"
+## Severities
+### Emoji
+";
+
+#[test]
+fn a_file_that_is_removed_missing_or_empty_has_no_findings() {
+    let repo = change(&[("gone.js", "gone();\n"), ("bare.js", "bare();\n")], &[("bare.js", "")]);
+    repo.git(&["rm", "--quiet", "gone.js"]);
+    repo.commit(&[]);
+    let cases = json!([
+        [{"path": "gone.js", "quote": "gone();"}, "invalid file-removed"],
+        [{"path": "never.js"}, "invalid file-missing"],
+        [{"path": "../../etc/hosts"}, "invalid file-missing"],
+        [{"path": "bare.js"}, "invalid file-empty"],
+        [{"path": "pr"}, "valid whole-change"],
+    ]);
+    expect(&repo, "", cases);
+}
+
+#[test]
+fn only_a_quotation_can_be_absent() {
+    let cases = json!([
+        [{"line": 10, "quote": "third(edit);"}, "invalid quotation-absent"],
+        [{"line": 10, "evidence": "It lacks `third(edit)`."}, "valid unconfirmed RIGHT:10"],
+        [{"line": 4000, "quote": "first(edit);"}, "valid located RIGHT:10 moved"],
+        [{"quote": "  first(edit);\r\n\trow_11();"}, "valid located RIGHT:10-11"],
+        [{"quote": "first(...row_12"}, "valid located RIGHT:10-12"],
+        [{"quote": "row_12...first("}, "invalid quotation-absent"],
+    ]);
+    expect(&two_hunks(), "", cases);
+}
+
+#[test]
+fn only_what_is_located_can_be_pre_existing() {
+    let repo = two_hunks();
+    let cases = json!([
+        [{"line": 20}, "valid unconfirmed"],
+        [{"evidence": "`row_20()` is slow."}, "invalid pre-existing"],
+        [{"line": 20, "evidence": "`first(edit)` breaks `row_20()`."}, "valid unconfirmed"],
+        [{"line": 17, "evidence": "`first(edit)` is slow."}, "valid located RIGHT:10 moved"],
+        [{"quote": "row_13();"}, "valid located RIGHT:13"],
+    ]);
+    expect(&repo, "", cases);
+    let cases = json!([
+        [{"line": 20}, "invalid pre-existing"],
+        [{"line": 10}, "valid located RIGHT:10"],
+        [{"line": 4000}, "valid unconfirmed"],
+    ]);
+    expect(&repo, "--trust-lines", cases);
+}
+
+#[test]
+fn a_change_that_has_no_hunks_leaves_doubt() {
+    let repo = change(&[("src/a.js", "\0\nold\n")], &[("src/a.js", "\0\nnew\n")]);
+    let cases = json!([
+        [{"quote": "new"}, "valid unconfirmed"],
+        [{"quote": "old"}, "valid unconfirmed"],
+        [{"quote": "neither"}, "invalid quotation-absent"],
+    ]);
+    expect(&repo, "", cases);
+}
+
+#[test]
+fn what_a_diff_does_not_show_is_in_doubt() {
+    let repo = two_hunks();
+    let cases = json!([
+        [{"quote": "row_20();"}, "valid unconfirmed"],
+        [{"line": 10, "quote": "third(edit);"}, "valid unconfirmed RIGHT:10"],
+        [{"line": 12, "quote": "first(edit);"}, "valid located RIGHT:10 moved"],
+        [{"path": "old.js"}, "invalid pre-existing"],
+    ]);
+    expect(&repo, diff_flag(&repo), cases);
+    let by_tool = json!([[{"line": 20, "quote": "row_"}, "invalid pre-existing"]]);
+    expect(&repo, &format!("{} --trust-lines", diff_flag(&repo)), by_tool);
+
+    let files = json!([
+        {"filename": "big.js", "status": "modified", "additions": 9000, "deletions": 1},
+        {"filename": "gone.js", "status": "removed"},
+        {"filename": "new.js", "status": "added", "patch": "@@ -0,0 +1 @@\n+new();"},
+    ]);
+    repo.write(".ephemeral/files.json", files.to_string());
+    let cases = json!([
+        [{"path": "big.js", "line": 1, "quote": "big();"}, "valid unconfirmed"],
+        [{"path": "gone.js"}, "invalid file-removed"],
+        [{"path": "new.js", "quote": "new();"}, "valid located RIGHT:1"],
+        [{"path": "new.js", "quote": "old();"}, "invalid quotation-absent"],
+    ]);
+    expect(&repo, "--diff .ephemeral/files.json --trust-lines", cases);
+
+    let file = |number| json!({"filename": format!("{number}.js"), "status": "modified"});
+    repo.write(".ephemeral/files.json", json!(Vec::from_iter((0..3000).map(file))).to_string());
+    expect(&repo, "--diff .ephemeral/files.json", json!([[{"line": 1}, "valid unconfirmed"]]));
+}
+
+#[test]
+fn an_unhandled_rejection_stands_and_a_handled_one_is_left_to_a_judge() {
+    let handler = |ending| {
+        format!(
+            "export default {{\n  async fetch(request) {{\n    const id = request.url;\n    load(id).then((row) => save(row)){ending};\n    return reply();\n  }},\n}};\n"
+        )
+    };
+    for (ending, line) in [("", 4), (".catch(report)", 5)] {
+        let repo = change(&[], &[("src/a.js", &handler(ending))]);
+        let arguments = json!({
+            "streamLabel": "code",
+            "changedFiles": [{"filename": "src/a.js", "status": "modified"}],
+            "findings": [{"id": "CR-abc123", "severity": "warning", "path": "src/a.js", "line": line,
+                "rule": "Unhandled rejection", "evidence": "Nothing awaits `load(id).then(...)`."}],
+        });
+        let decision = &decisions(&repo, "--briefs", &arguments)[0];
+        assert_eq!((text(&decision["code"]), &decision["anchor"]["line"]), ("located", &json!(4)));
+        assert_eq!(decision["brief"]["questions"], json!(["is-real"]));
+    }
+}
+
+#[test]
+fn a_prose_rule_does_not_apply_in_a_fence_whatever_line_it_cites() {
+    let twice = format!("{PAGE}<img src=\"dog.png\" />\n");
+    let repo = change(&[], &[("a.mdx", PAGE), ("twice.md", &twice), ("a.txt", PAGE)]);
+    let evidence = "The page has a raw <img> tag.";
+    let cases = json!([
+        [{"id": "SG-1", "path": "a.mdx", "line": 9, "evidence": evidence}, "invalid inside-code-fence"],
+        [{"id": "SG-2", "path": "a.mdx", "line": 11, "evidence": evidence}, "invalid inside-code-fence"],
+        [{"id": "SG-3", "path": "a.mdx", "line": 8, "quote": "That is all."}, "valid located RIGHT:11 moved"],
+        [{"id": "SG-4", "path": "a.mdx", "line": 8, "evidence": "Wordy."}, "valid unconfirmed RIGHT:8"],
+        [{"id": "SG-5", "path": "twice.md", "line": 12, "evidence": evidence}, "valid located RIGHT:12"],
+        [{"id": "SG-6", "path": "a.txt", "evidence": evidence}, "valid located RIGHT:8"],
+        [{"id": "SG-7", "path": "a.mdx", "quote": "cat", "code_block_rule": true}, "valid located RIGHT:8"],
+        [{"id": "SG-8", "path": "a.mdx", "quote": "cat", "rule": "Shell prompts"}, "valid located RIGHT:8"],
+        [{"id": "CR-9", "path": "a.mdx", "evidence": evidence}, "valid located RIGHT:8"],
+    ]);
+    expect(&repo, "--code-block-rules prompt", cases);
+    let labelled = json!({"streamLabel": "style", "findings": [{"path": "a.mdx", "quote": "cat"}]});
+    assert_eq!(outlines(&repo, "", &labelled), ["invalid inside-code-fence"]);
+    assert_eq!(outlines(&repo, "--stream code", &labelled), ["valid located RIGHT:8"]);
+}
+
+#[test]
+fn a_convention_must_be_in_the_rules_file() {
+    let path = ".flue/.agents/skills/conventions-check/SKILL.md";
+    let repo =
+        change(&[(path, RULES)], &[(path, "## Rules\n### 1. Emoji\n"), ("none.md", "# Rules\n")]);
+    let cases = json!([
+        [{"path": "pr", "rule": "Product identified"}, "valid whole-change"],
+        [{"path": "pr", "rule": "PR title format"}, "valid whole-change"],
+        [{"path": "pr", "rule": "No emoji in the PR"}, "invalid unknown-rule"],
+    ]);
+    expect(&repo, "--stream conventions", cases);
+    let emoji = json!([[{"id": "CV-1", "path": "pr", "rule": "Emoji"}, "valid whole-change"]]);
+    expect(&repo, &format!("--rules {path}"), emoji.clone());
+    expect(&two_hunks(), "", emoji);
+    assert_eq!(check(&repo, "--rules none.md --format json", &json!([])).codes(), ["no-rules"]);
+}
+
+#[test]
+fn what_ci_catches_is_dropped_from_the_code_stream() {
+    let cases = json!([
+        [{"line": 10, "rule": "Type errors"}, "invalid caught-by-ci"],
+        [{"line": 10, "rule": "Prototype pollution"}, "valid unconfirmed RIGHT:10"],
+        [{"id": "SG-1", "line": 10, "rule": "Formatting"}, "valid unconfirmed RIGHT:10"],
+    ]);
+    expect(&two_hunks(), "--ci-catches type,formatting", cases);
+}
+
+#[test]
+fn only_a_valid_finding_meets_fail_on() {
+    let repo = two_hunks();
+    let findings = json!([
+        {"path": "old.js", "severity": "critical"},
+        {"path": "src/a.js", "severity": "warning"},
+    ]);
+    assert_eq!(check(&repo, "--fail-on critical", &findings).status, 0);
+    let ran = check(&repo, "--fail-on warning --format json", &findings);
+    assert_eq!((ran.status, ran.codes()), (1, vec!["severity-reached".into()]));
+    assert_eq!(
+        ran.json()["result"]["summary"],
+        "2 findings validated; 1 false positive suppressed."
+    );
+}
+
+#[test]
+fn a_brief_shows_twenty_lines_on_each_side_in_both_versions() {
+    let longer = rows(&[(1, "a\nb\nc\n")]).replace("row_35", "changed");
+    let repo = change(&[("src/a.js", &rows(&[]))], &[("src/a.js", &longer)]);
+    let finding = json!({"path": "src/a.js", "line": 37, "suggestion": "Undo it."});
+    assert!(decisions(&repo, "", &finding)[0].get("brief").is_none());
+    let brief = &decisions(&repo, "--briefs", &finding)[0]["brief"];
+    assert_eq!(brief["questions"], json!(["is-real", "is-suggestion-right", "is-pre-existing"]));
+    assert_eq!([&brief["base"]["lines"], &brief["head"]["lines"]], ["15-40", "17-42"]);
+    assert!(text(&brief["base"]["text"]).contains("\n35: row_35();\n"));
+    assert!(text(&brief["head"]["text"]).contains("\n37: changed();\n"));
+}

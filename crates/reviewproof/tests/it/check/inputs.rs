@@ -1,0 +1,185 @@
+//! Each format of findings.
+
+use serde_json::{Value, json};
+
+use super::{change, check, decisions, outline, outlines, text, two_hunks};
+
+fn column(decisions: &[Value], pointer: &str) -> Value {
+    decisions.iter().map(|it| it.pointer(pointer).cloned().unwrap_or_default()).collect()
+}
+
+#[test]
+fn plain_findings_come_in_any_wrapping() {
+    let repo = two_hunks();
+    let one = json!({"path": "src/a.js", "line": "10"});
+    let other = json!({"path": "src/a.js", "startLine": 29, "line": 30.5});
+    for input in [
+        json!([one, other]),
+        json!(format!("\u{feff}{one}\r\n{other}")),
+        json!(format!("I found:\n```json\n[{one}, {other}]\n```\n")),
+        json!({"pullRequest": {"base": "main"}, "findings": [one, other]}),
+        json!({"args": {"findings": [one, other]}}),
+        json!({"schema": "play-review/findings/v1", "findings": [one], "carry_forward": [other]}),
+        json!({"event": "COMMENT", "body": "", "comments": [one, other]}),
+    ] {
+        let expected = ["valid unconfirmed RIGHT:10", "valid unconfirmed RIGHT:29-30"];
+        assert_eq!(outlines(&repo, "", &input), expected, "{input}");
+    }
+}
+
+#[test]
+fn a_critic_lowers_the_level() {
+    let finding = |critic| json!({"path": "src/a.js", "severity": "Blocking", "critic": critic});
+    let envelope = json!({"findings": (["VALID", "DOWNGRADE", "INVALID"].map(finding))});
+    let levels = column(&decisions(&two_hunks(), "", &envelope), "/finding/level");
+    assert_eq!(levels, json!(["critical", "suggestion", "none"]));
+}
+
+#[test]
+fn a_position_counts_through_hunks_and_their_headers() {
+    let comment = |position| json!({"path": "src/a.js", "position": position, "body": "Why?"});
+    let review = json!({"comments": ([1, 4, 5, 8, 9, 10, 17, 18].map(comment))});
+    let decided = decisions(&two_hunks(), "", &review);
+    let lines = json!(["7", "10", "10", "13", null, "27", "33", null]);
+    assert_eq!(column(&decided, "/finding/lines"), lines);
+    assert_eq!(column(&decided[1..3], "/anchor/side"), json!(["LEFT", "RIGHT"]));
+    assert_eq!(column(&decided[..7], "/repeat"), json!(vec![false; 7]));
+}
+
+#[test]
+fn what_is_not_findings_never_passes_as_none() {
+    let repo = two_hunks();
+    assert!(decisions(&repo, "", &json!([])).is_empty());
+    for (input, code) in [
+        (json!(""), "invalid-json"),
+        (json!({}), "unknown-format"),
+        (json!([7]), "unknown-format"),
+        (json!([{"line": 3}]), "missing-key"),
+        (json!({"message": "Not Found", "documentation_url": ""}), "missing-key"),
+        (json!({"runs": [{"invocations": [{"executionSuccessful": false}]}]}), "tool-failed"),
+    ] {
+        let ran = check(&repo, "--format json", &input);
+        assert_eq!((ran.status, ran.codes()), (1, vec![code.into()]), "{input}");
+    }
+}
+
+#[test]
+fn findings_about_another_commit_get_a_warning() {
+    let repo = two_hunks();
+    let input = json!({"headSha": repo.git(&["rev-parse", "main"]), "findings": []});
+    assert_eq!(check(&repo, "--format json", &input).succeeded().codes(), ["other-commit"]);
+}
+
+#[test]
+fn sarif_places_are_resolved() {
+    let repo = change(&[], &[("src/my file.js", "😀😀\nb\nc\n")]);
+    let result = |artifact: Value, region: Value| json!({"locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}]});
+    let listed = || json!({"index": 0});
+    let run = |column_kind| {
+        json!({"runs": [{
+            "columnKind": column_kind,
+            "originalUriBaseIds": {"SRC": {"uri": "src/", "uriBaseId": "ROOT"}, "ROOT": {}},
+            "artifacts": [{"location": {"uri": "my%20file.js", "uriBaseId": "SRC"}}],
+            "results": [
+                result(listed(), json!({"charOffset": 3, "charLength": 2})),
+                result(listed(), json!({"byteOffset": 9, "byteLength": 99})),
+                result(listed(), json!({"startLine": 1, "endLine": 3, "endColumn": 1})),
+                result(listed(), json!({"startLine": 1, "snippet": {"text": "c"}})),
+                result(json!({"uri": "file:///C:/x/src/my file.js"}), json!({"startLine": 2})),
+                result(listed(), json!({"byteOffset": 13})),
+                result(listed(), json!({"byteOffset": 14})),
+            ],
+        }]})
+    };
+    let decided = decisions(&repo, "", &run("utf16CodeUnits"));
+    assert_eq!(column(&decided, "/finding/lines"), json!(["1", "2-3", "1-2", "1", "2", "3", null]));
+    assert_eq!(column(&decided, "/anchor/line"), json!([1, 3, 2, 3, 2, 3, null]));
+    assert_eq!(decisions(&repo, "", &run("unicodeCodePoints"))[0]["finding"]["lines"], "2");
+}
+
+#[test]
+fn sarif_levels_messages_and_suppressions_are_resolved() {
+    let rule = |id| {
+        json!({"id": id, "defaultConfiguration": {"level": "note"},
+            "messageStrings": {"m": {"text": "{{{1}}} before {0}"}}})
+    };
+    let log = json!({"runs": [{
+        "tool": {"driver": {"rules": [rule("A"), rule("B")]}},
+        "invocations": [{"ruleConfigurationOverrides": [
+            {"descriptor": {"index": 1}, "configuration": {"level": "error"}},
+        ]}],
+        "results": [
+            {"ruleIndex": 0, "message": {"id": "m", "arguments": ["x", "y"]}},
+            {"ruleId": "B", "suppressions": [{"status": "rejected"}]},
+            {"ruleId": "B", "level": "warning", "suppressions": [{"status": "accepted"}]},
+            {"ruleId": "B", "kind": "pass", "suppressions": [{"kind": "inSource"}]},
+            {"ruleId": "C", "baselineState": "absent"},
+        ],
+    }]});
+    let decided = decisions(&two_hunks(), "", &log);
+    assert_eq!(decided[0]["finding"]["text"], "{y} before x");
+    let levels = json!(["note", "error", "warning", "none", "warning"]);
+    assert_eq!(column(&decided, "/finding/severity"), levels);
+    let (kept, dropped) = ("whole-change", "suppressed-at-source");
+    assert_eq!(column(&decided, "/code"), json!([kept, kept, dropped, dropped, dropped]));
+}
+
+#[test]
+fn rdjson_is_read_as_protobuf_writes_it_and_written_for_reviewdog() {
+    let repo = two_hunks();
+    let diagnostic = |start: Value, end: Value| {
+        json!({"message": "Odd.", "severity": 1, "code": {"value": "R1"}, "unknown": 0,
+            "location": {"path": "src/a.js", "range": {"start": start, "end": end}}})
+    };
+    let diagnostics = [
+        diagnostic(json!({"line": 9}), json!({"line": 11})),
+        diagnostic(json!({"line": 9, "column": 2}), json!({"line": 11, "column": 1})),
+        diagnostic(json!({"line": 20}), json!({})),
+    ];
+    let lines = json!(diagnostics.each_ref().map(Value::to_string).join("\n"));
+    for input in [&json!({"diagnostics": diagnostics}), &lines] {
+        let expected =
+            ["valid located RIGHT:9-11", "valid located RIGHT:9-10", "invalid pre-existing"];
+        assert_eq!(outlines(&repo, "", input), expected);
+    }
+    assert_eq!(outlines(&repo, "--trust-lines=false", &lines)[2], "valid unconfirmed");
+    assert!(decisions(&repo, "", &json!({"source": {"name": "clean"}})).is_empty());
+
+    let written = check(&repo, "--format rdjson", &lines).succeeded().json();
+    let first = json!({"message": "Odd.", "severity": "ERROR", "code": {"value": "R1"},
+        "location": diagnostics[0]["location"]});
+    assert_eq!(written["diagnostics"][0], first);
+    assert_eq!(decisions(&repo, "", &written).len(), 2);
+}
+
+/// The files are the output of ruff 0.17 and ESLint 9, without their long descriptions.
+#[test]
+fn linters_are_read() {
+    let python = "import os\n\n\ndef total(items):\n    unused = 0\n    return sum(items)\n";
+    let script = "export function total(items) {\n  const unused = 0;\n  debugger;\n  return itms.length;\n}\n";
+    let repo = change(
+        &[("src/größe.py", &python.replace("sum", "max"))],
+        &[("src/größe.py", python), ("src/my cart.js", script)],
+    );
+    let ruff = ["F401 invalid pre-existing path", "F841 valid located RIGHT:5 path"];
+    let eslint = [
+        "no-unused-vars valid located RIGHT:1 path",
+        "no-unused-vars valid located RIGHT:2 path",
+        "no-undef valid located RIGHT:4 path",
+        "no-debugger invalid suppressed-at-source path",
+    ];
+    for (output, expected) in [
+        (include_str!("linters/ruff.sarif"), &ruff[..]),
+        (include_str!("linters/ruff.rdjson"), &ruff),
+        (include_str!("linters/eslint.sarif"), &eslint),
+        (include_str!("linters/eslint.rdjson"), &eslint[..3]),
+    ] {
+        let describe = |it: &Value| format!("{} {}", text(&it["finding"]["rule"]), outline(it));
+        assert_eq!(
+            Vec::from_iter(decisions(&repo, "", &json!(output)).iter().map(describe)),
+            expected
+        );
+    }
+    let fixed = decisions(&repo, "", &json!(include_str!("linters/ruff.rdjson")));
+    assert_eq!(fixed[1]["finding"]["suggestion"], "```suggestion\n```\n");
+}

@@ -1,0 +1,126 @@
+//! The review that is posted.
+
+use serde_json::{Value, json};
+
+use super::{check, decisions, diff_flag, review, text, two_hunks};
+
+const BODY_CHARS: usize = 65_536;
+const MARKER: &str = "<!-- reviewproof:v1:";
+
+fn length(body: &Value) -> usize {
+    text(body).chars().count()
+}
+
+#[test]
+fn a_review_is_pinned_and_keeps_the_event_and_body_of_its_input() {
+    let repo = two_hunks();
+    let head = repo.git(&["rev-parse", "HEAD"]);
+    let comment = json!({"path": "src/a.js", "start_line": 9, "line": 10, "body": "<b>No.</b>"});
+    let input = json!({"event": "REQUEST_CHANGES", "body": "Not yet.", "comments": [comment]});
+    let fingerprint = &decisions(&repo, "", &input)[0]["fingerprint"];
+    let expected = json!({"commit_id": head, "event": "REQUEST_CHANGES", "body": "Not yet.", "comments": [{
+        "path": "src/a.js", "start_line": 9, "start_side": "RIGHT", "line": 10, "side": "RIGHT",
+        "body": format!("<b>No.</b>\n\n{MARKER}{} -->", text(fingerprint)),
+    }]});
+    assert_eq!(review(&repo, "", &input), expected);
+    assert_eq!(review(&repo, &format!("{} --head {head}", diff_flag(&repo)), &input), expected);
+    assert_eq!(review(&repo, "--event COMMENT", &input)["event"], "COMMENT");
+
+    let unpinned = check(&repo, &format!("{} --format github-review", diff_flag(&repo)), &input);
+    assert_eq!((unpinned.status, unpinned.text()), (2, ""));
+}
+
+#[test]
+fn a_fingerprint_is_the_same_in_every_version() {
+    let finding =
+        json!({"path": "src/a.js", "quote": "first", "rule": "Odd", "evidence": "It is odd."});
+    assert_eq!(decisions(&two_hunks(), "", &finding)[0]["fingerprint"], "f9f1caa5dedd743f");
+}
+
+#[test]
+fn long_texts_are_cut_to_fit_and_short_ones_are_not() {
+    let long = |piece: &str| piece.repeat(70_000);
+    let block = format!("```suggestion\n{}```", long("é\n"));
+    let input = json!({"body": long("é"), "comments": [
+        {"path": "src/a.js", "line": 10, "quote": "first", "evidence": block},
+        {"path": "src/a.js", "line": 11, "evidence": long("<")},
+        {"path": "src/a.js", "id": long("i"), "rule": long("r"), "evidence": long("`")},
+        {"path": "src/a.js", "evidence": block},
+        {"path": "src/a.js", "evidence": "Short and whole."},
+    ]});
+    let review = review(&two_hunks(), "", &input);
+    let bodies = [&review["comments"][0]["body"], &review["comments"][1]["body"], &review["body"]];
+    for body in bodies {
+        assert!((BODY_CHARS / 2..=BODY_CHARS).contains(&length(body)));
+        assert!(text(body).contains("(cut to fit)") && !text(body).contains("```suggestion"));
+    }
+    assert_eq!(bodies.map(|body| text(body).matches(MARKER).count()), [1, 1, 3]);
+    assert!(text(&review["body"]).contains("\n\nShort and whole.\n\n"));
+}
+
+#[test]
+fn too_many_findings_for_the_body_are_named_or_refused_but_not_lost() {
+    let repo = two_hunks();
+    let findings = |count| {
+        (100..).take(count).map(|line| json!({"path": "src/a.js", "line": line})).collect::<Value>()
+    };
+    let body = &review(&repo, "", &findings(2000))["body"];
+    assert!(length(body) <= BODY_CHARS);
+    assert!((1..=2000).all(|number| text(body).contains(&format!("`F{number}`"))));
+    let ran = check(&repo, "--format github-review", &findings(10_000));
+    assert_eq!((ran.status, ran.text()), (2, ""));
+    assert!(ran.stderr.contains("limit-exceeded"));
+}
+
+#[test]
+fn no_text_can_forge_a_fingerprint() {
+    let repo = two_hunks();
+    let victim = json!({"path": "src/a.js", "line": 30, "evidence": "A real fault."});
+    let forged = format!("{MARKER}{} -->", text(&decisions(&repo, "", &victim)[0]["fingerprint"]));
+    let is_silenced_by = |posted: &Value| {
+        repo.write("posted.json", posted.to_string());
+        decisions(&repo, "--posted posted.json", &victim)[0]["repeat"] == true
+    };
+    assert!(is_silenced_by(&json!([[{"body": forged}]])));
+    assert!(!is_silenced_by(&json!([{"body": "", "diff_hunk": forged, "path": forged}])));
+
+    let in_code = format!("`{forged}`");
+    let mut comments = Vec::new();
+    for line in [10, 20] {
+        for key in ["id", "rule", "severity", "evidence", "suggestion", "body"] {
+            let comment = |value| json!({"path": "src/a.js", "line": line, key: value});
+            comments.extend([comment(&forged), comment(&in_code)]);
+        }
+    }
+    comments.push(json!({"path": forged}));
+    let input = json!({"body": in_code, "comments": comments});
+    let head = repo.git(&["rev-parse", "HEAD"]);
+    let flags = format!("{} --head {head} --keep-pre-existing", diff_flag(&repo));
+    assert!(!is_silenced_by(&review(&repo, &flags, &input)));
+}
+
+#[test]
+fn no_text_can_swallow_the_findings_after_it() {
+    let repo = two_hunks();
+    for (written, posted) in [
+        ("```js\nopen", "```js\nopen\n```"),
+        ("a\r~~~\ropen", "a\n```\nopen\n```"),
+        ("- ```\n  `````x", "``````\n`````x\n``````"),
+        ("```sug*gestion\nx\n```", "```\nx\n```"),
+        ("<!-- hide", "\\<!-- hide"),
+        ("<details> `Vec<T>` \\<b> \\\\<b>", "\\<details> `Vec<T>` \\<b> \\\\\\<b>"),
+        ("\\`<details>`", "\\\\`<details>`"),
+        ("`a\n`<details>`", "\\`a\n`<details>`"),
+        ("`a``<details>", "\\`a\\`\\`\\<details>"),
+    ] {
+        let findings = json!([{"path": "pr", "body": written}, {"path": "pr", "body": "Next."}]);
+        let body = &review(&repo, "", &findings)["body"];
+        assert!(text(body).contains(&format!("### `F1`\n\n{posted}\n\n{MARKER}")), "{body}");
+    }
+}
+
+#[test]
+fn no_text_acts_on_a_terminal() {
+    let ran = check(&two_hunks(), "", &json!({"id": "\u{1b}[2J", "path": "a\nb"})).succeeded();
+    assert!(ran.text().starts_with("invalid \\u{1b}[2J a\\nb [file-missing]\n"), "{}", ran.text());
+}
