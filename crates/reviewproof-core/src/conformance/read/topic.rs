@@ -1,5 +1,8 @@
 //! What a heading or a label announces, and the parts of a document under such headings.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use crate::markdown::{Block, Field, Heading, Row};
 
 /// No name in the table is longer, and prose need not be folded to see that.
@@ -87,6 +90,11 @@ const NAMES: &[(Topic, &str)] = &[
     (Topic::Index, "delta log|table of content|implementation status|next step|verified at"),
 ];
 
+/// [`NAMES`] by name, because every heading is looked up once for each topic that is read.
+static TOPICS: LazyLock<HashMap<&str, Topic>> = LazyLock::new(|| {
+    NAMES.iter().flat_map(|(topic, names)| names.split('|').map(|name| (name, *topic))).collect()
+});
+
 /// Names that settle a heading's topic wherever they stand in it.
 const TELLING_NAMES: &[(Topic, &str)] = &[
     (Topic::Criteria, "acceptance criteria"),
@@ -127,7 +135,7 @@ impl Topic {
     /// The topic that `label` names, but for any note in parentheses.
     pub(super) fn named(label: &str) -> Option<Self> {
         let label = folded(before_note(Some(label).filter(|it| it.len() <= LONGEST_TITLE)?));
-        NAMES.iter().find(|(_, names)| is_one_of(&label, names)).map(|(topic, _)| *topic)
+        TOPICS.get(&*label).or_else(|| TOPICS.get(label.strip_suffix('s')?)).copied()
     }
 
     /// The topic of a heading, which may add a remark or a translation to its name.
