@@ -1,6 +1,8 @@
 //! Checking a piece of evidence against the working tree.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::host::{FOLDER, Host};
 use super::secrets;
@@ -29,6 +31,14 @@ pub(super) enum Finding {
 pub(super) struct Checker<'a> {
     host: &'a dyn Host,
     resolver: Resolver<'a>,
+    /// By path and lines. A minified file is one line, which every piece of evidence in it shares.
+    surveys: RefCell<HashMap<(String, Lines), Rc<Survey>>>,
+}
+
+/// What must be known of the whole lines that hold a snippet.
+struct Survey {
+    secrets: Vec<secrets::Secret>,
+    fingerprint: String,
 }
 
 /// Each piece costs a search of its file.
@@ -42,7 +52,15 @@ pub(super) fn require_few(count: usize) -> Result<()> {
 
 impl<'a> Checker<'a> {
     pub(super) fn new(host: &'a dyn Host) -> Self {
-        Self { host, resolver: Resolver::new(host) }
+        Self { host, resolver: Resolver::new(host), surveys: RefCell::default() }
+    }
+
+    fn survey(&self, path: &str, file: &FileText, lines: Lines) -> Rc<Survey> {
+        let survey = || {
+            let secrets = secrets::find_in(file.text(), file.span(lines));
+            Rc::new(Survey { secrets, fingerprint: fingerprint(file.slice(lines)) })
+        };
+        self.surveys.borrow_mut().entry((path.to_owned(), lines)).or_insert_with(survey).clone()
     }
 
     pub(super) fn check(&self, cited: &Citation) -> Result<Finding> {
@@ -66,17 +84,26 @@ impl<'a> Checker<'a> {
         };
 
         let Citation { path, quote, .. } = claim;
-        let snippet = quote.unwrap_or_else(|| storable(file.slice(lines)));
+        // Lines that are far too long are refused as they are, without a copy.
+        let whole = file.slice(lines);
+        if quote.is_none()
+            && whole.len() > 2 * limits::SNIPPET_BYTES
+            && let Some(fault) = refusal(&path, Some(lines), Some(whole))
+        {
+            return Ok(Finding::Refused(fault));
+        }
+        let snippet = quote.unwrap_or_else(|| storable(whole));
         let fault = refusal(&path, Some(lines), Some(&snippet))
             .or_else(|| (!snippet.contains(shows_code)).then(|| empty(&path)))
-            .or_else(|| partial_secret(&path, &file, lines, &snippet));
+            .or_else(|| partial_secret(&path, &file, &self.survey(&path, &file, lines), &snippet));
         if let Some(fault) = fault {
             return Ok(Finding::Refused(fault));
         }
         let evidence = Citation { path, lines: Some(lines), quote: Some(snippet) };
         // A later check will look where the stored snippet is found.
         let found = self.resolver.resolve(&evidence)?.lines().unwrap_or(lines);
-        Ok(Finding::Holds { evidence, fingerprint: fingerprint(file.slice(found)), remark })
+        let fingerprint = self.survey(&evidence.path, &file, found).fingerprint.clone();
+        Ok(Finding::Holds { evidence, fingerprint, remark })
     }
 }
 
@@ -136,14 +163,19 @@ fn refusal(path: &str, lines: Option<Lines>, snippet: Option<&str>) -> Option<Di
 }
 
 /// A secret that shows as one only in its file, such as a value without its name.
-fn partial_secret(path: &str, file: &FileText, lines: Lines, snippet: &str) -> Option<Diagnostic> {
+fn partial_secret(
+    path: &str,
+    file: &FileText,
+    survey: &Survey,
+    snippet: &str,
+) -> Option<Diagnostic> {
     let text = file.text();
     let runs: HashSet<_> = snippet.as_bytes().windows(TELLING_BYTES).collect();
-    let shows = |secret: &secrets::Secret| {
+    let shows = |secret: &&secrets::Secret| {
         let value = text[secret.span.clone()].trim();
         snippet.contains(value)
             || value.as_bytes().windows(TELLING_BYTES).any(|it| runs.contains(it))
     };
-    let secret = secrets::find_in(text, file.span(lines)).into_iter().find(shows)?;
+    let secret = survey.secrets.iter().find(shows)?;
     Some(secret.fault(&format!("the evidence in {}", quoted(path))))
 }
