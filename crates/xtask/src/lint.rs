@@ -6,6 +6,7 @@ use crate::workspace::{self, NPM};
 
 pub(crate) fn run(shell: &Shell) -> anyhow::Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo fmt --manifest-path fuzz/Cargo.toml --check").run()?;
     cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --package reviewproof --no-default-features --locked -- -D warnings")
         .run()?;

@@ -1,0 +1,16 @@
+//! A unified diff or GitHub's list of files, and findings that are checked against it.
+
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use reviewproof_core::Change;
+use reviewproof_core::findings::{CheckOptions, check_findings};
+use reviewproof_fuzz::{documents, sound, sound_step};
+
+fuzz_target!(|input: &[u8]| {
+    let [diff, findings] = documents(input);
+    let Some(change) = sound_step(Change::from_diff(&diff)) else { return };
+    let mut options = CheckOptions::default();
+    options.briefs = true;
+    sound(check_findings(&change, &findings, &options));
+});

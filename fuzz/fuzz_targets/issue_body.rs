@@ -1,0 +1,34 @@
+//! An issue's title and body, as they are routed, judged and restamped.
+
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use reviewproof_core::Document;
+use reviewproof_core::issue::{self, RestampInputs, RouteInputs, Signature};
+use reviewproof_fuzz::{Shop, parts, sound};
+use serde_json::json;
+
+fuzz_target!(|input: &[u8]| {
+    let [title, body] = parts(input).map(String::from_utf8_lossy);
+    let snapshot = json!({"title": title, "body": body, "updatedAt": "2026-01-02T10:00:00Z"});
+    let issue = &Document::new(snapshot.to_string());
+    let baseline = &Document::new(include_str!("baseline.json"));
+    let judgement = &Document::new(include_str!("judgement.json"));
+
+    sound(issue::route(RouteInputs { issue: Some(issue), ..RouteInputs::default() }));
+    let children = json!([{"part": "Tax", "title": title, "body": body}]);
+    sound(issue::split(baseline, judgement, Some(&Document::new(children.to_string()))));
+
+    let verdict = issue::verdict(&Shop::default(), baseline, Some(issue), Some(judgement));
+    let Some(verdict) = sound(verdict) else { return };
+    sound(issue::restamp(RestampInputs {
+        baseline,
+        verdict: &Document::new(verdict.markdown),
+        issue,
+        current: issue,
+        title: None,
+        body: None,
+        signature: &Signature::new("Opus 5.5", "high", "CI").unwrap(),
+        routing: None,
+    }));
+});
