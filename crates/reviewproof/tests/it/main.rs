@@ -10,11 +10,15 @@
 mod artifacts;
 mod assess;
 mod assess_durability;
+#[cfg(unix)]
+mod bad_input;
 mod check;
 mod conform;
 mod diff;
 mod docs;
 mod issue;
+#[cfg(unix)]
+mod limits;
 mod reference;
 
 use reviewproof_testkit::{Run, Scratch};
