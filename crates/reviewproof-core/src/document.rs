@@ -42,6 +42,7 @@ impl Document {
     /// The same document as one that is yet to be saved under its proper name. Diagnostics still name
     /// the file that it came from, but rules about file names take it for one held in memory.
     #[must_use]
+    #[doc(hidden)]
     pub fn unfiled(self) -> Self {
         Self { is_filed: false, ..self }
     }

@@ -26,6 +26,7 @@ impl Error {
     }
 
     /// A request whose field `input` is wrong.
+    #[doc(hidden)]
     pub fn argument(
         input: &'static str,
         message: impl Into<String>,
@@ -35,12 +36,14 @@ impl Error {
     }
 
     /// `what` is past one of the [`limits`](crate::limits).
+    #[doc(hidden)]
     pub fn limit(what: impl Display, limit: usize, unit: &str, help: &str) -> Self {
         let message = format!("{what} is past the limit of {limit} {unit}");
         Self::new(codes::LIMIT_EXCEEDED, message, help)
     }
 
     /// An error made of several causes, in order, or `Ok` if there is none.
+    #[doc(hidden)]
     pub fn any(mut causes: Vec<Diagnostic>) -> Result<()> {
         causes.pop().map_or(Ok(()), |cause| Err(Self::from(cause).after(causes)))
     }
@@ -82,6 +85,7 @@ impl Error {
 
     /// Changes the cause, typically to name its file or input.
     #[must_use]
+    #[doc(hidden)]
     pub fn map_cause(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
         let Inner { cause, earlier } = *self.0;
         Self(Box::new(Inner { cause: change(cause), earlier }))

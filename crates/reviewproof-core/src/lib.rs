@@ -17,6 +17,18 @@
 //! assert_eq!(codes, ["wrong-type", "missing-key"]);
 //! # Ok::<(), reviewproof_core::Error>(())
 //! ```
+//!
+//! # Names
+//!
+//! A function has the name of its operation, less what its module already says: `derive-scope` is
+//! [`artifacts::derive_scope`], and `issue-close` is [`issue::close()`]. One that takes many things
+//! takes them as a reference to an `…Inputs` or `…Options`: make it with `new` or `default`, then set
+//! any other field.
+//!
+//! # Stability
+//!
+//! Structs and enums marked `#[non_exhaustive]` will grow. A trait gains only methods that have a
+//! default. Items that this reference does not show serve the `reviewproof` crate, and may change.
 
 #![forbid(unsafe_code)]
 
@@ -43,12 +55,15 @@ pub mod limits;
 mod markdown;
 mod pattern;
 mod report;
+#[doc(hidden)]
 pub mod text;
 
 pub use change::Change;
 pub use codes::Code;
 pub use diagnostic::{Diagnostic, Excerpt, Severity};
-pub use digest::{Digest, Digester};
+pub use digest::Digest;
+#[doc(hidden)]
+pub use digest::Digester;
 pub use document::Document;
 pub use error::{Error, Result};
 pub use keyword::ParseError;

@@ -51,6 +51,7 @@ pub struct Report<T> {
 
 impl<T> Report<T> {
     /// A report of success with nothing to remark.
+    #[doc(hidden)]
     pub fn valid(result: T) -> Self {
         Self {
             ok: true,

@@ -64,9 +64,9 @@ pub use input::Input;
 pub use operation::{Operation, OperationInfo};
 pub use repository::Repository;
 pub use reviewproof_core::{
-    Code, Diagnostic, Digest, Error, Excerpt, Outcome, ParseError, Pattern, Report, Result,
-    Severity, Warnings, artifacts, assessment, citation, codes, conformance, findings, git, issue,
-    limits,
+    Change, Code, Diagnostic, Digest, Document, Error, Excerpt, Outcome, ParseError, Pattern,
+    Report, Result, Severity, Warnings, artifacts, assessment, citation, codes, conformance,
+    findings, git, issue, limits,
 };
 
 /// The version of this library.

@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 
 use super::findings::format::FindingsSchema;
 use super::findings::{self, Finding};
-use super::scope::{ReviewScope, ScopeCheck, SurfaceCheck};
+use super::scope::{ReviewScope, ScopeInputs, SurfaceInputs};
 use crate::citation::Lines;
 use crate::faults::Faults;
 use crate::git::{Dialect, GitFacts, Hunk};
@@ -17,7 +17,7 @@ use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
 /// `schema` pins the version of the findings.
 pub fn validate_diff_anchors(
     git: &dyn GitFacts,
-    scope: &ScopeCheck<'_>,
+    scope: &ScopeInputs<'_>,
     findings: &Document,
     schema: Option<FindingsSchema>,
     warnings: Warnings,
@@ -31,7 +31,7 @@ pub fn validate_diff_anchors(
 pub(super) fn with_anchored<T>(
     git: &dyn GitFacts,
     faults: &Faults,
-    check: &ScopeCheck<'_>,
+    check: &ScopeInputs<'_>,
     findings: &Document,
     schema: Option<FindingsSchema>,
     then: impl FnOnce(&findings::Draft<'_>, Option<ReviewScope>) -> Result<Option<T>>,
@@ -40,7 +40,7 @@ pub(super) fn with_anchored<T>(
     let json = Json::strict(findings.open(findings::INPUT, faults))?;
     let draft = findings::Draft::read(json.as_ref(), schema);
     if let Some(scope) = &scope {
-        let is_diffed = !scope.narrow && matches!(check.surface, SurfaceCheck::PullRequest { .. });
+        let is_diffed = !scope.narrow && matches!(check.surface, SurfaceInputs::PullRequest { .. });
         check_anchors(git, faults, &draft, scope, is_diffed)?;
     }
     then(&draft, scope)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 use super::{
-    ARTIFACT_FOLDER, Approval, ArtifactKind, GateResult, LinkedFiles, SummaryCheck, TerminalState,
+    ARTIFACT_FOLDER, Approval, ArtifactKind, GateResult, LinkedFiles, SummaryInputs, TerminalState,
 };
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts, resolve_commit};
@@ -15,32 +15,32 @@ use crate::{Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
 /// What the gate looks at.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct GateCheck<'a> {
+pub struct GateInputs<'a> {
     /// The names of the files in `.ephemeral/`.
     pub file_names: &'a [String],
     /// The base that the review must have covered the branch from.
-    pub base_ref: Option<&'a str>,
+    pub base: Option<&'a str>,
     /// The configured pattern that the scope was decided under.
     pub configured_path_pattern: Option<Pattern>,
 }
 
 /// Finds the approval summary of the checked-out commit, and validates it with all that it links.
 /// The report is valid only if the gate is passing.
-pub fn check_gate(
+pub fn gate(
     git: &dyn GitFacts,
-    gate: &GateCheck<'_>,
+    inputs: &GateInputs<'_>,
     files: LinkedFiles<'_>,
 ) -> Result<Report<Approval>> {
     let check = |faults: &Faults| {
         let head = resolve_commit(git, "HEAD")?;
-        let Some(summary) = find_summary(git, faults, &head, gate.file_names, files)? else {
+        let Some(summary) = find_summary(git, faults, &head, inputs.file_names, files)? else {
             return Ok(None);
         };
-        let configured_path_pattern = gate.configured_path_pattern.clone();
-        SummaryCheck {
-            base_ref: gate.base_ref,
+        let configured_path_pattern = inputs.configured_path_pattern.clone();
+        SummaryInputs {
+            base_ref: inputs.base,
             configured_path_pattern,
-            ..SummaryCheck::new(&summary, &head)
+            ..SummaryInputs::new(&summary, &head)
         }
         .run(git, faults, files)
     };

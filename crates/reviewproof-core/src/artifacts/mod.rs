@@ -2,7 +2,8 @@
 //!
 //! Each `validate_…` function takes documents as bytes and facts from a
 //! [`GitFacts`](crate::git::GitFacts), and reports every fault. Each `derive_…` function writes an
-//! artifact that is valid by construction. The structs are the formats, for use with serde.
+//! artifact that is valid by construction. The structs of the formats are read and written with
+//! serde, and gain fields when a format gains a version.
 
 mod anchors;
 mod derive;
@@ -24,15 +25,15 @@ pub use derive::*;
 pub use evidence::format::*;
 pub use findings::format::*;
 pub use findings::{FindingCounts, validate_findings};
-pub use gate::{GateCheck, check_gate};
+pub use gate::{GateInputs, gate};
 pub use names::{ARTIFACT_FOLDER, ArtifactKind};
 pub use payload::{ReviewDraft, compare_approved_payload};
 pub use scope::format::*;
-pub use scope::{ReviewScope, ScopeCheck, ScopePolicy, SurfaceCheck, validate_scope_decision};
+pub use scope::{ReviewScope, ScopeInputs, ScopePolicy, SurfaceInputs, validate_scope_decision};
 pub use signals::format::*;
 pub use signals::validate_risk_signals;
 pub use summary::format::*;
-pub use summary::{Approval, LinkedFiles, SummaryCheck, validate_approval_summary};
+pub use summary::{Approval, LinkedFiles, SummaryInputs, validate_approval_summary};
 pub use threads::format::*;
 pub use threads::validate_prior_threads;
 

@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 
 use super::findings::format::{AnchorKind, FindingsSchema};
-use super::scope::ScopeCheck;
+use super::scope::ScopeInputs;
 use super::{anchors, findings};
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts};
@@ -59,7 +59,7 @@ impl<'a> ReviewDraft<'a> {
 /// `approved` is equal to it as JSON. The result is the payload to post.
 pub fn compare_approved_payload(
     git: &dyn GitFacts,
-    scope: &ScopeCheck<'_>,
+    scope: &ScopeInputs<'_>,
     review: &ReviewDraft<'_>,
     approved: &Document,
     warnings: Warnings,

@@ -54,7 +54,8 @@ fn first_review() -> Derived<ScopeDecision> {
 fn a_fault_of_shape_does_not_hide_one_of_fact() {
     let text = first_review().text.replace("tax.js", "vat.js").replace("\"initial\"", "1");
     let (decision, head, policy) = (Document::new(text), commit("2"), ScopePolicy::default());
-    let check = ScopeCheck::new(&decision, &head, SurfaceCheck::Branch { base_ref: None }, &policy);
+    let check =
+        ScopeInputs::new(&decision, &head, SurfaceInputs::Branch { base_ref: None }, &policy);
 
     let report = validate_scope_decision(&TwoCommits, &check).unwrap();
 
@@ -86,13 +87,13 @@ fn equal_findings_count_once_and_refuted_ones_not_at_all() {
     let (scope, findings) =
         (Document::new(first_review().text), Document::new(findings.to_string()));
     let head = commit("2");
-    let derived = derive_summary(&TwoCommits, &head, &SummarySources::new(&scope, &findings));
+    let derived = derive_summary(&TwoCommits, &head, &DeriveSummaryInputs::new(&scope, &findings));
     let summary = Document::new(derived.unwrap().result.unwrap().text);
     let linked =
         |kind, _: &str| Ok(if kind == ArtifactKind::Findings { &findings } else { &scope }.clone());
 
     let report =
-        validate_approval_summary(&TwoCommits, &SummaryCheck::new(&summary, &head), &linked);
+        validate_approval_summary(&TwoCommits, &SummaryInputs::new(&summary, &head), &linked);
 
     let counts = FindingCounts {
         blocker_count: 1,

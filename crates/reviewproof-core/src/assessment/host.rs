@@ -12,6 +12,8 @@ use crate::{Document, Report, Result};
 pub const FOLDER: &str = ".seezo";
 
 /// A workspace: its files as they are on disk, its [`FOLDER`], and a clock.
+///
+/// It gains only methods that have a default.
 pub trait Host: Tree {
     /// The names of the files in [`FOLDER`], in byte order.
     fn names(&self) -> Result<Vec<String>>;

@@ -15,6 +15,7 @@ mod pick;
 mod record;
 mod replies;
 mod risks;
+mod schema;
 mod secrets;
 mod start;
 mod status;
@@ -29,12 +30,14 @@ pub use host::{FOLDER, Host, Staged, Workspace};
 pub use locate::{HintMatch, HintSearch, RiskLocations, locate};
 pub use pick::{AssessmentCandidate, AssessmentOption};
 pub use record::{RecordedVerdict, record};
-pub use replies::Replies;
+pub use replies::ServerReplies;
 pub use risks::{AssessedRisk, RiskKind};
+#[doc(hidden)]
+pub use schema::verdict_schema;
 pub use start::{Run, start};
 pub use status::{AssessmentStatus, status};
 pub use summary::{AssessmentSummary, OpenRisk, StaleEvidence, summary};
-pub use telemetry::{CheckedEvents, TelemetryEvent, validate_events};
+pub use telemetry::{CheckedEvents, TelemetryEvent, telemetry};
 pub use verdict::{RiskCounts, RiskVerdict};
 
 use crate::faults::Faults;

@@ -15,14 +15,20 @@ const WRAPPERS: &[&str] = &["result", "structuredContent", "data"];
 
 /// What the server says of one assessment, as JSON: bare, or as the result of an MCP tool call.
 #[derive(Clone, Copy, Debug)]
-pub struct Replies<'a> {
+#[non_exhaustive]
+pub struct ServerReplies<'a> {
     /// The reply to `get_assessment_details`.
     pub details: &'a Document,
     /// The reply to `list_requirements`.
     pub requirements: &'a Document,
 }
 
-impl Replies<'_> {
+impl<'a> ServerReplies<'a> {
+    /// The two replies about one assessment.
+    pub fn new(details: &'a Document, requirements: &'a Document) -> Self {
+        Self { details, requirements }
+    }
+
     /// The text of the file of the assessment `id`.
     pub(super) fn render(
         self,

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::host::{Checkpoint, Host, Staged, path_of};
 use super::pick::{self, AssessmentCandidate, AssessmentOption, Obstacle, assessment_name};
-use super::replies::Replies;
+use super::replies::ServerReplies;
 use super::risks::{AssessedRisk, Assessment};
 use super::telemetry::TelemetryEvent;
 use super::validation::{self, Stored, Validation};
@@ -127,7 +127,7 @@ impl AssessmentStatus {
 pub fn status(
     host: &dyn Host,
     assessment_id: Option<&str>,
-    replies: Option<Replies<'_>>,
+    replies: Option<&ServerReplies<'_>>,
 ) -> Result<Staged<AssessmentStatus>> {
     Staged::of(|faults, checkpoint| {
         let loaded = match replies {
@@ -155,7 +155,7 @@ pub fn status(
 fn fetched(
     host: &dyn Host,
     named: Option<&str>,
-    replies: Replies<'_>,
+    replies: &ServerReplies<'_>,
     faults: &Faults,
     checkpoint: &mut Option<Checkpoint>,
 ) -> Result<Result<Assessment, Obstacle>> {

@@ -197,7 +197,7 @@ pub struct CheckedEvents {
 /// Checks that a telemetry event, or each of a list, has exactly the fields of its kind, and no value
 /// that could hold a path, a title, a snippet, a URL or a commit. The JSON is read strictly, since it
 /// is sent as it is.
-pub fn validate_events(events: &Document) -> Result<Report<CheckedEvents>> {
+pub fn telemetry(events: &Document) -> Result<Report<CheckedEvents>> {
     super::operate(|faults| {
         let json = Json::strict(events.open("events", faults))?;
         let Some(root) = json.as_ref().and_then(Json::root) else { return Ok(None) };

@@ -28,6 +28,7 @@ use crate::{Diagnostic, Result, codes};
 ///
 /// Documents give it as this object, or as the text `path`, `path:12`, `path:12-20` or `path:L12-L20`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Citation {
     /// The file, from the root.
     pub path: String,
@@ -37,6 +38,13 @@ pub struct Citation {
     /// Text of the file, verbatim; `...` stands for a gap.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quote: Option<String>,
+}
+
+impl Citation {
+    /// The claim that the file `path` exists. Set `lines` or `quote` to claim more.
+    pub fn new(path: impl Into<String>) -> Self {
+        Self { path: path.into(), lines: None, quote: None }
+    }
 }
 
 /// What became of a [`Citation`].

@@ -208,8 +208,7 @@ impl<'a> Evidence<'a> {
         }
         if kind == ConformanceItemKind::Scenario {
             let tests: Result<Vec<_>> = citations.iter().map(|cited| self.is_test(cited)).collect();
-            let help =
-                "cite its test, or judge it `partial`; `test_files` names unusual test paths";
+            let help = "cite its test, or judge it `partial`; `test_path_pattern` names unusual test paths";
             let has_test = tests?.contains(&true);
             return Ok(lacks(codes::NO_TEST_CITED, "no test file", help).filter(|_| !has_test));
         }

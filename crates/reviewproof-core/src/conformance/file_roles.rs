@@ -28,7 +28,7 @@ pub struct ChangedFileGroups {
 
 impl ConformanceInputs<'_> {
     pub(super) fn is_test_file(&self, path: &str) -> bool {
-        self.test_files.is_some_and(|pattern| pattern.is_match(path))
+        self.test_path_pattern.is_some_and(|pattern| pattern.is_match(path))
             || (is_conventional_test(path) && !is_documentation(path))
     }
 

@@ -40,6 +40,7 @@ pub use item::{ConformanceItem, ConformanceItemKind, Dimension, ItemPlace, ItemS
 pub use judgement::{Gap, GapType, ItemJudgement, ItemStatus, JudgedItem};
 pub use plan::ConformancePlan;
 pub use read::IssueStatement;
+#[doc(hidden)]
 pub use schema::judgement_schema;
 pub use score::{
     ConformanceResult, ConformanceVerdict, DimensionMark, DimensionScore, IntentAlignment,
@@ -64,13 +65,13 @@ pub struct ConformanceInputs<'a> {
     /// The trace, in place of the `trace.md` at the head.
     pub trace: Option<&'a Document>,
     /// Paths that are test files, besides those that the common conventions name.
-    pub test_files: Option<&'a Pattern>,
+    pub test_path_pattern: Option<&'a Pattern>,
 }
 
 impl<'a> ConformanceInputs<'a> {
     /// `change` against `issue`, and against any spec and trace that are found.
     pub fn new(issue: &'a Document, change: &'a Change<'a>) -> Self {
-        Self { issue, change, docs: None, spec: None, trace: None, test_files: None }
+        Self { issue, change, docs: None, spec: None, trace: None, test_path_pattern: None }
     }
 }
 

@@ -1,17 +1,17 @@
 //! The JSON Schema of a judgement, for a model's structured output.
 
-use schemars::{Schema, json_schema};
+use schemars::Schema;
 use serde_json::{Value, json};
 
 use super::{GapType, ItemStatus};
-use crate::keyword::Keyword;
+use crate::json::schema::{flag, list, root, text, word};
 
 /// The JSON Schema of the judgement that [`verdict`](super::verdict) reads.
 pub fn judgement_schema() -> Schema {
     let gap = json!({
         "type": "object",
         "properties": {
-            "type": {"type": "string", "enum": GapType::WORDS},
+            "type": word::<GapType>(),
             "expected": text("What the issue asks."),
             "actual": text("What the change does."),
             "correction": text("What must be done about it."),
@@ -20,30 +20,31 @@ pub fn judgement_schema() -> Schema {
         "required": ["type", "expected", "actual", "correction"],
         "additionalProperties": false,
     });
-    json_schema!({
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "ConformanceJudgement",
-        "description": "A judgement of every item of a conformance plan, and any gaps.",
+    let body = json!({
         "type": "object",
         "properties": {
-            "items": list("One entry for each item of the plan.", entry("id", "The item's id in the plan.")),
+            "items": list(entry("id", "The item's id in the plan."), "One entry for each item of the plan."),
             "requirements": list(
-                "What the issue asks, only if the plan has no criterion or task.",
                 entry("text", "The requirement."),
+                "What the issue asks, only if the plan has no criterion or task.",
             ),
-            "gaps": list("Departures from the issue's intent.", gap),
+            "gaps": list(gap, "Departures from the issue's intent."),
         },
         "additionalProperties": false,
-    })
+    });
+    root(
+        "ConformanceJudgement",
+        "A judgement of every item of a conformance plan, and any gaps.",
+        body,
+    )
 }
 
 fn entry(name: &str, description: &str) -> Value {
-    let flag = |description| json!({"description": description, "type": "boolean"});
     json!({
         "type": "object",
         "properties": {
             name: text(description),
-            "status": {"type": "string", "enum": ItemStatus::WORDS},
+            "status": word::<ItemStatus>(),
             "citations": citations("The evidence, at the head. A met item needs some."),
             "removed": citations("Deleted files, or deleted lines by their numbers at the base."),
             "note": text("Why, or what is missing."),
@@ -68,15 +69,7 @@ fn citations(description: &str) -> Value {
         "additionalProperties": false,
     });
     list(
-        description,
         json!({"anyOf": [text("`path`, `path:12` or `path:12-20`."), with_quotation]}),
+        description,
     )
-}
-
-fn text(description: &str) -> Value {
-    json!({"description": description, "type": "string"})
-}
-
-fn list(description: &str, item: Value) -> Value {
-    json!({"description": description, "type": "array", "items": item})
 }

@@ -35,15 +35,15 @@ pub struct Brief {
     /// What is left to judge.
     pub questions: Vec<Question>,
     /// Twenty lines on each side of it at the base, if the file is there.
-    pub base: Option<Window>,
+    pub base: Option<SourceWindow>,
     /// Twenty lines on each side of it at the head.
-    pub head: Option<Window>,
+    pub head: Option<SourceWindow>,
 }
 
 /// Some lines of a file. With only a diff, those that it does not show are left out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Window {
+pub struct SourceWindow {
     /// The first and the last line.
     pub lines: Lines,
     /// Each line as `12: text`.
@@ -83,13 +83,13 @@ impl Brief {
             Ok(file
                 .version(side)?
                 .zip(place)
-                .and_then(|(text, at)| Window::around(&text, at.lines)))
+                .and_then(|(text, at)| SourceWindow::around(&text, at.lines)))
         };
         Ok(Self { questions, base: window(Side::Left)?, head: window(Side::Right)? })
     }
 }
 
-impl Window {
+impl SourceWindow {
     fn around(file: &FileText, lines: Lines) -> Option<Self> {
         let last =
             lines.end().min(lines.start().saturating_add(MOST_LINES)).saturating_add(CONTEXT_LINES);

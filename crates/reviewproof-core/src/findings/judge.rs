@@ -16,6 +16,7 @@ const REASON_CHARS: usize = 2000;
 
 /// What a judge replies.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct JudgeReply {
     /// One for each finding.
     pub decisions: Vec<JudgeDecision>,
@@ -23,8 +24,16 @@ pub struct JudgeReply {
     pub summary: String,
 }
 
+impl JudgeReply {
+    /// A reply. Write it as JSON for [`merge_decisions`](super::merge_decisions).
+    pub fn new(decisions: Vec<JudgeDecision>, summary: impl Into<String>) -> Self {
+        Self { decisions, summary: summary.into() }
+    }
+}
+
 /// A judge's decision on the findings with one id.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct JudgeDecision {
     /// The id.
     pub id: String,
@@ -32,6 +41,13 @@ pub struct JudgeDecision {
     pub verdict: FindingVerdict,
     /// Why, in a sentence.
     pub reason: String,
+}
+
+impl JudgeDecision {
+    /// The decision on the findings called `id`.
+    pub fn new(id: impl Into<String>, verdict: FindingVerdict, reason: impl Into<String>) -> Self {
+        Self { id: id.into(), verdict, reason: reason.into() }
+    }
 }
 
 /// What became of a judge's reply.

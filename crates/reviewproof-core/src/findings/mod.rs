@@ -21,11 +21,12 @@ mod rules;
 mod ruling;
 mod schema;
 
-pub use brief::{Brief, Question, Window};
+pub use brief::{Brief, Question, SourceWindow};
 pub use judge::{JudgeDecision, JudgeOutcome, JudgeReply};
 pub use model::{
     Adjustment, Anchor, CheckResult, Decision, Finding, FindingVerdict, Level, OutputFormat, Stream,
 };
+#[doc(hidden)]
 pub use schema::findings_schema;
 
 use crate::artifacts::ReviewEvent;
@@ -66,12 +67,12 @@ pub struct CheckOptions<'a> {
     /// Also render the valid findings in this format.
     pub output: Option<OutputFormat>,
     /// The event of a rendered review. By default it is the input's, or `COMMENT`.
-    pub event: Option<ReviewEvent>,
+    pub review_event: Option<ReviewEvent>,
 }
 
 /// Decides on each of `findings`, and anchors the valid ones. A finding that is dropped is a result,
 /// not a fault.
-pub fn check_findings(
+pub fn check(
     change: &Change<'_>,
     findings: &Document,
     options: &CheckOptions<'_>,
@@ -79,7 +80,7 @@ pub fn check_findings(
     run(change, findings, options, |_, _| None)
 }
 
-/// [`check_findings`], then also drops what a judge calls invalid in `reply`, a [`JudgeReply`].
+/// [`check`], then also drops what a judge calls invalid in `reply`, a [`JudgeReply`].
 /// If there is no reply, or it has any fault, nothing more is dropped.
 pub fn merge_decisions(
     change: &Change<'_>,
@@ -139,7 +140,8 @@ fn run(
         };
         match options.output {
             Some(OutputFormat::GithubReview) => {
-                result.github_review = Some(output::github::review(&result, &about, options.event)?)
+                result.github_review =
+                    Some(output::github::review(&result, &about, options.review_event)?)
             }
             Some(OutputFormat::Rdjson) => {
                 result.rdjson = Some(output::rdjson::diagnostics(&result))

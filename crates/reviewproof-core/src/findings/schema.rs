@@ -1,13 +1,13 @@
 //! The JSON Schema of findings, for a model's structured output.
 
-use schemars::{Schema, json_schema};
+use schemars::Schema;
 use serde_json::json;
 
+use crate::json::schema::{at_least, flag, root, text};
+
 /// The JSON Schema of findings in the form that suits a model best.
-/// [`check_findings`](super::check_findings) reads other forms too.
+/// [`check`](super::check) reads other forms too.
 pub fn findings_schema() -> Schema {
-    let text = |description| json!({"description": description, "type": "string"});
-    let line = |description| json!({"description": description, "type": "integer", "minimum": 1});
     let finding = json!({
         "type": "object",
         "properties": {
@@ -18,27 +18,22 @@ pub fn findings_schema() -> Schema {
                 "type": "string",
                 "pattern": "\\S",
             },
-            "line": line("The line in the new version, or the last line of a range."),
-            "start_line": line("The first line of a range."),
+            "line": at_least(1, "The line in the new version, or the last line of a range."),
+            "start_line": at_least(1, "The first line of a range."),
             "quote": text("The flagged text of the file, verbatim; `...` stands for a gap."),
             "rule": text("What kind of fault it is, in a few words."),
             "evidence": text("What is wrong, in Markdown."),
             "suggestion": text("What to do about it, in Markdown."),
-            "code_block_rule": {
-                "description": "Whether it is a style rule that applies inside code fences.",
-                "type": "boolean",
-            },
+            "code_block_rule": flag("Whether it is a style rule that applies inside code fences."),
         },
         "required": ["path"],
         "additionalProperties": false,
     });
-    json_schema!({
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "CheckFindings",
-        "description": "A reviewer's findings, for `check`.",
+    let body = json!({
         "type": "object",
         "properties": {"findings": {"type": "array", "items": finding}},
         "required": ["findings"],
         "additionalProperties": false,
-    })
+    });
+    root("CheckFindings", "A reviewer's findings, for `check`.", body)
 }

@@ -25,6 +25,7 @@ impl CommitId {
     }
 
     /// Whether it has 40 digits, as the artifact formats require.
+    #[doc(hidden)]
     pub fn is_sha1(&self) -> bool {
         self.0.len() == SHA1_DIGITS
     }

@@ -1,6 +1,7 @@
 //! The facts that the rules ask of Git, and the traits through which they ask.
 //!
 //! In these traits "absent" is `Ok(None)` or an empty list, and "could not read" is an [`Error`].
+//! They gain only methods that have a default.
 
 mod commit;
 mod diff;
@@ -13,7 +14,9 @@ use std::sync::Arc;
 
 pub use commit::{CommitId, CommitRange};
 pub use diff::{Dialect, Diff, Edit, FileChange, FileDiff, FileStatus, Hunk};
+#[doc(hidden)]
 pub use hunk_reader::read_hunks;
+#[doc(hidden)]
 pub use path::is_repository_path;
 pub(crate) use path::{PATH_PATTERN, RepoPath};
 pub use revision::{resolve_commit, resolve_from_merge_base, resolve_range};

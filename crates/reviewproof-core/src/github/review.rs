@@ -36,6 +36,7 @@ keywords! {
 /// The body of GitHub's request to create a review.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct ReviewPayload {
     /// The reviewed commit.
     pub commit_id: CommitId,
@@ -51,6 +52,7 @@ pub struct ReviewPayload {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(extend("dependentRequired" = {"start_line": ["start_side"], "start_side": ["start_line"]}))]
+#[non_exhaustive]
 pub struct ReviewComment {
     /// The file.
     pub path: String,

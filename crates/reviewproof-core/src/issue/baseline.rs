@@ -15,7 +15,8 @@ use crate::text::quoted;
 use crate::{Diagnostic, Document, Error, Report, Result, Warnings, codes};
 
 /// What [`baseline`] takes. A lookup that is absent counts as skipped, and is stated as a limitation.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct BaselineInputs<'a> {
     /// A URL, `owner/repo#N`, `#N` or `N`.
     pub reference: &'a str,
@@ -37,6 +38,24 @@ pub struct BaselineInputs<'a> {
     pub pins: &'a [String],
     /// Whether the repository does without `[C<score>]` titles.
     pub unscored_titles: bool,
+}
+
+impl<'a> BaselineInputs<'a> {
+    /// The baseline of the issue `reference`, with no lookup made yet.
+    pub fn new(reference: &'a str) -> Self {
+        Self {
+            reference,
+            target: None,
+            default_branch: None,
+            repo_view: None,
+            remote_heads: None,
+            fetched: false,
+            timeline: None,
+            pulls: None,
+            pins: &[],
+            unscored_titles: false,
+        }
+    }
 }
 
 /// What one validation is pinned to. Keep it, and pass it to the later steps.
@@ -80,7 +99,10 @@ pub struct PinnedCommit {
 /// Pins the commit that an issue is validated against, and sorts its linked pull requests.
 ///
 /// Without a commit the report fails, and its result still lists the commands that would bring one.
-pub fn baseline(git: &dyn IssueFacts, inputs: BaselineInputs<'_>) -> Result<Report<IssueBaseline>> {
+pub fn baseline(
+    git: &dyn IssueFacts,
+    inputs: &BaselineInputs<'_>,
+) -> Result<Report<IssueBaseline>> {
     let Some((repo, number)) = parse_issue(inputs.reference, origin(git).as_ref()) else {
         let message = format!("{} names no issue", quoted(inputs.reference));
         let help = "give its URL, `owner/repo#N`, `#N` or `N`";
@@ -177,7 +199,7 @@ impl IssueBaseline {
         &mut self,
         git: &dyn IssueFacts,
         repo: &RepoName,
-        inputs: BaselineInputs<'_>,
+        inputs: &BaselineInputs<'_>,
         faults: &Faults,
     ) -> Result<()> {
         if let Some(name) = inputs.default_branch.filter(|name| !is_branch_name(name)) {
@@ -244,7 +266,7 @@ impl IssueBaseline {
         &mut self,
         git: &dyn IssueFacts,
         repo: &RepoName,
-        inputs: BaselineInputs<'_>,
+        inputs: &BaselineInputs<'_>,
         faults: &Faults,
     ) -> Result<()> {
         let mentions = lookup(inputs.timeline, "timeline", faults, |json| {

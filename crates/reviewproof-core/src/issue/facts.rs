@@ -7,6 +7,8 @@ use crate::Result;
 use crate::git::{CommitId, GitFacts, Tree};
 
 /// A clone with the remote `origin`. `paths` are Git's pathspecs, from the root; none means all files.
+///
+/// It gains only methods that have a default.
 pub trait IssueFacts: GitFacts {
     /// The URL of `origin`, as configured.
     fn origin_url(&self) -> Option<String>;

@@ -49,6 +49,7 @@ pub use restamp::{IssueEdit, RestampInputs, restamp};
 pub use routing::{
     IssueRouting, IssueScore, ReviewBot, RouteInputs, Stage, StageEffort, StageRunner, route, score,
 };
+#[doc(hidden)]
 pub use schema::{children_schema, judgement_schema};
 pub use scope::ScopeDisposition;
 pub use split::{IssueSplit, split};

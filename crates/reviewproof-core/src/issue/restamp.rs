@@ -18,6 +18,7 @@ use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
 
 /// What [`restamp`] takes.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct RestampInputs<'a> {
     /// The result of [`baseline`](super::baseline()).
     pub baseline: &'a Document,
@@ -37,6 +38,28 @@ pub struct RestampInputs<'a> {
     pub routing: Option<&'a Document>,
 }
 
+impl<'a> RestampInputs<'a> {
+    /// An edit of `issue` that changes only what `verdict` calls for.
+    pub fn new(
+        baseline: &'a Document,
+        verdict: &'a Document,
+        issue: &'a Document,
+        current: &'a Document,
+        signature: &'a Signature,
+    ) -> Self {
+        Self {
+            baseline,
+            verdict,
+            issue,
+            current,
+            title: None,
+            body: None,
+            signature,
+            routing: None,
+        }
+    }
+}
+
 /// An issue's new title and body.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -50,7 +73,7 @@ pub struct IssueEdit {
 }
 
 /// Gives an issue the score of its verdict, and leaves every other byte as it is.
-pub fn restamp(inputs: RestampInputs<'_>) -> Result<Report<IssueEdit>> {
+pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
     Faults::collect(Warnings::Report, |faults| {
         let (pinned, table) =
             (Pinned::read(inputs.baseline, faults)?, Table::load(inputs.routing, faults)?);

@@ -8,6 +8,7 @@ mod locate;
 mod node;
 mod object;
 mod read;
+pub(crate) mod schema;
 mod syntax;
 mod tape;
 

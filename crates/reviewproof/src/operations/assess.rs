@@ -1,15 +1,15 @@
 //! `assess-*`: a verdict, with evidence, for each risk of an assessment.
 
 use reviewproof_core::assessment::{
-    self, AssessmentStatus, AssessmentSummary, CheckedEvents, RecordedVerdict, Replies,
-    RiskLocations, Run,
+    self, AssessmentStatus, AssessmentSummary, CheckedEvents, RecordedVerdict, RiskLocations, Run,
+    ServerReplies,
 };
-use schemars::{JsonSchema, Schema, json_schema};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::context::Context;
 use crate::workspace::Workspace;
-use crate::{Diagnostic, Error, Input, Report, Result, codes, limits};
+use crate::{Diagnostic, Error, Input, Report, Result, codes};
 
 /// Picks an assessment, and lists its risks that have no verdict yet.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -38,14 +38,18 @@ impl AssessStatusRequest {
         let details = context.read_optional("details", self.details.as_ref())?;
         let requirements = context.read_optional("requirements", self.requirements.as_ref())?;
         let replies = match (&details, &requirements) {
-            (Some(details), Some(requirements)) => Some(Replies { details, requirements }),
+            (Some(details), Some(requirements)) => Some(ServerReplies::new(details, requirements)),
             (Some(_), None) => return Err(missing_reply("requirements")),
             (None, Some(_)) => return Err(missing_reply("details")),
             (None, None) => None,
         };
         let workspace = Workspace::open(context)?;
         let workspace = if replies.is_some() { workspace.locked()? } else { workspace };
-        workspace.commit(assessment::status(&workspace, self.assessment_id.as_deref(), replies)?)
+        workspace.commit(assessment::status(
+            &workspace,
+            self.assessment_id.as_deref(),
+            replies.as_ref(),
+        )?)
     }
 }
 
@@ -134,8 +138,8 @@ pub struct AssessRecordRequest {
 
 impl AssessRecordRequest {
     /// Records `verdict` in the active or only assessment.
-    pub fn new(verdict: impl Into<Input>) -> Self {
-        Self { verdict: verdict.into(), assessment_id: None }
+    pub fn new(verdict: Input) -> Self {
+        Self { verdict, assessment_id: None }
     }
 
     pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<RecordedVerdict>> {
@@ -184,53 +188,11 @@ pub struct AssessTelemetryRequest {
 
 impl AssessTelemetryRequest {
     /// A check of `events`.
-    pub fn new(events: impl Into<Input>) -> Self {
-        Self { events: events.into() }
+    pub fn new(events: Input) -> Self {
+        Self { events }
     }
 
     pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<CheckedEvents>> {
-        assessment::validate_events(&context.read("events", &self.events)?)
+        assessment::telemetry(&context.read("events", &self.events)?)
     }
-}
-
-pub(super) fn verdict_schema() -> Schema {
-    let text = |about: &str| json_schema!({"description": about, "type": "string"});
-    let count = |about: &str| json_schema!({"description": about, "type": "integer", "minimum": 0});
-    let lines = limits::SNIPPET_LINES;
-    json_schema!({
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "RiskVerdictDocument",
-        "description": "A verdict on one risk or abuse case, for `assess record`.",
-        "type": "object",
-        "properties": {
-            "risk_id": text("The id of the risk."),
-            "abuse_case_id": text("The id of the abuse case, in place of `risk_id`."),
-            "verdict": {"enum": ["pass", "fail", "unclear"]},
-            "rationale": text("The reason for the verdict."),
-            "evidence": {
-                "description": "The code that the verdict rests on. A `pass` needs some.",
-                "type": "array",
-                "maxItems": limits::RISK_EVIDENCE,
-                "items": {"anyOf": [text("`path:12-20`."), {
-                    "type": "object",
-                    "properties": {
-                        "path": text("The file, from the workspace's root."),
-                        "lines": text(&format!("`12` or `12-20`: at most {lines} lines.")),
-                        "snippet": text("The code, verbatim, with `...` in place of any secret."),
-                    },
-                    "required": ["path"],
-                    "anyOf": [{"required": ["lines"]}, {"required": ["snippet"]}],
-                    "additionalProperties": false,
-                }]},
-            },
-            "gap": text("What is missing, and the next step. A `fail` or `unclear` needs it."),
-            "run_id": text("The run that the verdict is for. It is refused once another has begun."),
-            "files_read": count("For telemetry: the files read for this risk."),
-            "grep_calls": count("For telemetry: the searches made for this risk."),
-            "duration_ms": count("For telemetry. By default, the time since the last checkpoint."),
-        },
-        "required": ["verdict"],
-        "oneOf": [{"required": ["risk_id"]}, {"required": ["abuse_case_id"]}],
-        "additionalProperties": false,
-    })
 }

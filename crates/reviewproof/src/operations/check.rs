@@ -62,8 +62,8 @@ pub struct CheckRequest {
     #[cfg_attr(feature = "cli", arg(skip))]
     pub output: Option<OutputFormat>,
     /// The event of a rendered review. By default it is the input's, or `COMMENT`.
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub event: Option<ReviewEvent>,
+    #[cfg_attr(feature = "cli", arg(long, visible_alias = "event"))]
+    pub review_event: Option<ReviewEvent>,
 }
 
 impl CheckRequest {
@@ -84,12 +84,12 @@ impl CheckRequest {
             briefs: false,
             fail_on: None,
             output: None,
-            event: None,
+            review_event: None,
         }
     }
 
     pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<CheckResult>> {
-        self.with_inputs(context, findings::check_findings)
+        self.with_inputs(context, findings::check)
     }
 
     fn with_inputs<T>(
@@ -117,7 +117,7 @@ impl CheckRequest {
                 options.briefs = self.briefs;
                 options.fail_on = self.fail_on;
                 options.output = self.output;
-                options.event = self.event;
+                options.review_event = self.review_event;
                 if change.range().is_some() {
                     let root = context.git()?.work_tree();
                     options.root = root.and_then(|root| root.to_str());

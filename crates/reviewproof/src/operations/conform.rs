@@ -39,7 +39,7 @@ macro_rules! conform_request {
             pub trace: Option<Input>,
             /// Paths that are test files, besides those that the common conventions name.
             #[cfg_attr(feature = "cli", arg(long, value_name = "REGEX"))]
-            pub test_files: Option<Pattern>,
+            pub test_path_pattern: Option<Pattern>,
             $($own)*
         }
 
@@ -62,7 +62,7 @@ macro_rules! conform_request {
                     let mut inputs = ConformanceInputs::new(&issue, change);
                     inputs.docs = from_root.as_deref().or(docs);
                     (inputs.spec, inputs.trace) = (spec.as_ref(), trace.as_ref());
-                    inputs.test_files = self.test_files.as_ref();
+                    inputs.test_path_pattern = self.test_path_pattern.as_ref();
                     check(&inputs)
                 })
             }
@@ -106,7 +106,7 @@ impl ConformPlanRequest {
             docs: None,
             spec: None,
             trace: None,
-            test_files: None,
+            test_path_pattern: None,
         }
     }
 
@@ -118,8 +118,9 @@ impl ConformPlanRequest {
 impl ConformVerdictRequest {
     /// The verdict on `judgement`, which answers the plan that `plan` asks for.
     pub fn new(plan: ConformPlanRequest, judgement: Input) -> Self {
-        let ConformPlanRequest { issue, base, head, diff, docs, spec, trace, test_files } = plan;
-        Self { issue, base, head, diff, docs, spec, trace, test_files, judgement, pr: None }
+        let ConformPlanRequest { issue, base, head, diff, docs, spec, trace, test_path_pattern } =
+            plan;
+        Self { issue, base, head, diff, docs, spec, trace, test_path_pattern, judgement, pr: None }
     }
 
     pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<ConformanceResult>> {

@@ -3,7 +3,7 @@
 use schemars::{JsonSchema, Schema};
 
 use crate::operation::as_read;
-use crate::{artifacts, conformance, findings, issue};
+use crate::{artifacts, assessment, conformance, findings, issue};
 
 /// A format's name, and the schema of the type that describes it, whose doc comment is the format's
 /// description.
@@ -23,7 +23,7 @@ pub(super) const FORMATS: &[Format] = &[
     ("issue-judgement", issue::judgement_schema),
     ("issue-children", issue::children_schema),
     ("conformance-judgement", conformance::judgement_schema),
-    ("risk-verdict", super::assess::verdict_schema),
+    ("risk-verdict", assessment::verdict_schema),
 ];
 
 /// Your judgement of some review threads, for `derive prior-threads`.

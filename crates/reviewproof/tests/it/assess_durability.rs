@@ -87,7 +87,8 @@ fn processes_and_threads_that_record_at_once_lose_nothing() {
 
     let scratch = started(4 * EACH);
     let handle = Repository::open(scratch.path()).unwrap();
-    let in_process = |verdict: Value| handle.run(&AssessRecordRequest::new(verdict)).unwrap().ok;
+    let in_process =
+        |verdict: Value| handle.run(&AssessRecordRequest::new(verdict.into())).unwrap().ok;
     let by_command = |verdict: Value| record(&scratch, &verdict).status == 0;
     let writers: [&(dyn Fn(Value) -> bool + Sync); 4] =
         [&by_command, &by_command, &in_process, &in_process];

@@ -242,6 +242,6 @@ fn a_caller_can_name_its_own_test_files() {
 
     let refused = repository.run(&request).unwrap();
     assert_eq!(Vec::from_iter(refused.errors().map(|it| it.code)), ["no-test-cited"; 2]);
-    request.test_files = Some("^src/cards".parse().unwrap());
+    request.test_path_pattern = Some("^src/cards".parse().unwrap());
     assert_eq!(repository.run(&request).unwrap().result.unwrap().verdict, ConformanceVerdict::Pass);
 }

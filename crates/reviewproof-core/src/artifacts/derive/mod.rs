@@ -17,8 +17,8 @@ pub use evidence::{ProviderReplies, derive_evidence};
 pub use payload::{PayloadScope, derive_payload};
 pub use scope::{ScopeBase, ScopeJudgement, derive_scope};
 pub use signals::{SignalJudgement, derive_risk_signals};
-pub use summary::{SummarySources, derive_summary};
-pub use threads::{ThreadOverride, ThreadSources, derive_prior_threads};
+pub use summary::{DeriveSummaryInputs, derive_summary};
+pub use threads::{DerivePriorThreadsInputs, ThreadOverride, derive_prior_threads};
 
 use super::ArtifactKind;
 use crate::git::{CommitId, GitFacts};

@@ -7,7 +7,7 @@ use crate::artifacts::scope::mechanics::{Mechanics, ScopeRange, language_hints, 
 use crate::artifacts::scope::ranges::branch_range;
 use crate::artifacts::{
     ArtifactKind, EscalationReason, EvidenceLink, MechanicalFacts, PriorContext, PriorContextKind,
-    ScopeCheck, ScopeDecision, ScopePolicy, SemanticDecision, Surface, SurfaceCheck, evidence,
+    ScopeDecision, ScopeInputs, ScopePolicy, SemanticDecision, Surface, SurfaceInputs, evidence,
     shared,
 };
 use crate::faults::Faults;
@@ -113,13 +113,13 @@ pub fn derive_scope(
             decide(git, &full, link, policy, judgement)?,
         )?;
         let surface = match base {
-            ScopeBase::Branch(base) => SurfaceCheck::Branch { base_ref: Some(base) },
+            ScopeBase::Branch(base) => SurfaceInputs::Branch { base_ref: Some(base) },
             ScopeBase::PullRequest(evidence) => {
-                SurfaceCheck::PullRequest { base_ref: full.commits.base.as_str(), evidence }
+                SurfaceInputs::PullRequest { base_ref: full.commits.base.as_str(), evidence }
             }
         };
         let prior_context = derived.artifact.prior_context.clone();
-        ScopeCheck { decision: &derived.document(), head, surface, policy, prior_context }
+        ScopeInputs { decision: &derived.document(), head, surface, policy, prior_context }
             .run(git, faults)?;
         Ok(Some(derived))
     })

@@ -4,7 +4,7 @@ use super::Derived;
 use crate::artifacts::scope::draft::{Draft, claimed_surface};
 use crate::artifacts::scope::ranges::base_of_full_range;
 use crate::artifacts::{
-    ApprovalSummary, ArtifactKind, SummaryCheck, SummarySchema, Surface, TerminalState, findings,
+    ApprovalSummary, ArtifactKind, SummaryInputs, SummarySchema, Surface, TerminalState, findings,
     scope, shared,
 };
 use crate::faults::Faults;
@@ -15,7 +15,7 @@ use crate::{Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
 /// What an approval summary is made from. It binds their bytes, so both must be strict artifacts.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct SummarySources<'a> {
+pub struct DeriveSummaryInputs<'a> {
     /// The branch's scope decision.
     pub scope_decision: &'a Document,
     /// The findings.
@@ -26,7 +26,7 @@ pub struct SummarySources<'a> {
     pub invalid: bool,
 }
 
-impl<'a> SummarySources<'a> {
+impl<'a> DeriveSummaryInputs<'a> {
     /// The two documents.
     pub fn new(scope_decision: &'a Document, findings: &'a Document) -> Self {
         Self { scope_decision, findings, configured_path_pattern: None, invalid: false }
@@ -37,11 +37,11 @@ impl<'a> SummarySources<'a> {
 pub fn derive_summary(
     git: &dyn GitFacts,
     head: &CommitId,
-    sources: &SummarySources<'_>,
+    sources: &DeriveSummaryInputs<'_>,
 ) -> Result<Report<Derived<ApprovalSummary>>> {
     Faults::collect(Warnings::Report, |faults| {
         shared::require_head(git, head)?;
-        let SummarySources { scope_decision, findings, .. } = *sources;
+        let DeriveSummaryInputs { scope_decision, findings, .. } = *sources;
         let scope_json = Json::strict(scope_decision.open(scope::INPUT, faults))?;
         let root = scope_json.as_ref().and_then(Json::root_object);
         if let Some(surface) =
@@ -92,9 +92,9 @@ pub fn derive_summary(
         let Some(summary) = summary else { return Ok(None) };
         let derived = Derived::new(git, ArtifactKind::ApprovalSummary, head, summary)?;
         let document = derived.document();
-        let check = SummaryCheck {
+        let check = SummaryInputs {
             configured_path_pattern: sources.configured_path_pattern.clone(),
-            ..SummaryCheck::new(&document, head)
+            ..SummaryInputs::new(&document, head)
         };
         check.run(git, faults, &|kind, _| {
             Ok(if kind == ArtifactKind::Findings { findings } else { scope_decision }.clone())

@@ -20,7 +20,7 @@ use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
 /// What prior threads are made from.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct ThreadSources<'a> {
+pub struct DerivePriorThreadsInputs<'a> {
     /// GitHub's GraphQL reply for `reviewThreads`, in one page or many.
     pub reply: &'a Document,
     /// A list of [`ThreadOverride`]s, as JSON.
@@ -29,7 +29,7 @@ pub struct ThreadSources<'a> {
     pub pr_number: Option<NonZeroU64>,
 }
 
-impl<'a> ThreadSources<'a> {
+impl<'a> DerivePriorThreadsInputs<'a> {
     /// A reply, with no overrides.
     pub fn new(reply: &'a Document) -> Self {
         Self { reply, overrides: None, pr_number: None }
@@ -74,7 +74,7 @@ impl Read<'_> for ThreadOverride {
 pub fn derive_prior_threads(
     git: &dyn GitFacts,
     head: &CommitId,
-    sources: &ThreadSources<'_>,
+    sources: &DerivePriorThreadsInputs<'_>,
 ) -> Result<Report<Derived<PriorThreads>>> {
     Faults::collect(Warnings::Report, |faults| {
         shared::require_head(git, head)?;

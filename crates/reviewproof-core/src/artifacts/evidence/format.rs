@@ -47,6 +47,7 @@ keywords! {
 /// The provider's account of a pull request's diff, beside the local one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct ProviderEvidence {
     /// The format.
     pub schema: EvidenceSchema,
@@ -90,6 +91,7 @@ pub struct ProviderEvidence {
 /// What each digest of the evidence was taken of.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct DigestProvenance {
     /// The format.
     pub schema: ProvenanceSchema,
@@ -109,6 +111,7 @@ pub struct DigestProvenance {
 /// One changed file in the evidence.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct EvidenceFile {
     /// The new path; for a removed file, the old one.
     #[schemars(pattern(PATH_PATTERN))]

@@ -102,6 +102,7 @@ keywords! {
     "then" = {"required": ["incomplete_topical_routes"]},
     "else" = {"properties": {"incomplete_topical_routes": {"maxItems": 0}}},
 ))]
+#[non_exhaustive]
 pub struct FindingsEnvelope {
     /// The format.
     pub schema: FindingsSchema,
@@ -121,6 +122,7 @@ pub struct FindingsEnvelope {
     "if" = {"properties": {"severity": {"const": "Nit"}}},
     "then" = {"required": ["critic"], "properties": {"critic": {"type": "null"}}},
 ))]
+#[non_exhaustive]
 pub struct ReviewFinding {
     /// The file, from the repository's root.
     #[schemars(pattern(PATH_PATTERN))]
@@ -148,6 +150,7 @@ pub struct ReviewFinding {
 /// A topical review that did not finish, which blocks approval.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct IncompleteRoute {
     /// Which one.
     pub route: TopicalRoute,

@@ -113,7 +113,7 @@ keywords! {
 
 impl EscalationReason {
     /// Whether it follows from Git and the policy, without judgement.
-    pub fn is_mechanical(self) -> bool {
+    pub(crate) fn is_mechanical(self) -> bool {
         use ScopeReasonCode::{FileCount, GovernedPath, RangeValidation};
         matches!(self.code(), RangeValidation | FileCount | GovernedPath)
     }
@@ -176,6 +176,7 @@ impl PriorContextKind {
     "then" = {"required": ["artifacts"], "properties": {"scope_reason_codes": false, "scope_explanation": false}},
     "else" = {"required": ["scope_reason_codes", "scope_explanation"], "properties": {"artifacts": false}},
 ))]
+#[non_exhaustive]
 pub struct ScopeDecision {
     /// The format, which goes with the surface.
     pub schema: ScopeSchema,
@@ -231,6 +232,7 @@ pub struct ScopeDecision {
 
 /// What a follow-up knows of the earlier review.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct PriorContext {
     /// What kind of file that is.
     pub kind: PriorContextKind,
@@ -242,6 +244,7 @@ pub struct PriorContext {
 /// What Git and the policy say about a scope.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct MechanicalFacts {
     /// How many files the candidate range changes.
     pub changed_file_count: u64,
@@ -256,6 +259,7 @@ pub struct MechanicalFacts {
 /// What the reviewer says about a scope.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct SemanticDecision {
     /// That the change was judged for reasons to escalate. It must be true.
     pub checked: bool,
@@ -268,6 +272,7 @@ pub struct SemanticDecision {
 /// Binds a scope decision to the exact bytes of its provider evidence.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct EvidenceLink {
     /// The evidence's path.
     #[schemars(length(min = 1))]

@@ -62,7 +62,7 @@ impl Default for ScopePolicy {
 /// The surface that a scope decision must be for, with what that surface needs.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub enum SurfaceCheck<'a> {
+pub enum SurfaceInputs<'a> {
     /// A branch.
     Branch {
         /// The base that the full range must start from, if the caller knows it.
@@ -77,7 +77,7 @@ pub enum SurfaceCheck<'a> {
     },
 }
 
-impl SurfaceCheck<'_> {
+impl SurfaceInputs<'_> {
     pub(super) fn surface(self) -> Surface {
         match self {
             Self::Branch { .. } => Surface::BranchReview,
@@ -89,25 +89,25 @@ impl SurfaceCheck<'_> {
 /// A scope decision, and what it is held to.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct ScopeCheck<'a> {
+pub struct ScopeInputs<'a> {
     /// The scope decision.
     pub decision: &'a Document,
     /// The commit under review.
     pub head: &'a CommitId,
     /// The surface.
-    pub surface: SurfaceCheck<'a>,
+    pub surface: SurfaceInputs<'a>,
     /// The policy.
     pub policy: &'a ScopePolicy,
     /// The prior context that it must name; at first, none.
     pub prior_context: PriorContext,
 }
 
-impl<'a> ScopeCheck<'a> {
+impl<'a> ScopeInputs<'a> {
     /// A check of a decision that has no prior context.
     pub fn new(
         decision: &'a Document,
         head: &'a CommitId,
-        surface: SurfaceCheck<'a>,
+        surface: SurfaceInputs<'a>,
         policy: &'a ScopePolicy,
     ) -> Self {
         Self { decision, head, surface, policy, prior_context: PriorContext::default() }
@@ -129,12 +129,12 @@ pub struct ReviewScope {
 /// Checks a scope decision, and on a pull request its provider evidence, against Git and the policy.
 pub fn validate_scope_decision(
     git: &dyn GitFacts,
-    check: &ScopeCheck<'_>,
+    check: &ScopeInputs<'_>,
 ) -> Result<Report<ReviewScope>> {
     Faults::collect(Warnings::Report, |faults| check.run(git, faults))
 }
 
-impl ScopeCheck<'_> {
+impl ScopeInputs<'_> {
     /// Gives the scope whenever it can be told, faults or not, so that later checks can go on.
     pub(super) fn run(&self, git: &dyn GitFacts, faults: &Faults) -> Result<Option<ReviewScope>> {
         if self.surface.surface() == Surface::PrReview {
@@ -154,7 +154,7 @@ pub(super) struct Rules<'a> {
     pub(super) git: &'a dyn GitFacts,
     pub(super) faults: &'a Faults,
     pub(super) head: &'a CommitId,
-    pub(super) surface: SurfaceCheck<'a>,
+    pub(super) surface: SurfaceInputs<'a>,
     pub(super) policy: &'a ScopePolicy,
 }
 
@@ -178,14 +178,14 @@ impl Rules<'_> {
         }
         shared::check_head(draft.head.as_ref(), self.head);
         let proven = match self.surface {
-            SurfaceCheck::PullRequest { base_ref, evidence } => evidence::check(
+            SurfaceInputs::PullRequest { base_ref, evidence } => evidence::check(
                 self.git,
                 self.faults,
                 self.head,
                 evidence,
                 Some(evidence::Link { scope: draft, base_ref }),
             )?,
-            SurfaceCheck::Branch { .. } => None,
+            SurfaceInputs::Branch { .. } => None,
         };
         let reasons = draft.reasons.as_ref().map(escalation::known_reasons);
         if let Some(checked) = draft.is_checked.filter(|checked| !checked.value) {

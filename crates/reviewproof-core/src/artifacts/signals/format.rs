@@ -54,6 +54,7 @@ keywords! {
 /// What an implementer says a change touches. It can only raise a review's scrutiny.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct RiskSignals {
     /// The format.
     pub schema: RiskSignalsSchema,
@@ -93,6 +94,7 @@ pub struct RiskSignals {
 /// Where risk signals come from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct SignalSource {
     /// What kind of source it is.
     pub kind: SignalSourceKind,
@@ -109,6 +111,7 @@ pub struct SignalSource {
 /// The six things that a change may touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Signals {
     /// Behaviour that users see.
     pub user_facing_behavior: Signal,
@@ -127,6 +130,7 @@ pub struct Signals {
 /// What a change owes to the examples of a contract.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct ExampleDiscipline {
     /// It must be true.
     #[schemars(extend("const" = true))]
@@ -146,6 +150,7 @@ pub struct ExampleDiscipline {
 /// What has been shown of a contract's examples. Both must be true.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct ProofObligations {
     /// The valid examples pass.
     #[schemars(extend("const" = true))]

@@ -63,6 +63,7 @@ impl TerminalState {
 /// The outcome of a branch review, bound to its scope decision and its findings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct ApprovalSummary {
     /// The format.
     pub schema: SummarySchema,

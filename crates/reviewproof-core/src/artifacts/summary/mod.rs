@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::findings::format::FindingsSchema;
 use super::findings::{self, FindingCounts};
-use super::scope::{self, ScopePolicy, SurfaceCheck};
+use super::scope::{self, ScopePolicy, SurfaceInputs};
 use super::{ArtifactKind, Surface, shared};
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts, resolve_from_merge_base, revision};
@@ -26,7 +26,7 @@ pub type LinkedFiles<'a> = &'a dyn Fn(ArtifactKind, &str) -> Result<Document>;
 /// An approval summary, and what it is held to.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct SummaryCheck<'a> {
+pub struct SummaryInputs<'a> {
     /// The approval summary.
     pub summary: &'a Document,
     /// The commit under review.
@@ -46,7 +46,7 @@ pub struct SummaryCheck<'a> {
     pub warnings: Warnings,
 }
 
-impl<'a> SummaryCheck<'a> {
+impl<'a> SummaryInputs<'a> {
     /// A check with no further expectations.
     pub fn new(summary: &'a Document, head: &'a CommitId) -> Self {
         Self {
@@ -79,13 +79,13 @@ pub struct Approval {
 /// A valid summary can still be blocking: gate on [`Approval::gate_result`].
 pub fn validate_approval_summary(
     git: &dyn GitFacts,
-    check: &SummaryCheck<'_>,
+    check: &SummaryInputs<'_>,
     linked: LinkedFiles<'_>,
 ) -> Result<Report<Approval>> {
     Faults::collect(check.warnings, |faults| check.run(git, faults, linked))
 }
 
-impl SummaryCheck<'_> {
+impl SummaryInputs<'_> {
     pub(super) fn run(
         &self,
         git: &dyn GitFacts,
@@ -218,7 +218,7 @@ impl SummaryCheck<'_> {
             git,
             faults,
             head: self.head,
-            surface: SurfaceCheck::Branch { base_ref },
+            surface: SurfaceInputs::Branch { base_ref },
             policy: &policy,
         };
         rules.check(&decision, None).map(drop)

@@ -57,6 +57,7 @@ keywords! {
 /// The review threads that a pull request already has.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct PriorThreads {
     /// The format.
     pub schema: PriorThreadsSchema,
@@ -75,6 +76,7 @@ pub struct PriorThreads {
 /// One review thread.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct PriorThread {
     /// The provider's id for it.
     #[schemars(pattern(THREAD_ID))]
@@ -113,6 +115,7 @@ pub struct PriorThread {
 /// One comment in a thread.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct ThreadComment {
     /// Who wrote it.
     #[schemars(length(min = 1))]
@@ -137,6 +140,7 @@ pub struct ThreadComment {
 /// A thread that is left out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct DroppedThread {
     /// The provider's id for it.
     #[schemars(pattern(THREAD_ID))]

@@ -3,7 +3,7 @@ use super::*;
 const RUN: &str = "00000000-0000-4000-8000-000000000000";
 
 fn faults(events: &Value) -> Vec<&'static str> {
-    codes_of(&validate_events(&Document::new(events.to_string())).unwrap())
+    codes_of(&telemetry(&Document::new(events.to_string())).unwrap())
 }
 
 fn events_of_a_run() -> Vec<Value> {

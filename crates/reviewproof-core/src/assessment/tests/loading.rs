@@ -130,7 +130,7 @@ pub(super) fn fetch(
     requirements: &Value,
 ) -> Report<AssessmentStatus> {
     let [details, requirements] = [details, requirements].map(|it| Document::new(it.to_string()));
-    let replies = Replies { details: &details, requirements: &requirements };
+    let replies = &ServerReplies::new(&details, &requirements);
     memory.commit(status(memory, Some(ID), Some(replies)))
 }
 

@@ -24,6 +24,7 @@ const VALIDATE_AGAIN: &str = "validate the issue again";
 
 /// What [`close`] takes.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct CloseInputs<'a> {
     /// The result of [`baseline`](super::baseline()). The commit is taken from the verdict.
     pub baseline: &'a Document,
@@ -39,6 +40,21 @@ pub struct CloseInputs<'a> {
     pub comment: Option<&'a Document>,
     /// Who closes it.
     pub signature: &'a Signature,
+}
+
+impl<'a> CloseInputs<'a> {
+    /// A first attempt to close the issue that `verdict` is about.
+    pub fn new(baseline: &'a Document, verdict: &'a Document, signature: &'a Signature) -> Self {
+        Self {
+            baseline,
+            verdict,
+            issue: None,
+            replies: None,
+            closed_earlier: false,
+            comment: None,
+            signature,
+        }
+    }
 }
 
 /// Where closing an issue stands. With no `command` it is over: done if the report is ok, else stopped.
@@ -58,7 +74,7 @@ pub struct IssueClosing {
 }
 
 /// Gives the next command for closing an issue, or the reason to stop, which fails the report.
-pub fn close(git: &dyn IssueFacts, inputs: CloseInputs<'_>) -> Result<Report<IssueClosing>> {
+pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<IssueClosing>> {
     let replay = |faults: &Faults| {
         let (pinned, replies) = (
             Pinned::read_in(git, inputs.baseline, faults)?,

@@ -127,7 +127,7 @@ pub struct IssueScore {
 /// Scores five grades. `routing` replaces the default table of models.
 pub fn score(grades: Grades, routing: Option<&Document>) -> Result<Report<IssueScore>> {
     let score = grades.score();
-    let routed = route(RouteInputs { score: Some(score), routing, ..RouteInputs::default() })?;
+    let routed = route(&RouteInputs { score: Some(score), routing, ..RouteInputs::default() })?;
     Ok(routed.map(|routing| IssueScore {
         score,
         capability: grades.capability(),
@@ -140,6 +140,7 @@ pub fn score(grades: Grades, routing: Option<&Document>) -> Result<Report<IssueS
 
 /// What [`route`] takes.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct RouteInputs<'a> {
     /// The issue's `title` and `body`, as `gh` prints them.
     pub issue: Option<&'a Document>,
@@ -156,7 +157,7 @@ pub struct RouteInputs<'a> {
 }
 
 /// Routes each stage by the issue's score and its `## Execution` block.
-pub fn route(inputs: RouteInputs<'_>) -> Result<Report<IssueRouting>> {
+pub fn route(inputs: &RouteInputs<'_>) -> Result<Report<IssueRouting>> {
     if let Some(score) = inputs.score.filter(|score| *score > 100) {
         return Err(Error::argument(
             "score",

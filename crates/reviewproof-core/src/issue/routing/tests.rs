@@ -11,7 +11,7 @@ fn issue(title: &str, stamps: &str) -> Document {
 }
 
 fn routed(title: &str, stamps: &str, inputs: RouteInputs<'_>) -> IssueRouting {
-    let report = route(RouteInputs { issue: Some(&issue(title, stamps)), ..inputs }).unwrap();
+    let report = route(&RouteInputs { issue: Some(&issue(title, stamps)), ..inputs }).unwrap();
     report.result.unwrap_or_else(|| panic!("{:?}", report.diagnostics))
 }
 
@@ -232,7 +232,7 @@ fn a_rereview_keys_to_cycle_one() {
 fn each_stamp_that_cannot_run_is_reported() {
     let stamps = "Validate model=Grok (Cursor CLI); Plan model=Sonnet 5.5; Build model=Other 1; Effort=huge; plan first=maybe";
     let report =
-        route(RouteInputs { issue: Some(&issue("[C80]", stamps)), ..RouteInputs::default() })
+        route(&RouteInputs { issue: Some(&issue("[C80]", stamps)), ..RouteInputs::default() })
             .unwrap();
     let codes: Vec<_> = report.diagnostics.iter().map(|fault| fault.code.as_str()).collect();
     assert_eq!(codes, ["invalid-stamp"; 5]);
@@ -254,6 +254,6 @@ fn a_callers_table_replaces_every_name() {
     );
 
     let broken = Document::new(table.replace("Epic 2, xhigh", "Opus 5.5, xhigh"));
-    let report = route(RouteInputs { routing: Some(&broken), ..RouteInputs::default() }).unwrap();
+    let report = route(&RouteInputs { routing: Some(&broken), ..RouteInputs::default() }).unwrap();
     assert_eq!(report.diagnostics[0].pointer.as_deref(), Some("/deep_plan"));
 }

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::artifacts::{
-    self, ArtifactKind, PriorContext, PriorContextKind, ReviewScope, ScopeCheck, ScopePolicy,
-    Surface, SurfaceCheck,
+    self, ArtifactKind, PriorContextKind, ReviewScope, ScopeInputs, ScopePolicy, Surface,
+    SurfaceInputs,
 };
 use crate::context::Context;
 use crate::git::{CommitId, GitFacts, is_repository_path};
@@ -130,7 +130,7 @@ impl ValidateScopeDecisionRequest {
     pub(super) fn with_check<T>(
         &self,
         context: &Context<'_>,
-        check: impl FnOnce(&dyn GitFacts, &ScopeCheck<'_>) -> Result<T>,
+        check: impl FnOnce(&dyn GitFacts, &ScopeInputs<'_>) -> Result<T>,
     ) -> Result<T> {
         Error::any(self.conflicts())?;
         let git = context.git()?;
@@ -141,8 +141,8 @@ impl ValidateScopeDecisionRequest {
             .map(|input| context.artifact(ArtifactKind::ProviderScopeEvidence, input))
             .transpose()?;
         let surface = match (self.base_ref.as_deref(), &evidence) {
-            (Some(base_ref), Some(evidence)) => SurfaceCheck::PullRequest { base_ref, evidence },
-            (base_ref, _) => SurfaceCheck::Branch { base_ref },
+            (Some(base_ref), Some(evidence)) => SurfaceInputs::PullRequest { base_ref, evidence },
+            (base_ref, _) => SurfaceInputs::Branch { base_ref },
         };
         let policy = policy(
             self.governed_path_pattern.as_ref(),
@@ -150,11 +150,9 @@ impl ValidateScopeDecisionRequest {
             self.max_narrow_changed_files,
             self.allow_ambiguous_full_escalation,
         );
-        let mut scope = ScopeCheck::new(&decision, &self.head_sha, surface, &policy);
-        scope.prior_context = PriorContext {
-            kind: self.expected_prior_context_kind,
-            path: self.expected_prior_context_path.clone(),
-        };
+        let mut scope = ScopeInputs::new(&decision, &self.head_sha, surface, &policy);
+        scope.prior_context.kind = self.expected_prior_context_kind;
+        scope.prior_context.path.clone_from(&self.expected_prior_context_path);
         check(git, &scope)
     }
 

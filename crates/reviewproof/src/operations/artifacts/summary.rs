@@ -4,7 +4,7 @@ use reviewproof_core::Document;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::artifacts::{self, Approval, ArtifactKind, FindingsSchema, SummaryCheck};
+use crate::artifacts::{self, Approval, ArtifactKind, FindingsSchema, SummaryInputs};
 use crate::context::Context;
 use crate::git::CommitId;
 use crate::{Error, Input, Pattern, Report, Result, Warnings};
@@ -79,7 +79,7 @@ impl ValidateApprovalSummaryRequest {
         Error::any(faults.collect())?;
 
         let summary = context.artifact(ArtifactKind::ApprovalSummary, &self.approval_summary)?;
-        let mut check = SummaryCheck::new(&summary, &self.head_sha);
+        let mut check = SummaryInputs::new(&summary, &self.head_sha);
         check.expected_scope_decision_file = self.expected_scope_decision_file.as_deref();
         check.expected_findings_file = self.expected_findings_file.as_deref();
         check.configured_path_pattern = self.configured_path_pattern.clone();

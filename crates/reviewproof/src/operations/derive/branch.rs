@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::artifacts::{
-    self, ARTIFACT_FOLDER, Approval, ApprovalSummary, ArtifactKind, Derived, GateCheck,
-    RiskSignals, Signal, SignalJudgement, Signals, SummarySources,
+    self, ARTIFACT_FOLDER, Approval, ApprovalSummary, ArtifactKind, DeriveSummaryInputs, Derived,
+    GateInputs, RiskSignals, Signal, SignalJudgement,
 };
 use crate::context::Context;
 use crate::{Input, Pattern, Report, Result};
@@ -59,7 +59,7 @@ impl DeriveSummaryRequest {
             ArtifactKind::Findings,
             &head,
         )?;
-        let mut sources = SummarySources::new(&scope, &findings);
+        let mut sources = DeriveSummaryInputs::new(&scope, &findings);
         (sources.configured_path_pattern, sources.invalid) =
             (self.configured_path_pattern.clone(), self.invalid);
         let report = artifacts::derive_summary(context.git()?, &head, &sources)?;
@@ -133,14 +133,13 @@ impl DeriveRiskSignalsRequest {
             self.contract_example_discipline.as_ref(),
         )?;
         let mut judgement = SignalJudgement::default();
-        judgement.signals = Signals {
-            user_facing_behavior: self.user_facing_behavior.unwrap_or_default(),
-            documentation_examples: self.documentation_examples.unwrap_or_default(),
-            diagnostics: self.diagnostics.unwrap_or_default(),
-            contract: self.contract.unwrap_or_default(),
-            generated_output: self.generated_output.unwrap_or_default(),
-            governance_path: self.governance_path.unwrap_or_default(),
-        };
+        let signals = &mut judgement.signals;
+        signals.user_facing_behavior = self.user_facing_behavior.unwrap_or_default();
+        signals.documentation_examples = self.documentation_examples.unwrap_or_default();
+        signals.diagnostics = self.diagnostics.unwrap_or_default();
+        signals.contract = self.contract.unwrap_or_default();
+        signals.generated_output = self.generated_output.unwrap_or_default();
+        signals.governance_path = self.governance_path.unwrap_or_default();
         judgement.canonical_docs_may_be_affected = self.canonical_docs_may_be_affected;
         judgement.end_user_diagnostics_may_be_affected = self.end_user_diagnostics_may_be_affected;
         judgement.source_path.clone_from(&self.source_path);
@@ -179,10 +178,10 @@ impl GateRequest {
 
     pub(in crate::operations) fn execute(&self, context: &Context<'_>) -> Result<Report<Approval>> {
         let names = context.work_tree()?.names(ARTIFACT_FOLDER)?;
-        let mut gate = GateCheck::default();
+        let mut gate = GateInputs::default();
         gate.file_names = &names;
-        gate.base_ref = self.base.as_deref();
+        gate.base = self.base.as_deref();
         gate.configured_path_pattern.clone_from(&self.configured_path_pattern);
-        artifacts::check_gate(context.git()?, &gate, &|kind, path| context.artifact_at(kind, path))
+        artifacts::gate(context.git()?, &gate, &|kind, path| context.artifact_at(kind, path))
     }
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::artifacts::{
-    self, Derived, PriorThreads, ProviderEvidence, ProviderReplies, ThreadSources,
+    self, DerivePriorThreadsInputs, Derived, PriorThreads, ProviderEvidence, ProviderReplies,
 };
 use crate::context::Context;
 use crate::{Input, Report, Result};
@@ -92,7 +92,7 @@ impl DerivePriorThreadsRequest {
             context.read("threads", &self.threads)?,
             context.read_optional("overrides", self.overrides.as_ref())?,
         );
-        let mut sources = ThreadSources::new(&reply);
+        let mut sources = DerivePriorThreadsInputs::new(&reply);
         (sources.overrides, sources.pr_number) = (overrides.as_ref(), self.pr_number);
         let head = context.head(self.head.as_deref())?;
         context.save(

@@ -76,16 +76,19 @@ impl IssueRestampRequest {
         &self,
         context: &Context<'_>,
     ) -> Result<Report<IssueEdit>> {
-        issue::restamp(RestampInputs {
-            baseline: &context.read("baseline", &self.baseline)?,
-            verdict: &context.read("verdict", &self.verdict)?,
-            issue: &context.read("issue", &self.issue)?,
-            current: &context.read("current", &self.current)?,
-            title: self.title.as_deref(),
-            body: context.read_optional("body", self.body.as_ref())?.as_ref(),
-            signature: &Signature::new(&self.model, &self.effort, &self.harness)?,
-            routing: context.read_optional("routing", self.routing.as_ref())?.as_ref(),
-        })
+        let baseline = context.read("baseline", &self.baseline)?;
+        let verdict = context.read("verdict", &self.verdict)?;
+        let issue = context.read("issue", &self.issue)?;
+        let current = context.read("current", &self.current)?;
+        let body = context.read_optional("body", self.body.as_ref())?;
+        let signature = Signature::new(&self.model, &self.effort, &self.harness)?;
+        let routing = context.read_optional("routing", self.routing.as_ref())?;
+
+        let mut inputs = RestampInputs::new(&baseline, &verdict, &issue, &current, &signature);
+        inputs.title = self.title.as_deref();
+        inputs.body = body.as_ref();
+        inputs.routing = routing.as_ref();
+        issue::restamp(&inputs)
     }
 }
 
@@ -186,17 +189,19 @@ impl IssueCloseRequest {
         &self,
         context: &Context<'_>,
     ) -> Result<Report<IssueClosing>> {
-        issue::close(
-            context.git()?,
-            CloseInputs {
-                baseline: &context.read("baseline", &self.baseline)?,
-                verdict: &context.read("verdict", &self.verdict)?,
-                issue: context.read_optional("issue", self.issue.as_ref())?.as_ref(),
-                replies: context.read_optional("replies", self.replies.as_ref())?.as_ref(),
-                closed_earlier: self.closed_earlier,
-                comment: context.read_optional("comment", self.comment.as_ref())?.as_ref(),
-                signature: &Signature::new(&self.model, &self.effort, &self.harness)?,
-            },
-        )
+        let git = context.git()?;
+        let baseline = context.read("baseline", &self.baseline)?;
+        let verdict = context.read("verdict", &self.verdict)?;
+        let issue = context.read_optional("issue", self.issue.as_ref())?;
+        let replies = context.read_optional("replies", self.replies.as_ref())?;
+        let comment = context.read_optional("comment", self.comment.as_ref())?;
+        let signature = Signature::new(&self.model, &self.effort, &self.harness)?;
+
+        let mut inputs = CloseInputs::new(&baseline, &verdict, &signature);
+        inputs.issue = issue.as_ref();
+        inputs.replies = replies.as_ref();
+        inputs.comment = comment.as_ref();
+        inputs.closed_earlier = self.closed_earlier;
+        issue::close(git, &inputs)
     }
 }

@@ -62,7 +62,7 @@ pub struct IssueCheckRequest {
 
 impl IssueCheckRequest {
     /// A check of `verdict`. Set `issue` too, unless the verdict is blocked.
-    pub fn new(verdict: Input, baseline: Input) -> Self {
+    pub fn new(baseline: Input, verdict: Input) -> Self {
         Self { verdict, baseline, issue: None }
     }
 

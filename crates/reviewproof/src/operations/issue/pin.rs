@@ -68,23 +68,23 @@ impl IssueBaselineRequest {
         &self,
         context: &Context<'_>,
     ) -> Result<Report<IssueBaseline>> {
-        issue::baseline(
-            context.git()?,
-            BaselineInputs {
-                reference: &self.reference,
-                target: self.target.as_deref(),
-                default_branch: self.default_branch.as_deref(),
-                repo_view: context.read_optional("repo_view", self.repo_view.as_ref())?.as_ref(),
-                remote_heads: context
-                    .read_optional("remote_heads", self.remote_heads.as_ref())?
-                    .as_ref(),
-                fetched: self.fetched,
-                timeline: context.read_optional("timeline", self.timeline.as_ref())?.as_ref(),
-                pulls: context.read_optional("pulls", self.pulls.as_ref())?.as_ref(),
-                pins: &self.pins,
-                unscored_titles: self.unscored_titles,
-            },
-        )
+        let git = context.git()?;
+        let repo_view = context.read_optional("repo_view", self.repo_view.as_ref())?;
+        let remote_heads = context.read_optional("remote_heads", self.remote_heads.as_ref())?;
+        let timeline = context.read_optional("timeline", self.timeline.as_ref())?;
+        let pulls = context.read_optional("pulls", self.pulls.as_ref())?;
+
+        let mut inputs = BaselineInputs::new(&self.reference);
+        inputs.target = self.target.as_deref();
+        inputs.default_branch = self.default_branch.as_deref();
+        inputs.repo_view = repo_view.as_ref();
+        inputs.remote_heads = remote_heads.as_ref();
+        inputs.timeline = timeline.as_ref();
+        inputs.pulls = pulls.as_ref();
+        inputs.fetched = self.fetched;
+        inputs.unscored_titles = self.unscored_titles;
+        inputs.pins = &self.pins;
+        issue::baseline(git, &inputs)
     }
 }
 

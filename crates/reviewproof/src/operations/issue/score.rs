@@ -91,13 +91,17 @@ impl IssueRouteRequest {
         &self,
         context: &Context<'_>,
     ) -> Result<Report<IssueRouting>> {
-        issue::route(RouteInputs {
-            issue: context.read_optional("issue", self.issue.as_ref())?.as_ref(),
-            score: self.score,
-            keep_stamps: self.keep_stamps,
-            bot: self.bot,
-            comments: context.read_optional("comments", self.comments.as_ref())?.as_ref(),
-            routing: context.read_optional("routing", self.routing.as_ref())?.as_ref(),
-        })
+        let issue = context.read_optional("issue", self.issue.as_ref())?;
+        let comments = context.read_optional("comments", self.comments.as_ref())?;
+        let routing = context.read_optional("routing", self.routing.as_ref())?;
+
+        let mut inputs = RouteInputs::default();
+        inputs.issue = issue.as_ref();
+        inputs.comments = comments.as_ref();
+        inputs.routing = routing.as_ref();
+        inputs.score = self.score;
+        inputs.keep_stamps = self.keep_stamps;
+        inputs.bot = self.bot;
+        issue::route(&inputs)
     }
 }
