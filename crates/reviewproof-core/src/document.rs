@@ -169,8 +169,8 @@ impl<'a> Source<'a> {
     }
 }
 
-/// In a text with no line feed at all, carriage returns end the lines.
-fn with_line_feeds(text: &str) -> Cow<'_, str> {
+/// In a text with no line feed at all, carriage returns end the lines. No byte moves.
+pub(crate) fn with_line_feeds(text: &str) -> Cow<'_, str> {
     if text.contains('\n') || !text.contains('\r') {
         text.into()
     } else {

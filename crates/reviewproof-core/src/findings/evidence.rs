@@ -11,16 +11,12 @@ pub(super) fn clues(text: &str) -> Vec<&str> {
         return Vec::new();
     }
     let lines = markdown::lines(text).map(|line| line.text);
+    let spans = |line| markdown::code_spans(line).filter(|it| it.contains(char::is_alphanumeric));
     let mut clues: Vec<_> =
-        lines.flat_map(|line| code_spans(line).chain(tags(line))).take(MOST_CLUES).collect();
+        lines.flat_map(|line| spans(line).chain(tags(line))).take(MOST_CLUES).collect();
     clues.sort_by_key(|clue| (std::cmp::Reverse(clue.len()), *clue));
     clues.dedup();
     clues
-}
-
-fn code_spans(line: &str) -> impl Iterator<Item = &str> {
-    let spans = markdown::spans(line).into_iter().filter_map(markdown::Span::code);
-    spans.filter(|span| span.contains(char::is_alphanumeric))
 }
 
 /// `<video` for `<video>`, since the file has the tag with its attributes.

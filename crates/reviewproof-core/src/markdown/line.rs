@@ -22,11 +22,6 @@ pub(crate) struct Line<'a> {
     pub(crate) is_fenced: bool,
 }
 
-/// `text` with line feeds, if carriage returns alone end its lines. No byte moves.
-pub(crate) fn with_line_feeds(text: &str) -> Cow<'_, str> {
-    if text.contains('\n') { text.into() } else { text.replace('\r', "\n").into() }
-}
-
 /// Every line of `text`.
 pub(crate) fn all_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let mut fences = fences(text).peekable();

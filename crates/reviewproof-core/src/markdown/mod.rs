@@ -15,7 +15,7 @@ mod write;
 
 pub(crate) use block::{Block, Section, blocks, sections};
 pub(crate) use fence::{Fence, fences};
-pub(crate) use line::{Field, Heading, Item, Line, all_lines, lines, with_line_feeds};
-pub(crate) use span::{Span, spans};
+pub(crate) use line::{Field, Heading, Item, Line, all_lines, lines};
+pub(crate) use span::{Span, code_spans, spans};
 pub(crate) use table::{Row, Table};
 pub(crate) use write::{code_span, fenced, inline, one_line, table_row, unescaped};

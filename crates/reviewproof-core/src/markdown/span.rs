@@ -7,13 +7,12 @@ pub(crate) enum Span<'a> {
     Code(&'a str),
 }
 
-impl<'a> Span<'a> {
-    pub(crate) fn code(self) -> Option<&'a str> {
-        match self {
-            Self::Code(code) => Some(code),
-            Self::Text(_) => None,
-        }
-    }
+/// The code of each code span in `text`.
+pub(crate) fn code_spans(text: &str) -> impl Iterator<Item = &str> {
+    spans(text).into_iter().filter_map(|span| match span {
+        Span::Code(code) => Some(code),
+        Span::Text(_) => None,
+    })
 }
 
 /// `text` cut at its code spans. From a backtick that is never closed, the rest is text.

@@ -1,7 +1,5 @@
 //! `reviewproof assess …`
 
-use reviewproof_core::text::printable_line;
-
 use super::Output;
 use super::command::Command;
 use crate::assessment::{
@@ -12,8 +10,9 @@ use crate::operations::{
     AssessSummaryRequest, AssessTelemetryRequest,
 };
 
+/// Prints a line whose last parts may be empty.
 fn line(output: &mut Output<'_>, text: impl AsRef<str>) {
-    output.text(&format!("{}\n", printable_line(text.as_ref().trim_end())));
+    output.line(text.as_ref().trim_end());
 }
 
 fn print_status(status: &AssessmentStatus, output: &mut Output<'_>) {

@@ -27,9 +27,7 @@ impl Command for ConformPlanRequest {
             ("Trace", plan.trace.clone()),
             ("Dimensions", Some(dimensions.join(", "))),
         ];
-        for (name, fact) in facts.into_iter().filter_map(|(name, fact)| Some((name, fact?))) {
-            output.text(&format!("{name}: {}\n", printable_line(&fact)));
-        }
+        facts.into_iter().for_each(|(name, fact)| output.fields(name, fact));
         let items = plan.items.iter();
         section(
             output,

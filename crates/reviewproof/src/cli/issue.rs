@@ -1,7 +1,5 @@
 //! `reviewproof issue`
 
-use std::fmt::Display;
-
 use reviewproof_core::text::printable_line;
 
 use super::Output;
@@ -16,34 +14,26 @@ use crate::operations::{
     IssueVerdictRequest,
 };
 
-/// Prints `name: value` for each of `values`.
-fn lines(output: &mut Output<'_>, name: &str, values: impl IntoIterator<Item = impl Display>) {
-    for value in values {
-        output.text(&format!("{name}: {}\n", printable_line(&value.to_string())));
-    }
-}
-
 impl Command for IssueBaselineRequest {
     const EXAMPLE: &str = "reviewproof issue baseline 7 --fetched --timeline timeline.json --format json > baseline.json";
 
     fn print(&self, baseline: &IssueBaseline, _: &str, output: &mut Output<'_>) {
-        lines(output, "Issue", [format!("{}#{}", baseline.repository, baseline.number)]);
-        lines(output, if baseline.is_target { "Target" } else { "Branch" }, &baseline.branch);
-        lines(output, "Baseline", &baseline.commit);
-        lines(output, "Pinned", baseline.pins.iter().flat_map(|pin| &pin.commit));
+        output.fields("Issue", [format!("{}#{}", baseline.repository, baseline.number)]);
+        output.fields(if baseline.is_target { "Target" } else { "Branch" }, &baseline.branch);
+        output.fields("Baseline", &baseline.commit);
+        output.fields("Pinned", baseline.pins.iter().flat_map(|pin| &pin.commit));
         match &baseline.pulls {
-            Some(pulls) => lines(
-                output,
+            Some(pulls) => output.fields(
                 "Linked",
                 pulls.iter().map(|pull| format!("{} {}", pull.url, pull.standing)),
             ),
-            None => lines(output, "Linked", ["not known"]),
+            None => output.fields("Linked", ["not known"]),
         }
-        lines(output, "Limitation", &baseline.limitations);
+        output.fields("Limitation", &baseline.limitations);
         baseline
             .commands
             .iter()
-            .for_each(|command| lines(output, command.step.as_str(), [command]));
+            .for_each(|command| output.fields(command.step.as_str(), [command]));
     }
 }
 
@@ -59,11 +49,8 @@ impl Command for IssueTraceRequest {
             });
         }
         for commit in trace.recent.iter().flatten() {
-            output.text(&format!(
-                "{} {}\n",
-                commit.commit,
-                commit.message.lines().next().unwrap_or_default()
-            ));
+            let subject = commit.message.lines().next().unwrap_or_default();
+            output.text(&format!("{} {subject}\n", commit.commit));
         }
     }
 }
@@ -74,8 +61,7 @@ impl Command for IssueScoreRequest {
 
     fn print(&self, result: &IssueScore, _: &str, output: &mut Output<'_>) {
         let IssueScore { score, capability, volume, band, .. } = result;
-        lines(
-            output,
+        output.fields(
             "Complexity",
             [format!("{score}/100 (capability {capability}, volume {volume}, band {band})")],
         );
@@ -88,20 +74,19 @@ impl Command for IssueRouteRequest {
 
     fn print(&self, routing: &IssueRouting, _: &str, output: &mut Output<'_>) {
         print_routing(routing, output);
-        lines(output, "Re-review, blocking", [&routing.blocking_rereview_trigger]);
-        lines(output, "Re-review, otherwise", [&routing.rereview_trigger]);
+        output.fields("Re-review, blocking", [&routing.blocking_rereview_trigger]);
+        output.fields("Re-review, otherwise", [&routing.rereview_trigger]);
     }
 }
 
 fn print_routing(routing: &IssueRouting, output: &mut Output<'_>) {
-    lines(output, "Validate", [&routing.validate]);
-    lines(
-        output,
+    output.fields("Validate", [&routing.validate]);
+    output.fields(
         "Plan",
         [if routing.plan_first { routing.plan.to_string() } else { "no".to_owned() }],
     );
-    lines(output, "Build", [&routing.build]);
-    lines(output, "Review", [&routing.review_trigger]);
+    output.fields("Build", [&routing.build]);
+    output.fields("Review", [&routing.review_trigger]);
 }
 
 impl Command for IssueVerdictRequest {
@@ -117,8 +102,8 @@ impl Command for IssueCheckRequest {
         "reviewproof issue check --verdict verdict.md --baseline baseline.json --issue issue.json";
 
     fn print(&self, verdict: &IssueVerdict, _: &str, output: &mut Output<'_>) {
-        lines(output, "Decision", [verdict.decision]);
-        lines(output, "Complexity", verdict.score);
+        output.fields("Decision", [verdict.decision]);
+        output.fields("Complexity", verdict.score);
     }
 }
 
@@ -144,8 +129,8 @@ impl Command for IssueSplitRequest {
     const EXAMPLE: &str = "reviewproof issue split --baseline baseline.json --judgement judgement.json --children children.json";
 
     fn print(&self, split: &IssueSplit, _: &str, output: &mut Output<'_>) {
-        lines(output, "Disposition", [split.disposition]);
-        split.commands.iter().for_each(|command| lines(output, command.step.as_str(), [command]));
+        output.fields("Disposition", [split.disposition]);
+        split.commands.iter().for_each(|command| output.fields(command.step.as_str(), [command]));
         split.parent_section.iter().for_each(|section| output.text(&format!("\n{section}")));
     }
 }
@@ -155,16 +140,16 @@ impl Command for IssueCloseRequest {
                            --replies replies.json --model 'Opus 5.5' --effort high --harness CI";
 
     fn print(&self, closing: &IssueClosing, _: &str, output: &mut Output<'_>) {
-        lines(output, "Limitation", &closing.limitations);
+        output.fields("Limitation", &closing.limitations);
         match &closing.command {
             Some(command) => {
-                lines(output, command.step.as_str(), [command]);
+                output.fields(command.step.as_str(), [command]);
                 command.stdin.iter().for_each(|body| output.text(&format!("\n{body}")));
             }
             None => {
-                lines(output, "Closed by this verdict", [if closing.closed { "yes" } else { "no" }])
+                output.fields("Closed by this verdict", [if closing.closed { "yes" } else { "no" }])
             }
         }
-        lines(output, "Comment", &closing.comment_url);
+        output.fields("Comment", &closing.comment_url);
     }
 }

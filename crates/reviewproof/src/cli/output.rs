@@ -1,8 +1,9 @@
 //! Where a command prints, and what a failure to print does to its exit status.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
-use reviewproof_core::text::printable;
+use reviewproof_core::text::{printable, printable_line};
 use serde::Serialize;
 
 use crate::{Outcome, Report};
@@ -38,6 +39,16 @@ impl<'a> Output<'a> {
     /// Prints text for people, with control characters escaped.
     pub(super) fn text(&mut self, text: &str) {
         self.exact(printable(text).as_bytes());
+    }
+
+    /// Prints `text` as one line, whatever it holds.
+    pub(super) fn line(&mut self, text: impl AsRef<str>) {
+        self.text(&format!("{}\n", printable_line(text.as_ref())));
+    }
+
+    /// Prints the line `name: value` for each of `values`.
+    pub(super) fn fields(&mut self, name: &str, values: impl IntoIterator<Item = impl Display>) {
+        values.into_iter().for_each(|value| self.line(format!("{name}: {value}")));
     }
 
     /// Prints `value` with two-space indent and a final newline.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::assessment::outline::Entry;
 use crate::citation::Citation;
-use crate::markdown::{self, Block, Line, Span};
+use crate::markdown::{self, Block, Line};
 
 /// A validation file, and the same [without inner fences](without_inner_fences).
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ fn pointer(text: &str) -> Option<Citation> {
         let word = text.split_whitespace().next()?.trim_matches(['*', ',', '.', '(', ')', '_']);
         (word.contains(['/', '.', ':']) && !word.eq_ignore_ascii_case("n/a")).then_some(word)
     };
-    markdown::spans(text).into_iter().find_map(Span::code).or_else(word).map(Citation::from_text)
+    markdown::code_spans(text).next().or_else(word).map(Citation::from_text)
 }
 
 fn unindented(block: &str, indent: usize) -> String {

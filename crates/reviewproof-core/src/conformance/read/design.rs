@@ -6,7 +6,8 @@ use super::paths::{cited_files, mapped_files};
 use super::planned_tests::{TestEntry, planned_tests};
 use super::scenarios::{Scenario, scenario_sections, transformations};
 use super::topic::{Topic, about, column, parts};
-use crate::markdown::{Block, blocks, with_line_feeds};
+use crate::document::with_line_feeds;
+use crate::markdown::{Block, blocks};
 
 pub(crate) struct Design {
     pub(crate) criteria: Vec<Entry>,

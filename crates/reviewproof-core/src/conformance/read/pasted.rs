@@ -1,7 +1,8 @@
 //! An issue as it is pasted from Jira or Linear: labels for headings, and other bullets or none.
 
 use super::topic::{Topic, is_named, labelled};
-use crate::markdown::{Block, Heading, Line, all_lines, with_line_feeds};
+use crate::document::with_line_feeds;
+use crate::markdown::{Block, Heading, Line, all_lines};
 
 /// A label stands below every real heading.
 const LABEL_LEVEL: usize = 7;

@@ -2,7 +2,7 @@
 
 use super::entries::{Entry, text_of, values_of};
 use super::topic::{Topic, about, column};
-use crate::markdown::{Block, Span, spans};
+use crate::markdown::{Block, code_spans};
 
 /// Without a folder, only these tell a file from a member such as `cards.balance`.
 const EXTENSIONS: &str = "c cc cjs cpp cs css dart ex go h hpp html java js json jsx kt md mjs php \
@@ -31,10 +31,6 @@ fn as_path(text: &str, is_listed: bool) -> Option<&str> {
         || path.contains(['*', '<', '{', '=', '→'])
         || (path.contains(' ') && !is_listed);
     ((is_file || BARE_NAMES.contains(&name)) && !is_odd).then_some(path)
-}
-
-fn code_spans(text: &str) -> impl Iterator<Item = &str> {
-    spans(text).into_iter().filter_map(Span::code)
 }
 
 fn paths_in(entry: &Entry, is_listed: bool) -> Vec<Entry> {

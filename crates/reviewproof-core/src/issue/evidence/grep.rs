@@ -138,12 +138,12 @@ impl Grep {
         if grep.patterns.is_empty() {
             grep.patterns.push(operands.next().ok_or_else(|| refuse("it has no pattern".into()))?);
         }
-        grep.paths.extend(operands.filter(|word| !is_revision(word)));
+        grep.paths.extend(operands.filter(|word| !looks_like_revision(word)));
         Ok(grep)
     }
 }
 
-fn is_revision(word: &str) -> bool {
+fn looks_like_revision(word: &str) -> bool {
     let is_id = word.len() >= 7 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
     is_id || word.starts_with('$') || word.starts_with("origin/") || matches!(word, "BASE" | "HEAD")
 }
