@@ -262,9 +262,9 @@ export interface Brief {
   /** What is left to judge. */
   questions: Question[];
   /** Twenty lines on each side of it at the base, if the file is there. */
-  base: Window | null;
+  base: SourceWindow | null;
   /** Twenty lines on each side of it at the head. */
-  head: Window | null;
+  head: SourceWindow | null;
 }
 
 /** The changed files, by what they are. */
@@ -345,7 +345,7 @@ export interface CheckRequest {
   /** Also render the valid findings for posting, in the result's `github_review` or `rdjson`. */
   output?: OutputFormat | null | undefined;
   /** The event of a rendered review. By default it is the input's, or `COMMENT`. */
-  event?: ReviewEvent | null | undefined;
+  review_event?: ReviewEvent | null | undefined;
 }
 
 /** One decision for each finding. */
@@ -453,7 +453,7 @@ export interface ConformPlanRequest {
   /** The trace, in place of the `trace.md` at the head. */
   trace?: Input | null | undefined;
   /** Paths that are test files, besides those that the common conventions name. */
-  test_files?: Pattern | null | undefined;
+  test_path_pattern?: Pattern | null | undefined;
 }
 
 /** Checks a judgement of every item against the change, and gives the verdict and its report. */
@@ -473,7 +473,7 @@ export interface ConformVerdictRequest {
   /** The trace, in place of the `trace.md` at the head. */
   trace?: Input | null | undefined;
   /** Paths that are test files, besides those that the common conventions name. */
-  test_files?: Pattern | null | undefined;
+  test_path_pattern?: Pattern | null | undefined;
   /** The judgement of each item of the plan, and any gaps. */
   judgement: Input;
   /** What the report calls the change, such as its URL; by default its commits. */
@@ -1524,6 +1524,18 @@ export interface IssueCheckRequest {
   issue?: Input | null | undefined;
 }
 
+/** The issues that the parts of a divided issue go to, for `issue split`. */
+export type IssueChildren = {
+  /** The title of its part in the judgement. */
+  part: string;
+  /** The draft's scored title. */
+  title?: string | undefined;
+  /** The draft's body. */
+  body?: string | undefined;
+  /** In place of a draft: the issue that was filed, or that already existed. */
+  number?: number | undefined;
+}[];
+
 /** Gives the next command for closing an issue, or the reason to stop. */
 export interface IssueCloseRequest {
   /** The report or the result of `issue baseline`, in JSON. */
@@ -1594,6 +1606,151 @@ export interface IssueEdit {
   body: string;
   /** The command that saves them; null if the issue already has them. */
   command: IssueCommand | null;
+}
+
+export type IssueEvidence = IssueEvidenceItem | IssueEvidenceItem[];
+
+export type IssueEvidenceItem =
+  /** Prose. Each `file:line` in it is checked. */
+  | string
+  | {
+    path: string;
+    /** `12` or `12-20`. */
+    lines?: string | number | undefined;
+    /** Text of the file, verbatim; `...` stands for a gap. */
+    quote?: string | undefined;
+  }
+  | {
+    /** A `git grep` pattern. Its hits are found and recorded for you. */
+    search: string;
+    syntax?: "basic" | "extended" | "fixed" | undefined;
+    ignore_case?: boolean | undefined;
+    whole_words?: boolean | undefined;
+    /** Pathspecs, from the root. */
+    paths?: string[] | undefined;
+  }
+  | {
+    /** A pull request that is merged into the baseline. */
+    pull: number;
+  };
+
+/** An agent's claims, grades and reasons about an issue, for `issue verdict`. */
+export interface IssueJudgement {
+  /** What the issue says of the code as it is. */
+  claims: {
+    text: string;
+    evidence?: IssueEvidence | undefined;
+    /** The pinned commit that its citations are read at, if not the baseline. */
+    commit?: string | undefined;
+    status: "verified" | "conditional" | "refuted" | "unverified";
+    /** It is the behaviour that the issue exists to change. Exactly one claim is. */
+    central?: boolean | undefined;
+    /** False if it is too slight to call for an update. True by default. */
+    material?: boolean | undefined;
+  }[];
+  /** Open pull requests are added for you. */
+  concerns?: {
+    text: string;
+    evidence?: IssueEvidence | undefined;
+    /** The pinned commit that its citations are read at, if not the baseline. */
+    commit?: string | undefined;
+    /** False if it is too slight to call for an update. True by default. */
+    material?: boolean | undefined;
+  }[] | undefined;
+  /** If it was assessed. */
+  architecture?: {
+    text: string;
+    evidence?: IssueEvidence | undefined;
+    /** The pinned commit that its citations are read at, if not the baseline. */
+    commit?: string | undefined;
+    status: "viable" | "underspecified" | "infeasible";
+  }[] | undefined;
+  /** The right design. Required if the architecture is not viable. */
+  optimal?: string | undefined;
+  /** The outcome, in at most 55 words. Required if the issue stays open. */
+  goal?: string | undefined;
+  /** Where the proposal fails itself. */
+  consistency?: {
+    text: string;
+    evidence?: IssueEvidence | undefined;
+    /** The pinned commit that its citations are read at, if not the baseline. */
+    commit?: string | undefined;
+    status: "consistent" | "gaps" | "contradicts";
+  }[] | undefined;
+  scope?: {
+    reason: string;
+    /** At least two. */
+    parts: ({
+      title: string;
+      grades: {
+        scope: number;
+        coupling: number;
+        risk: number;
+        uncertainty: number;
+        verification: number;
+      };
+      /** It ships, passes tests and delivers value in its own pull request. */
+      ships_alone: boolean;
+      /** It carries a risk to money, data integrity or security. */
+      sensitive?: boolean | undefined;
+      /** It stays in the parent. */
+      core?: boolean | undefined;
+    })[];
+    /** The size of the combined diff, estimated. */
+    changed_lines: number;
+    /** The parts are not independent. */
+    coordinated?: boolean | undefined;
+    /** One root cause needs one diff. */
+    one_root_cause?: boolean | undefined;
+    /** Keep the core, and move the rest to a Future note. */
+    narrow?: boolean | undefined;
+  } | undefined;
+  axes?: {
+    scope: {
+      grade: number;
+      evidence: IssueEvidence;
+    };
+    coupling: {
+      grade: number;
+      evidence: IssueEvidence;
+    };
+    risk: {
+      grade: number;
+      evidence: IssueEvidence;
+    };
+    uncertainty: {
+      grade: number;
+      evidence: IssueEvidence;
+    };
+    verification: {
+      grade: number;
+      evidence: IssueEvidence;
+    };
+  } | undefined;
+  /** What sets the capability, in a few words. */
+  driver?: string | undefined;
+  /** Facts about the work that put a floor under a grade. */
+  traits?: ("safety" | "enforcing" | "omitted-site" | "design-defect")[] | undefined;
+  /** With tests and docs. Their count puts a floor under Scope. */
+  touched_files?: string[] | undefined;
+  /** Required for an update that is more than a rescore. */
+  edits?: string[] | undefined;
+  close?: {
+    /** Why no work is left, in one line. */
+    reason: string;
+    /** Each acceptance criterion, in the issue's words. */
+    criteria?: {
+      text: string;
+      evidence?: IssueEvidence | undefined;
+      /** The pinned commit that its citations are read at, if not the baseline. */
+      commit?: string | undefined;
+      status: "verified" | "conditional" | "refuted" | "unverified";
+    }[] | undefined;
+    /** The merged pull request that delivers the whole goal. */
+    pull?: number | undefined;
+    /** With the central claim Refuted, no corrected issue leaves work. */
+    proposal_depends?: boolean | undefined;
+  } | undefined;
 }
 
 /** Gives an issue its verdict's score, in the title, rationale line and Execution block. */
@@ -2660,6 +2817,14 @@ export interface SoughtName {
   found_at: Citation | null;
 }
 
+/** Some lines of a file. With only a diff, those that it does not show are left out. */
+export interface SourceWindow {
+  /** The first and the last line. */
+  lines: Lines;
+  /** Each line as `12: text`. */
+  text: string;
+}
+
 /** The model of one stage, after every override and clamp. */
 export interface Stage {
   /** Its name, such as `Opus 5.5`. */
@@ -3013,37 +3178,3 @@ export type Warnings =
   | "report"
   /** List them as errors, and fail. */
   | "deny";
-
-/** Some lines of a file. With only a diff, those that it does not show are left out. */
-export interface Window {
-  /** The first and the last line. */
-  lines: Lines;
-  /** Each line as `12: text`. */
-  text: string;
-}
-
-export type evidence = item | item[];
-
-export type item =
-  /** Prose. Each `file:line` in it is checked. */
-  | string
-  | {
-    path: string;
-    /** `12` or `12-20`. */
-    lines?: string | number | undefined;
-    /** Text of the file, verbatim; `...` stands for a gap. */
-    quote?: string | undefined;
-  }
-  | {
-    /** A `git grep` pattern. Its hits are found and recorded for you. */
-    search: string;
-    syntax?: "basic" | "extended" | "fixed" | undefined;
-    ignore_case?: boolean | undefined;
-    whole_words?: boolean | undefined;
-    /** Pathspecs, from the root. */
-    paths?: string[] | undefined;
-  }
-  | {
-    /** A pull request that is merged into the baseline. */
-    pull: number;
-  };
