@@ -15,11 +15,11 @@ fuzz_target!(|input: &[u8]| {
     let [kind, first, second, third] = documents(input);
     let (shop, policy) = (Shop::default(), POLICY.with(Clone::clone));
     let head = &shop.range.head;
-    let scope = |surface| ScopeCheck::new(&first, head, surface, &policy);
+    let scope = |surface| ScopeInputs::new(&first, head, surface, &policy);
 
     match kind.bytes().unwrap_or_default() {
         b"branch" => {
-            let scope = scope(SurfaceCheck::Branch { base_ref: None });
+            let scope = scope(SurfaceInputs::Branch { base_ref: None });
             sound(validate_diff_anchors(&shop, &scope, &second, None, Warnings::Report));
             let body = Document::new("Looks good.");
             let review = ReviewDraft::new(&second, &body, ReviewEvent::Comment);
@@ -31,7 +31,7 @@ fuzz_target!(|input: &[u8]| {
                 second.bytes().unwrap_or_default(),
             );
             let base_ref = shop.range.base.as_str();
-            let scope = scope(SurfaceCheck::PullRequest { base_ref, evidence: &evidence });
+            let scope = scope(SurfaceInputs::PullRequest { base_ref, evidence: &evidence });
             sound(validate_scope_decision(&shop, &scope));
         }
         b"summary" => {
@@ -39,12 +39,12 @@ fuzz_target!(|input: &[u8]| {
                 let document = if kind == ArtifactKind::Findings { &third } else { &second };
                 Ok(Document::from_file(path, document.bytes().unwrap_or_default()))
             };
-            sound(validate_approval_summary(&shop, &SummaryCheck::new(&first, head), &linked));
+            sound(validate_approval_summary(&shop, &SummaryInputs::new(&first, head), &linked));
         }
         b"signals" => drop(sound(validate_risk_signals(&shop, &first, head, "main...HEAD"))),
         b"threads" => drop(sound(validate_prior_threads(&shop, &first, head))),
         b"thread-reply" => {
-            let mut sources = ThreadSources::new(&first);
+            let mut sources = DerivePriorThreadsInputs::new(&first);
             sources.overrides = given(&second);
             sound(derive_prior_threads(&shop, head, &sources));
         }

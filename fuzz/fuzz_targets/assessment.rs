@@ -3,7 +3,7 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use reviewproof_core::assessment::{self, FOLDER, Replies, Run, Staged};
+use reviewproof_core::assessment::{self, FOLDER, Run, ServerReplies, Staged};
 use reviewproof_core::{Document, Result};
 use reviewproof_fuzz::{Files, Shop, parts, sound};
 
@@ -23,9 +23,12 @@ fuzz_target!(|input: &[u8]| {
     let (host, verdict) = (&Shop::default().head, &Document::new(verdict));
     if first.starts_with(b"{") {
         let (details, requirements) = (&Document::new(first), &Document::new(second));
-        commit(host, assessment::status(host, Some(ID), Some(Replies { details, requirements })));
+        commit(
+            host,
+            assessment::status(host, Some(ID), Some(&ServerReplies::new(details, requirements))),
+        );
         commit(host, assessment::start(host, None, Run::Fresh, [0; 16]));
-        sound(assessment::validate_events(verdict));
+        sound(assessment::telemetry(verdict));
     } else {
         host.write(&format!("{FOLDER}/{ID}.md"), first);
         host.write(&format!("{FOLDER}/{ID}.validation.md"), second);

@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use reviewproof_core::Change;
-use reviewproof_core::findings::{CheckOptions, check_findings};
+use reviewproof_core::findings::{CheckOptions, check};
 use reviewproof_fuzz::{documents, sound, sound_step};
 
 fuzz_target!(|input: &[u8]| {
@@ -12,5 +12,5 @@ fuzz_target!(|input: &[u8]| {
     let Some(change) = sound_step(Change::from_diff(&diff)) else { return };
     let mut options = CheckOptions::default();
     options.briefs = true;
-    sound(check_findings(&change, &findings, &options));
+    sound(check(&change, &findings, &options));
 });

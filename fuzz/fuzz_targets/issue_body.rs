@@ -15,20 +15,15 @@ fuzz_target!(|input: &[u8]| {
     let baseline = &Document::new(include_str!("baseline.json"));
     let judgement = &Document::new(include_str!("judgement.json"));
 
-    sound(issue::route(RouteInputs { issue: Some(issue), ..RouteInputs::default() }));
+    let mut routed = RouteInputs::default();
+    routed.issue = Some(issue);
+    sound(issue::route(&routed));
     let children = json!([{"part": "Tax", "title": title, "body": body}]);
     sound(issue::split(baseline, judgement, Some(&Document::new(children.to_string()))));
 
     let verdict = issue::verdict(&Shop::default(), baseline, Some(issue), Some(judgement));
     let Some(verdict) = sound(verdict) else { return };
-    sound(issue::restamp(RestampInputs {
-        baseline,
-        verdict: &Document::new(verdict.markdown),
-        issue,
-        current: issue,
-        title: None,
-        body: None,
-        signature: &Signature::new("Opus 5.5", "high", "CI").unwrap(),
-        routing: None,
-    }));
+    let verdict = &Document::new(verdict.markdown);
+    let signature = &Signature::new("Opus 5.5", "high", "CI").unwrap();
+    sound(issue::restamp(&RestampInputs::new(baseline, verdict, issue, issue, signature)));
 });

@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use reviewproof_core::Document;
-use reviewproof_core::findings::{CheckOptions, OutputFormat, Stream, check_findings};
+use reviewproof_core::findings::{CheckOptions, OutputFormat, Stream, check};
 use reviewproof_fuzz::{Shop, given, parts, sound};
 
 fuzz_target!(|input: &[u8]| {
@@ -17,5 +17,5 @@ fuzz_target!(|input: &[u8]| {
     options.rules = given(&rules);
     options.briefs = true;
     options.output = Some(OutputFormat::GithubReview);
-    sound(check_findings(&shop.change(), &Document::new(findings), &options));
+    sound(check(&shop.change(), &Document::new(findings), &options));
 });

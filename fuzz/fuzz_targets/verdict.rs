@@ -18,14 +18,8 @@ fuzz_target!(|input: &[u8]| {
     let made = sound(issue::verdict(&shop, baseline, Some(&issue), Some(&first)));
     let verdict = &made.map_or(first, |made| Document::new(made.markdown));
     sound(issue::check(&shop, baseline, Some(&issue), verdict));
-    let inputs = CloseInputs {
-        baseline,
-        verdict,
-        issue: Some(&issue),
-        replies: given(&replies),
-        closed_earlier: false,
-        comment: None,
-        signature: &Signature::new("Opus 5.5", "high", "CI").unwrap(),
-    };
-    sound(issue::close(&shop, inputs));
+    let signature = Signature::new("Opus 5.5", "high", "CI").unwrap();
+    let mut inputs = CloseInputs::new(baseline, verdict, &signature);
+    (inputs.issue, inputs.replies) = (Some(&issue), given(&replies));
+    sound(issue::close(&shop, &inputs));
 });

@@ -155,7 +155,7 @@ fn a_pattern_does_not_backtrack() {
     shop.write("baseline.json", command(&shop, "issue baseline 7 --format json", "").stdout);
     let lines = [
         "issue trace --baseline baseline.json --syntax extended -e @",
-        "conform plan --issue issue.json --base main --test-files @",
+        "conform plan --issue issue.json --base main --test-path-pattern @",
         "derive scope --surface branch-review --base main --last-reviewed main --checked \
          --governed-path-pattern @",
     ];
