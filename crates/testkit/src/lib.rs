@@ -7,9 +7,13 @@
     reason = "a failed set-up fails the test"
 )]
 
+mod import;
+mod oracle;
 mod run;
 mod sample;
 mod scratch;
 
+pub use import::{Files, Import, REGULAR};
+pub use oracle::{Oracle, diff_arguments};
 pub use run::{Run, git, git_command, run};
 pub use scratch::Scratch;

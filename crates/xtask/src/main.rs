@@ -1,5 +1,6 @@
 //! The project's own tasks.
 
+mod bench;
 mod c;
 mod codegen;
 mod dist;
@@ -34,6 +35,18 @@ enum Task {
         #[arg(long, value_name = "DIR")]
         prefix: Option<PathBuf>,
     },
+    /// Prints one table of times, each as a ratio to git in the same run.
+    #[command(disable_help_flag = true)]
+    Bench {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Compares patches, counts and digests with git over a repository's history.
+    #[command(disable_help_flag = true)]
+    Differential {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Installs the last commit in every documented way, and validates a review with each.
     Installs {
         /// The routes to try. The default is all of them.
@@ -52,6 +65,8 @@ fn main() -> anyhow::Result<()> {
             codegen::run(&shell, check)
         }
         Task::Dist { prefix } => dist::run(&shell, prefix.as_deref()).map(drop),
+        Task::Bench { arguments } => bench::run(&shell, "bench", &arguments),
+        Task::Differential { arguments } => bench::run(&shell, "differential", &arguments),
         Task::Installs { routes } => installs::run(&shell, &routes),
     }
 }

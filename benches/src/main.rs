@@ -1,0 +1,40 @@
+//! Measures reviewproof against `git`, and compares their diffs over a real history.
+//!
+//! Run it through `cargo xtask bench` and `cargo xtask differential`, which build what it needs.
+
+mod differential;
+mod review;
+mod synthetic;
+mod table;
+mod timing;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Prints one table of times, each as a ratio to `git` in the same run.
+    Bench(table::Options),
+    /// Compares patches, counts and digests with `git` over ranges of a repository's history.
+    Differential {
+        /// The repository.
+        repository: PathBuf,
+        /// How many ranges to compare, each in both dialects.
+        #[arg(long, default_value_t = 700)]
+        ranges: usize,
+        /// Picks the ranges.
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Bench(options) => table::print(&options),
+        Task::Differential { repository, ranges, seed } => {
+            differential::run(&repository.canonicalize()?, ranges, seed)
+        }
+    }
+}
