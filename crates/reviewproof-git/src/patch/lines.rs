@@ -3,7 +3,7 @@
 use std::io::Write as _;
 use std::ops::Range;
 
-use gix::diff::blob::{Algorithm, Diff, IndentHeuristic, IndentLevel, InternedInput};
+use gix::diff::blob::{Algorithm, Diff, InternedInput, Token};
 use reviewproof_core::git::{Dialect, Edit, Hunk};
 
 const CONTEXT_LINES: u64 = 3;
@@ -82,24 +82,16 @@ fn edits(old: &[&[u8]], new: &[&[u8]], dialect: Dialect) -> Vec<Edit> {
     let input = intern(old, new);
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     match dialect {
-        Dialect::Github => diff.postprocess_with_heuristic(
-            &input,
-            IndentHeuristic::new(|line| indent(input.interner[line])),
-        ),
+        Dialect::Github => diff.postprocess_with_heuristic(&input, |tokens: &[Token], block: Range<u32>, earliest_end: u32| {
+            let line = |index| tokens.get(index).map(|token| input.interner[*token]);
+            super::slider::best_end(line, block.start as usize..block.end as usize, earliest_end as usize) as u32
+        }),
         _ => diff.postprocess_no_heuristic(&input),
     }
     let numbered = |lines: Range<u32>| u64::from(lines.start) + 1..u64::from(lines.end) + 1;
     diff.hunks()
         .map(|edit| Edit { old: numbered(edit.before), new: numbered(edit.after) })
         .collect()
-}
-
-/// To Git a form feed or a vertical tab is text, and to gix it is white space.
-fn indent(line: &[u8]) -> IndentLevel {
-    const TAB_COLUMNS: u8 = 8;
-    let as_git_sees_it =
-        line.iter().map(|byte| if matches!(byte, 0x0b | 0x0c) { b'.' } else { *byte });
-    IndentLevel::for_ascii_line(as_git_sees_it, TAB_COLUMNS)
 }
 
 /// Most new lines follow the same line as in the old text, and comparing is cheaper than hashing.

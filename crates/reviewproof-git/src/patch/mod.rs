@@ -3,6 +3,7 @@
 mod fallback;
 mod header;
 mod lines;
+mod slider;
 
 use gix::objs::Kind;
 use gix::objs::tree::EntryKind;
