@@ -44,7 +44,7 @@ impl AttributeFiles {
         Self { files, case: if ignore_case { Case::Fold } else { Case::Sensitive } }
     }
 
-    pub(crate) fn stack(&self) -> Result<gix::worktree::Stack> {
+    fn stack(&self) -> Result<gix::worktree::Stack> {
         let (mut buffer, mut names) = (Vec::new(), Default::default());
         let no_files: [&str; 0] = [];
         let built_in =

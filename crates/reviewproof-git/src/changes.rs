@@ -108,7 +108,6 @@ impl Weigh for Pair {
 #[derive(Debug)]
 pub(crate) struct Changes {
     pub(crate) pairs: Vec<Pair>,
-    pub(crate) attributes: AttributeFiles,
 }
 
 impl Weigh for Changes {
@@ -145,15 +144,12 @@ impl Changes {
             visited: 0,
         };
         walk.compare(old, Some(new), 0)?;
-        let mut changes = Self {
-            pairs: walk.pairs,
-            attributes: AttributeFiles::new(walk.attributes, ignore_case),
-        };
+        let mut changes = Self { pairs: walk.pairs };
         let sides = changes.pairs.iter_mut().flat_map(|pair| match pair {
             Pair::Added(side) | Pair::Removed(side) => [Some(side), None],
             Pair::Modified { old, new } | Pair::Renamed { old, new, .. } => [Some(old), Some(new)],
         });
-        changes.attributes.assign(objects, sides.flatten())?;
+        AttributeFiles::new(walk.attributes, ignore_case).assign(objects, sides.flatten())?;
         Ok(changes)
     }
 

@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
-use gix::objs::Kind;
 use gix::objs::tree::EntryMode;
 use reviewproof_core::Result;
 use reviewproof_core::git::{CommitId, Tree};
 
 use crate::Repo;
+use crate::blobs::Reader;
 use crate::objects;
 
 /// A folder's entries by name. Names that are not UTF-8 are left out.
@@ -61,8 +61,7 @@ impl Tree for CommitTree<'_> {
         if !mode.is_blob_or_symlink() {
             return Ok(None);
         }
-        let mut buffer = Vec::new();
-        Ok(Some(objects::read(&self.repo.gix.objects, &id, Kind::Blob, &mut buffer)?.to_vec()))
+        Ok(Some(Reader::new(&self.repo.gix.objects, &self.repo.kept).read(&id)?.to_vec()))
     }
 
     fn paths(&self) -> Result<Vec<String>> {

@@ -30,13 +30,11 @@ impl Repo {
         let changes = self.changes(range)?;
         let detection = match renames {
             _ if !renames::are_possible(&changes.pairs) => Detection::Off,
-            Renames::Configured => self.configured_detection()?.simplified(&changes.pairs),
+            Renames::Configured => self.configured_detection()?.simplified(changes.pairs.len()),
             _ => Detection::CANONICAL,
         };
         let key = ("pairs", range, self.ignores_case(), detection);
-        self.cache.get_or_compute(key, || {
-            self.detect_renames(&changes.pairs, &changes.attributes, detection)
-        })
+        self.cache.get_or_compute(key, || self.detect_renames(&changes.pairs, detection))
     }
 
     pub(crate) fn stream_patch(
@@ -86,7 +84,7 @@ impl Repo {
         let mut selected: Vec<_> = selected().cloned().collect();
         selected.sort_by(|one, other| one.path().cmp(other.path()));
         selected.dedup_by(|one, other| one.path() == other.path());
-        let selected = self.detect_renames(&selected, &changes.attributes, Detection::CANONICAL)?;
+        let selected = self.detect_renames(&selected, Detection::CANONICAL)?;
         let mut digest = Digester::default();
         self.each_patch(&Vec::from_iter(&selected), dialect, Detail::Text, |_, patch| {
             digest.update(&patch.text);

@@ -1,7 +1,6 @@
 //! The facts for validating an issue.
 
 use gix::bstr::ByteSlice;
-use gix::objs::Kind;
 use gix::prelude::ObjectIdExt;
 use reviewproof_core::Result;
 use reviewproof_core::git::{CommitId, Tree};
@@ -9,7 +8,7 @@ use reviewproof_core::issue::{GrepHit, IssueFacts, LoggedCommit, Scan};
 
 use crate::changes::Pair;
 use crate::pathspec::Pathspecs;
-use crate::{Repo, objects, parallel};
+use crate::{Repo, objects};
 
 const ORIGIN: &str = "origin";
 
@@ -43,10 +42,9 @@ impl IssueFacts for Repo {
             selected.iter().filter_map(Pair::new_side).filter(|file| file.is_regular()).collect();
         let mut hits = Vec::with_capacity(files.len());
         while hits.len() < files.len() {
-            hits.extend(parallel::map_batch(store, &files[hits.len()..], |store, file| {
-                let mut buffer = Vec::new();
-                let content = objects::read(store, &file.id, Kind::Blob, &mut buffer)?;
-                let hits = scan(&file.path.to_str_lossy(), content, file.is_binary(content))?;
+            hits.extend(self.map_batch(&files[hits.len()..], |reader, file| {
+                let content = reader.read(&file.id)?;
+                let hits = scan(&file.path.to_str_lossy(), &content, file.is_binary(&content))?;
                 let size = hits.iter().map(|hit| hit.text.len()).sum();
                 Ok((hits, size))
             })?);

@@ -9,6 +9,7 @@
 #![forbid(unsafe_code)]
 
 mod attributes;
+mod blobs;
 mod cache;
 mod changes;
 mod commit_tree;

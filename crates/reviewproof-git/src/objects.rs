@@ -139,9 +139,3 @@ impl Find for Watched<'_> {
         Ok(self.note(id, self.objects.try_find(id, buffer)?))
     }
 }
-
-impl gix::objs::FindHeader for Watched<'_> {
-    fn try_header(&self, id: &oid) -> gix::Result<Option<gix::objs::Header>> {
-        Ok(self.note(id, self.objects.try_header(id)?))
-    }
-}

@@ -13,6 +13,7 @@ use reviewproof_core::git::{
 use reviewproof_core::text::quoted;
 use reviewproof_core::{Error, Result, codes, limits};
 
+use crate::blobs::Kept;
 use crate::objects::unreadable;
 use crate::{Cache, CommitTree};
 
@@ -22,6 +23,7 @@ use crate::{Cache, CommitTree};
 pub struct Repo {
     pub(crate) gix: gix::Repository,
     pub(crate) cache: Arc<Cache>,
+    pub(crate) kept: Kept,
     pub(crate) processes: Cell<usize>,
 }
 
@@ -48,7 +50,7 @@ impl Repo {
         permissions.env.home = Permission::Allow;
         let (git_dir, work_tree) = found.into_repository_and_work_tree_directories();
         let gix = open(&work_tree.unwrap_or(git_dir), permissions)?;
-        Ok(Self { gix, cache, processes: Cell::new(0) })
+        Ok(Self { gix, cache, kept: Kept::default(), processes: Cell::new(0) })
     }
 
     /// The root of the work tree, unless the repository is bare.

@@ -82,10 +82,17 @@ fn edits(old: &[&[u8]], new: &[&[u8]], dialect: Dialect) -> Vec<Edit> {
     let input = intern(old, new);
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     match dialect {
-        Dialect::Github => diff.postprocess_with_heuristic(&input, |tokens: &[Token], block: Range<u32>, earliest_end: u32| {
-            let line = |index| tokens.get(index).map(|token| input.interner[*token]);
-            super::slider::best_end(line, block.start as usize..block.end as usize, earliest_end as usize) as u32
-        }),
+        Dialect::Github => diff.postprocess_with_heuristic(
+            &input,
+            |tokens: &[Token], block: Range<u32>, earliest_end: u32| {
+                let line = |index| tokens.get(index).map(|token| input.interner[*token]);
+                super::slider::best_end(
+                    line,
+                    block.start as usize..block.end as usize,
+                    earliest_end as usize,
+                ) as u32
+            },
+        ),
         _ => diff.postprocess_no_heuristic(&input),
     }
     let numbered = |lines: Range<u32>| u64::from(lines.start) + 1..u64::from(lines.end) + 1;

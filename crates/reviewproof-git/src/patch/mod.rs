@@ -5,15 +5,16 @@ mod header;
 mod lines;
 mod slider;
 
-use gix::objs::Kind;
+use std::sync::Arc;
+
 use gix::objs::tree::EntryKind;
 use reviewproof_core::git::{Dialect, Hunk};
-use reviewproof_core::{Result, codes};
+use reviewproof_core::{Result, codes, limits};
 
+use crate::Repo;
 use crate::attributes::DiffAttribute;
+use crate::blobs::Reader;
 use crate::changes::{Pair, Side};
-use crate::objects::{self, Objects};
-use crate::{Repo, parallel};
 use fallback::Job;
 use lines::LineDiff;
 
@@ -42,8 +43,8 @@ impl Repo {
         mut take: impl FnMut(&Pair, FilePatch) -> Result<()>,
     ) -> Result<()> {
         while !pairs.is_empty() {
-            let mut batch = parallel::map_batch(&self.gix.objects, pairs, |objects, pair| {
-                let (patch, job) = render(objects, pair, dialect, detail)?;
+            let mut batch = self.map_batch(pairs, |reader, pair| {
+                let (patch, job) = render(reader, pair, dialect, detail)?;
                 let size = patch.text.len() + job.as_ref().map_or(0, Job::size);
                 Ok(((patch, job), size))
             })?;
@@ -57,69 +58,65 @@ impl Repo {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Content<'a> {
-    Text(&'a [u8]),
+#[derive(Clone)]
+enum Content {
+    Absent,
+    Text(Arc<[u8]>),
     Binary,
 }
 
-impl<'a> Content<'a> {
-    const EMPTY: Self = Self::Text(&[]);
-
-    fn load(objects: &Objects, side: Option<&Side>, buffer: &'a mut Vec<u8>) -> Result<Self> {
-        let Some(side) = side else { return Ok(Self::EMPTY) };
+impl Content {
+    fn load(reader: &mut Reader<'_>, side: Option<&Side>, detail: Detail) -> Result<Self> {
+        let Some(side) = side else { return Ok(Self::Absent) };
         if side.kind == EntryKind::Commit {
-            *buffer = format!("Subproject commit {}\n", side.id).into();
-            return Ok(Self::Text(buffer));
+            return Ok(Self::Text(format!("Subproject commit {}\n", side.id).into_bytes().into()));
         }
         if side.attribute == DiffAttribute::Binary {
             return Ok(Self::Binary);
         }
-        let may_be_binary = side.attribute != DiffAttribute::Text;
-        match objects::read(objects, &side.id, Kind::Blob, buffer) {
-            Ok(bytes) if side.is_binary(bytes) => Ok(Self::Binary),
+        // Whoever asks for the hunks of some files is likely to read those files next.
+        let read = if detail == Detail::Hunks {
+            reader.read_and_keep(&side.id)
+        } else {
+            reader.read(&side.id)
+        };
+        // Past `core.bigFileThreshold`, a file is binary without being read.
+        let is_huge = || {
+            side.attribute != DiffAttribute::Text
+                && reader.size(&side.id).is_ok_and(|size| size > limits::BLOB_BYTES as u64)
+        };
+        match read {
+            Ok(bytes) if side.is_binary(&bytes) => Ok(Self::Binary),
             Ok(bytes) => Ok(Self::Text(bytes)),
-            Err(error)
-                if may_be_binary
-                    && error.code() == codes::LIMIT_EXCEEDED
-                    && is_huge(objects, side) =>
-            {
-                Ok(Self::Binary)
-            }
+            Err(error) if error.code() == codes::LIMIT_EXCEEDED && is_huge() => Ok(Self::Binary),
             Err(error) => Err(error),
         }
     }
 
     /// Both texts, unless either side is binary.
-    fn texts(self, other: Self) -> Option<(&'a [u8], &'a [u8])> {
-        match (self, other) {
-            (Self::Text(old), Self::Text(new)) => Some((old, new)),
-            _ => None,
-        }
+    fn texts<'a>(&'a self, other: &'a Self) -> Option<(&'a [u8], &'a [u8])> {
+        let [old, new] = [self, other].map(|content| match content {
+            Self::Absent => Some(&[][..]),
+            Self::Text(text) => Some(&**text),
+            Self::Binary => None,
+        });
+        old.zip(new)
     }
-}
-
-/// Whether the file is past `core.bigFileThreshold`, which makes it binary.
-fn is_huge(objects: &Objects, side: &Side) -> bool {
-    let header = gix::objs::FindHeader::try_header(objects, &side.id).ok().flatten();
-    header.is_some_and(|header| header.size > reviewproof_core::limits::BLOB_BYTES as u64)
 }
 
 /// The patch, and what is left for `git` to add to it.
 fn render(
-    objects: &Objects,
+    reader: &mut Reader<'_>,
     pair: &Pair,
     dialect: Dialect,
     detail: Detail,
 ) -> Result<(FilePatch, Option<Job>)> {
-    let (mut old_buffer, mut new_buffer) = (Vec::new(), Vec::new());
-    let old = Content::load(objects, pair.old(), &mut old_buffer)?;
-    let new = if pair.old().map(|old| (old.id, old.kind, old.attribute))
-        == pair.new_side().map(|new| (new.id, new.kind, new.attribute))
-    {
-        old
+    let identity = |side: Option<&Side>| side.map(|side| (side.id, side.attribute));
+    let old = Content::load(reader, pair.old(), detail)?;
+    let new = if identity(pair.old()) == identity(pair.new_side()) {
+        old.clone()
     } else {
-        Content::load(objects, pair.new_side(), &mut new_buffer)?
+        Content::load(reader, pair.new_side(), detail)?
     };
     let mut patch = FilePatch::default();
     match pair {
@@ -130,23 +127,23 @@ fn render(
             section(
                 &mut patch,
                 &Pair::Removed(from.clone()),
-                old.texts(Content::EMPTY),
+                old.texts(&Content::Absent),
                 dialect,
                 detail,
             );
             section(
                 &mut patch,
                 &Pair::Added(to.clone()),
-                Content::EMPTY.texts(new),
+                Content::Absent.texts(&new),
                 dialect,
                 detail,
             );
             patch.lines =
-                old.texts(new).map(|(old, new)| counts(&LineDiff::new(old, new, dialect).hunks));
+                old.texts(&new).map(|(old, new)| counts(&LineDiff::new(old, new, dialect).hunks));
             Ok((patch, None))
         }
         _ => {
-            let job = section(&mut patch, pair, old.texts(new), dialect, detail);
+            let job = section(&mut patch, pair, old.texts(&new), dialect, detail);
             Ok((patch, job))
         }
     }

@@ -13,14 +13,23 @@ const INDENT_WEIGHT: i32 = 60;
 
 /// The best end for `block`, which stands as low in its file as it can and could end as high as
 /// `earliest_end`. Of equally good places the lowest wins.
-pub(super) fn best_end<'a>(line: impl Fn(usize) -> Option<&'a [u8]>, block: Range<usize>, earliest_end: usize) -> usize {
-    let first = earliest_end.max(block.start.saturating_sub(1)).max(block.end.saturating_sub(MOST_SLIDE));
+pub(super) fn best_end<'a>(
+    line: impl Fn(usize) -> Option<&'a [u8]>,
+    block: Range<usize>,
+    earliest_end: usize,
+) -> usize {
+    let first =
+        earliest_end.max(block.start.saturating_sub(1)).max(block.end.saturating_sub(MOST_SLIDE));
     let scored = (first..=block.end).map(|end| {
         let (top, bottom) = (Cut::above(end - block.len(), &line), Cut::above(end, &line));
         (end, Cut { indent: top.indent + bottom.indent, penalty: top.penalty + bottom.penalty })
     });
-    let is_no_worse = |next: &Cut, best: &Cut| INDENT_WEIGHT * (next.indent - best.indent).signum() + next.penalty <= best.penalty;
-    scored.reduce(|best, next| if is_no_worse(&next.1, &best.1) { next } else { best }).map_or(block.end, |(end, _)| end)
+    let is_no_worse = |next: &Cut, best: &Cut| {
+        INDENT_WEIGHT * (next.indent - best.indent).signum() + next.penalty <= best.penalty
+    };
+    scored
+        .reduce(|best, next| if is_no_worse(&next.1, &best.1) { next } else { best })
+        .map_or(block.end, |(end, _)| end)
 }
 
 /// How bad it is to start or end a block at some line. Lower is better.
@@ -38,14 +47,17 @@ impl Cut {
         let blanks = blanks_before + blanks_after;
         let indent = own.or(next);
 
-        let (without_blanks, with_blanks) = match indent.zip(previous).map(|(indent, previous)| indent.cmp(&previous)) {
-            None | Some(Ordering::Equal) => (0, 0),
-            Some(Ordering::Greater) => (-4, 10),
-            Some(Ordering::Less) if next > indent => (24, 17),
-            Some(Ordering::Less) => (23, 17),
-        };
+        let (without_blanks, with_blanks) =
+            match indent.zip(previous).map(|(indent, previous)| indent.cmp(&previous)) {
+                None | Some(Ordering::Equal) => (0, 0),
+                Some(Ordering::Greater) => (-4, 10),
+                Some(Ordering::Less) if next > indent => (24, 17),
+                Some(Ordering::Less) => (23, 17),
+            };
         let at_edges = i32::from(index == 0) + 21 * i32::from(line(index).is_none());
-        let penalty = at_edges - 30 * blanks + 6 * blanks_after + if blanks == 0 { without_blanks } else { with_blanks };
+        let penalty = at_edges - 30 * blanks
+            + 6 * blanks_after
+            + if blanks == 0 { without_blanks } else { with_blanks };
         Self { indent: indent.unwrap_or(-1), penalty }
     }
 }

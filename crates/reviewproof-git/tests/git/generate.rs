@@ -82,8 +82,11 @@ impl Generator {
             11 => self
                 .pick(&["-- a/x\n", "++ b/x\n", "@@ -1 +1 @@\n", "\\ No newline\n", "é\n"])
                 .into(),
-            12 if self.chance(10) => self.pick(&["\n", " "]).repeat(self.pick(&[19, 20, 21, 200])).into(),
-            _ => format!("{}value({number});\n",
+            12 if self.chance(10) => {
+                self.pick(&["\n", " "]).repeat(self.pick(&[19, 20, 21, 200])).into()
+            }
+            _ => format!(
+                "{}value({number});\n",
                 self.pick(&["    ", "    ", "        ", "\t", " \t"])
             )
             .into(),
