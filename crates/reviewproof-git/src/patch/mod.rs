@@ -160,7 +160,10 @@ fn section(
     let out = &mut patch.text;
     header::write(out, pair);
     let Some((old, new)) = texts else {
-        if pair.old().map(|old| old.id) != pair.new_side().map(|new| new.id) {
+        // An empty file does not differ from an absent one.
+        let content =
+            |side: Option<&Side>| side.map(|side| side.id).filter(|id| !id.is_empty_blob());
+        if content(pair.old()) != content(pair.new_side()) {
             header::write_binary_notice(out, pair);
         }
         return None;
