@@ -1,6 +1,7 @@
 //! Works through a list on several threads, in order and in bounded memory.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
@@ -11,10 +12,14 @@ use crate::blobs::Reader;
 use crate::objects::{Objects, internal};
 
 /// Starting a thread costs about as much as diffing this many small files.
-const ITEMS_PER_THREAD: usize = 4;
+const ITEMS_PER_THREAD: usize = 6;
 const MAX_THREADS: usize = 8;
 /// A batch ends once its results hold this much.
 const BATCH_BYTES: usize = 16 << 20;
+
+/// Asking reads several files, so it is done once.
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
 
 impl Repo {
     /// Maps all `items`, whose results are small.
@@ -48,11 +53,7 @@ impl Repo {
             done
         };
         let wanted = (items.len() / ITEMS_PER_THREAD).min(MAX_THREADS);
-        let threads = if wanted > 1 {
-            wanted.min(thread::available_parallelism().map_or(1, NonZeroUsize::get))
-        } else {
-            1
-        };
+        let threads = if wanted > 1 { wanted.min(*CORES) } else { 1 };
         // Even an empty scope leaves a handle of the main thread behind, which a leak checker reports.
         if threads == 1 {
             return worker(objects).into_iter().map(|(_, result)| result).collect();
