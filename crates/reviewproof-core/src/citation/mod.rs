@@ -1,8 +1,7 @@
 //! The citation engine: is this quotation in that file, at those lines?
 //!
 //! A quotation is matched exactly first; then ignoring indentation, line ends and other white
-//! space; then with `...`
-//! standing for any gap. Only a line feed ends a line.
+//! space; then with `...` standing for any gap. Only a line feed ends a line.
 
 mod file_text;
 mod lines;
