@@ -71,7 +71,8 @@ fn assess(shop: &Scratch, title: &str) {
 
 /// Runs `line` with `value` in place of `@`, and requires that all it prints is safe for a terminal.
 fn command(shop: &Scratch, line: &str, value: &str) -> Run {
-    let head = line.contains(" HEAD").then(|| shop.git(&["rev-parse", "HEAD"])).unwrap_or_default();
+    let head =
+        if line.contains(" HEAD") { shop.git(&["rev-parse", "HEAD"]) } else { String::new() };
     let word = |word| match word {
         "@" => value,
         "HEAD" => &head,
