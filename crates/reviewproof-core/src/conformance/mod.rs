@@ -40,6 +40,7 @@ pub use item::{ConformanceItem, ConformanceItemKind, Dimension, ItemPlace, ItemS
 pub use judgement::{Gap, GapType, ItemJudgement, ItemStatus, JudgedItem};
 pub use plan::ConformancePlan;
 pub use read::IssueStatement;
+pub(crate) use read::acceptance_criteria;
 #[doc(hidden)]
 pub use schema::judgement_schema;
 pub use score::{

@@ -1,14 +1,16 @@
 //! Holding a verdict that an agent wrote to the arithmetic, the rules and the repository.
 
-use super::body::{Body, title_score};
-use super::evidence::{Prover, Support, uncited};
+use std::collections::HashSet;
+
+use super::body::{Body, letters, title_score};
+use super::evidence::{Proof, Prover, Support, proofs, split_statement, uncited};
 use super::gh::{Snapshot, lookup};
 use super::pinned::Pinned;
 use super::sheet::{ClaimStatus, Closure, Headline, Note, Page, Place, Sheet};
 use super::verdict::{differences, evident_reasons, missing_input};
 use super::{Grades, IssueFacts, IssueVerdict, PullStanding, UpdateReason};
 use crate::faults::Faults;
-use crate::text::{counted, listed};
+use crate::text::listed;
 use crate::{Code, Diagnostic, Document, Report, Result, Warnings, codes};
 
 /// Reads a verdict in Markdown, and reports each place where it contradicts the arithmetic, the
@@ -26,10 +28,75 @@ pub fn check(
         let Some((sheet, pinned)) = page.read().zip(pinned) else { return Ok(None) };
         Prover::with(git, &pinned, |prover| {
             let checker = Checker { page: &page, sheet: &sheet, prover };
-            Ok(Some(IssueVerdict::of(&sheet, checker.check(issue.as_ref())?)))
+            sheet.require_subject(&page, &pinned);
+            let missing = missing_input(&pinned, issue.as_ref());
+            Ok(Some(IssueVerdict::of(&sheet, checker.check(issue.as_ref(), missing)?)))
         })
     };
     Faults::collect_with_gate(Warnings::Report, check, IssueVerdict::gate)
+}
+
+/// Holds a verdict that is about to be acted on to the rules of [`check`]. If `pinned` has moved on
+/// from the verdict's commit, only those apply that need no commit.
+pub(super) fn check_before_closing(
+    git: &dyn IssueFacts,
+    pinned: &Pinned,
+    page: &Page<'_>,
+    sheet: &Sheet,
+    issue: Option<&Snapshot>,
+) -> Result<()> {
+    let mut commits = sheet.parts.baseline.iter().zip(&pinned.baseline.commit);
+    if !commits.any(|(stated, commit)| commit.as_str().starts_with(&stated.text)) {
+        check_case(page, sheet, issue);
+        return Ok(());
+    }
+    Prover::with(git, pinned, |prover| Checker { page, sheet, prover }.check(issue, None).map(drop))
+}
+
+/// Reports a verdict that closes, and whose statements do not make the case for it.
+fn check_case(page: &Page<'_>, sheet: &Sheet, issue: Option<&Snapshot>) {
+    let Sheet { headline, parts, .. } = sheet;
+    let contradiction = |message: &str, help: &str| {
+        let fault = Diagnostic::new(codes::VERDICT_CONTRADICTION, message);
+        page.report(&headline.place, fault.help(help));
+    };
+    let is_refuted = parts.claims.iter().any(|claim| claim.mark == ClaimStatus::Refuted);
+    match (&headline.mark, issue) {
+        (Headline::Close(Closure::Invalid), _) if !is_refuted => contradiction(
+            "the issue is called Invalid, but no claim is Refuted",
+            "only a Refuted central claim makes it so",
+        ),
+        (Headline::Close(Closure::Completed), Some(issue)) if !parts.evidence.is_empty() => {
+            let unproved = unproved(&Body::new(&issue.body), &parts.evidence);
+            if !unproved.is_empty() {
+                contradiction(
+                    &format!("the evidence lacks the acceptance criteria {}", listed(unproved)),
+                    "prove each, in the issue's words; a goal that holds in part calls for an update",
+                );
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The criteria that no line of `evidence` states. A pull request stands for all of them, unless its
+/// line states one.
+fn unproved(body: &Body<'_>, evidence: &[Note]) -> Vec<String> {
+    let criteria: HashSet<_> = body.criteria().iter().map(|text| letters(text)).collect();
+    let delivers_all = |note: &Note| {
+        proofs(note.evidence()).iter().any(|proof| matches!(proof, Proof::Pull(..)))
+            && !statements(note).any(|text| criteria.contains(&letters(text)))
+    };
+    if evidence.iter().any(delivers_all) {
+        return Vec::new();
+    }
+    body.criteria_beyond(evidence.iter().flat_map(statements))
+}
+
+/// What a line may be stating: a criterion can have a dash of its own.
+fn statements(note: &Note) -> impl Iterator<Item = &str> {
+    let longest = note.text.rsplit_once(" — ").map(|(statement, _)| statement);
+    longest.into_iter().chain([split_statement(&note.text).0])
 }
 
 struct Checker<'a> {
@@ -39,15 +106,18 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn check(&self, issue: Option<&Snapshot>) -> Result<Vec<UpdateReason>> {
+    /// `missing` is the input, if any, for lack of which the verdict must be blocked.
+    fn check(
+        &self,
+        issue: Option<&Snapshot>,
+        missing: Option<String>,
+    ) -> Result<Vec<UpdateReason>> {
         let Sheet { headline, parts, .. } = self.sheet;
-        self.sheet.require_subject(self.page, self.prover.pinned);
         self.check_baseline();
         self.check_findings()?;
         let is_untraced = !parts.claims.is_empty()
             && parts.claims.iter().all(|claim| claim.mark == ClaimStatus::Unverified);
-        let missing = missing_input(self.prover.pinned, issue)
-            .or(is_untraced.then(|| "every claim is Unverified".to_owned()));
+        let missing = missing.or(is_untraced.then(|| "every claim is Unverified".to_owned()));
         if let Some(missing) = missing.filter(|_| headline.mark != Headline::Blocked) {
             self.fault(
                 codes::VERDICT_CONTRADICTION,
@@ -55,8 +125,9 @@ impl Checker<'_> {
                 "write `Validation blocked`, or pass what is missing",
             );
         }
+        check_case(self.page, self.sheet, issue);
         match (&headline.mark, issue, parts.grades()) {
-            (Headline::Close(closure), Some(issue), _) => self.check_close(*closure, issue)?,
+            (Headline::Close(closure), ..) => self.check_close(*closure)?,
             (Headline::Review { update, stated, .. }, Some(issue), Some(grades)) => {
                 self.check_plan(stated.plan, grades, issue);
                 self.check_differences(grades, issue);
@@ -120,7 +191,7 @@ impl Checker<'_> {
         let after_marks = concerns.split('#').skip(1).chain(concerns.split("/pull/").skip(1));
         let numbers = after_marks
             .filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
-        let named: std::collections::HashSet<u64> = numbers.collect();
+        let named: HashSet<u64> = numbers.collect();
         for (repo, number) in pulls
             .iter()
             .filter(|pull| pull.standing == PullStanding::Open)
@@ -168,9 +239,8 @@ impl Checker<'_> {
         self.prove_all(&parts.axes)
     }
 
-    fn check_close(&self, closure: Closure, issue: &Snapshot) -> Result<()> {
+    fn check_close(&self, closure: Closure) -> Result<()> {
         let Sheet { headline, parts, .. } = self.sheet;
-        let mut has_pull = false;
         for note in &parts.evidence {
             let is_reported = std::cell::Cell::new(false);
             self.prover.require_fixes(note.evidence(), &|fault| {
@@ -181,26 +251,11 @@ impl Checker<'_> {
             if !support.can_close() && !is_reported.get() {
                 self.page.report(&note.place, uncited("the evidence"));
             }
-            has_pull |= support == Support::MergedPull || is_reported.get();
+            self.prover
+                .require_files(note.evidence(), &|fault| self.page.report(&note.place, fault))?;
         }
-        let contradiction =
-            |message: String, help: &str| self.fault(codes::VERDICT_CONTRADICTION, message, help);
         if closure == Closure::Invalid {
-            if !parts.claims.iter().any(|claim| claim.mark == ClaimStatus::Refuted) {
-                contradiction(
-                    "the issue is called Invalid, but no claim is Refuted".to_owned(),
-                    "only a Refuted central claim makes it so",
-                );
-            }
             return Ok(());
-        }
-        let (criteria, shown) = (Body::new(&issue.body).criteria().len(), parts.evidence.len());
-        if !has_pull && (1..criteria).contains(&shown) {
-            let message = format!(
-                "the issue has {criteria} acceptance criteria, and the evidence {}",
-                counted(shown, "line")
-            );
-            contradiction(message, "prove each; a goal that holds in part calls for an update");
         }
         let names = |target: &str| {
             headline.text.contains(target) && headline.text.contains("default branch")

@@ -42,7 +42,11 @@ pub fn trace(
             return Ok(None);
         };
         let report = |fault: Diagnostic| faults.report(fault.input("patterns"));
-        let hits = if grep.patterns.is_empty() { None } else { grep.run(git, commit, &report)? };
+        let hits = if grep.patterns.is_empty() {
+            None
+        } else {
+            grep.run(git, commit, &report)?.map(|found| found.hits)
+        };
         let recent = since.map(|since| git.log(commit, since, &grep.paths)).transpose()?;
         Ok(Some(IssueTrace { hits, recent }))
     })

@@ -1,5 +1,6 @@
 //! Reading an issue, a spec and a trace. Sections are known by name, never by number.
 
+mod criteria;
 mod decisions;
 mod design;
 mod entries;
@@ -12,6 +13,7 @@ mod scenarios;
 mod tests;
 mod topic;
 
+pub(crate) use criteria::acceptance_criteria;
 pub(super) use design::Design;
 pub(super) use entries::Entry;
 pub(super) use issue::Issue;

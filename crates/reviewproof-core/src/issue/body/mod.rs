@@ -4,6 +4,7 @@ mod execution;
 mod footer;
 mod rationale;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 pub(super) use execution::{Execution, Key};
@@ -13,6 +14,7 @@ pub(super) use rationale::{
     Stated, formula, number_after, rationale_line, write_rationale, yes_or_no,
 };
 
+use crate::conformance::acceptance_criteria;
 use crate::markdown::{self, Block, Item, Section, unescaped};
 
 pub(super) const CRITERIA: &str = "Acceptance criteria";
@@ -73,13 +75,15 @@ pub(super) fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
 
 /// A body up to its footer.
 pub(super) struct Body<'a> {
+    text: &'a str,
     blocks: Vec<Block<'a>>,
 }
 
 impl<'a> Body<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         let end = Footer::find(text).map_or(text.len(), |footer| footer.start);
-        Self { blocks: markdown::blocks(&text[..end]) }
+        let text = &text[..end];
+        Self { text, blocks: markdown::blocks(text) }
     }
 
     pub(super) fn section(&self, title: &str) -> Option<Section<'_, 'a>> {
@@ -91,10 +95,17 @@ impl<'a> Body<'a> {
         items(self.section(title).map_or(&[], |section| section.body))
     }
 
-    /// The acceptance criteria. What is nested under one belongs to it.
     pub(super) fn criteria(&self) -> Vec<String> {
-        let criteria = self.items_of(CRITERIA).filter(|item| item.depth == 0);
-        criteria.map(|item| unescaped(&item.whole_text()).into_owned()).collect()
+        acceptance_criteria(self.text).iter().map(|text| unescaped(text).into_owned()).collect()
+    }
+
+    /// The acceptance criteria that none of `statements` words.
+    pub(super) fn criteria_beyond<'s>(
+        &self,
+        statements: impl Iterator<Item = &'s str>,
+    ) -> Vec<String> {
+        let stated: HashSet<_> = statements.map(letters).collect();
+        self.criteria().into_iter().filter(|text| !stated.contains(&letters(text))).collect()
     }
 
     /// The text of each item that has a checkbox and is no acceptance criterion.
@@ -138,6 +149,6 @@ mod tests {
     fn criteria_need_no_checkbox_and_end_at_the_footer() {
         let body =
             "## Acceptance Criteria:\r\n- a\r\n  - detail\r\n1. [x] b\r\n\r\n---\r\nLLM: x\r\n- c";
-        assert_eq!(Body::new(body).criteria(), ["a", "b"]);
+        assert_eq!(Body::new(body).criteria(), ["a", "detail", "b"]);
     }
 }

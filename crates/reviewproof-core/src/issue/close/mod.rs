@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use replies::{Flow, Halt, Replies};
 
+use super::check::check_before_closing;
 use super::gh::{Snapshot, is_same_time};
 use super::pinned::Pinned;
 use super::sheet::{Closure, Headline, Page, Sheet};
@@ -99,10 +100,12 @@ pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<Is
             page.report(&sheet.headline.place, fault.help("leave the issue open"));
             return Ok(None);
         };
+        let issue = issue.flatten();
+        check_before_closing(git, &pinned, &page, &sheet, issue.as_ref())?;
         if faults.count() > 0 {
             return Ok(None);
         }
-        let read_at = issue.flatten().map(|issue| issue.updated_at).or(sheet
+        let read_at = issue.map(|issue| issue.updated_at).or(sheet
             .parts
             .read_at
             .clone()

@@ -202,7 +202,11 @@ impl Closer<'_> {
             faults.borrow_mut().extend((fault.severity == Severity::Error).then_some(fault))
         };
         for (grep, recorded) in &grounds.searches {
-            let hits = record(&grep.run(self.git, tip, &complain)?.unwrap_or_default());
+            let Some(found) = grep.run(self.git, tip, &complain)? else { continue };
+            if !found.has_files {
+                complain(grep.proves_nothing());
+            }
+            let hits = record(&found.hits);
             if !hits.is_subset(recorded) {
                 let message = format!(
                     "{} has new hits: {}",

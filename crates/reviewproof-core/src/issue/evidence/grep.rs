@@ -42,6 +42,13 @@ pub struct Grep {
     pub paths: Vec<String>,
 }
 
+/// What a search found.
+pub(in crate::issue) struct Searched {
+    pub(in crate::issue) hits: Vec<GrepHit>,
+    /// Whether its paths selected any file.
+    pub(in crate::issue) has_files: bool,
+}
+
 type SetFlag = fn(&mut Grep);
 
 /// Each flag's long name and letter. `-n` changes only how hits are printed.
@@ -84,7 +91,7 @@ impl Grep {
         git: &dyn IssueFacts,
         commit: &CommitId,
         complain: Complain<'_>,
-    ) -> Result<Option<Vec<GrepHit>>> {
+    ) -> Result<Option<Searched>> {
         let Ok(regex) = self.compile().map_err(|error| complain(unusable(error))) else {
             return Ok(None);
         };
@@ -104,7 +111,15 @@ impl Grep {
             let warning = Diagnostic::new(codes::SEARCH_WITHOUT_FILES, message);
             complain(warning.help("give paths from the repository's root"));
         }
-        Ok(Some(files.concat()))
+        Ok(Some(Searched { hits: files.concat(), has_files: !files.is_empty() }))
+    }
+
+    /// The fault of closing an issue on this search when it has read no file.
+    pub(in crate::issue) fn proves_nothing(&self) -> Diagnostic {
+        let message = format!("{} reads no file, so it is no evidence for closing", quoted(self));
+        Diagnostic::new(codes::CLAIM_UNCITED, message).help(
+            "give paths from the repository's root; for a path that is gone, search its parent",
+        )
     }
 
     /// Reads what follows `git grep` in a recorded command. Its revision is taken to be the baseline.

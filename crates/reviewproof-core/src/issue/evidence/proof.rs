@@ -13,6 +13,21 @@ use crate::text::printable_line;
 const HITS: &str = "hits at BASE:";
 /// `example.com:443` looks like a citation, and is none.
 const DOMAINS: &[&str] = &["com", "dev", "io", "local", "net", "org"];
+/// Names with no extension that can only mean a file.
+const FILE_NAMES: &[&str] = &[
+    "CODEOWNERS",
+    "Containerfile",
+    "Dockerfile",
+    "Gemfile",
+    "Jenkinsfile",
+    "Justfile",
+    "LICENSE",
+    "Makefile",
+    "Procfile",
+    "README",
+    "Rakefile",
+    "Vagrantfile",
+];
 
 /// The hits of a search by file and text, without line numbers or indentation.
 pub(in crate::issue) type Recorded = BTreeSet<(String, String)>;
@@ -20,7 +35,7 @@ pub(in crate::issue) type Recorded = BTreeSet<(String, String)>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::issue) enum Proof {
     Citation(Citation),
-    /// Something like `Makefile:3` or `retries:3`, which is a citation only if there is such a file.
+    /// Something like `configure:3` or `retries:3`, which is a citation only if there is such a file.
     Lookalike(Citation),
     Search(Result<Grep, ParseError>, Option<Recorded>),
     Pull(RepoName, u64),
@@ -140,7 +155,8 @@ fn kind_of(path: &str) -> fn(Citation) -> Proof {
     let has_extension = path.rsplit_once('.').is_some_and(|(_, extension)| {
         extension.starts_with(|c: char| c.is_ascii_alphabetic()) && !DOMAINS.contains(&extension)
     });
-    let is_path = (has_extension || path.contains('/')) && !path.contains(' ');
+    let is_path =
+        (has_extension || path.contains('/') || FILE_NAMES.contains(&path)) && !path.contains(' ');
     if is_path { Proof::Citation } else { Proof::Lookalike }
 }
 

@@ -1,7 +1,7 @@
 //! Holding proofs to the baseline.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::grep::unusable;
 use super::{Complain, Grep, Proof, Recorded, proofs, record};
@@ -39,6 +39,8 @@ pub(in crate::issue) struct Prover<'a> {
     resolvers: HashMap<&'a CommitId, Resolver<'a>>,
     standings: HashMap<String, PullStanding>,
     searches: RefCell<HashMap<Grep, Option<Recorded>>>,
+    /// The searches that have run and read no file.
+    fileless: RefCell<HashSet<Grep>>,
 }
 
 impl Support {
@@ -61,7 +63,8 @@ impl Prover<'_> {
         let resolvers = trees.iter().map(|(id, tree)| (*id, Resolver::new(&**tree))).collect();
         let pulls = pinned.baseline.pulls.iter().flatten();
         let standings = pulls.map(|pull| (pull.url.to_ascii_lowercase(), pull.standing)).collect();
-        check(&Prover { git, pinned, resolvers, standings, searches: RefCell::default() })
+        let (searches, fileless) = Default::default();
+        check(&Prover { git, pinned, resolvers, standings, searches, fileless })
     }
 
     /// The pinned commit that `word` names.
@@ -93,7 +96,11 @@ impl Prover<'_> {
         if let Some(known) = self.searches.borrow().get(grep) {
             return Ok(known.clone());
         }
-        let hits = grep.run(self.git, commit, complain)?.map(|hits| record(&hits));
+        let found = grep.run(self.git, commit, complain)?;
+        if found.as_ref().is_some_and(|found| !found.has_files) {
+            self.fileless.borrow_mut().insert(grep.clone());
+        }
+        let hits = found.map(|found| record(&found.hits));
         self.searches.borrow_mut().insert(grep.clone(), hits.clone());
         Ok(hits)
     }
@@ -135,6 +142,18 @@ impl Prover<'_> {
                 self.not_a_fix(&repo, number).into_iter().for_each(complain);
             }
         }
+    }
+
+    /// Reports each search that reads no file, in evidence for closing that has been checked.
+    pub(in crate::issue) fn require_files(&self, text: &str, complain: Complain<'_>) -> Result<()> {
+        for proof in proofs(text) {
+            let Proof::Search(Ok(grep), _) = proof else { continue };
+            self.search(&grep, &drop)?;
+            if self.fileless.borrow().contains(&grep) {
+                complain(grep.proves_nothing());
+            }
+        }
+        Ok(())
     }
 
     pub(in crate::issue) fn check_at(

@@ -1,11 +1,9 @@
 //! The bar for recommending that an issue be closed.
 
-use std::collections::HashSet;
-
 use super::judgement::Closing;
 use super::statement::Proved;
 use super::{Case, UpdateReason};
-use crate::issue::body::{Body, letters};
+use crate::issue::body::Body;
 use crate::issue::gh::Snapshot;
 use crate::issue::sheet::{ClaimStatus, Closure, Headline, Note};
 use crate::markdown::{code_span, inline};
@@ -40,7 +38,9 @@ impl Case<'_, '_> {
         };
         self.parts.evidence = evidence.into_iter().map(|line| Note::new((), line)).collect();
         for note in &self.parts.evidence {
-            self.prover.require_fixes(note.evidence(), &|fault| closing.node.report(fault));
+            let complain = |fault| closing.node.report(fault);
+            self.prover.require_fixes(note.evidence(), &complain);
+            self.prover.require_files(note.evidence(), &complain)?;
         }
         let mut reason = inline(closing.value.reason);
         if let Some(target) = self.prover.pinned.target() {
@@ -78,10 +78,8 @@ impl Case<'_, '_> {
                 false => "there are no `criteria`, no `pull` and no `proposal_depends`".to_owned(),
             });
         }
-        let proved: HashSet<_> =
-            closing.criteria.iter().map(|criterion| letters(criterion.text)).collect();
-        let mut wanted = Body::new(&issue.body).criteria();
-        wanted.retain(|criterion| !proved.contains(&letters(criterion)));
+        let proved = closing.criteria.iter().map(|criterion| criterion.text);
+        let wanted = Body::new(&issue.body).criteria_beyond(proved);
         if wanted.is_empty() {
             Ok(evidence)
         } else {

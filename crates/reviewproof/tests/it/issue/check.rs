@@ -26,8 +26,8 @@ Concerns:
 **#7: Close issue? Yes — Completed** — both criteria hold
 Baseline: SHORT
 Evidence:
-- Prices are summed — src/cart.js:4
-- No call is left — search `git grep -n 'let sum' "$BASE" -- src`; hits at BASE: src/cart.js: let sum = 0;
+- Totals sum prices — src/cart.js:4
+- No `legacy` call is left — search `git grep -n 'let sum' "$BASE" -- src`; hits at BASE: src/cart.js: let sum = 0;
 → Recommend "close issue" to close it with the evidence above; or "work on issue" to build as-is.
 "#;
 
@@ -86,23 +86,43 @@ fn each_contradiction_in_a_review_is_reported() {
             ("item.price", "item.count", &["quotation-absent"]),
             ("cart.js:1-7", "cart.js:1-70", &["cited-line-missing"]),
             ("src/cart.js:4 ", "", &["claim-uncited"]),
+            ("one file", "Dockerfile:99", &["cited-file-missing"]),
+            ("one file", "retries:99", &[]),
         ],
     );
 }
 
 #[test]
 fn each_contradiction_in_a_close_verdict_is_reported() {
-    let first = "summed — src/cart.js:4";
+    let first = "prices — src/cart.js:4";
     check_edits(
         CLOSE,
         &[
             ("src/cart.js: let sum = 0;", "none", &["search-hits-differ"]),
             ("; hits at BASE: src/cart.js: let sum = 0;", "", &["verdict-layout"]),
             ("grep -n", "grep -nP", &["unusable-search"]),
-            ("- Prices are summed — src/cart.js:4\n", "", &["verdict-contradiction"]),
-            (first, "summed — the issue says so", &["claim-uncited"]),
-            (first, "summed — [#3](https://github.com/example/shop/pull/3)", &[]),
-            (first, "summed — https://github.com/example/shop/pull/4", &["pull-not-a-fix"]),
+            ("- Totals sum prices — src/cart.js:4\n", "", &["verdict-contradiction"]),
+            ("No `legacy` call is left", "Totals sum prices", &["verdict-contradiction"]),
+            ("No `legacy` call is left", "Something else", &["verdict-contradiction"]),
+            ("Totals sum prices", "Totals — sum prices", &[]),
+            (
+                "Totals sum prices — src/cart.js:4",
+                "All of it — https://github.com/example/shop/pull/3",
+                &[],
+            ),
+            (
+                "src/cart.js:4\n- No `legacy` call is left",
+                "https://github.com/example/shop/pull/3\n- Something else",
+                &["verdict-contradiction"],
+            ),
+            (
+                "src`; hits at BASE: src/cart.js: let sum = 0;",
+                "scr`; hits at BASE: none",
+                &["claim-uncited", "search-without-files"],
+            ),
+            (first, "prices — the issue says so", &["claim-uncited"]),
+            (first, "prices — [#3](https://github.com/example/shop/pull/3)", &[]),
+            (first, "prices — https://github.com/example/shop/pull/4", &["pull-not-a-fix"]),
             ("Completed", "Invalid", &["verdict-contradiction"]),
             ("Baseline: SHORT\n", "", &["verdict-layout"]),
         ],

@@ -211,14 +211,38 @@ fn a_relayed_verdict_is_held_to_its_own_baseline_and_citations() {
     assert_eq!(indented, relayed("", ""));
     assert_eq!(relayed("Issue updatedAt", "Read"), "| missing-argument");
     assert_eq!(relayed("Baseline: ", "Baseline: main "), "read-state | unknown-revision");
-    assert_eq!(
-        relayed("item.price`", "item.count`"),
-        "read-state fetch read-tip | quotation-absent"
-    );
-    assert_eq!(relayed("`src/cart.js:4` reads", ""), "read-state | claim-uncited");
+    assert_eq!(relayed("item.price`", "item.count`"), "| quotation-absent");
+    assert_eq!(relayed("`src/cart.js:4` reads", ""), "| claim-uncited");
     assert_eq!(Closing::new(json!({})).steps(json!({})), "| verdict-contradiction");
 
     let skipping =
         with(closing.request.clone(), json!({"replies": [{"step": "close", "status": 0}]}));
     assert_eq!(codes(&call(&closing.shop, "close", skipping)), ["invalid-argument"]);
+}
+
+#[test]
+fn a_verdict_that_check_refuses_closes_nothing() {
+    let closing = Closing::new(completed());
+    let verdict = closing.request["verdict"].as_str().unwrap();
+    let second = verdict.lines().find(|line| line.starts_with("- No legacy")).unwrap();
+    let edited = |from: &str, to: &str, baseline: &Value| {
+        let changes = json!({"verdict": verdict.replace(from, to), "baseline": baseline});
+        closing.attempt(changes, json!({})).0
+    };
+    let mistyped =
+        "- No legacy call is left — search `git grep legacy BASE -- scr`; hits at BASE: none";
+    let own = &closing.request["baseline"];
+    assert_eq!(edited(second, "", own), "| verdict-contradiction");
+    assert_eq!(edited(second, mistyped, own), "| claim-uncited search-without-files");
+    assert_eq!(
+        edited("counts — src/cart.js:4", "counts — src/cart.js:99", own),
+        "| cited-line-missing"
+    );
+
+    closing.shop.commit(&[("README.md", "Elsewhere\n")]);
+    closing.shop.git(&["update-ref", "refs/remotes/origin/main", "main"]);
+    let later = pin(&closing.shop, json!({}));
+    assert_eq!(edited("", "", &later), "read-state fetch read-tip close read-back comment |");
+    assert_eq!(edited(second, "", &later), "| verdict-contradiction");
+    assert_eq!(edited(second, mistyped, &later), "read-state fetch read-tip | claim-uncited");
 }

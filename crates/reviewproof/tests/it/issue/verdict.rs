@@ -363,3 +363,41 @@ fn no_text_can_forge_a_line_of_the_verdict() {
         (&json!("update"), &json!(false))
     );
 }
+
+#[test]
+fn every_criterion_must_be_proved_however_the_issue_sets_it_out() {
+    let shop = Scratch::sample();
+    let baseline = pin(&shop, json!({}));
+    let mut in_part = with(completed(), json!({"edits": ["Say what is left."]}));
+    in_part["close"]["criteria"].as_array_mut().unwrap().pop();
+    let titles = [
+        "## Acceptance criteria",
+        "Acceptance criteria:",
+        "**Acceptance criteria**",
+        "## Definition of done",
+    ];
+    let layouts = ["- ①\n- ②", "- ①\n  - ②", "- The cart:\n  - [ ] ①\n  - [ ] ②", "①.\n\n②."];
+    for (title, layout) in titles.into_iter().flat_map(|title| layouts.map(|it| (title, it))) {
+        let list = layout.replace('①', "Totals sum prices").replace('②', "No legacy call is left");
+        let body = format!("{RATIONALE}\n\n{title}\n{list}\n\n## Notes\n- Not a criterion\n");
+        let issue = snapshot("[C33] x", &body);
+        let verdict = sound(&shop, &baseline, &issue, in_part.clone());
+        assert_eq!(codes(&verdict), ["work-remains"], "{body}");
+        let verdict = result(sound(&shop, &baseline, &issue, completed()));
+        assert_eq!(verdict["decision"], "completed", "{body}");
+    }
+}
+
+#[test]
+fn a_search_that_reads_no_file_closes_nothing() {
+    let shop = Scratch::sample();
+    let baseline = pin(&shop, json!({}));
+    let search = json!({"search": "legacy", "paths": ["scr"]});
+    let mut done = completed();
+    done["close"]["criteria"][1]["evidence"] = search.clone();
+    let invalid = json!({"claims": [claim("refuted", search)], "close": {"reason": "It is not so", "proposal_depends": true}});
+    for case in [done, invalid] {
+        let report = decide(&shop, &baseline, &issue(), case);
+        assert_eq!(codes(&report), ["claim-uncited", "search-without-files"]);
+    }
+}
