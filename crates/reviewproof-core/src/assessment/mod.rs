@@ -13,6 +13,7 @@ mod locate;
 mod outline;
 mod pick;
 mod record;
+mod regions;
 mod replies;
 mod risks;
 mod schema;

@@ -12,6 +12,8 @@ use crate::{Diagnostic, Document, Result, codes};
 
 /// The keys under which a reply may wrap what it is about.
 const WRAPPERS: &[&str] = &["result", "structuredContent", "data"];
+/// The keys by which the result of a tool call says that it failed.
+const ERROR_FLAGS: &[&str] = &["isError", "is_error"];
 
 /// What the server says of one assessment, as JSON: bare, or as the result of an MCP tool call.
 #[derive(Clone, Copy, Debug)]
@@ -70,10 +72,10 @@ fn read_reply<T>(
     read: impl Fn(Node<'_>) -> Option<T>,
 ) -> Result<Option<T>> {
     let read_inner = |source: Source<'_>| {
-        json::read_lenient(source, |json| Ok(json.root().map(unwrapped).and_then(&read)))
+        json::read_lenient(source, |json| Ok(json.root().and_then(unwrapped).and_then(&read)))
     };
     json::read_lenient(document.open(input, faults), |json| {
-        let Some(reply) = json.root().map(unwrapped) else { return Ok(None) };
+        let Some(reply) = json.root().and_then(unwrapped) else { return Ok(None) };
         let content = reply.get("content").and_then(|content| content.children().next());
         match content.and_then(|content| content.get("text")?.as_str()) {
             Some(text) => read_inner(Document::new(text).open(input, faults)),
@@ -82,9 +84,17 @@ fn read_reply<T>(
     })
 }
 
-fn unwrapped(reply: Node<'_>) -> Node<'_> {
+/// What `reply` wraps, unless it or a wrapper in it says that the call failed.
+fn unwrapped(reply: Node<'_>) -> Option<Node<'_>> {
+    let is_set = |flag: &Node<'_>| !matches!(flag.value(), Value::Null | Value::Bool(false));
+    if let Some(flag) = ERROR_FLAGS.iter().find_map(|key| reply.get(key).filter(is_set)) {
+        let fault =
+            Diagnostic::new(codes::ASSESSMENT_MALFORMED, "the reply says that the call failed");
+        flag.report(fault.help("call the server again, and give a reply that is no error"));
+        return None;
+    }
     let inner = WRAPPERS.iter().find_map(|key| reply.get(key).filter(|it| it.is_object()));
-    inner.map_or(reply, unwrapped)
+    inner.map_or(Some(reply), unwrapped)
 }
 
 /// The first of `keys` that holds a text or a number.

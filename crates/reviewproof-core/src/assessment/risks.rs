@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::outline::{Entry, Page, Part, is_nothing, parts, plain};
+use super::regions::{Region, ids, is_risk, looks_like_risk, ranked_block, regions};
 use crate::document::Source;
 use crate::markdown::{self, Block};
 use crate::text::{listed, quoted};
@@ -186,56 +187,6 @@ fn stated_states(header: &[Part<'_, '_>]) -> Vec<(std::ops::Range<usize>, String
     lines.filter_map(state).collect()
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Region {
-    List(RiskKind),
-    /// Free text from the server.
-    Failures,
-    Other,
-}
-
-/// The region of each part. The failures may hold any heading, so only a list that has not been
-/// seen yet ends them.
-fn regions(parts: &[Part<'_, '_>]) -> Vec<Region> {
-    let mut seen = HashSet::new();
-    let mut region = Region::Other;
-    let next = |part: &Part<'_, '_>| {
-        if part.level() <= 2 && (region == Region::Failures || ids(part).next().is_none()) {
-            let list = [("risks", RiskKind::Risk), ("abuse cases", RiskKind::AbuseCase)]
-                .into_iter()
-                .find_map(|(title, kind)| part.is_titled(title).then_some(kind));
-            region = match list {
-                Some(kind) if seen.insert(kind) || region != Region::Failures => Region::List(kind),
-                _ if region == Region::Failures => region,
-                _ if part.is_titled("partial failures") => Region::Failures,
-                _ => Region::Other,
-            };
-        }
-        region
-    };
-    parts.iter().map(next).collect()
-}
-
-fn ids<'p, 'b, 'a>(part: &'p Part<'b, 'a>) -> impl Iterator<Item = &'p Entry<'b, 'a>> {
-    part.entries.iter().filter(|entry| entry.field.is("risk_id") || entry.field.is("abuse_case_id"))
-}
-
-fn is_risk(part: &Part<'_, '_>, region: Region) -> bool {
-    let has_risk_fields = || {
-        ["rationale", "confidence", "severity", "validation_hints", "recommended_mitigation"]
-            .iter()
-            .any(|key| part.entry(key).is_some())
-    };
-    let looks_like_one =
-        || has_risk_fields() || RiskKind::of_title(part.title()).0 == RiskKind::AbuseCase;
-    match region {
-        Region::Failures => false,
-        _ if ids(part).next().is_some() => true,
-        Region::List(_) => part.level() > 2,
-        Region::Other => part.level() > 2 && looks_like_one(),
-    }
-}
-
 fn read_risks(page: Page<'_>, placed: &[(&Part<'_, '_>, Region)]) -> Vec<AssessedRisk> {
     let (mut risks, mut seen) = (Vec::new(), HashSet::new());
     let mut rest = placed;
@@ -246,6 +197,8 @@ fn read_risks(page: Page<'_>, placed: &[(&Part<'_, '_>, Region)]) -> Vec<Assesse
             let has_no_blocks = after.first().is_none_or(|(next, _)| !is_deeper(next));
             if matches!(region, Region::List(_)) && has_no_blocks {
                 refuse_other_layouts(page, part);
+            } else if let Some(block) = ranked_block(part).filter(|_| *region != Region::Failures) {
+                page.report(block.line().span(), without_heading());
             }
             continue;
         }
@@ -256,7 +209,7 @@ fn read_risks(page: Page<'_>, placed: &[(&Part<'_, '_>, Region)]) -> Vec<Assesse
         }
         // A subheading, such as `#### Notes`, is part of its risk.
         let is_own = |(next, _): &&(&Part<'_, '_>, Region)| {
-            part.level() > 2 && is_deeper(next) && !is_risk(next, Region::Other)
+            part.level() > 2 && is_deeper(next) && !looks_like_risk(next)
         };
         rest = &after[after.iter().take_while(is_own).count()..];
         let Some(risk) = read_risk(page, part, *region) else { continue };
@@ -284,7 +237,7 @@ fn refuse_other_layouts(page: Page<'_>, part: &Part<'_, '_>) {
         Block::Prose(line) | Block::Fenced(line) => line.text.trim_start().starts_with("##"),
         Block::Heading(_) => false,
     });
-    if let Some(block) = listed {
+    if let Some(block) = listed.or_else(|| ranked_block(part)) {
         page.report(block.line().span(), without_heading());
     }
 }

@@ -205,3 +205,51 @@ fn faulty_replies_write_nothing() {
         assert!(memory.files.borrow().is_empty());
     }
 }
+
+#[test]
+fn a_reply_that_is_an_error_is_not_an_empty_list() {
+    let completed = json!({"state": "completed"});
+    let content = |text: &str| json!([{"type": "text", "text": text}]);
+    let failed = json!({"isError": true, "content": content("[]")});
+    let cases = [
+        (completed.clone(), failed.clone()),
+        (completed.clone(), json!({"result": failed})),
+        (completed.clone(), json!({"is_error": true, "structuredContent": {"items": []}})),
+        (completed.clone(), json!({"content": content(r#"{"isError": true, "items": []}"#)})),
+        (json!({"isError": true, "data": completed}), json!([])),
+    ];
+    for (details, requirements) in cases {
+        let memory = Memory::default();
+        assert_eq!(codes_of(&fetch(&memory, &details, &requirements)), ["assessment-malformed"]);
+        assert!(memory.files.borrow().is_empty());
+    }
+    let empty = json!({"isError": false, "content": content("[]")});
+    assert!(fetch(&Memory::default(), &completed, &empty).ok);
+}
+
+#[test]
+fn a_risk_under_another_heading_is_never_passed_over() {
+    let with =
+        |rest| Memory::with(&format!("# Seezo Assessment — A\n- **state**: completed\n{rest}"));
+    let cases = [
+        ("## Identified risks\n### SQL injection (high)\nIt is joined.", "assessment-stale"),
+        ("## Findings\n### SQL injection\n- **state**: open", "assessment-stale"),
+        ("## Security Requirements\n### SQL injection\n- **id**: r1", "assessment-stale"),
+        ("## Risks\n### A\n- **risk_id**: 1\n## Other risks\n### B", "assessment-stale"),
+        ("## Risks\n### A\n- **risk_id**: 1\n#### B (low)", "assessment-stale"),
+        ("## To mend\n### SQL injection", "assessment-stale"),
+        ("## Summary\n### SQL injection (high)", "assessment-stale"),
+        ("## SQL injection (high)", "assessment-stale"),
+        ("## SQL injection\n- **state**: open", "assessment-stale"),
+        ("## Findings\n- SQL injection", "assessment-malformed"),
+        ("## To mend\n- SQL injection (high)", "assessment-malformed"),
+        ("## To mend\n|Title|Severity|\n|-|-|\n|A|high|", "assessment-malformed"),
+    ];
+    for (rest, code) in cases {
+        assert_eq!(codes_of(&with(rest).status()), [code], "{rest}");
+        assert!(!with(rest).summary(&[]).ok);
+    }
+    let read = with("## Findings\n### A (high)\n- **risk_id**: 1\n- **state**: open").status();
+    assert_eq!(result(&read)["pending"], json!(["1"]));
+    assert!(with("## Scope\n### Included\n- Login\n## Findings\nNone.").summary(&[]).ok);
+}
