@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::file_roles::inline_tests;
 use super::plan::Requirements;
@@ -11,7 +12,7 @@ use crate::citation::{Absence, Citation, FileText, Lines, Resolution};
 use crate::git::{Edit, FileStatus, Hunk};
 use crate::json::{At, List, Node, Object};
 use crate::text::{counted, quoted};
-use crate::{Diagnostic, Error, Result, codes};
+use crate::{Diagnostic, Document, Error, Result, codes};
 
 /// The evidence that one entry of a judgement offers.
 pub(super) struct Claim<'a> {
@@ -55,9 +56,17 @@ impl Edited {
     }
 }
 
-fn overlaps(runs: &[Range<u64>], lines: Lines) -> bool {
-    let next = runs.get(runs.partition_point(|run| run.end <= lines.start()));
-    next.is_some_and(|run| run.start <= lines.end())
+/// The parts of `runs` that lie within `lines`.
+fn overlap(runs: &[Range<u64>], lines: Lines) -> impl Iterator<Item = Lines> {
+    let later = &runs[runs.partition_point(|run| run.end <= lines.start())..];
+    let within = later.iter().take_while(move |run| run.start <= lines.end());
+    within.filter_map(move |run| {
+        Lines::new(run.start.max(lines.start()), lines.end().min(run.end - 1))
+    })
+}
+
+fn is_blank(text: &FileText, lines: Lines) -> bool {
+    text.slice(lines).trim_start().is_empty()
 }
 
 pub(super) struct Evidence<'a> {
@@ -152,7 +161,9 @@ impl<'a> Evidence<'a> {
             return Ok(None);
         };
         let is_removed = change.file(path).map_or(Some(false), |file| match found.lines {
-            Some(lines) => self.edited.get(&*file.path).map(|it| overlaps(&it.deleted, lines)),
+            Some(lines) => {
+                self.edited.get(&*file.path).map(|it| overlap(&it.deleted, lines).next().is_some())
+            }
             None => Some(file.status == FileStatus::Removed || file.path != *path),
         });
         if is_removed.or_else(|| self.report_unseen(cited)) == Some(false) {
@@ -163,15 +174,49 @@ impl<'a> Evidence<'a> {
         Ok((is_removed == Some(true)).then_some(found))
     }
 
-    /// Whether `citation` has an added line, if that is known. A file with no lines to cite, such
-    /// as an image, counts as a whole.
-    fn is_changed(&self, citation: &Citation) -> Option<bool> {
-        let Some(file) = self.inputs.change.file(&citation.path) else { return Some(false) };
-        let Edited { deleted, added } = self.edited.get(&*file.path)?;
-        Some(match citation.lines {
-            Some(lines) => overlaps(added, lines),
+    /// Whether `citation` has an added line that is not blank, if that is known. A file with no
+    /// lines to cite, such as an image, counts as a whole.
+    fn is_changed(&self, citation: &Citation) -> Result<Option<bool>> {
+        let Some(file) = self.inputs.change.file(&citation.path) else { return Ok(Some(false)) };
+        let Some(Edited { deleted, added }) = self.edited.get(&*file.path) else { return Ok(None) };
+        Ok(Some(match citation.lines {
+            Some(lines) => {
+                let text = self.inputs.change.new_text(&file.path)?;
+                text.is_some_and(|text| overlap(added, lines).any(|it| !is_blank(&text, it)))
+            }
             None => deleted.is_empty() && added.is_empty() && file.previous_path.is_none(),
-        })
+        }))
+    }
+
+    /// Those of `citations` that can prove something, where `text_of` gives a file's text.
+    fn proofs<'c>(
+        &self,
+        citations: &'c [Citation],
+        text_of: impl Fn(&str) -> Result<Option<Rc<FileText>>>,
+    ) -> Result<Vec<&'c Citation>> {
+        let mut proofs = Vec::new();
+        for cited in citations {
+            let Some(text) = text_of(&cited.path)? else { continue };
+            let says_nothing = cited.lines.is_some_and(|lines| is_blank(&text, lines));
+            if !says_nothing && !self.states_the_goal(&cited.path, &text) {
+                proofs.push(cited);
+            }
+        }
+        Ok(proofs)
+    }
+
+    /// Whether a file is the issue, the spec or the trace, whose boxes and statuses prove nothing.
+    /// One that was given by another path, or by none, is known by its content.
+    fn states_the_goal(&self, path: &str, text: &FileText) -> bool {
+        let ConformanceInputs { issue, spec, trace, .. } = *self.inputs;
+        let is_same = |given: &Document| {
+            given.path().is_some_and(|it| it.trim_start_matches("./") == path)
+                || given.bytes().is_some_and(|it| {
+                    it.trim_ascii_end() == text.text().as_bytes().trim_ascii_end()
+                })
+        };
+        self.plan.design_paths().any(|it| it == path)
+            || [Some(issue), spec, trace].into_iter().flatten().any(is_same)
     }
 
     fn is_test(&self, Citation { path, lines, .. }: &Citation) -> Result<bool> {
@@ -194,16 +239,14 @@ impl<'a> Evidence<'a> {
         citations: &[Citation],
         removed: &[Citation],
     ) -> Result<Option<Diagnostic>> {
-        // The spec and the trace state what is wanted, and their boxes and statuses prove nothing.
-        let is_evidence = |cited: &&Citation| self.plan.design_paths().all(|it| it != cited.path);
-        let citations: Vec<_> = citations.iter().filter(is_evidence).collect();
-        let removes = removed.iter().any(|cited| is_evidence(&cited));
+        let change = self.inputs.change;
+        let citations = self.proofs(citations, |path| change.new_text(path))?;
+        let removes = !self.proofs(removed, |path| change.old_text(path))?.is_empty();
         let lacks = |code, what: &str, help: &str| {
             Some(Diagnostic::new(code, format!("this {kind} is met, but cites {what}")).help(help))
         };
         if citations.is_empty() && !removes {
-            let help =
-                "add `citations`, such as `src/cart.js:12-20`; the spec and the trace do not count";
+            let help = "add `citations`, such as `src/cart.js:12-20`; blank lines, the issue, the spec and the trace do not count";
             return Ok(lacks(codes::MET_WITHOUT_CITATION, "no code", help));
         }
         if kind == ConformanceItemKind::Scenario {
@@ -212,7 +255,7 @@ impl<'a> Evidence<'a> {
             let has_test = tests?.contains(&true);
             return Ok(lacks(codes::NO_TEST_CITED, "no test file", help).filter(|_| !has_test));
         }
-        let changed: Vec<_> = citations.iter().map(|cited| self.is_changed(cited)).collect();
+        let changed = citations.iter().map(|it| self.is_changed(it)).collect::<Result<Vec<_>>>()?;
         let needs_change = kind == ConformanceItemKind::Criterion && !claim.already_satisfied;
         if !needs_change || removes || changed.contains(&Some(true)) {
             return Ok(None);

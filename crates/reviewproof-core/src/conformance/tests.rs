@@ -257,3 +257,21 @@ fn test_files_are_known_by_convention() {
         [tests, logic, docs]
     );
 }
+
+#[test]
+fn a_blank_line_and_the_issue_itself_prove_nothing() {
+    let issue = "## Acceptance criteria\n- a\n";
+    let spaced = "--- a/a.js\n+++ b/a.js\n@@ -1,3 +1,3 @@\n before\n+  \n between\n-\n";
+    let diff = spaced.to_owned() + &added("ISSUE.md", issue) + &added("b.js", "\nnew");
+    let cases: [(_, _, &[_]); 5] = [
+        ("citations", "a.js:2", &["met-without-citation"]),
+        ("removed", "a.js:3", &["met-without-citation"]),
+        ("citations", "ISSUE.md:2", &["met-without-citation"]),
+        ("citations", "a.js:1-3", &["no-changed-line-cited"]),
+        ("citations", "b.js:1-2", &[]),
+    ];
+    for (key, cited, expected) in cases {
+        let item = json!({"id": ids(issue, &diff)[0], "status": "met", key: [cited]});
+        assert_eq!(codes(&judge(issue, &diff, &json!({"items": [item]}))), expected, "{cited}");
+    }
+}

@@ -1,7 +1,8 @@
 //! A spec or a trace. Their templates share sections, and real files mix them, so one reader has both.
 
+use super::containers::unpacked;
 use super::decisions::{Decision, decisions};
-use super::entries::{Entry, entries, values_of};
+use super::entries::{Entry, entries, required, values_of};
 use super::paths::{cited_files, mapped_files};
 use super::planned_tests::{TestEntry, planned_tests};
 use super::scenarios::{Scenario, scenario_sections, transformations};
@@ -28,8 +29,9 @@ pub(crate) struct Design {
 impl Design {
     pub(crate) fn parse(text: &str) -> Self {
         let text = with_line_feeds(text);
-        let blocks = without_indices(&blocks(&text));
+        let blocks = without_indices(&unpacked(blocks(&text)));
         let listed = |topic| about(&blocks, topic).flat_map(|part| entries(part.body)).collect();
+        let asked = |topic| about(&blocks, topic).flat_map(|part| required(part.body)).collect();
 
         let sections = scenario_sections(&blocks);
         let scenario_at = |line: u32| {
@@ -44,8 +46,8 @@ impl Design {
             (test, scenario)
         });
         Self {
-            criteria: listed(Topic::Criteria),
-            tasks: listed(Topic::Tasks),
+            criteria: asked(Topic::Criteria),
+            tasks: asked(Topic::Tasks),
             decisions: decisions(&blocks),
             trade_offs: trade_offs(&blocks),
             scenarios: match &sections[..] {

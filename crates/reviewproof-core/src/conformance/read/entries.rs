@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::pasted::looks_like_label;
 use super::topic::{Topic, folded, is_named, labelled};
 use crate::markdown::{Block, Item, Line, Row, Table, one_line};
 
@@ -34,12 +35,32 @@ impl Entry {
 
 /// The entries of `body`. Under each subheading, prose counts only where there is no list or table.
 pub(super) fn entries(body: &[Block<'_>]) -> Vec<Entry> {
+    entries_with(body, listed)
+}
+
+/// The entries of a section of requirements, where a paragraph beside a list is one too.
+pub(super) fn required(body: &[Block<'_>]) -> Vec<Entry> {
+    entries_with(body, |group| {
+        let mut entries = listed(group);
+        if let Some(first) = entries.first().map(|entry| entry.line) {
+            let is_footer = |it: &Block<'_>| it.line().is_rule() && it.line().number > first;
+            let prose = group.iter().filter(|block| matches!(block, Block::Prose(_)));
+            let prose = prose.take_while(|block| !is_footer(block));
+            let stated = prose.filter(|it| !looks_like_label(it) && !it.line().is_rule());
+            entries.extend(sentences(&stated.cloned().collect::<Vec<_>>()));
+            entries.sort_by_key(|entry| entry.line);
+        }
+        entries
+    })
+}
+
+fn entries_with(body: &[Block<'_>], listed: fn(&[Block<'_>]) -> Vec<Entry>) -> Vec<Entry> {
     let mut entries = Vec::new();
     for group in subsections(body) {
         let listed = listed(group);
         match group {
             _ if !listed.is_empty() => entries.extend(listed),
-            [Block::Heading(heading), rest @ ..] => {
+            [Block::Heading(heading), rest @ ..] if !heading.title.is_empty() => {
                 let mut entry = Entry::new(heading.title, heading.line);
                 sentences(rest).iter().for_each(|sentence| entry.append(": ", &sentence.text));
                 entries.push(entry);

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::entries::{Entry, entries};
+use super::containers::unpacked;
+use super::entries::{Entry, required};
 use super::pasted;
 use super::topic::{Part, Topic, parts};
 use crate::conformance::ConformanceItemKind;
@@ -68,7 +69,7 @@ impl Issue {
 
     pub(super) fn parse(title: Option<&str>, body: &str) -> Self {
         let markdown = pasted::as_markdown(body);
-        let blocks = blocks(&markdown);
+        let blocks = unpacked(blocks(&markdown));
         let title = one_line(&shortened(title.unwrap_or_else(|| first_line(&blocks)), TITLE_CHARS));
         let blocks = pasted::with_labels_as_headings(blocks);
         let parts = parts(&blocks, |heading| {
@@ -111,8 +112,8 @@ fn requirements(part: &Part<'_, '_, Topic>) -> Vec<(ConformanceItemKind, Entry)>
     };
     let (kind, found) = match part.kind {
         Some(Topic::Excluded) => return Vec::new(),
-        Some(Topic::Criteria) => (ConformanceItemKind::Criterion, entries(part.body)),
-        Some(Topic::Tasks) => (ConformanceItemKind::Task, entries(part.body)),
+        Some(Topic::Criteria) => (ConformanceItemKind::Criterion, required(part.body)),
+        Some(Topic::Tasks) => (ConformanceItemKind::Task, required(part.body)),
         _ => (ConformanceItemKind::Task, part.body.iter().filter_map(checkbox).collect()),
     };
     found.into_iter().filter(Entry::says_something).map(|entry| (kind, entry)).collect()

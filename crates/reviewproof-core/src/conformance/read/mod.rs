@@ -1,5 +1,6 @@
 //! Reading an issue, a spec and a trace. Sections are known by name, never by number.
 
+mod containers;
 mod criteria;
 mod decisions;
 mod design;

@@ -114,7 +114,8 @@ impl<'a> Label<'a> {
         };
         let (title, value) = labelled(text).unwrap_or((text, ""));
         let value = Some(value).filter(|value| value.contains(char::is_alphanumeric));
-        let label = Self { topic: Topic::named(title)?, title, value };
+        let qualified = || Topic::qualified(title).filter(|_| looks_like_label(block));
+        let label = Self { topic: Topic::named(title).or_else(qualified)?, title, value };
         let is_label = match label.topic {
             Topic::AsIs | Topic::ToBe => !is_item || label.is_literal(),
             Topic::Criteria | Topic::Tasks | Topic::Excluded => !is_item,
@@ -138,7 +139,7 @@ impl<'a> Label<'a> {
     }
 }
 
-fn looks_like_label(block: &Block<'_>) -> bool {
+pub(super) fn looks_like_label(block: &Block<'_>) -> bool {
     let Block::Prose(line) = block else { return false };
     let text = line.text.trim();
     let is_bold = text.starts_with("**") && text.ends_with("**");

@@ -1,7 +1,7 @@
 //! Scenarios, with the flow and the transformations of each.
 
 use super::entries::{Entry, entries, text_of, values_of};
-use super::topic::{Topic, about, labelled};
+use super::topic::{Topic, about, folded, labelled};
 use crate::markdown::{Block, Heading, Section, sections};
 use crate::text::shortened;
 
@@ -16,7 +16,7 @@ pub(crate) struct Scenario {
     pub(crate) transformations: Vec<Entry>,
 }
 
-/// The key of the `Scenario 2`, `S2`, `M1-S2` or `T2` that starts `text`, and the rest.
+/// The key of the `Scenario 2`, `Scenario B`, `S2`, `M1-S2` or `T2` that starts `text`, and the rest.
 pub(super) fn numbered(text: &str) -> Option<(String, &str)> {
     fn number<'a>(text: &'a str, words: &[&str]) -> Option<(&'a str, &'a str)> {
         let rest = words.iter().find_map(|word| {
@@ -24,11 +24,14 @@ pub(super) fn numbered(text: &str) -> Option<(String, &str)> {
             start.eq_ignore_ascii_case(word).then_some(rest)
         })?;
         let end = rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(rest.len());
-        rest.starts_with(|c: char| c.is_ascii_digit()).then(|| rest.split_at(end))
+        let is_letter = end == 1 && text[..text.len() - rest.len()].ends_with(' ');
+        let starts_key = |c: char| c.is_ascii_digit() || (is_letter && c.is_ascii_uppercase());
+        rest.starts_with(starts_key).then(|| rest.split_at(end))
     }
     const WORDS: &[&str] = &["scenario #", "scenario s", "scenario ", "시나리오 ", "s-", "s", "t"];
 
-    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    // The number of its section may come first.
+    let text = text.trim_start_matches(|c: char| !c.is_alphabetic());
     let milestone = number(text, &["m"]).and_then(|(it, rest)| Some((it, rest.strip_prefix('-')?)));
     let (number, rest) = number(milestone.map_or(text, |(_, rest)| rest), WORDS)?;
     let key =
@@ -45,8 +48,14 @@ fn is_numbered(heading: &Heading<'_>) -> bool {
 }
 
 fn is_named(heading: &Heading<'_>) -> bool {
-    let label = labelled(heading.title).filter(|(_, name)| !name.is_empty());
-    heading.level > 1 && label.is_some_and(|(key, _)| matches!(key, "Trace" | "Scenario"))
+    let label = labelled(heading.title).or_else(|| heading.title.split_once(['—', '–', '·']));
+    let names_one = |key: &str| {
+        matches!(
+            folded(key).split(' ').collect::<Vec<_>>()[..],
+            ["trace" | "scenario"] | ["scenario", _]
+        )
+    };
+    heading.level > 1 && label.is_some_and(|(key, name)| !name.is_empty() && names_one(key))
 }
 
 /// The section of each scenario. `Trace: <name>` is one only if it holds no numbered ones.

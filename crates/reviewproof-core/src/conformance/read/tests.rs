@@ -341,3 +341,56 @@ Transformation rules:
     21 deviation Saved later
     "#);
 }
+
+#[test]
+fn no_form_of_requirement_is_passed_over() {
+    let text = "\
+# Cards
+## Security requirements
+- a
+## 6. Non-Functional Requirements (NFR)
+- b
+## Out-of-scope requirements
+- no
+## Notes
+<details><summary><b>Acceptance criteria</b></summary>
+
+- c
+### Errors
+- d
+</details>
+
+- no
+## Acceptance criteria
+All of these:
+- e
+
+It is fast.
+> - f
+
+---
+A footer";
+    let expected = "3 criterion a\n5 criterion b\n11 criterion c\n13 criterion d\n\
+        19 criterion e\n21 criterion It is fast.\n22 criterion f";
+    assert_eq!(design(text), expected);
+    assert_eq!(issue(text), format!("Cards | None | None\n{expected}"));
+    assert_eq!(issue("Cards\nSecurity requirements:\n- a"), "Cards | None | None\n3 criterion a");
+}
+
+#[test]
+fn a_scenario_may_have_a_section_number_a_letter_or_only_a_name() {
+    insta::assert_snapshot!(design("\
+## 4. Scenario 4 — Big
+## Scenario B — Letter
+## 6. Scenario: Named
+## Scenario II — Roman
+## S5: Password requirements
+- no criterion
+## To do"), @r#"
+    1 scenario Some("4") 4. Scenario 4 — Big
+    2 scenario Some("b") Scenario B — Letter
+    3 scenario None 6. Scenario: Named
+    4 scenario None Scenario II — Roman
+    5 scenario Some("5") S5: Password requirements
+    "#);
+}

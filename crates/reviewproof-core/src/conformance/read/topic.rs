@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::scenarios::numbered;
 use crate::markdown::{Block, Field, Heading, Row};
 
 /// No name in the table is longer, and prose need not be folded to see that.
@@ -102,6 +103,9 @@ const TELLING_NAMES: &[(Topic, &str)] = &[
     (Topic::TradeOffs, "tradeoff"),
 ];
 
+/// What ends the name of any kind of requirements.
+const REQUIREMENT_WORDS: [&str; 3] = ["requirements", "요구사항", "요구 사항"];
+
 /// The words of `text` in lower case, without punctuation, emphasis or a leading `3a.`.
 pub(super) fn folded(text: &str) -> String {
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
@@ -138,6 +142,15 @@ impl Topic {
         TOPICS.get(&*label).or_else(|| TOPICS.get(label.strip_suffix('s')?)).copied()
     }
 
+    /// The topic of a name such as `Security requirements`.
+    pub(super) fn qualified(label: &str) -> Option<Self> {
+        let label = folded(before_note(Some(label).filter(|it| it.len() <= LONGEST_TITLE)?));
+        let qualifier = REQUIREMENT_WORDS.iter().find_map(|word| label.strip_suffix(word))?.trim();
+        let is_excluded =
+            matches!(qualifier, "non" | "future") || Self::named(qualifier) == Some(Self::Excluded);
+        Some(if is_excluded { Self::Excluded } else { Self::Criteria })
+    }
+
     /// The topic of a heading, which may add a remark or a translation to its name.
     pub(super) fn of(heading: &Heading<'_>) -> Option<Self> {
         let title = Some(heading.title).filter(|title| title.len() <= LONGEST_TITLE)?;
@@ -150,9 +163,19 @@ impl Topic {
             let title = folded(title);
             TELLING_NAMES.iter().find(|(_, name)| title.contains(name)).map(|(topic, _)| *topic)
         };
-        Self::named(title.split([':', '—', '–', '/']).next().unwrap_or_default())
+        let name = title.split([':', '—', '–', '/']).next().unwrap_or_default();
+        let qualified = || {
+            let names = [Some(name), Some(title), translation.map(|(_, english)| english)];
+            names
+                .into_iter()
+                .flatten()
+                .find_map(Self::qualified)
+                .filter(|_| numbered(title).is_none())
+        };
+        Self::named(name)
             .or_else(|| Self::named(translation?.1))
             .or_else(telling)
+            .or_else(qualified)
     }
 }
 
