@@ -22,3 +22,14 @@ fn the_json_report_has_files_counts_and_hunks() {
     }]);
     assert_eq!(result["files"], expected);
 }
+
+#[test]
+fn unrelated_histories_have_no_range_from_a_merge_base() {
+    let repo = Scratch::sample();
+    repo.git(&["checkout", "--quiet", "--orphan", "apart"]);
+    repo.commit(&[("new.txt", "x\n")]);
+
+    let ran = reviewproof(&repo, "diff main...HEAD --format json");
+
+    assert_eq!((ran.status, ran.codes()), (2, vec!["no-merge-base".to_owned()]));
+}

@@ -13,6 +13,7 @@ mod assess_durability;
 #[cfg(unix)]
 mod bad_input;
 mod check;
+mod codes;
 mod conform;
 mod diff;
 mod docs;
