@@ -25,6 +25,8 @@ const LEAST_SCORE_BY_NAME: u64 = FULL_SCORE * 3 / 4;
 const MOST_EQUAL_SOURCES: usize = 100;
 /// Each added file remembers only its best few sources.
 const KEPT_CANDIDATES: usize = 4;
+/// One destination alone is too little work to start a thread for.
+const DESTINATIONS_PER_TASK: usize = 16;
 
 /// Whether there is both a removal and an addition.
 pub(crate) fn are_possible(pairs: &[Pair]) -> bool {
@@ -148,15 +150,19 @@ impl Repo {
             return Ok(());
         }
         let index = Index::of(&sources.iter().map(|source| &source.signature).collect::<Vec<_>>());
-        let kept = self.map_all(destinations, |_, destination| {
-            Ok(best_sources(sources, &index, destination))
-        })?;
-        let mut candidates: Vec<_> = kept
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter(|candidate| candidate.score >= LEAST_SCORE)
-            .collect();
+        let found = self.map_all(
+            &destinations.chunks(DESTINATIONS_PER_TASK).collect::<Vec<_>>(),
+            |_, destinations| {
+                let kept = destinations
+                    .iter()
+                    .flat_map(|destination| best_sources(sources, &index, destination));
+                Ok(kept
+                    .flatten()
+                    .filter(|candidate| candidate.score >= LEAST_SCORE)
+                    .collect::<Vec<_>>())
+            },
+        )?;
+        let mut candidates = found.concat();
         candidates.sort_by_key(|candidate| Reverse(candidate.rank()));
         for may_be_taken in [false, true].into_iter().filter(|may_be_taken| copies || !may_be_taken)
         {
