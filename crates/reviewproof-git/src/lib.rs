@@ -4,7 +4,8 @@
 //! for what gix cannot give exactly: a rewrite of a very large file, hunk headers under a built-in
 //! diff driver, reftable refs, and revisions that search commit messages. It never fetches.
 //!
-//! This crate serves the `reviewproof` crate and is versioned with it; most programs want that one.
+//! This crate serves the `reviewproof` crate, which most programs want. Only [`Repo::discover`] and the
+//! traits that [`Repo`] implements are stable; the rest may change in any release.
 
 #![forbid(unsafe_code)]
 
