@@ -1,8 +1,19 @@
 //! Running programs.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+/// With a bare name and its own `PATH`, a command is started by `fork`, which is slow in a large
+/// process and would be counted against `git` in the benchmarks.
+static GIT: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&folders)
+        .map(|folder| folder.join("git"))
+        .find(|git| git.is_file())
+        .unwrap_or("git".into())
+});
 
 /// What a program did.
 #[derive(Debug, PartialEq, Eq)]
@@ -58,7 +69,7 @@ pub fn run(command: &mut Command, stdin: &[u8]) -> Run {
 
 /// `git` in `folder`, with a fixed author and time, and no configuration from outside.
 pub fn git_command(folder: &Path) -> Command {
-    let mut git = Command::new("git");
+    let mut git = Command::new(&*GIT);
     git.current_dir(folder).env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
     git.envs([
         ("GIT_CONFIG_NOSYSTEM", "1"),
