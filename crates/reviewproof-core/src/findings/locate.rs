@@ -96,7 +96,17 @@ impl Locator<'_> {
         if let Some(found) = self.search(quote, Proof::Firm)? {
             return Ok(Some(found));
         }
-        without_diff_marks(quote).map_or(Ok(None), |quote| self.search(&quote, Proof::Firm))
+        let bare = without_wrapping(quote);
+        let readings = [
+            (bare != quote).then(|| bare.to_owned()),
+            without_diff_marks(bare),
+            without_line_numbers(bare),
+        ];
+        readings
+            .into_iter()
+            .flatten()
+            .find_map(|quote| self.search(&quote, Proof::Firm).transpose())
+            .transpose()
     }
 
     /// The best clue agrees with the cited lines, or else lies in the change, or else is the longest.
@@ -163,6 +173,25 @@ impl Locator<'_> {
     fn is_as_cited(&self, found: &Found) -> bool {
         self.cited.is_some() && found.adjustment.is_none()
     }
+}
+
+/// A quotation without the fence or the backticks that a model put around it.
+fn without_wrapping(quote: &str) -> &str {
+    match crate::markdown::fences(quote).next() {
+        Some(fence) => &quote[fence.content],
+        None if quote.trim().starts_with('`') => quote.trim().trim_matches('`'),
+        None => quote,
+    }
+}
+
+/// A quotation that was copied from a listing, whose lines start with `12:`, `12 |` or `12` and a tab.
+fn without_line_numbers(quote: &str) -> Option<String> {
+    let lines = quote.lines().map(str::trim_start).filter(|line| !line.is_empty()).map(|line| {
+        let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+        let text = rest.trim_start_matches(' ').strip_prefix([':', '|', '\t', '→'])?;
+        (rest.len() < line.len()).then(|| format!("{text}\n"))
+    });
+    lines.collect()
 }
 
 /// A quotation that was copied from the diff, as the head has it, or as the base if nothing is added.

@@ -7,6 +7,7 @@ use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
 use super::CheckOptions;
+use crate::citation::Citation;
 use crate::git::FileStatus;
 use crate::text::listed;
 use crate::{Change, Result};
@@ -66,7 +67,7 @@ impl<'a> Paths<'a> {
             return Ok(self.unless_also_in_folder(path, written));
         }
         let decoded = percent_decode_str(written).decode_utf8_lossy();
-        let slashed = decoded.trim().trim_matches('`').replace('\\', "/");
+        let slashed = Citation::from_text(&decoded).path.replace('\\', "/");
         let path = slashed.strip_prefix("file:").unwrap_or(&slashed);
         match self.absolute_or_relative(path)? {
             // macOS can hand a tool a name with its accents apart, which Git has composed.

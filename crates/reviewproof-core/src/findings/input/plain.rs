@@ -2,6 +2,7 @@
 
 use super::{About, between, each, loose_number, number, text};
 use crate::artifacts::{Critic, Side};
+use crate::citation::Citation;
 use crate::findings::model::{Finding, Level, Traits};
 use crate::findings::offset::Offset;
 use crate::json::{Node, NonBlank, Value};
@@ -51,6 +52,7 @@ fn finding(node: Node<'_>) -> Option<Finding> {
         let start = number(object, "start_line").filter(|_| is_one_sided);
         let lines =
             between(start, line.and_then(loose_number)).or_else(|| line?.as_str()?.parse().ok());
+        let lines = lines.or_else(|| Citation::from_text(path?.0).lines);
         let body = text(object, "body");
         let traits = Traits {
             id,

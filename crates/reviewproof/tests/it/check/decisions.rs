@@ -214,3 +214,21 @@ fn a_brief_shows_twenty_lines_on_each_side_in_both_versions() {
     assert!(text(&brief["base"]["text"]).contains("\n35: row_35();\n"));
     assert!(text(&brief["head"]["text"]).contains("\n37: changed();\n"));
 }
+
+#[test]
+fn the_way_in_which_a_model_writes_a_quotation_or_a_place_drops_nothing() {
+    let quoting = |quote: &str| json!({"path": "src/a.js", "line": 9, "quote": quote});
+    let findings = json!([
+        quoting("`first(edit);`"),
+        quoting("```js\nfirst(edit);\n```"),
+        quoting("```diff\n+first(edit);\n```"),
+        quoting(" 10 | first(edit);\n"),
+        {"path": "src/a.js:10"},
+        quoting("`10: third(edit);`"),
+    ]);
+    let decided = decisions(&two_hunks(), "", &findings);
+    let lines: Vec<_> =
+        decided.iter().map(|decision| decision["anchor"]["line"].as_u64()).collect();
+    assert_eq!(lines, [Some(10), Some(10), Some(10), Some(10), Some(10), None]);
+    assert_eq!(decided[5]["code"], "quotation-absent");
+}
