@@ -49,3 +49,16 @@ fn a_case_that_needs_git_cannot_be_checked_without_it() {
 
     assert_eq!((ran.status, ran.codes()), (2, vec!["git-unavailable".to_owned()]));
 }
+
+#[test]
+fn a_misspelt_operation_and_a_blank_path_are_named() {
+    let repo = Scratch::sample();
+    let codes =
+        |args: &[&str], input: &str| run(repo.command(BINARY).args(args), input.as_bytes()).codes();
+
+    assert_eq!(codes(&["call", "dif"], "{}"), ["unknown-operation"]);
+    assert_eq!(
+        codes(&["check", "-", "--base", "main", "--format", "json"], r#"[{"path": " "}]"#),
+        ["empty-text"]
+    );
+}
