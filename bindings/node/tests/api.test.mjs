@@ -208,11 +208,13 @@ test("workers can use it, and can be ended in the middle of calls", async (t) =>
 });
 
 test("10,000 calls leave memory flat", (t) => {
-  const cwd = repository(t, { "long.txt": `${"x".repeat(4096)}\n` });
+  const cwd = repository(t, { "long.txt": `${"x".repeat(16_384)}\n` });
   const script = fileURLToPath(new URL("memory.mjs", import.meta.url));
-  const ran = spawn(process.execPath, ["--expose-gc", script], { cwd });
+  // V8 would otherwise grow its young generation, once, by a few MiB.
+  const flags = ["--expose-gc", "--max-semi-space-size=1"];
+  const ran = spawn(process.execPath, [...flags, script], { cwd });
   assert.equal(ran.status, 0, ran.stderr);
   t.diagnostic(`resident memory grew by ${ran.stdout.trim()} KiB`);
-  // A report holds 4 KiB, so keeping those of even one kind of call would cost 8,000 KiB.
-  assert(Number(ran.stdout) < 6_000, ran.stdout);
+  // A report holds 16 KiB, so keeping those of even one kind of call would cost 32,000 KiB.
+  assert(Number(ran.stdout) < 16_000, ran.stdout);
 });
