@@ -1,7 +1,7 @@
 //! Reading blobs, so that one that two steps need is inflated once.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use gix::objs::{FindHeader, Kind};
 use gix::{ObjectId, oid};
@@ -15,7 +15,7 @@ pub(crate) struct Kept(Mutex<Shelf>);
 
 #[derive(Debug, Default)]
 struct Shelf {
-    blobs: HashMap<ObjectId, Arc<[u8]>>,
+    blobs: HashMap<ObjectId, Vec<u8>>,
     bytes: usize,
 }
 
@@ -29,31 +29,37 @@ impl Kept {
 pub(crate) struct Reader<'a> {
     objects: &'a Objects,
     kept: &'a Kept,
-    buffer: Vec<u8>,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(objects: &'a Objects, kept: &'a Kept) -> Self {
-        Self { objects, kept, buffer: Vec::new() }
+        Self { objects, kept }
     }
 
-    pub(crate) fn read(&mut self, id: &oid) -> Result<Arc<[u8]>> {
-        let known = self.kept.shelf().blobs.get(id).cloned();
-        known.map_or_else(
-            || Ok(objects::read(self.objects, id, Kind::Blob, &mut self.buffer)?.into()),
-            Ok,
-        )
-    }
-
-    pub(crate) fn read_and_keep(&mut self, id: &oid) -> Result<Arc<[u8]>> {
-        let blob = self.read(id)?;
+    /// Its content. One that was kept is handed over, not copied, and is no longer kept.
+    pub(crate) fn read(&self, id: &oid) -> Result<Vec<u8>> {
         let mut shelf = self.kept.shelf();
-        if shelf.bytes + blob.len() <= limits::CACHE_BYTES
-            && shelf.blobs.insert(id.to_owned(), blob.clone()).is_none()
-        {
-            shelf.bytes += blob.len();
+        if let Some(blob) = shelf.blobs.remove(id) {
+            shelf.bytes -= blob.len();
+            return Ok(blob);
         }
+        drop(shelf);
+        let mut blob = Vec::new();
+        // gix leaves nothing but the object in the buffer.
+        objects::read(self.objects, id, Kind::Blob, &mut blob)?;
         Ok(blob)
+    }
+
+    /// Leaves `blob` for the next step that reads `id`, if there is room.
+    pub(crate) fn keep(&self, id: &oid, mut blob: Vec<u8>) {
+        // Applying a delta leaves room for two.
+        blob.shrink_to_fit();
+        let (mut shelf, size) = (self.kept.shelf(), blob.len());
+        if shelf.bytes + size <= limits::CACHE_BYTES
+            && shelf.blobs.insert(id.to_owned(), blob).is_none()
+        {
+            shelf.bytes += size;
+        }
     }
 
     /// Its size, without reading it.

@@ -61,7 +61,7 @@ impl Tree for CommitTree<'_> {
         if !mode.is_blob_or_symlink() {
             return Ok(None);
         }
-        Ok(Some(Reader::new(&self.repo.gix.objects, &self.repo.kept).read(&id)?.to_vec()))
+        Reader::new(&self.repo.gix.objects, &self.repo.kept).read(&id).map(Some)
     }
 
     fn paths(&self) -> Result<Vec<String>> {

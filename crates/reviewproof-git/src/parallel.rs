@@ -26,7 +26,7 @@ impl Repo {
     pub(crate) fn map_all<T: Sync, R: Send>(
         &self,
         items: &[T],
-        work: impl Fn(&mut Reader<'_>, &T) -> Result<R> + Sync,
+        work: impl Fn(&Reader<'_>, &T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
         self.map_batch(items, |reader, item| Ok((work(reader, item)?, 0)))
     }
@@ -37,16 +37,16 @@ impl Repo {
     pub(crate) fn map_batch<T: Sync, R: Send>(
         &self,
         items: &[T],
-        work: impl Fn(&mut Reader<'_>, &T) -> Result<(R, usize)> + Sync,
+        work: impl Fn(&Reader<'_>, &T) -> Result<(R, usize)> + Sync,
     ) -> Result<Vec<R>> {
         let (objects, kept) = (&self.gix.objects, &self.kept);
         let (next, bytes) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let worker = |objects: &Objects| {
-            let (mut reader, mut done) = (Reader::new(objects, kept), Vec::new());
+            let (reader, mut done) = (Reader::new(objects, kept), Vec::new());
             while bytes.load(Relaxed) < BATCH_BYTES {
                 let index = next.fetch_add(1, Relaxed);
                 let Some(item) = items.get(index) else { break };
-                let result = work(&mut reader, item);
+                let result = work(&reader, item);
                 bytes.fetch_add(result.as_ref().map_or(BATCH_BYTES, |(_, size)| *size), Relaxed);
                 done.push((index, result.map(|(result, _)| result)));
             }

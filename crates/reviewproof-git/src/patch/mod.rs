@@ -5,8 +5,6 @@ mod header;
 mod lines;
 mod slider;
 
-use std::sync::Arc;
-
 use gix::objs::tree::EntryKind;
 use reviewproof_core::git::{Dialect, Hunk};
 use reviewproof_core::{Result, codes, limits};
@@ -61,31 +59,25 @@ impl Repo {
 #[derive(Clone)]
 enum Content {
     Absent,
-    Text(Arc<[u8]>),
+    Text(Vec<u8>),
     Binary,
 }
 
 impl Content {
-    fn load(reader: &mut Reader<'_>, side: Option<&Side>, detail: Detail) -> Result<Self> {
+    fn load(reader: &Reader<'_>, side: Option<&Side>) -> Result<Self> {
         let Some(side) = side else { return Ok(Self::Absent) };
         if side.kind == EntryKind::Commit {
-            return Ok(Self::Text(format!("Subproject commit {}\n", side.id).into_bytes().into()));
+            return Ok(Self::Text(format!("Subproject commit {}\n", side.id).into_bytes()));
         }
         if side.attribute == DiffAttribute::Binary {
             return Ok(Self::Binary);
         }
-        // Whoever asks for the hunks of some files is likely to read those files next.
-        let read = if detail == Detail::Hunks {
-            reader.read_and_keep(&side.id)
-        } else {
-            reader.read(&side.id)
-        };
         // Past `core.bigFileThreshold`, a file is binary without being read.
         let is_huge = || {
             side.attribute != DiffAttribute::Text
                 && reader.size(&side.id).is_ok_and(|size| size > limits::BLOB_BYTES as u64)
         };
-        match read {
+        match reader.read(&side.id) {
             Ok(bytes) if side.is_binary(&bytes) => Ok(Self::Binary),
             Ok(bytes) => Ok(Self::Text(bytes)),
             Err(error) if error.code() == codes::LIMIT_EXCEEDED && is_huge() => Ok(Self::Binary),
@@ -106,20 +98,21 @@ impl Content {
 
 /// The patch, and what is left for `git` to add to it.
 fn render(
-    reader: &mut Reader<'_>,
+    reader: &Reader<'_>,
     pair: &Pair,
     dialect: Dialect,
     detail: Detail,
 ) -> Result<(FilePatch, Option<Job>)> {
     let identity = |side: Option<&Side>| side.map(|side| (side.id, side.attribute));
-    let old = Content::load(reader, pair.old(), detail)?;
-    let new = if identity(pair.old()) == identity(pair.new_side()) {
-        old.clone()
+    // A pack tends to store the old version as a delta of the new, which is then in gix's cache.
+    let new = Content::load(reader, pair.new_side())?;
+    let old = if identity(pair.old()) == identity(pair.new_side()) {
+        new.clone()
     } else {
-        Content::load(reader, pair.new_side(), detail)?
+        Content::load(reader, pair.old())?
     };
     let mut patch = FilePatch::default();
-    match pair {
+    let job = match pair {
         // A change of type is printed as a removal and an addition, but counted as one diff.
         Pair::Modified { old: from, new: to }
             if from.kind != to.kind && !(from.is_regular() && to.is_regular()) =>
@@ -140,13 +133,17 @@ fn render(
             );
             patch.lines =
                 old.texts(&new).map(|(old, new)| counts(&LineDiff::new(old, new, dialect).hunks));
-            Ok((patch, None))
+            None
         }
-        _ => {
-            let job = section(&mut patch, pair, old.texts(&new), dialect, detail);
-            Ok((patch, job))
-        }
+        _ => section(&mut patch, pair, old.texts(&new), dialect, detail),
+    };
+    // Whoever asks for the hunks of some files is likely to read those files next.
+    if let (Detail::Hunks, Some(side), Content::Text(text)) = (detail, pair.new_side(), new)
+        && side.is_regular()
+    {
+        reader.keep(&side.id, text);
     }
+    Ok((patch, job))
 }
 
 /// Appends one `diff --git` section. An addition or a removal never leaves a job.

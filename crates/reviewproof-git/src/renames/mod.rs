@@ -132,8 +132,10 @@ impl Repo {
             .chain(destinations.iter_mut().filter(|file| has_chance(file, &source_sizes)))
             .collect();
         let signatures = self.map_all(&files, |reader, file| {
-            let bytes = reader.read_and_keep(&file.side.id)?;
-            Ok(Signature::of(&bytes, !file.side.is_binary(&bytes)))
+            let bytes = reader.read(&file.side.id)?;
+            let signature = Signature::of(&bytes, !file.side.is_binary(&bytes));
+            reader.keep(&file.side.id, bytes);
+            Ok(signature)
         })?;
         files.into_iter().zip(signatures).for_each(|(file, signature)| file.signature = signature);
         Ok(())
