@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::citation::{Excerpts, FileText};
 use crate::git::hunk_reader::read_hunk;
-use crate::git::{FileChange, FileStatus, Hunk, HunksByPath};
+use crate::git::{Dialect, FileChange, FileStatus, Hunk, HunksByPath};
 
 /// The hunks of one file, and the lines in them.
 #[derive(Default)]
@@ -34,7 +34,10 @@ impl Body {
                 is_in_order &= number.is_none_or(|number| side.push(number, &text));
             }
         })?;
-        is_in_order.then(|| self.hunks.push(hunk))
+        // A diff may show more context than GitHub does, where no comment can go.
+        let shift = u64::from(hunk.old_lines == 0);
+        let old = hunk.left().start + shift..hunk.left().end + shift;
+        is_in_order.then(|| self.hunks.extend(Hunk::around(&hunk.edits, old, Dialect::Github)))
     }
 }
 

@@ -7,6 +7,8 @@ use serde::Serialize;
 
 use crate::Digest;
 
+const CONTEXT_LINES: u64 = 3;
+
 keywords! {
     /// The settings that shape a diff's hunks.
     #[derive(Default)]
@@ -143,6 +145,24 @@ impl Hunk {
         };
         let ((old_start, old_lines), (new_start, new_lines)) = (numbers(old), numbers(new));
         Self { old_start, old_lines, new_start, new_lines, edits }
+    }
+
+    /// The hunks that `dialect` makes of `edits`, with context from among the lines `old`.
+    #[doc(hidden)]
+    pub fn around(edits: &[Edit], old: Range<u64>, dialect: Dialect) -> impl Iterator<Item = Self> {
+        let joined_gap = 2 * CONTEXT_LINES + u64::from(dialect == Dialect::Github);
+        let groups = edits
+            .chunk_by(move |edit, next| next.old.start.saturating_sub(edit.old.end) <= joined_gap);
+        groups.filter_map(move |edits| {
+            let (first, last) = (edits.first()?, edits.last()?);
+            let before = CONTEXT_LINES.min(first.old.start.saturating_sub(old.start));
+            let after = CONTEXT_LINES.min(old.end.saturating_sub(last.old.end));
+            let widened =
+                |start: u64, end: u64| start.saturating_sub(before)..end.saturating_add(after);
+            let (old, new) =
+                (widened(first.old.start, last.old.end), widened(first.new.start, last.new.end));
+            Some(Self::new(old, new, edits.to_vec()))
+        })
     }
 
     /// The lines of the old file that it shows.

@@ -6,7 +6,6 @@ use std::ops::Range;
 use gix::diff::blob::{Algorithm, Diff, InternedInput, Token};
 use reviewproof_core::git::{Dialect, Edit, Hunk};
 
-const CONTEXT_LINES: u64 = 3;
 const HEADING_BYTES: usize = 80;
 /// From this many lines on both sides together, gix's search heuristic can differ from Git's.
 const HEURISTIC_LINES: usize = 65_533;
@@ -25,10 +24,8 @@ impl<'a> LineDiff<'a> {
             return Self { old: Vec::new(), new: Vec::new(), hunks: Vec::new() };
         }
         let (old, new) = (split(old), split(new));
-        let joined_gap = 2 * CONTEXT_LINES + u64::from(dialect == Dialect::Github);
         let edits = edits(&old, &new, dialect);
-        let groups = edits.chunk_by(|edit, next| next.old.start - edit.old.end <= joined_gap);
-        let hunks = groups.filter_map(|edits| with_context(edits, old.len() as u64)).collect();
+        let hunks = Hunk::around(&edits, 1..old.len() as u64 + 1, dialect).collect();
         Self { old, new, hunks }
     }
 
@@ -124,14 +121,6 @@ fn intern<'a>(old: &[&'a [u8]], new: &[&'a [u8]]) -> InternedInput<&'a [u8]> {
         token
     }));
     input
-}
-
-fn with_context(edits: &[Edit], old_lines: u64) -> Option<Hunk> {
-    let (first, last) = (edits.first()?, edits.last()?);
-    let before = CONTEXT_LINES.min(first.old.start - 1);
-    let after = CONTEXT_LINES.min(old_lines + 1 - last.old.end);
-    let old = first.old.start - before..last.old.end + after;
-    Some(Hunk::new(old, first.new.start - before..last.new.end + after, edits.to_vec()))
 }
 
 /// The text after `@@`, if `line` can head a hunk: cut to length, trimmed, then cut at bad UTF-8.
