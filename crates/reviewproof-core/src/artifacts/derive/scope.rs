@@ -142,6 +142,15 @@ fn decide(
     let reasons: Vec<_> = mechanics.reasons().chain(judged.iter().copied()).collect();
     let candidate = mechanics.narrow.as_ref().unwrap_or(full);
     let selected = if reasons.is_empty() { candidate } else { full };
+    // An approval of nothing would replace the last review, and its blockers with it.
+    if selected.commits.base == selected.commits.head && reasons.is_empty() {
+        let help = "commit the fix first, or leave `last_reviewed` out for a full review";
+        return Err(Error::argument(
+            "last_reviewed",
+            "the head itself was last reviewed, so nothing is new",
+            help,
+        ));
+    }
     let files = selected.files(git)?;
 
     let grounds = mechanics.reasons.iter().map(|(_, grounds)| grounds.clone());

@@ -170,6 +170,7 @@ fn a_scope_needs_the_callers_judgement_and_something_to_review() {
         ("--checked", "2 missing-argument"),
         ("--base main --checked --reason file-count", "2 invalid-argument"),
         ("--base topic --checked", "2 invalid-argument"),
+        ("--base main --checked --last-reviewed {head}", "2 invalid-argument"),
         ("--base main --checked --evidence x.json", "2 invalid-argument"),
     ] {
         let command = format!("derive scope --surface branch-review --write {flags}");
