@@ -336,7 +336,7 @@ export interface CheckRequest {
   /** Comments or reviews that were posted earlier, as `gh api` gives them. Repeats are not posted again. */
   posted?: Input[] | undefined;
   /**
-   * Give each valid finding a brief for a judge, with the code around it.
+   * Give each valid finding a brief for a judge, with the code around it, in the JSON report.
    * @default false
    */
   briefs?: boolean | undefined;
@@ -699,7 +699,7 @@ export type Critic =
 
 /** What was decided about one finding. */
 export interface Decision {
-  /** The finding's id; `F1`, `F2`… by position if it has none. */
+  /** The finding's id; `F1`, `F2`… by position if it has none, and `F2+` if `F2` is taken. */
   id: string;
   /** Whether it is kept. */
   verdict: FindingVerdict;

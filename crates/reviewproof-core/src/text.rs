@@ -8,7 +8,7 @@ const QUOTED_CHARS: usize = 240;
 const LISTED_ITEMS: usize = 20;
 
 /// Whether a terminal would act on `c` instead of showing it.
-fn is_control(c: char) -> bool {
+pub fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

@@ -19,6 +19,7 @@ use crate::git::{
 };
 use crate::json::Json;
 use crate::{Document, Error, Result, Warnings};
+pub(crate) use names::unquote;
 use shown::{Patches, Shown};
 
 /// The change under review: its files, their hunks, and their text before and after.

@@ -47,7 +47,7 @@ pub(super) fn path(old: Option<&str>, new: Option<&str>) -> Option<String> {
 }
 
 /// The C-style quoted string that starts `text`, and the rest.
-fn unquote(text: &str) -> Option<(String, &str)> {
+pub(crate) fn unquote(text: &str) -> Option<(String, &str)> {
     const ESCAPES: (&[u8], &[u8]) = (b"abtnvfr\"\\", b"\x07\x08\t\n\x0b\x0c\r\"\\");
 
     let mut rest = text.strip_prefix('"')?.as_bytes();

@@ -158,9 +158,11 @@ impl FileText {
 
     fn search(&self, quote: &str) -> Vec<Lines> {
         let exact = self.exact.places(&[quote.trim_matches(['\r', '\n'])], &self.runs);
-        if !exact.is_empty() {
-            return exact;
-        }
+        if exact.is_empty() { self.loose_places(quote) } else { exact }
+    }
+
+    /// Every place of `quote` when white space is ignored, or else when `...` is a gap too.
+    pub(crate) fn loose_places(&self, quote: &str) -> Vec<Lines> {
         let squeezed = self.squeezed.get_or_init(|| Indexed::squeezed(self.text()));
         let quote: String = quote.split_whitespace().collect();
         let whole = squeezed.places(&[&quote], &self.runs);

@@ -7,12 +7,15 @@ use crate::json::{Node, NonBlank, NonEmpty, Read};
 use crate::{Diagnostic, codes};
 
 impl Citation {
-    /// Reads `path`, `path:12`, `path:12-20`, `path:L12-L20` or `path#L12`, in backticks or not.
+    /// Reads `path`, `path:12`, `path:12-20`, `path:L12-L20`, `path#L12` or a compiler's `path:12:5`,
+    /// in backticks or not.
     pub(crate) fn from_text(text: &str) -> Self {
+        fn split(text: &str) -> Option<(&str, Lines)> {
+            let (path, lines) = text.rsplit_once([':', '#'])?;
+            Some((path, lines.parse().ok()?))
+        }
         let text = text.trim().trim_matches('`');
-        let with_lines = text
-            .rsplit_once([':', '#'])
-            .and_then(|(path, lines)| Some((path, lines.parse().ok()?)));
+        let with_lines = split(text).map(|(rest, last)| split(rest).unwrap_or((rest, last)));
         let (path, lines) = with_lines.map_or((text, None), |(path, lines)| (path, Some(lines)));
         Self { path: path.trim_start_matches("./").to_owned(), lines, quote: None }
     }

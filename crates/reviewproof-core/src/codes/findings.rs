@@ -3,7 +3,7 @@
 codes! {
     /// The findings are in none of the formats that `check` reads.
     UNKNOWN_FORMAT = "unknown-format", Error;
-    /// A SARIF run says that its tool failed, and has no results, so it cannot count as clean.
+    /// A SARIF run has no results, and does not show that its tool finished, so it cannot count as clean.
     TOOL_FAILED = "tool-failed", Error;
     /// A rules file has no `###` heading under `## Rules`.
     NO_RULES = "no-rules", Error;
@@ -11,6 +11,8 @@ codes! {
     SEVERITY_REACHED = "severity-reached", Error;
     /// The findings name another commit than the head that they are checked against.
     OTHER_COMMIT = "other-commit", Warning;
+    /// There are findings, and the change has no files. The base or the head is probably wrong.
+    EMPTY_CHANGE = "empty-change", Warning;
     /// The judge gave no usable result, so no finding was dropped on its word.
     JUDGE_FAILED = "judge-failed", Warning;
     /// The judge gave no decision for some findings. They are kept.

@@ -1,12 +1,11 @@
 //! One decision for each finding. Invalid needs a concrete reason; doubt means valid.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::CheckOptions;
 use super::brief::Brief;
 use super::file::File;
 use super::fingerprint::{self, Identity};
-use super::input::About;
 use super::locate::{Locator, Sighting};
 use super::model::{Adjustment, Decision, Finding, FindingVerdict, Stream};
 use super::output::has_suggestion_block;
@@ -21,8 +20,7 @@ const ID_PREFIXES: [(&str, Stream); 2] = [("SG-", Stream::Style), ("CV-", Stream
 
 pub(super) fn all(
     change: &Change<'_>,
-    findings: Vec<Finding>,
-    about: &About,
+    mut findings: Vec<Finding>,
     rules: &Rules,
     options: &CheckOptions<'_>,
 ) -> Result<Vec<Decision>> {
@@ -37,21 +35,33 @@ pub(super) fn all(
         files.extend(file.map(|file| (path, file)));
     }
 
-    let decider = Decider {
-        change,
-        rules,
-        options,
-        files,
-        stream: options.stream.or(about.stream),
-        trusts_lines: options.trust_lines.unwrap_or(about.is_from_tool),
-    };
-    let decided = (1..).zip(findings).zip(&meanings).map(|((number, mut finding), meaning)| {
-        let id = finding.traits.id.take().unwrap_or_else(|| format!("F{number}"));
-        decider.decide(id, finding, meaning)
-    });
-    let (mut decisions, identities): (Vec<_>, _) = decided.collect::<Result<_>>()?;
+    let decider = Decider { change, rules, options, files };
+    let (mut decisions, mut identities) =
+        (Vec::with_capacity(findings.len()), Vec::with_capacity(findings.len()));
+    for ((id, finding), meaning) in take_ids(&mut findings).into_iter().zip(findings).zip(&meanings)
+    {
+        let (decision, identity) = decider.decide(id, finding, meaning)?;
+        decisions.push(decision);
+        identities.push(identity);
+    }
     fingerprint::assign(&mut decisions, identities);
     Ok(decisions)
+}
+
+/// A finding with no id is named by its position, and never as another is: a judge drops by id.
+fn take_ids(findings: &mut [Finding]) -> Vec<String> {
+    let given = || findings.iter().filter_map(|finding| finding.traits.id.as_ref());
+    let taken: HashSet<_> = given().filter(|id| id.starts_with('F')).cloned().collect();
+    let name = |(number, finding): (u64, &mut Finding)| {
+        finding.traits.id.take().unwrap_or_else(|| {
+            let mut id = format!("F{number}");
+            while taken.contains(&id) {
+                id.push('+');
+            }
+            id
+        })
+    };
+    (1..).zip(findings).map(name).collect()
 }
 
 struct Decider<'a> {
@@ -59,9 +69,6 @@ struct Decider<'a> {
     rules: &'a Rules,
     options: &'a CheckOptions<'a>,
     files: HashMap<&'a str, File<'a>>,
-    /// The stream of every finding. If there is none, each id tells.
-    stream: Option<Stream>,
-    trusts_lines: bool,
 }
 
 impl Decider<'_> {
@@ -77,12 +84,13 @@ impl Decider<'_> {
         let cited = file.map_or(finding.cited(), |file| file.cited(&finding));
         finding.lines = cited.map(|cited| cited.lines);
 
-        let stream = self.stream.unwrap_or_else(|| stream_of(&id));
+        let stream =
+            self.options.stream.or(finding.traits.stream).unwrap_or_else(|| stream_of(&id));
         let ruling = match (self.by_rule(&finding, stream), file) {
             (Some(ruling), _) => ruling,
             (None, None) => self.without_file(&finding, meaning),
             (None, Some(file)) => {
-                let trusts_lines = self.trusts_lines;
+                let trusts_lines = self.options.trust_lines.unwrap_or(finding.traits.is_from_tool);
                 self.in_file(&Locator { file, finding: &finding, cited, trusts_lines }, stream)?
             }
         };
@@ -94,7 +102,7 @@ impl Decider<'_> {
         if is_valid && !ruling.fits_suggestion && has_suggestion_block(&finding) {
             adjustments.push(Adjustment::SuggestionDisabled);
         }
-        let identity = Identity::of(self.change, &finding, path, file.zip(found), cited)?;
+        let identity = Identity::of(self.change, &finding, path, file, found.or(cited))?;
         let brief = (self.options.briefs && is_valid)
             .then(|| Brief::new(&finding, file, found.or(cited), code))
             .transpose()?;
@@ -142,6 +150,10 @@ impl Decider<'_> {
             Meaning::WholeChange => {
                 Ruling::valid(codes::WHOLE_CHANGE, "It is about the change as a whole.")
             }
+            Meaning::Folder => Ruling::valid(
+                codes::UNCONFIRMED,
+                format!("It is about the folder {name}, which the change touches."),
+            ),
             Meaning::Ambiguous(paths) => Ruling::valid(
                 codes::AMBIGUOUS_PATH,
                 format!("Its path is ambiguous: it could mean {paths}."),

@@ -86,8 +86,17 @@ impl<'a> File<'a> {
         if let Some(known) = self.matches.borrow().get(needle) {
             return Ok(known.clone());
         }
-        let at_head = self.search(&self.text, needle)?;
-        let in_hunks = at_head.iter().filter(|lines| Place::at_head(**lines).touches(self.hunks));
+        let is_in_hunk = |lines: &&Lines| Place::at_head(**lines).touches(self.hunks);
+        let mut at_head = self.search(&self.text, needle, FileText::places)?;
+        // An exact match in old code must not hide a copy in the change that is indented otherwise.
+        let is_only_old = !at_head.is_empty() && !at_head.iter().any(|at| is_in_hunk(&at));
+        if is_only_old && !self.hunks.is_empty() && needle.contains(char::is_whitespace) {
+            let loose = self.search(&self.text, needle, |text, it| text.loose_places(it).into())?;
+            if loose.iter().any(|at| is_in_hunk(&at)) {
+                at_head = loose;
+            }
+        }
+        let in_hunks = at_head.iter().filter(is_in_hunk);
         let matches = Rc::new(Matches {
             in_hunks: in_hunks.copied().collect(),
             at_head,
@@ -107,7 +116,7 @@ impl<'a> File<'a> {
             return Ok(&[]);
         }
         let Some(old) = self.version(Side::Left)? else { return Ok(&[]) };
-        let mut places = self.search(&old, needle)?.to_vec();
+        let mut places = self.search(&old, needle, FileText::places)?.to_vec();
         places.retain(|lines| {
             !self.shows_every_edit || Place::at_base(*lines).is_deleted(self.hunks)
         });
@@ -115,7 +124,12 @@ impl<'a> File<'a> {
     }
 
     /// Each different text costs a pass over the file, so the total has a limit.
-    fn search(&self, version: &FileText, needle: &str) -> Result<Rc<[Lines]>> {
+    fn search(
+        &self,
+        version: &FileText,
+        needle: &str,
+        find: fn(&FileText, &str) -> Rc<[Lines]>,
+    ) -> Result<Rc<[Lines]>> {
         if self.searched_bytes.get() >> 30 >= limits::SEARCHED_GIB as u64 {
             return Err(Error::limit(
                 format!("the search of {} for what the findings quote", quoted(self.path)),
@@ -124,7 +138,7 @@ impl<'a> File<'a> {
                 "check the findings in several batches",
             ));
         }
-        let places = version.places(needle);
+        let places = find(version, needle);
         let cost = version.text().len() as u64 + BYTES_PER_MATCH * places.len() as u64;
         self.searched_bytes.update(|bytes| bytes + cost);
         Ok(places)

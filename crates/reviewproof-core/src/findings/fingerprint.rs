@@ -1,20 +1,12 @@
 //! A name for a finding that survives a push, so that it is posted once.
-
-use std::collections::HashSet;
-
-use serde_json::Value;
+//!
+//! What is hashed may never change: old comments stay.
 
 use super::file::File;
 use super::model::{Decision, Finding};
 use super::place::Place;
-use crate::faults::Faults;
-use crate::{Change, Document, Result};
+use crate::{Change, Result};
 
-/// Posted comments carry the fingerprint between these. Neither they nor what is hashed may ever
-/// change: old comments stay.
-const OPENING: &str = "<!-- reviewproof:v1:";
-const CLOSING: &str = " -->";
-const DIGITS: usize = 16;
 /// No more of the flagged lines is hashed than this.
 const CONTENT_BYTES: usize = 1024;
 /// Ends each part of what is hashed. UTF-8 has no such byte.
@@ -33,26 +25,57 @@ impl Identity {
         change: &Change<'_>,
         finding: &Finding,
         path: Option<&str>,
-        found: Option<(&File<'_>, Place)>,
-        cited: Option<Place>,
+        file: Option<&File<'_>>,
+        place: Option<Place>,
     ) -> Result<Self> {
+        let version = file.zip(place).map_or(Ok(None), |(file, place)| file.version(place.side))?;
+        let content = version.as_ref().zip(place).map_or("", |(text, at)| text.slice(at.lines));
         let lasting_path = match path.and_then(|path| change.file(path)) {
-            // A file that the change adds has no lasting name.
+            // A file that the change adds has no lasting name, so its lines stand for it if they can.
+            Some(changed) if content.trim_ascii_start().is_empty() => {
+                changed.old_path().unwrap_or(&changed.path)
+            }
             Some(changed) => changed.old_path().unwrap_or_default(),
             None => path.unwrap_or(&finding.path),
         };
-        let place = found.map(|(_, place)| place);
-        let version = found.map_or(Ok(None), |(file, place)| file.version(place.side))?;
-        let content = version.as_ref().zip(place).map_or("", |(text, at)| text.slice(at.lines));
-        let is_visible = |byte: &u8| !byte.is_ascii_whitespace();
+        let content = &content.as_bytes()[..content.len().min(CONTENT_BYTES)];
 
         let mut bytes = Vec::with_capacity(256);
-        bytes.extend(lasting_path.bytes().chain([PART_END]));
-        bytes.extend(finding.rule.as_deref().unwrap_or_default().bytes().chain([PART_END]));
-        bytes.extend(finding.text.bytes().filter(is_visible).filter(|it| !it.is_ascii_digit()));
+        for part in [lasting_path, finding.rule.as_deref().unwrap_or_default()] {
+            bytes.extend_from_slice(part.as_bytes());
+            bytes.push(PART_END);
+        }
+        push_if(&mut bytes, finding.text.as_bytes(), is_lasting());
         bytes.push(PART_END);
-        bytes.extend(content.bytes().take(CONTENT_BYTES).filter(is_visible));
-        Ok(Self { hash: blake3::hash(&bytes).into(), place: place.or(cited) })
+        push_if(&mut bytes, content, |byte| !byte.is_ascii_whitespace());
+        Ok(Self { hash: blake3::hash(&bytes).into(), place })
+    }
+}
+
+/// Filters without a branch, since white space comes at no place that a processor can predict.
+fn push_if(out: &mut Vec<u8>, bytes: &[u8], mut is_kept: impl FnMut(u8) -> bool) {
+    let mut end = out.len();
+    out.extend_from_slice(bytes);
+    for &byte in bytes {
+        out[end] = byte;
+        end += usize::from(is_kept(byte));
+    }
+    out.truncate(end);
+}
+
+/// Refuses white space, and each digit that may be of a line number: one that is not in a name that
+/// starts with two letters, as `CVE-2025-1` does and `L12` does not.
+fn is_lasting() -> impl FnMut(u8) -> bool {
+    let mut letters = 0_usize;
+    move |byte| {
+        let is_loose_digit = byte.is_ascii_digit() && letters < 2;
+        let is_in_name = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.');
+        letters = if is_in_name && !is_loose_digit {
+            letters + usize::from(byte.is_ascii_alphabetic())
+        } else {
+            0
+        };
+        !is_loose_digit && !byte.is_ascii_whitespace()
     }
 }
 
@@ -70,55 +93,9 @@ pub(super) fn assign(decisions: &mut [Decision], identities: Vec<Identity>) {
         for (ordinal, same) in (0_u64..).zip(groups) {
             for (identity, decision) in same {
                 let hash = blake3::keyed_hash(&identity.hash, &ordinal.to_le_bytes());
-                decision.fingerprint = hash.to_hex()[..DIGITS].to_owned();
+                let start = hash.as_bytes().first_chunk().copied().map_or(0, u64::from_be_bytes);
+                decision.fingerprint = format!("{start:016x}");
             }
         }
-    }
-}
-
-/// The hidden comment that records that `decision` was posted.
-pub(super) fn marker(decision: &Decision) -> String {
-    format!("{OPENING}{}{CLOSING}", decision.fingerprint)
-}
-
-/// `text` with a zero-width space in whatever would pass for a marker.
-pub(super) fn without_markers(text: &str) -> String {
-    text.replace(OPENING, &OPENING.replacen(':', "\u{200b}:", 1))
-}
-
-/// The fingerprints in earlier comments, which are JSON or plain text.
-pub(super) fn posted(documents: &[Document], faults: &Faults) -> Result<HashSet<String>> {
-    let mut found = HashSet::new();
-    for document in documents {
-        let text = document.open("posted", faults).lossy_text()?.unwrap_or_default();
-        let pages = serde_json::Deserializer::from_str(&text).into_iter::<Value>();
-        match pages.collect::<Result<Vec<_>, _>>() {
-            Ok(pages) => pages.iter().for_each(|page| in_bodies(page, &mut found)),
-            Err(_) => found.extend(in_text(&text)),
-        }
-    }
-    Ok(found)
-}
-
-/// Of an object's texts only `body` counts: others, such as `diff_hunk`, are the change's author's.
-fn in_bodies(value: &Value, found: &mut HashSet<String>) {
-    match value {
-        Value::String(text) => found.extend(in_text(text)),
-        Value::Array(items) => items.iter().for_each(|item| in_bodies(item, found)),
-        Value::Object(members) => members
-            .iter()
-            .filter(|(key, member)| *key == "body" || !member.is_string())
-            .for_each(|(_, member)| in_bodies(member, found)),
-        Value::Null | Value::Bool(_) | Value::Number(_) => {}
-    }
-}
-
-fn in_text(text: &str) -> impl Iterator<Item = String> {
-    text.split(OPENING).skip(1).filter_map(|rest| rest.get(..DIGITS)).map(str::to_owned)
-}
-
-pub(super) fn mark_repeats(decisions: &mut [Decision], mut seen: HashSet<String>) {
-    for decision in decisions.iter_mut().filter(|decision| decision.is_valid()) {
-        decision.repeat = !seen.insert(decision.fingerprint.clone());
     }
 }

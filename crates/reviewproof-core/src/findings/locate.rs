@@ -1,9 +1,12 @@
 //! Finds what a finding flags in its file: by its quotation, a tool's lines, or clues in its prose.
 
+use memchr::memmem;
+
 use super::evidence::clues;
 use super::file::File;
 use super::model::{Adjustment, Finding};
 use super::place::Place;
+use super::quotation;
 use crate::Result;
 use crate::artifacts::Side;
 use crate::citation::{Lines, Resolution};
@@ -29,6 +32,8 @@ pub(super) struct Found {
     pub(super) proof: Proof,
     /// Whether it, or anything else that the finding may mean, is in the change.
     pub(super) may_be_new: bool,
+    /// Whether it was chosen among several places.
+    pub(super) has_rivals: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,17 +101,8 @@ impl Locator<'_> {
         if let Some(found) = self.search(quote, Proof::Firm)? {
             return Ok(Some(found));
         }
-        let bare = without_wrapping(quote);
-        let readings = [
-            (bare != quote).then(|| bare.to_owned()),
-            without_diff_marks(bare),
-            without_line_numbers(bare),
-        ];
-        readings
-            .into_iter()
-            .flatten()
-            .find_map(|quote| self.search(&quote, Proof::Firm).transpose())
-            .transpose()
+        let mut readings = quotation::other_readings(quote).into_iter();
+        readings.find_map(|quote| self.search(&quote, Proof::Firm).transpose()).transpose()
     }
 
     /// The best clue agrees with the cited lines, or else lies in the change, or else is the longest.
@@ -150,7 +146,7 @@ impl Locator<'_> {
         let cited = self.cited.filter(|cited| cited.side == Side::Right && text.is_whole())?;
         let span = Some(text.span(cited.lines)).filter(|span| span.len() <= GLANCE_BYTES)?;
         let needle = Some(needle.trim_matches(['\r', '\n'])).filter(|it| !it.trim().is_empty())?;
-        let start = span.start + text.text()[span].find(needle)?;
+        let start = span.start + memmem::find(text.text()[span].as_bytes(), needle.as_bytes())?;
         text.lines_of(start..start + needle.len()).map(Place::at_head)
     }
 
@@ -163,43 +159,23 @@ impl Locator<'_> {
             Resolution::Ambiguous(lines) => (lines, Some(Adjustment::Tie)),
             elsewhere => (elsewhere.lines()?, Some(Adjustment::Moved)),
         };
-        Some(self.found(Place { side, lines }, adjustment, proof))
+        Some(Found {
+            has_rivals: places.len() > 1,
+            ..self.found(Place { side, lines }, adjustment, proof)
+        })
     }
 
     fn found(&self, place: Place, adjustment: Option<Adjustment>, proof: Proof) -> Found {
-        Found { place, adjustment, proof, may_be_new: place.touches(self.file.hunks) }
+        Found {
+            place,
+            adjustment,
+            proof,
+            may_be_new: place.touches(self.file.hunks),
+            has_rivals: false,
+        }
     }
 
     fn is_as_cited(&self, found: &Found) -> bool {
         self.cited.is_some() && found.adjustment.is_none()
     }
-}
-
-/// A quotation without the fence or the backticks that a model put around it.
-fn without_wrapping(quote: &str) -> &str {
-    match crate::markdown::fences(quote).next() {
-        Some(fence) => &quote[fence.content],
-        None if quote.trim().starts_with('`') => quote.trim().trim_matches('`'),
-        None => quote,
-    }
-}
-
-/// A quotation that was copied from a listing, whose lines start with `12:`, `12 |` or `12` and a tab.
-fn without_line_numbers(quote: &str) -> Option<String> {
-    let lines = quote.lines().map(str::trim_start).filter(|line| !line.is_empty()).map(|line| {
-        let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
-        let text = rest.trim_start_matches(' ').strip_prefix([':', '|', '\t', '→'])?;
-        (rest.len() < line.len()).then(|| format!("{text}\n"))
-    });
-    lines.collect()
-}
-
-/// A quotation that was copied from the diff, as the head has it, or as the base if nothing is added.
-fn without_diff_marks(quote: &str) -> Option<String> {
-    if !quote.lines().all(|line| line.is_empty() || line.starts_with(['+', '-', ' '])) {
-        return None;
-    }
-    let other_side = if quote.lines().any(|line| line.starts_with('+')) { '-' } else { '+' };
-    let lines = quote.lines().filter(|line| !line.starts_with(other_side));
-    Some(lines.flat_map(|line| [line.get(1..).unwrap_or_default(), "\n"]).collect())
 }

@@ -17,6 +17,8 @@ mod offset;
 mod output;
 mod paths;
 mod place;
+mod posted;
+mod quotation;
 mod rules;
 mod ruling;
 mod schema;
@@ -101,7 +103,7 @@ fn run(
         let source = findings.open("findings", faults);
         let batch = read_lenient(source, |json| Ok(input::read(json)))?;
         let rules = rules::Rules::read(change, options, faults)?;
-        let posted = fingerprint::posted(options.posted, faults)?;
+        let posted = posted::fingerprints(options.posted, faults)?;
         let Some(input::Batch { findings, about }) = batch.filter(|_| faults.count() == 0) else {
             return Ok(None);
         };
@@ -126,9 +128,20 @@ fn run(
                     .help("check them against the commit that was reviewed"),
             );
         }
-        let mut decisions = decide::all(change, findings, &about, &rules, options)?;
+        if change.files().is_empty() && !findings.is_empty() {
+            let fault = Diagnostic::new(
+                codes::EMPTY_CHANGE,
+                "the change has no files, so no finding is about it",
+            );
+            faults.report(
+                fault
+                    .input("base")
+                    .help("name the branch that the head will merge into, and commit the work"),
+            );
+        }
+        let mut decisions = decide::all(change, findings, &rules, options)?;
         let judge = judge(&mut decisions, faults);
-        fingerprint::mark_repeats(&mut decisions, posted);
+        posted::mark_repeats(&mut decisions, &posted);
         let mut result = CheckResult {
             summary: summary(&decisions),
             decisions,

@@ -133,6 +133,9 @@ impl Finding {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Traits {
     pub(super) id: Option<String>,
+    pub(super) stream: Option<Stream>,
+    /// A program computed its line numbers.
+    pub(super) is_from_tool: bool,
     /// Its lines count in the base.
     pub(super) is_left: bool,
     /// Its text is a whole comment, written to be posted.
@@ -161,7 +164,7 @@ pub struct Anchor {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Decision {
-    /// The finding's id; `F1`, `F2`… by position if it has none.
+    /// The finding's id; `F1`, `F2`… by position if it has none, and `F2+` if `F2` is taken.
     pub id: String,
     /// Whether it is kept.
     pub verdict: FindingVerdict,

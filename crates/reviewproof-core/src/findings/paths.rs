@@ -1,12 +1,13 @@
 //! The one repository path that a reviewer's path can mean.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
 use super::CheckOptions;
+use crate::change::unquote;
 use crate::citation::Citation;
 use crate::git::FileStatus;
 use crate::text::listed;
@@ -21,7 +22,9 @@ const MOST_FOLDERS: usize = 32;
 pub(super) enum Meaning {
     WholeChange,
     /// A file at the head, or one that the change removes.
-    File(String),
+    File(Rc<str>),
+    /// A folder with a changed file below it.
+    Folder,
     /// Several files, as a message lists them.
     Ambiguous(Rc<str>),
     /// No file that is known.
@@ -32,7 +35,7 @@ impl Meaning {
     pub(super) fn file(&self) -> Option<&str> {
         match self {
             Self::File(path) => Some(path),
-            Self::WholeChange | Self::Ambiguous(_) | Self::Unknown => None,
+            Self::WholeChange | Self::Folder | Self::Ambiguous(_) | Self::Unknown => None,
         }
     }
 }
@@ -43,11 +46,13 @@ pub(super) struct Paths<'a> {
     known: HashMap<String, Meaning>,
     /// Every path under its [`reversed`] self. They are listed only once a tail must be looked up.
     by_tail: Option<BTreeMap<String, String>>,
+    /// The folders that have changed files, listed once a path is no file.
+    folders: Option<HashSet<&'a str>>,
 }
 
 impl<'a> Paths<'a> {
     pub(super) fn new(change: &'a Change<'a>, options: &'a CheckOptions<'a>) -> Self {
-        Self { change, options, known: HashMap::new(), by_tail: None }
+        Self { change, options, known: HashMap::new(), by_tail: None, folders: None }
     }
 
     pub(super) fn meaning(&mut self, written: &str) -> Result<Meaning> {
@@ -66,6 +71,11 @@ impl<'a> Paths<'a> {
         if let Some(path) = self.exact(written)? {
             return Ok(self.unless_also_in_folder(path, written));
         }
+        if let Some((name, "")) = unquote(written)
+            && let Some(path) = self.exact(&name)?
+        {
+            return Ok(Meaning::File(path.into()));
+        }
         let decoded = percent_decode_str(written).decode_utf8_lossy();
         let slashed = Citation::from_text(&decoded).path.replace('\\', "/");
         let path = slashed.strip_prefix("file:").unwrap_or(&slashed);
@@ -76,6 +86,16 @@ impl<'a> Paths<'a> {
             }
             meaning => Ok(meaning),
         }
+    }
+
+    fn is_changed_folder(&mut self, path: &str) -> bool {
+        let files = self.change.files();
+        let folders = self.folders.get_or_insert_with(|| {
+            let above =
+                |path: &'a str| path.match_indices('/').map(|(end, _)| &path[..end]).chain([""]);
+            files.iter().flat_map(|file| above(&file.path)).collect()
+        });
+        folders.contains(path)
     }
 
     fn absolute_or_relative(&mut self, path: &str) -> Result<Meaning> {
@@ -92,7 +112,7 @@ impl<'a> Paths<'a> {
             // It was written on another machine, so the longest tail that is a path here is taken.
             None => self.first_of(tails(path).take(MOST_FOLDERS))?,
         };
-        Ok(file.map_or(Meaning::Unknown, Meaning::File))
+        Ok(file.map_or(Meaning::Unknown, |file| Meaning::File(file.into())))
     }
 
     fn relative(&mut self, written: &str) -> Result<Meaning> {
@@ -102,6 +122,9 @@ impl<'a> Paths<'a> {
         let readings = [from_root, in_folder.as_deref(), Some(&path), unprefixed];
         match self.first_of(readings.into_iter().flatten())? {
             Some(file) => Ok(self.unless_also_in_folder(file, written)),
+            None if from_root.is_some_and(|path| self.is_changed_folder(path)) => {
+                Ok(Meaning::Folder)
+            }
             None => self.ending_in(&path),
         }
     }
@@ -115,7 +138,7 @@ impl<'a> Paths<'a> {
         let is_changed = |path: &String| self.change.file(path).is_some();
         match self.in_folder(written).filter(is_changed) {
             Some(other) if !is_changed(&file) => Meaning::Ambiguous(listed([file, other]).into()),
-            _ => Meaning::File(file),
+            _ => Meaning::File(file.into()),
         }
     }
 
@@ -146,7 +169,7 @@ impl<'a> Paths<'a> {
         let matches: Vec<_> = matches.map(|(_, path)| path).collect();
         Ok(match matches[..] {
             [] => Meaning::Unknown,
-            [only] => Meaning::File(only.clone()),
+            [only] => Meaning::File(only.as_str().into()),
             _ => Meaning::Ambiguous(listed(matches).into()),
         })
     }

@@ -67,6 +67,11 @@ impl Place {
         self.hunks(hunks).next().is_some()
     }
 
+    /// Whether one hunk shows some of both.
+    pub(super) fn shares_hunk(self, other: Self, hunks: &[Hunk]) -> bool {
+        self.hunks(hunks).take(MOST_HUNKS).any(|hunk| other.part_in(hunk).is_some())
+    }
+
     /// Whether the change deletes any of these lines of the base.
     pub(super) fn is_deleted(self, hunks: &[Hunk]) -> bool {
         self.hunks(hunks).any(|hunk| self.deleted_in(hunk).is_some())

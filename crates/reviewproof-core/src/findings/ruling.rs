@@ -61,15 +61,17 @@ impl Ruling {
     }
 }
 
-/// A quotation always wins over the cited lines. A clue moves a finding only into the change, and
-/// never moves a finished comment off the lines of the change that it was written for.
+/// A quotation always wins over the cited lines. A clue moves a finding only into the change: never
+/// from one hunk to another, and never a finished comment off the lines that it was written for.
 fn is_followed(found: &Found, locator: &Locator<'_>) -> bool {
     if found.proof == Proof::Firm || found.adjustment.is_none() {
         return true;
     }
     let hunks = locator.file.hunks;
-    let is_settled =
-        locator.finding.traits.is_comment && locator.cited.is_some_and(|it| it.touches(hunks));
+    let is_settled = locator.cited.is_some_and(|cited| {
+        cited.touches(hunks)
+            && (locator.finding.traits.is_comment || !cited.shares_hunk(found.place, hunks))
+    });
     found.place.touches(hunks) && !is_settled
 }
 
@@ -82,7 +84,7 @@ fn confirms_range(found: &Found, cited: Option<Place>) -> bool {
             (None, Some(cited)) => cited.lines.contains(lines),
             (None, None) => is_firm,
             (Some(Adjustment::Moved), Some(cited)) => {
-                is_firm && cited.lines.count() == lines.count()
+                is_firm && !found.has_rivals && cited.lines.count() == lines.count()
             }
             (Some(_), _) => false,
         }

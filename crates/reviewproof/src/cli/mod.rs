@@ -13,6 +13,7 @@ mod conform;
 mod derive;
 mod diff;
 mod issue;
+mod json;
 mod output;
 mod parser;
 mod reference;

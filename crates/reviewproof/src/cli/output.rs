@@ -51,8 +51,16 @@ impl<'a> Output<'a> {
         values.into_iter().for_each(|value| self.line(format!("{name}: {value}")));
     }
 
-    /// Prints `value` with two-space indent and a final newline.
+    /// Prints `value` with two-space indent, control characters escaped, and a final newline.
     pub(super) fn json(&mut self, value: &impl Serialize) {
+        if self.failure.is_none() {
+            self.failure = super::json::write(&mut self.stdout, value).err();
+        }
+        self.exact("\n");
+    }
+
+    /// Like [`json`](Self::json), with only the escapes that JavaScript writes.
+    pub(super) fn exact_json(&mut self, value: &impl Serialize) {
         if self.failure.is_none() {
             self.failure =
                 serde_json::to_writer_pretty(&mut self.stdout, value).err().map(Into::into);

@@ -51,7 +51,7 @@ pub struct CheckRequest {
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub posted: Vec<Input>,
-    /// Give each valid finding a brief for a judge, with the code around it.
+    /// Give each valid finding a brief for a judge, with the code around it, in the JSON report.
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long))]
     pub briefs: bool,

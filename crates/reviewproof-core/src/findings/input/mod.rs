@@ -4,7 +4,7 @@ mod plain;
 mod rdjson;
 mod sarif;
 
-use super::model::{Finding, Level, Stream};
+use super::model::{Finding, Level};
 use crate::artifacts::ReviewEvent;
 use crate::citation::Lines;
 use crate::git::CommitId;
@@ -19,30 +19,53 @@ pub(super) struct Batch {
 /// What the input says of all its findings.
 #[derive(Default)]
 pub(super) struct About {
-    pub(super) stream: Option<Stream>,
     pub(super) head: Option<CommitId>,
-    /// A program computed its line numbers.
-    pub(super) is_from_tool: bool,
     pub(super) event: Option<ReviewEvent>,
     pub(super) body: Option<String>,
 }
 
 type Reader = fn(Node<'_>, &mut About) -> Option<Vec<Finding>>;
 
-/// The key that marks each format. The first that an object has decides.
-const FORMATS: &[(&str, Reader)] = &[
-    ("path", plain::single),
-    ("location", rdjson::single),
-    ("runs", sarif::log),
-    ("diagnostics", rdjson::result),
-    ("findings", plain::envelope),
-    ("args", |node, about| plain::envelope(node.get("args")?, about)),
-    ("comments", plain::review),
-    ("commit_id", plain::review),
-    // Protobuf JSON leaves an empty list or location out.
-    ("message", rdjson::single),
-    ("source", rdjson::result),
+type Test = fn(Node<'_>) -> bool;
+
+/// The marks of each format. The first that fits decides.
+const FORMATS: &[(Test, Reader)] = &[
+    (|it| it.get("findings").is_some_and(Node::is_list), plain::envelope),
+    (|it| has(it, &["path"]), plain::single),
+    (|it| it.get("location").is_some_and(is_rdjson_location), rdjson::single),
+    (|it| has(it, &["runs"]), sarif::log),
+    (|it| has(it, &["diagnostics"]), rdjson::result),
+    (|it| has(it, &["findings"]), plain::envelope),
+    (
+        |it| has(it, &["args"]),
+        |it, about| it.open(|it| plain::envelope(it.member("args")?, about))?,
+    ),
+    (|it| has(it, &["comments"]), plain::review),
+    // Many documents have the next keys. With others beside them, findings could go unread.
+    (|it| has(it, &["commit_id"]) && has_only(it, &["commit_id", "event", "body"]), plain::review),
+    // Protobuf JSON leaves an empty location or list out.
+    (|it| has(it, &["message"]) && has_only(it, rdjson::KEYS), rdjson::single),
+    (|it| has(it, &["source"]) && has_only(it, &["source", "severity"]), rdjson::result),
+    // A finding that lacks its path, or one of GitHub's errors.
+    (|it| has(it, &["evidence", "line", "rule", "body", "documentation_url"]), plain::single),
 ];
+
+fn is_among(member: Node<'_>, keys: &[&str]) -> bool {
+    member.key().is_some_and(|own| keys.iter().any(|key| own.eq_ignore_ascii_case(key)))
+}
+
+/// Whether `object` has any of `keys`.
+fn has(object: Node<'_>, keys: &[&str]) -> bool {
+    object.children().any(|member| is_among(member, keys))
+}
+
+fn has_only(object: Node<'_>, keys: &[&str]) -> bool {
+    object.children().all(|member| is_among(member, keys))
+}
+
+fn is_rdjson_location(location: Node<'_>) -> bool {
+    has(location, &["path"]) || has_only(location, &["range"])
+}
 
 /// Reads one document, a list of findings, or JSON Lines of either.
 pub(super) fn read<'a>(json: &'a Json<'a>) -> Option<Batch> {
@@ -50,18 +73,17 @@ pub(super) fn read<'a>(json: &'a Json<'a>) -> Option<Batch> {
     let items = json
         .roots()
         .flat_map(|root| if root.is_list() { root.children().collect() } else { vec![root] });
-    let parts: Vec<_> = items.map(|item| read_item(item, &mut about)).collect();
-    let findings = parts.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
-    Some(Batch { findings, about })
+    let (mut findings, mut is_whole) = (Vec::new(), true);
+    for item in items {
+        let part = read_item(item, &mut about);
+        is_whole &= part.is_some();
+        findings.extend(part.into_iter().flatten());
+    }
+    is_whole.then_some(Batch { findings, about })
 }
 
 fn read_item(item: Node<'_>, about: &mut About) -> Option<Vec<Finding>> {
-    let has =
-        |key: &str| item.children().filter_map(Node::key).any(|own| own.eq_ignore_ascii_case(key));
-    // Without a path, these make a finding that lacks one, or one of GitHub's errors.
-    let is_plain = ["evidence", "line", "rule", "body", "documentation_url"].into_iter().any(has);
-    match FORMATS.iter().find(|(key, _)| has(key)) {
-        Some(("message" | "source", _)) | None if is_plain => plain::single(item, about),
+    match FORMATS.iter().find(|(fits, _)| fits(item)) {
         Some((_, read)) => read(item, about),
         None => {
             let fault = Diagnostic::new(

@@ -5,7 +5,22 @@ use crate::artifacts::{Critic, Side};
 use crate::citation::Citation;
 use crate::findings::model::{Finding, Level, Traits};
 use crate::findings::offset::Offset;
-use crate::json::{Node, NonBlank, Value};
+use crate::json::{Node, NonBlank, Object, Value};
+
+/// What reviewers call a finding's text.
+const TEXT_KEYS: &[&str] = &[
+    "evidence",
+    "message",
+    "description",
+    "why",
+    "comment",
+    "text",
+    "explanation",
+    "problem",
+    "summary",
+    "details",
+    "issue",
+];
 
 pub(super) fn single(node: Node<'_>, _: &mut About) -> Option<Vec<Finding>> {
     Some(vec![finding(node)?])
@@ -14,7 +29,7 @@ pub(super) fn single(node: Node<'_>, _: &mut About) -> Option<Vec<Finding>> {
 /// A validator's arguments, or a findings envelope.
 pub(super) fn envelope(node: Node<'_>, about: &mut About) -> Option<Vec<Finding>> {
     node.open(|object| {
-        about.stream = object
+        let stream = object
             .optional_value::<&str>("streamLabel")
             .and_then(|label| label.trim().to_lowercase().parse().ok());
         about.head = object.optional_value::<&str>("headSha").and_then(|id| id.parse().ok());
@@ -22,7 +37,10 @@ pub(super) fn envelope(node: Node<'_>, about: &mut About) -> Option<Vec<Finding>
         let carried = object
             .optional_member("carry_forward")
             .map_or(Some(Vec::new()), |list| each(list, finding));
-        Some([findings?, carried?].into_iter().flatten().collect())
+        let mut findings = findings?;
+        findings.append(&mut carried?);
+        findings.iter_mut().for_each(|finding| finding.traits.stream = stream);
+        Some(findings)
     })?
 }
 
@@ -59,18 +77,15 @@ fn finding(node: Node<'_>) -> Option<Finding> {
             is_left: side == Some(Side::Left),
             is_comment: body.is_some(),
             is_code_block_rule: object.optional_value("code_block_rule").unwrap_or(false),
-            is_suppressed: false,
             offset: number(object, "position").filter(|_| lines.is_none()).map(Offset::Patch),
+            ..Traits::default()
         };
-        let description = || {
-            ["evidence", "message", "description", "why", "comment"]
-                .into_iter()
-                .find_map(|key| text(object, key))
-        };
+        // A whole comment has all that the other keys say.
+        let recommendation = || aside(node, "recommendation").filter(|_| !traits.is_comment);
         let finding = Finding {
-            text: body.or_else(description).unwrap_or_default(),
-            rule: text(object, "rule").or_else(|| text(object, "category")),
-            suggestion: text(object, "suggestion"),
+            text: body.unwrap_or_else(|| description(object)),
+            rule: first_text(object, &["rule", "category"]),
+            suggestion: text(object, "suggestion").or_else(recommendation),
             quote: text(object, "quote"),
             path: path?.0.to_owned(),
             lines,
@@ -85,4 +100,20 @@ fn finding(node: Node<'_>) -> Option<Finding> {
         };
         Some(Finding { level, ..finding })
     })?
+}
+
+fn first_text(object: &mut Object<'_>, keys: &[&'static str]) -> Option<String> {
+    keys.iter().find_map(|key| text(object, key))
+}
+
+/// The text under a key that no format defines, and so may hold anything.
+fn aside(node: Node<'_>, key: &str) -> Option<String> {
+    node.get(key)?.as_str().filter(|text| !text.trim().is_empty()).map(str::to_owned)
+}
+
+fn description(object: &mut Object<'_>) -> String {
+    match (aside(object.node, "title"), first_text(object, TEXT_KEYS)) {
+        (Some(title), Some(text)) => format!("{title}\n\n{text}"),
+        (title, text) => title.or(text).unwrap_or_default(),
+    }
 }

@@ -2,20 +2,30 @@
 
 use super::{About, between, each, loose_number, text};
 use crate::citation::Lines;
-use crate::findings::model::Finding;
+use crate::findings::model::{Finding, Traits};
 use crate::json::{Node, Object};
 use crate::markdown::fenced;
 
+/// The keys of a diagnostic besides `location`, in both spellings.
+pub(super) const KEYS: &[&str] = &[
+    "message",
+    "severity",
+    "source",
+    "code",
+    "suggestions",
+    "original_output",
+    "originalOutput",
+    "related_locations",
+    "relatedLocations",
+];
 /// The values of the enum `Severity`, by number.
 const SEVERITIES: [&str; 4] = ["UNKNOWN_SEVERITY", "ERROR", "WARNING", "INFO"];
 
-pub(super) fn single(node: Node<'_>, about: &mut About) -> Option<Vec<Finding>> {
-    about.is_from_tool = true;
+pub(super) fn single(node: Node<'_>, _: &mut About) -> Option<Vec<Finding>> {
     Some(vec![diagnostic(node, None)?])
 }
 
-pub(super) fn result(node: Node<'_>, about: &mut About) -> Option<Vec<Finding>> {
-    about.is_from_tool = true;
+pub(super) fn result(node: Node<'_>, _: &mut About) -> Option<Vec<Finding>> {
     node.open(|object| {
         let default = severity(object);
         object
@@ -49,6 +59,7 @@ fn diagnostic(node: Node<'_>, default_severity: Option<&str>) -> Option<Finding>
             suggestion: node
                 .get("suggestions")
                 .and_then(|list| list.children().find_map(|fix| suggestion(fix, lines?))),
+            traits: Traits { is_from_tool: true, ..Traits::default() },
             ..Finding::default()
         };
         Some(finding.with_severity(severity(object).or(default_severity).map(str::to_owned)))

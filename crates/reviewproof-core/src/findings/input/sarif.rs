@@ -18,19 +18,26 @@ const MOST_PLACEHOLDERS: usize = 64;
 /// A text that results share by reference is cut to this, since each of them gets a copy.
 const SHARED_CHARS: usize = 4096;
 
-pub(super) fn log(node: Node<'_>, about: &mut About) -> Option<Vec<Finding>> {
-    about.is_from_tool = true;
+pub(super) fn log(node: Node<'_>, _: &mut About) -> Option<Vec<Finding>> {
     let runs = node.open(|log| log.member("runs"))??.list(|run| {
         let results = run.open(|run| run.optional_member("results"))?;
-        let failure = items(run, "invocations")
-            .filter_map(|call| call.get("executionSuccessful"))
-            .find(|done| *done.value() == Value::Bool(false));
-        if let Some(failure) =
-            failure.filter(|_| results.is_none_or(|results| results.children().next().is_none()))
-        {
+        let says = |success| {
+            let mut outcomes =
+                items(run, "invocations").filter_map(|it| it.get("executionSuccessful"));
+            outcomes.find(|outcome| *outcome.value() == Value::Bool(success))
+        };
+        // A tool that looked and found nothing writes an empty list.
+        let failure = match results {
+            Some(results) => says(false).filter(|_| results.children().next().is_none()),
+            None => says(false).or_else(|| says(true).is_none().then_some(run)),
+        };
+        if let Some(failure) = failure {
             failure.report(
-                Diagnostic::new(codes::TOOL_FAILED, "the tool failed, and reported nothing")
-                    .help("mend the cause, and run it again"),
+                Diagnostic::new(
+                    codes::TOOL_FAILED,
+                    "the tool did not finish, and reported nothing",
+                )
+                .help("mend the cause, and run it again"),
             );
             return None;
         }
@@ -158,6 +165,7 @@ impl<'a> Run<'a> {
         };
         let traits = Traits {
             id: text_at(result, &["guid"]).map(str::to_owned),
+            is_from_tool: true,
             is_suppressed: items(result, "suppressions").any(is_accepted)
                 || text_at(result, &["baselineState"]) == Some("absent"),
             offset: offset("charOffset", "charLength", self.unit)

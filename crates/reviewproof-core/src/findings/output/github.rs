@@ -2,9 +2,9 @@
 
 use super::{Keep, LABEL_CHARS, contained, joined};
 use crate::artifacts::{ReviewComment, ReviewEvent, ReviewPayload};
-use crate::findings::fingerprint::{marker, without_markers};
 use crate::findings::input::About;
 use crate::findings::model::{CheckResult, Decision};
+use crate::findings::posted::{marker, without_markers};
 use crate::github::review::BODY_CHARS;
 use crate::markdown::code_span;
 use crate::text::{counted, shortened};
@@ -91,13 +91,15 @@ fn fitted(text: &str, room: usize) -> String {
     }
 }
 
-/// Every finding is in the body: whole if there is room, else cut, else by its id alone.
+/// Every finding is in the body: whole if there is room, else cut, else without its text, else by its
+/// id alone.
 fn with_unanchored(opening: &str, decisions: &[&Decision]) -> Result<String> {
     let room = BODY_CHARS.saturating_sub(chars(opening));
-    let listing = in_full(decisions, room).unwrap_or_else(|| {
-        let ids: Vec<_> = decisions.iter().map(|decision| label(&decision.id)).collect();
-        joined(&["There is room only for their ids:", &ids.join(" ")], SEPARATOR)
-    });
+    let listing =
+        in_full(decisions, room).or_else(|| by_heading(decisions, room)).unwrap_or_else(|| {
+            let ids: Vec<_> = decisions.iter().map(|decision| label(&decision.id)).collect();
+            joined(&["There is room only for their ids:", &ids.join(" ")], SEPARATOR)
+        });
     let body = joined(&[opening, &listing], SEPARATOR);
     if chars(&body) > BODY_CHARS {
         return Err(Error::limit(
@@ -112,7 +114,9 @@ fn with_unanchored(opening: &str, decisions: &[&Decision]) -> Result<String> {
 
 /// Each finding's heading, text and marker, unless there is no `room` for some of each text.
 fn in_full(decisions: &[&Decision], room: usize) -> Option<String> {
-    let entry = |it: &&Decision| (heading(it), without_markers(&it.prose(false)), marker(it));
+    let entry = |it: &&Decision| {
+        (format!("### {}", heading(it)), without_markers(&it.prose(false)), marker(it))
+    };
     let entries: Vec<_> = decisions.iter().map(entry).collect();
     let frames = entries.iter().map(|(heading, _, marker)| chars(heading) + marker.len());
     let room = room.checked_sub(frames.sum::<usize>() + 3 * SEPARATOR.len() * entries.len())?;
@@ -123,6 +127,13 @@ fn in_full(decisions: &[&Decision], room: usize) -> Option<String> {
             .flat_map(|(heading, prose, marker)| [heading, fitted(&prose, share), marker]);
         joined(&parts.collect::<Vec<_>>(), SEPARATOR)
     })
+}
+
+/// A list of each finding's heading and marker, if there is `room`.
+fn by_heading(decisions: &[&Decision], room: usize) -> Option<String> {
+    let items = decisions.iter().map(|it| format!("\n- {} {}", heading(it), marker(it)));
+    let list = format!("There is no room for their texts:\n{}", String::from_iter(items));
+    (SEPARATOR.len() + chars(&list) <= room).then_some(list)
 }
 
 /// The greatest length to which the longer of `lengths` can be cut so that all fit in `room`.
@@ -146,7 +157,7 @@ fn heading(decision: &Decision) -> String {
         None => label(path),
     };
     let title = without_markers(&decision.title());
-    format!("### {}", joined(&[label(&decision.id), place, title], " · "))
+    joined(&[label(&decision.id), place, title], " · ")
 }
 
 fn label(text: &str) -> String {

@@ -3,8 +3,9 @@
 use serde_json::{Map, Value, json};
 
 use crate::artifacts::Side;
-use crate::findings::fingerprint::without_markers;
 use crate::findings::model::{CheckResult, Decision, Level};
+use crate::findings::posted::without_markers;
+use crate::markdown;
 
 pub(in crate::findings) fn diagnostics(result: &CheckResult) -> Map<String, Value> {
     let diagnostics = result.to_post().map(diagnostic).collect();
@@ -22,8 +23,10 @@ fn diagnostic(decision: &Decision) -> Value {
         Level::Warning => "WARNING",
         Level::Suggestion | Level::None => "INFO",
     };
+    let message = Some(decision.prose(true)).filter(|prose| !prose.is_empty());
+    let name = || markdown::inline(finding.rule.as_ref().unwrap_or(&decision.id));
     let mut diagnostic = json!({
-        "message": without_markers(&decision.prose(true)),
+        "message": without_markers(&message.unwrap_or_else(name)),
         "location": {"path": decision.path.as_ref().unwrap_or(&finding.path)},
         "severity": severity,
     });

@@ -162,7 +162,7 @@ impl Strict for CompareApprovedPayloadRequest {
     }
 
     fn print(payload: &ReviewPayload, _: &Flags<'_>, output: &mut Output<'_>) {
-        output.json(payload);
+        output.exact_json(payload);
     }
 }
 

@@ -217,18 +217,23 @@ fn a_brief_shows_twenty_lines_on_each_side_in_both_versions() {
 
 #[test]
 fn the_way_in_which_a_model_writes_a_quotation_or_a_place_drops_nothing() {
-    let quoting = |quote: &str| json!({"path": "src/a.js", "line": 9, "quote": quote});
+    let quoting = |quote: &str| json!({"path": "src/a.js", "line": 12, "quote": quote});
     let findings = json!([
         quoting("`first(edit);`"),
         quoting("```js\nfirst(edit);\n```"),
         quoting("```diff\n+first(edit);\n```"),
         quoting(" 10 | first(edit);\n"),
+        quoting("--- a/x\n+++ b/x\n@@ -10 +10 @@\n-row_10();\n+first(edit);"),
+        quoting("row_9();\n-row_10();\n+first(edit);"),
+        quoting("row_8();\n  // ... more rows\nfirst(edit);"),
+        quoting("row_8(); [...] first(edit);"),
         {"path": "src/a.js:10"},
+        {"path": "src/a.js:10:3"},
         quoting("`10: third(edit);`"),
     ]);
-    let decided = decisions(&two_hunks(), "", &findings);
-    let lines: Vec<_> =
-        decided.iter().map(|decision| decision["anchor"]["line"].as_u64()).collect();
-    assert_eq!(lines, [Some(10), Some(10), Some(10), Some(10), Some(10), None]);
-    assert_eq!(decided[5]["code"], "quotation-absent");
+    let mut decided = decisions(&two_hunks(), "", &findings);
+    assert_eq!(decided.pop().unwrap()["code"], "quotation-absent");
+    for decision in decided {
+        assert_eq!(decision["anchor"]["line"], 10, "{decision}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{change, check, decisions, outline, outlines, text, two_hunks};
+use super::{change, check, decisions, list, outline, outlines, rows, text, two_hunks};
 
 fn column(decisions: &[Value], pointer: &str) -> Value {
     decisions.iter().map(|it| it.pointer(pointer).cloned().unwrap_or_default()).collect()
@@ -49,13 +49,30 @@ fn a_position_counts_through_hunks_and_their_headers() {
 #[test]
 fn what_is_not_findings_never_passes_as_none() {
     let repo = two_hunks();
-    assert!(decisions(&repo, "", &json!([])).is_empty());
+    for clean in [
+        json!([]),
+        json!({"runs": [{"results": []}]}),
+        json!({"runs": [{"invocations": [{"executionSuccessful": true}]}]}),
+    ] {
+        assert!(decisions(&repo, "", &clean).is_empty());
+    }
     for (input, code) in [
         (json!(""), "invalid-json"),
         (json!({}), "unknown-format"),
         (json!([7]), "unknown-format"),
         (json!([{"line": 3}]), "missing-key"),
         (json!({"message": "Not Found", "documentation_url": ""}), "missing-key"),
+        (json!({"source": "gpt", "issues": [{"path": "src/a.js"}]}), "unknown-format"),
+        (json!({"commit_id": "", "issues": [{"path": "src/a.js"}]}), "unknown-format"),
+        (json!({"message": "Done.", "issues": [{"path": "src/a.js"}]}), "unknown-format"),
+        (json!({"type": "error", "message": "Overloaded"}), "unknown-format"),
+        (
+            json!([{"filename": "src/a.js", "location": {"row": 3}, "message": ""}]),
+            "unknown-format",
+        ),
+        (json!({"path": "src/a.js", "findings": [{"line": 3}]}), "missing-key"),
+        (json!({"runs": [{}]}), "tool-failed"),
+        (json!({"runs": [{"results": null}]}), "tool-failed"),
         (json!({"runs": [{"invocations": [{"executionSuccessful": false}]}]}), "tool-failed"),
     ] {
         let ran = check(&repo, "--format json", &input);
@@ -68,6 +85,51 @@ fn findings_about_another_commit_get_a_warning() {
     let repo = two_hunks();
     let input = json!({"headSha": repo.git(&["rev-parse", "main"]), "findings": []});
     assert_eq!(check(&repo, "--format json", &input).succeeded().codes(), ["other-commit"]);
+}
+
+#[test]
+fn findings_on_an_empty_change_get_a_warning() {
+    let ran = check(&two_hunks(), "--head main --format json", &json!({"path": "src/a.js"}));
+    assert_eq!(ran.succeeded().codes(), ["empty-change"]);
+}
+
+#[test]
+fn what_one_document_says_holds_for_its_own_findings_alone() {
+    let repo = change(&[("a.md", &rows(&[]))], &[("a.md", &rows(&[(1, "```\nx\n```\n")]))]);
+    let (fenced, by_line) =
+        (json!({"path": "a.md", "quote": "x"}), json!({"path": "a.md", "line": 20}));
+    let input = json!([
+        {"findings": [fenced]},
+        {"streamLabel": "style", "findings": [fenced]},
+        by_line,
+        {"location": {"path": "a.md", "range": {"start": {"line": 20}}}},
+    ]);
+    let expected = [
+        "valid located RIGHT:2",
+        "invalid inside-code-fence",
+        "valid unconfirmed",
+        "invalid pre-existing",
+    ];
+    assert_eq!(outlines(&repo, "", &input), expected);
+}
+
+#[test]
+fn a_made_id_is_never_a_given_one() {
+    let input = json!([{"path": "pr"}, {"path": "pr", "id": "F1"}, {"path": "pr"}]);
+    assert_eq!(column(&decisions(&two_hunks(), "", &input), "/id"), json!(["F1+", "F1", "F3"]));
+}
+
+#[test]
+fn a_text_is_read_under_its_usual_names_and_never_posted_empty() {
+    let repo = two_hunks();
+    let input = json!([
+        {"path": "pr", "title": "Slow", "issue": "It loops.", "recommendation": "Cache it."},
+        {"path": "pr", "body": "Whole.", "title": "Part", "recommendation": "Part."},
+        {"path": "pr", "rule": "Only a rule", "recommendation": []},
+    ]);
+    let written = check(&repo, "--format rdjson", &input).succeeded().json();
+    let expected = json!(["Slow\n\nIt loops.\n\nCache it.", "Whole.", "Only a rule"]);
+    assert_eq!(column(list(&written["diagnostics"]), "/message"), expected);
 }
 
 #[test]

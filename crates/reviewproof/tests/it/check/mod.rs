@@ -5,6 +5,7 @@ mod inputs;
 mod judge;
 mod posting;
 mod property;
+mod repeats;
 mod review;
 mod sizes;
 

@@ -51,6 +51,8 @@ fn the_quotation_wins_over_the_line() {
         [{"line": 10, "quote": "second(edit);"}, "valid located RIGHT:30 moved"],
         [{"line": 10, "quote": "row_20();"}, "valid unconfirmed moved"],
         [{"line": 10, "evidence": "Like `row_20()`."}, "valid unconfirmed RIGHT:10"],
+        [{"line": 10, "evidence": "Do as `second(edit)` does."}, "valid unconfirmed RIGHT:10"],
+        [{"line": 8, "evidence": "`first(edit)` is slow."}, "valid located RIGHT:10 moved"],
         [{"line": 10, "body": "Do as `second(edit)` does."}, "valid unconfirmed RIGHT:10"],
     ]);
     expect(&two_hunks(), "", cases);
@@ -68,6 +70,7 @@ fn a_suggestion_applies_only_to_confirmed_lines() {
         (json!({"line": 10, "quote": two}), false),
         (json!({"start_line": 10, "line": 15, "quote": one}), false),
         (json!({"line": 20, "quote": "(edit)"}), false),
+        (json!({"line": 12, "quote": "(edit)"}), false),
         (json!({"line": 10, "quote": "row_10();"}), false),
         (json!({"line": 10}), false),
         (json!({"line": 20}), false),
@@ -94,6 +97,32 @@ fn only_deleted_lines_are_anchored_left() {
         [{"line": 11, "side": "LEFT"}, "valid unconfirmed RIGHT:11 confined"],
     ]);
     expect(&two_hunks(), "", cases);
+}
+
+#[test]
+fn old_code_that_is_quoted_exactly_does_not_hide_its_indented_copy() {
+    let copy = "  row_2();\n  row_3();\n";
+    let repo = change(&[("src/a.js", &rows(&[]))], &[("src/a.js", &rows(&[(30, copy)]))]);
+    let quote = "row_2();\nrow_3();";
+    let cases = json!([
+        [{"start_line": 30, "line": 31, "quote": quote}, "valid located RIGHT:30-31"],
+        [{"quote": quote}, "valid located RIGHT:30-31"],
+        [{"start_line": 2, "line": 3, "quote": quote}, "invalid pre-existing"],
+    ]);
+    expect(&repo, "", cases);
+}
+
+#[test]
+fn context_that_github_does_not_show_takes_no_comment() {
+    let repo = two_hunks();
+    repo.write(".ephemeral/wide.diff", repo.git(&["diff", "-U20", "main"]) + "\n");
+    let cases = json!([
+        [{"line": 6}, "valid unconfirmed"],
+        [{"line": 20}, "valid unconfirmed"],
+        [{"start_line": 7, "line": 28}, "valid unconfirmed RIGHT:7-13 confined"],
+        [{"line": 33}, "valid unconfirmed RIGHT:33"],
+    ]);
+    expect(&repo, "--diff .ephemeral/wide.diff", cases);
 }
 
 #[test]
@@ -158,7 +187,9 @@ fn an_odd_name_in_a_patch_is_the_real_path() {
     let case = |name| json!([{"path": name, "quote": "new"}, "valid located RIGHT:1"]);
     expect_both_ways(&repo, json!(names.map(case)));
     let decomposed = json!({"path": "gro\u{308}ße.js", "quote": "new"});
-    expect_both_ways(&repo, json!([[decomposed, "valid located RIGHT:1 path"]]));
+    let as_git_quotes = json!({"path": r#""gr\303\266\303\237e.js""#, "quote": "new"});
+    let case = |finding| json!([finding, "valid located RIGHT:1 path"]);
+    expect_both_ways(&repo, json!([decomposed, as_git_quotes].map(case)));
 }
 
 #[test]
@@ -200,6 +231,7 @@ fn a_path_is_the_one_that_it_can_mean() {
         "b/src/my file.js",
         "src\\my file.js",
         "src/my%20file.js",
+        "src/my file.js:1:7",
         "my file.js",
     ];
     let findings = json!(spellings.map(|path| json!({"path": path, "line": 1})));
@@ -209,39 +241,14 @@ fn a_path_is_the_one_that_it_can_mean() {
         }
     }
     expect_both_ways(&repo, json!([[{"path": "index.js", "line": 1}, "valid ambiguous-path"]]));
+    let folder = |path| json!([{"path": path}, "valid unconfirmed"]);
+    expect_both_ways(&repo, json!(["src", "./src/", "."].map(folder)));
     let from_folder = json!([
         [{"path": "index.js", "line": 1}, "valid unconfirmed RIGHT:1 path"],
         [{"path": "top.js", "line": 1}, "valid ambiguous-path"],
         [{"path": "../top.js", "line": 1}, "invalid pre-existing path"],
     ]);
     expect(&repo, "-C src", from_folder);
-}
-
-#[test]
-fn a_finding_is_not_posted_again_after_a_shift_or_a_rename() {
-    let repo = two_hunks();
-    let findings = |path: &str, shift: u64| {
-        json!([
-            {"path": path, "line": 10 + shift, "quote": "first", "evidence": format!("Line {}.", 10 + shift)},
-            {"path": path, "line": 20 + shift, "evidence": "In the body."},
-        ])
-    };
-    let first = review(&repo, "", &findings("src/a.js", 0));
-    repo.write(".ephemeral/comments.json", first["comments"].to_string());
-    repo.write(".ephemeral/body.txt", text(&first["body"]));
-    repo.git(&["mv", "src/a.js", "src/b.js"]);
-    repo.commit(&[("src/b.js", &format!("one();\ntwo();\n{}", rows(&EDITS)))]);
-
-    let flags = "--posted .ephemeral/comments.json --posted .ephemeral/body.txt";
-    let mut again = findings("src/b.js", 2);
-    let new =
-        json!({"path": "src/b.js", "line": 12, "quote": "first", "evidence": "Another fault."});
-    again.as_array_mut().unwrap().push(new);
-    let repeats: Vec<_> =
-        decisions(&repo, flags, &again).iter().map(|it| it["repeat"].clone()).collect();
-    assert_eq!(repeats, [true, true, false]);
-    let second = review(&repo, flags, &again);
-    assert_eq!((text(&second["body"]), list(&second["comments"]).len()), ("1 finding.", 1));
 }
 
 #[test]

@@ -31,13 +31,6 @@ fn a_review_is_pinned_and_keeps_the_event_and_body_of_its_input() {
 }
 
 #[test]
-fn a_fingerprint_is_the_same_in_every_version() {
-    let finding =
-        json!({"path": "src/a.js", "quote": "first", "rule": "Odd", "evidence": "It is odd."});
-    assert_eq!(decisions(&two_hunks(), "", &finding)[0]["fingerprint"], "f9f1caa5dedd743f");
-}
-
-#[test]
 fn long_texts_are_cut_to_fit_and_short_ones_are_not() {
     let long = |piece: &str| piece.repeat(70_000);
     let block = format!("```suggestion\n{}```", long("é\n"));
@@ -62,8 +55,12 @@ fn long_texts_are_cut_to_fit_and_short_ones_are_not() {
 fn too_many_findings_for_the_body_are_named_or_refused_but_not_lost() {
     let repo = two_hunks();
     let findings = |count| {
-        (100..).take(count).map(|line| json!({"path": "src/a.js", "line": line})).collect::<Value>()
+        let finding = |line| json!({"path": "src/a.js", "line": line, "why": "Odd. ".repeat(20)});
+        (100..).take(count).map(finding).collect::<Value>()
     };
+    let body = &review(&repo, "", &findings(700))["body"];
+    assert!(text(body).contains("\n- `F700` · `src/a.js:799` <!--") && length(body) <= BODY_CHARS);
+    assert_eq!(text(body).matches(MARKER).count(), 700);
     let body = &review(&repo, "", &findings(2000))["body"];
     assert!(length(body) <= BODY_CHARS);
     assert!((1..=2000).all(|number| text(body).contains(&format!("`F{number}`"))));
@@ -123,4 +120,12 @@ fn no_text_can_swallow_the_findings_after_it() {
 fn no_text_acts_on_a_terminal() {
     let ran = check(&two_hunks(), "", &json!({"id": "\u{1b}[2J", "path": "a\nb"})).succeeded();
     assert!(ran.text().starts_with("invalid \\u{1b}[2J a\\nb [file-missing]\n"), "{}", ran.text());
+}
+
+#[test]
+fn json_escapes_every_control_character_and_reads_back() {
+    let id = "é\u{1b}\u{7f}\u{9b}2J\u{202e}é";
+    let ran = check(&two_hunks(), "--format json", &json!({"id": id, "path": "pr"})).succeeded();
+    assert!(ran.text().contains(r#""é\u001b\u007f\u009b2J\u202eé""#), "{}", ran.text());
+    assert_eq!(ran.json()["result"]["decisions"][0]["id"], id);
 }
