@@ -4,42 +4,75 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::fingerprint::{Marks, NO_ANCHOR};
 use super::host::{FOLDER, Host};
 use super::secrets;
-use crate::citation::{Citation, FileText, Lines, Resolver};
+use crate::citation::{Citation, FileText, Lines, Resolution, Resolver};
 use crate::git::is_repository_path;
 use crate::text::{printable, printable_line, quoted};
 use crate::{Diagnostic, Error, Result, codes, limits};
 
 /// Of a secret, a snippet may show no run of this many bytes.
 const TELLING_BYTES: usize = 12;
-const FINGERPRINT_DIGITS: usize = 12;
 
 pub(super) enum Finding {
-    Holds {
-        /// As it is stored, with its real path, its lines and its snippet.
-        evidence: Citation,
-        fingerprint: String,
-        remark: Option<Diagnostic>,
-    },
+    Holds(Held),
     /// The working tree does not have it.
     Absent(Diagnostic),
     /// It is not allowed as evidence.
     Refused(Diagnostic),
 }
 
+/// Evidence that is in the working tree.
+pub(super) struct Held {
+    /// As it is stored, with its real path, its lines and its snippet.
+    pub(super) evidence: Citation,
+    pub(super) remark: Option<Diagnostic>,
+    /// Where a later check will find the stored snippet.
+    found: Lines,
+    marks: Rc<Marks>,
+}
+
+impl Held {
+    fn snippet(&self) -> &str {
+        self.evidence.quote.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn fingerprint(&self) -> String {
+        self.marks.fingerprint(self.found)
+    }
+
+    pub(super) fn anchor(&self) -> String {
+        self.marks.anchor(self.snippet(), self.found)
+    }
+
+    /// The same, if it is what had `fingerprint` and `anchor` when it was `cited`.
+    pub(super) fn if_unchanged(
+        self,
+        cited: &Citation,
+        fingerprint: Option<&String>,
+        anchor: Option<&String>,
+    ) -> Option<Self> {
+        let Some(anchor) = anchor.filter(|anchor| *anchor != NO_ANCHOR) else {
+            let is_same = fingerprint.is_none_or(|it| self.marks.has_fingerprint(self.found, it));
+            return is_same.then_some(self);
+        };
+        let places = self.marks.anchored(self.snippet(), self.found, anchor);
+        let resolution = Resolution::among(&places, cited.lines);
+        resolution.holds().then(|| Self { remark: resolution.diagnostic(cited), ..self })
+    }
+}
+
 pub(super) struct Checker<'a> {
     host: &'a dyn Host,
     resolver: Resolver<'a>,
     /// By path and lines. A minified file is one line, which every piece of evidence in it shares.
-    surveys: RefCell<HashMap<(String, Lines), Rc<Survey>>>,
+    surveys: RefCell<HashMap<(String, Lines), Survey>>,
+    marks: RefCell<HashMap<String, Rc<Marks>>>,
 }
 
-/// What must be known of the whole lines that hold a snippet.
-struct Survey {
-    secrets: Vec<secrets::Secret>,
-    fingerprint: String,
-}
+/// The secrets on the whole lines that hold a snippet.
+type Survey = Rc<[secrets::Secret]>;
 
 /// Each piece costs a search of its file.
 pub(super) fn require_few(count: usize) -> Result<()> {
@@ -52,14 +85,16 @@ pub(super) fn require_few(count: usize) -> Result<()> {
 
 impl<'a> Checker<'a> {
     pub(super) fn new(host: &'a dyn Host) -> Self {
-        Self { host, resolver: Resolver::new(host), surveys: RefCell::default() }
+        Self {
+            host,
+            resolver: Resolver::new(host),
+            surveys: RefCell::default(),
+            marks: RefCell::default(),
+        }
     }
 
-    fn survey(&self, path: &str, file: &FileText, lines: Lines) -> Rc<Survey> {
-        let survey = || {
-            let secrets = secrets::find_in(file.text(), file.span(lines));
-            Rc::new(Survey { secrets, fingerprint: fingerprint(file.slice(lines)) })
-        };
+    fn survey(&self, path: &str, file: &FileText, lines: Lines) -> Survey {
+        let survey = || secrets::find_in(file.text(), file.span(lines)).into();
         self.surveys.borrow_mut().entry((path.to_owned(), lines)).or_insert_with(survey).clone()
     }
 
@@ -100,19 +135,12 @@ impl<'a> Checker<'a> {
             return Ok(Finding::Refused(fault));
         }
         let evidence = Citation { path, lines: Some(lines), quote: Some(snippet) };
-        // A later check will look where the stored snippet is found.
         let found = self.resolver.resolve(&evidence)?.lines().unwrap_or(lines);
-        let fingerprint = self.survey(&evidence.path, &file, found).fingerprint.clone();
-        Ok(Finding::Holds { evidence, fingerprint, remark })
+        let new = || Rc::new(Marks::new(&evidence.path, file));
+        let marks =
+            self.marks.borrow_mut().entry(evidence.path.clone()).or_insert_with(new).clone();
+        Ok(Finding::Holds(Held { evidence, remark, found, marks }))
     }
-}
-
-/// A snippet is still found when its line has been commented out or has grown, so the whole lines
-/// are hashed too: without white space, and without secrets, which a hash would let one guess.
-fn fingerprint(lines: &str) -> String {
-    let lines = secrets::hidden(lines.trim_start_matches('\u{feff}'));
-    let code: String = lines.split_whitespace().collect();
-    blake3::hash(code.as_bytes()).to_hex()[..FINGERPRINT_DIGITS].to_owned()
 }
 
 /// A path with a control character could not be written down and read back.
@@ -176,6 +204,6 @@ fn partial_secret(
         snippet.contains(value)
             || value.as_bytes().windows(TELLING_BYTES).any(|it| runs.contains(it))
     };
-    let secret = survey.secrets.iter().find(shows)?;
+    let secret = survey.iter().find(shows)?;
     Some(secret.fault(&format!("the evidence in {}", quoted(path))))
 }

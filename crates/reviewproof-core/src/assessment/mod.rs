@@ -6,11 +6,14 @@
 //!
 //! Diagnostics here carry no source excerpt, and anything in them that looks like a secret is hidden.
 
+mod envelope;
 mod evidence;
+mod fingerprint;
 mod hints;
 mod host;
 mod locate;
 mod outline;
+mod overlooked;
 mod pick;
 mod record;
 mod regions;

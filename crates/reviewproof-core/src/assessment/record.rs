@@ -204,13 +204,14 @@ impl<'a> Draft<'a> {
         let cited = self.evidence.as_ref().map_or(&[][..], |list| &list.items);
         evidence::require_few(cited.len())?;
         let checker = Checker::new(host);
-        let (mut checked, mut fingerprints) = (Vec::new(), Vec::new());
+        let (mut checked, mut fingerprints, mut anchors) = (Vec::new(), Vec::new(), Vec::new());
         for At { value, node } in cited {
             match checker.check(value)? {
-                Finding::Holds { evidence, fingerprint, remark } => {
-                    checked.push(evidence);
-                    fingerprints.push(fingerprint);
-                    remark.into_iter().for_each(|remark| node.report(remark));
+                Finding::Holds(held) => {
+                    fingerprints.push(held.fingerprint());
+                    anchors.push(held.anchor());
+                    checked.push(held.evidence);
+                    held.remark.into_iter().for_each(|remark| node.report(remark));
                 }
                 Finding::Absent(fault) | Finding::Refused(fault) => node.report(fault),
             }
@@ -221,6 +222,7 @@ impl<'a> Draft<'a> {
             gap,
             evidence: checked,
             fingerprints,
+            anchors,
         }))
     }
 }

@@ -7,7 +7,7 @@ use super::risks::{RiskKind, split_severity};
 use crate::markdown::Block;
 
 /// A section with one of these words in its title lists risks.
-const LIST_WORDS: &str =
+pub(super) const LIST_WORDS: &str =
     "risks|findings|requirements|threats|vulnerabilities|weaknesses|issues|concerns";
 /// The titles of sections that describe the assessment.
 const BACKGROUND: &str = "assessment|background|context|details|feature|metadata|next steps|notes|\
@@ -102,7 +102,7 @@ pub(super) fn ranked_block<'b, 'a>(part: &Part<'b, 'a>) -> Option<&'b Block<'a>>
 }
 
 /// Whether `text` is like `title (high)`.
-fn is_ranked(text: &str) -> bool {
+pub(super) fn is_ranked(text: &str) -> bool {
     let (_, group) = split_severity(text.trim_end_matches([' ', '*']));
     group.is_some_and(|group| is_one_of(group, SEVERITIES))
 }
@@ -112,7 +112,7 @@ fn is_background(part: &Part<'_, '_>) -> bool {
     is_one_of(name.trim_matches(|c: char| !c.is_alphabetic()), BACKGROUND)
 }
 
-fn has_word(text: &str, names: &str) -> bool {
+pub(super) fn has_word(text: &str, names: &str) -> bool {
     text.split(|c: char| !c.is_alphabetic()).any(|word| is_one_of(word, names))
 }
 

@@ -1,19 +1,21 @@
 //! Writing a missing assessment file from the server's replies.
 
+use std::collections::HashSet;
+
+use super::envelope::{Payload, each_payload, is_keyed, malformed};
 use super::host::Host;
 use super::outline::{is_nothing, push_field};
 use super::pick::Config;
 use super::risks::{AssessedRisk, RiskKind, is_completed, unfinished};
-use crate::document::Source;
 use crate::faults::Faults;
-use crate::json::{self, Node, Value};
+use crate::json::{Node, Value};
 use crate::markdown::{fenced, inline, one_line};
 use crate::{Diagnostic, Document, Result, codes};
 
-/// The keys under which a reply may wrap what it is about.
-const WRAPPERS: &[&str] = &["result", "structuredContent", "data"];
-/// The keys by which the result of a tool call says that it failed.
-const ERROR_FLAGS: &[&str] = &["isError", "is_error"];
+const RISK_LISTS: &str = "requirements|risks|items|results|data|result";
+const ABUSE_CASES: &str = "abusecases";
+const IDS: &[&str] = &["abuse_case_id", "id", "risk_id"];
+const TITLES: &[&str] = &["title", "name"];
 
 /// What the server says of one assessment, as JSON: bare, or as the result of an MCP tool call.
 #[derive(Clone, Copy, Debug)]
@@ -39,9 +41,18 @@ impl<'a> ServerReplies<'a> {
         faults: &Faults,
     ) -> Result<Option<String>> {
         let before = faults.count();
-        let details = read_reply(self.details, "details", faults, |reply| read_details(reply, id))?;
-        let risks = read_reply(self.requirements, "requirements", faults, read_requirements)?;
-        let (Some(details), Some(risks)) = (details, risks) else { return Ok(None) };
+        let (mut details, mut risks, mut others) = (None, Blocks::default(), Blocks::default());
+        each_payload(self.details.open("details", faults), "details", |payload| {
+            let inner = payload.content.get("assessment").filter(|inner| inner.is_object());
+            let reply = inner.unwrap_or(payload.content);
+            others.add_abuse_cases_of(reply);
+            details = details.take().or(read_details(reply, id));
+        })?;
+        each_payload(self.requirements.open("requirements", faults), "requirements", |payload| {
+            risks.add_payload(&payload);
+        })?;
+        let Some(details) = details.filter(|_| faults.count() == before) else { return Ok(None) };
+        risks.add(others.blocks);
         let project_id = match details.project_id {
             Some(id) => Some(id),
             None => Config::read(host, faults)?.and_then(|config| config.project_id),
@@ -56,45 +67,12 @@ impl<'a> ServerReplies<'a> {
         push_field(&mut text, "risk_ranking", details.ranking.as_deref());
         push_field(&mut text, "completed_at", details.completed_at.as_deref());
         text += "\n## Risks\n";
-        text.extend(risks);
+        text.extend(risks.blocks);
         if let Some(failures) = details.failures {
             text.extend(["\n## Partial failures / errors\n\n", &fenced("text", &failures)]);
         }
         Ok((faults.count() == before).then_some(text))
     }
-}
-
-/// Hands `read` the reply, or the JSON in its text if it is the result of a tool call.
-fn read_reply<T>(
-    document: &Document,
-    input: &'static str,
-    faults: &Faults,
-    read: impl Fn(Node<'_>) -> Option<T>,
-) -> Result<Option<T>> {
-    let read_inner = |source: Source<'_>| {
-        json::read_lenient(source, |json| Ok(json.root().and_then(unwrapped).and_then(&read)))
-    };
-    json::read_lenient(document.open(input, faults), |json| {
-        let Some(reply) = json.root().and_then(unwrapped) else { return Ok(None) };
-        let content = reply.get("content").and_then(|content| content.children().next());
-        match content.and_then(|content| content.get("text")?.as_str()) {
-            Some(text) => read_inner(Document::new(text).open(input, faults)),
-            None => Ok(read(reply)),
-        }
-    })
-}
-
-/// What `reply` wraps, unless it or a wrapper in it says that the call failed.
-fn unwrapped(reply: Node<'_>) -> Option<Node<'_>> {
-    let is_set = |flag: &Node<'_>| !matches!(flag.value(), Value::Null | Value::Bool(false));
-    if let Some(flag) = ERROR_FLAGS.iter().find_map(|key| reply.get(key).filter(is_set)) {
-        let fault =
-            Diagnostic::new(codes::ASSESSMENT_MALFORMED, "the reply says that the call failed");
-        flag.report(fault.help("call the server again, and give a reply that is no error"));
-        return None;
-    }
-    let inner = WRAPPERS.iter().find_map(|key| reply.get(key).filter(|it| it.is_object()));
-    inner.map_or(Some(reply), unwrapped)
 }
 
 /// The first of `keys` that holds a text or a number.
@@ -115,8 +93,7 @@ struct Details {
     failures: Option<String>,
 }
 
-fn read_details(reply: Node<'_>, id: &str) -> Option<Details> {
-    let details = reply.get("assessment").filter(|inner| inner.is_object()).unwrap_or(reply);
+fn read_details(details: Node<'_>, id: &str) -> Option<Details> {
     let state = details.open(|object| object.required::<&str>("state"))??;
     if !is_completed(state.value) {
         state.node.report(unfinished(state.value));
@@ -145,38 +122,90 @@ fn strings(node: Node<'_>) -> Vec<&str> {
     own.into_iter().chain(node.children().flat_map(strings)).collect()
 }
 
-/// The block of each requirement.
-fn read_requirements(reply: Node<'_>) -> Option<Vec<String>> {
-    let keys = ["requirements", "risks", "items", "results", "data", "result"];
-    let list = keys.iter().find_map(|key| reply.get(key)).unwrap_or(reply);
-    let blocks = list.list(read_requirement)?.into_whole()?;
-
-    let promises_more = |member: &Node<'_>| match (member.key().unwrap_or_default(), member.value())
-    {
-        ("total" | "total_count" | "count", Value::Number(total)) => *total > blocks.len() as f64,
-        ("has_more", Value::Bool(more)) => *more,
-        ("next" | "next_cursor" | "nextCursor", Value::String(next)) => !next.is_empty(),
-        _ => false,
-    };
-    if let Some(member) = reply.children().find(promises_more) {
-        let fault =
-            Diagnostic::new(codes::ASSESSMENT_MALFORMED, "the reply has only some of the risks");
-        member.report(fault.help("fetch every page, and give the risks as one list"));
-    }
-    Some(blocks)
+/// The Markdown of each risk and abuse case.
+#[derive(Default)]
+struct Blocks {
+    blocks: Vec<String>,
+    seen: HashSet<String>,
+    pages: usize,
+    /// How many of `blocks` came from within a risk, and so are in no total.
+    nested: usize,
 }
 
-fn read_requirement(node: Node<'_>) -> Option<String> {
+impl Blocks {
+    /// Two lists may overlap. A repeat within one is kept, for the reader to refuse.
+    fn add(&mut self, mut list: Vec<String>) {
+        list.retain(|block| !self.seen.contains(block));
+        self.seen.extend(list.iter().cloned());
+        self.blocks.extend(list);
+    }
+
+    fn add_payload(&mut self, payload: &Payload<'_>) {
+        let content = payload.content;
+        let has_risks = content.children().any(|member| is_keyed(member, RISK_LISTS));
+        let is_risk = |node: Node<'_>| text(node, IDS).and(text(node, TITLES)).is_some();
+        let mut is_whole = true;
+        if payload.is_block && !has_risks && is_risk(content) {
+            // A server may give each item of a list a block of its own.
+            self.add(Vec::from_iter(read_requirement(content, RiskKind::Risk)));
+            self.add_abuse_cases_of(content);
+        } else {
+            let is_addition = payload.is_block
+                && self.pages > 0
+                && content.children().any(|it| is_keyed(it, ABUSE_CASES));
+            if !has_risks && !is_addition {
+                is_whole = self.add_list(content, RiskKind::Risk);
+            }
+            let members = payload.layers.iter().flat_map(|layer| layer.children());
+            for member in members.filter(|member| member.key().is_some()) {
+                let is_wrapper = member.is_object() && is_keyed(member, "data|result");
+                if is_keyed(member, RISK_LISTS) && !is_wrapper {
+                    is_whole &= self.add_list(member, RiskKind::Risk);
+                } else if is_keyed(member, ABUSE_CASES) && !member.is_null() {
+                    is_whole &= self.add_list(member, RiskKind::AbuseCase);
+                } else if member.is_list() && member.children().any(is_risk) {
+                    let help = "move its risks to `requirements` or `abuse_cases`, or remove it";
+                    member.report_key(malformed("the reply has a list that is not read", help));
+                }
+            }
+        }
+        self.pages += 1;
+        if is_whole {
+            payload.require_all(self.blocks.len() - self.nested, self.pages);
+        }
+    }
+
+    /// Whether all of `list` could be read.
+    fn add_list(&mut self, list: Node<'_>, kind: RiskKind) -> bool {
+        let blocks = list.list(|item| read_requirement(item, kind)).and_then(|it| it.into_whole());
+        let Some(blocks) = blocks else { return false };
+        self.add(blocks);
+        list.children().for_each(|item| self.add_abuse_cases_of(item));
+        true
+    }
+
+    /// Within a risk or the details, an abuse case that is only a text describes them.
+    fn add_abuse_cases_of(&mut self, holder: Node<'_>) {
+        let lists = holder.children().filter(|it| it.is_list() && is_keyed(*it, ABUSE_CASES));
+        let cases = lists.flat_map(Node::children).filter(|case| case.is_object());
+        let before = self.blocks.len();
+        self.add(cases.filter_map(|case| read_requirement(case, RiskKind::AbuseCase)).collect());
+        self.nested += self.blocks.len() - before;
+    }
+}
+
+fn read_requirement(node: Node<'_>, listed_as: RiskKind) -> Option<String> {
     node.open(|_| ())?;
-    let Some(id) = text(node, &["abuse_case_id", "id", "risk_id"]) else {
+    let Some(id) = text(node, IDS) else {
         let fault = Diagnostic::new(codes::ASSESSMENT_STALE, "a requirement has no `id`");
         node.report_absent("id", fault.help("give the server's reply as it came"));
         return None;
     };
-    let title = text(node, &["title", "name"]).unwrap_or_else(|| id.clone());
+    let title = text(node, TITLES).unwrap_or_else(|| id.clone());
     let (announced, title) = RiskKind::of_title(&title);
     let risk = AssessedRisk {
-        kind: text(node, &["abuse_case_id"]).map_or(announced, |_| RiskKind::AbuseCase),
+        kind: text(node, &["abuse_case_id"])
+            .map_or(announced.max(listed_as), |_| RiskKind::AbuseCase),
         id,
         title: title.to_owned(),
         severity: text(node, &["severity", "ranking"]),

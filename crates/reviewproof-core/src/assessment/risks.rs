@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::outline::{Entry, Page, Part, is_nothing, parts, plain};
+use super::overlooked;
 use super::regions::{Region, ids, is_risk, looks_like_risk, ranked_block, regions};
 use crate::document::Source;
 use crate::markdown::{self, Block};
@@ -15,7 +16,7 @@ use crate::text::{listed, quoted};
 use crate::{Diagnostic, Result, codes};
 
 pub(super) const ABUSE_CASE_PREFIX: &str = "Abuse case:";
-const REFRESH: &str = "run start-assessment again to refresh the file";
+pub(super) const REFRESH: &str = "run start-assessment again to refresh the file";
 
 keywords! {
     /// What an assessment asks a verdict for.
@@ -116,6 +117,9 @@ impl Assessment {
         });
 
         let mut risks = read_risks(page, &placed);
+        if source.faults.count() == faults {
+            overlooked::refuse(page, &placed, &risks);
+        }
         risks.sort_by_key(|risk| risk.kind);
         if risks.is_empty() && stated.is_empty() && source.faults.count() == faults {
             let message = "the assessment has no risks, and does not say that it is completed";
@@ -242,7 +246,7 @@ fn refuse_other_layouts(page: Page<'_>, part: &Part<'_, '_>) {
     }
 }
 
-fn without_heading() -> Diagnostic {
+pub(super) fn without_heading() -> Diagnostic {
     Diagnostic::new(codes::ASSESSMENT_MALFORMED, "a risk has no heading of its own")
         .help("give each risk a `### title (severity)` heading, or run start-assessment again")
 }

@@ -22,6 +22,9 @@ macro_rules! name {
 /// Tells a secret from a mention of one, given its name, if it has one, and its value.
 type Test = fn(&str, &str) -> bool;
 
+/// How many of the rules the first format had. Stored fingerprints depend on them: never edit one.
+const FORMAT_1_RULES: usize = 9;
+
 /// What a secret is called, a pattern that captures it as `value`, and its test.
 const RULES: &[(&str, &str, Test)] = &[
     (
@@ -66,6 +69,75 @@ const RULES: &[(&str, &str, Test)] = &[
         concat!(name!(), r#"=(?P<value>[\w+/=!@#%^*~-]{6,})(?:[\s&;"'`]|\.(?:\s|$)|$)"#),
         is_random,
     ),
+    // A fallback: `env.SECRET || "…"`, `var("SECRET").unwrap_or("…")`.
+    (
+        "a password or key",
+        concat!(
+            name!(),
+            r#"["'\])]*\s*(?:\|\|=?|\?\?=?|\?:|or |\.(?:unwrap_or\w*|orElse|getOrElse)\((?:\|_?\|)?)\s*["'`](?P<value>[^\s"'`]{6,})["'`]"#
+        ),
+        |name, value| is_setting(name.rsplit('.').next().unwrap_or(name), value),
+    ),
+    (
+        "a password or key",
+        concat!(r"\$\{", name!(), r#":[-=]?["']?(?P<value>[^\s"'{}$?]{6,})["']?\}"#),
+        is_setting,
+    ),
+    // A name and its value as arguments: `getenv("SECRET", "…")`.
+    (
+        "a password or key",
+        concat!(
+            r#"\(\s*["']"#,
+            name!(),
+            r#"["'](?:\s*,\s*(?:\w+ *[=:] *)?|\) *\{ *)["'`](?P<value>[^\s"'`]{6,})["'`]"#
+        ),
+        is_setting,
+    ),
+    // A type between the name and its value: `var apiKey string = "…"`, `char password[9] = "…"`.
+    (
+        "a password or key",
+        concat!(
+            name!(),
+            r#"(?: +(?i:\*?string|\[\]byte|text|n?varchar\w*(?:\(\d+\))?) +|\[\w*\] *):?= *(?:\[\]byte\()?["'`](?P<value>[^\s"'`]{6,})["'`]"#
+        ),
+        is_not_its_name,
+    ),
+    (
+        "a password or key",
+        concat!(
+            r"(?m)^[ \t]*(?:ENV|ARG|SetEnv|setenv|setx|#define)[ \t]+",
+            name!(),
+            r#"[ \t=]+["']?(?P<value>[\w+/=!@#%^&*~.-]{6,})(?:["'\s]|$)"#
+        ),
+        is_setting,
+    ),
+    (
+        "a password or key",
+        concat!(
+            r"<(?:\w+:)?",
+            name!(),
+            r"(?: [^<>]*)?>\s*(?:<!\[CDATA\[)?(?P<value>[^\s<>\]]{6,})(?:\]\]>)?\s*</"
+        ),
+        is_not_its_name,
+    ),
+    // A name and its value as two fields, in XML or in a manifest.
+    (
+        "a password or key",
+        concat!(
+            name!(),
+            r#"["']?,?\s+["']?value["']? *[:=] *["']?(?P<value>[\w+/=!@#%^&*~-]{6,})(?:["'\s]|$)"#
+        ),
+        is_setting,
+    ),
+    // Whatever the syntax, a generated value right after such a name, or in quotes soon after it.
+    (
+        "a password or key",
+        concat!(
+            name!(),
+            r#"\b(?:[ \t]+|[^\n]{0,80}?["'`])(?P<value>[\w+/=-]*\d[A-Za-z][\w+/=-]{8,})(?:["'`\s;]|$)"#
+        ),
+        is_generated,
+    ),
 ];
 
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
@@ -89,6 +161,14 @@ fn is_literal(_name: &str, value: &str) -> bool {
 fn is_random(name: &str, value: &str) -> bool {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
     is_literal(name, value) && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic)
+}
+
+/// Long, and changing between letters and digits more often than a name does.
+fn is_generated(_name: &str, value: &str) -> bool {
+    let changes = value.as_bytes().windows(2).filter(|pair| {
+        pair.iter().any(u8::is_ascii_digit) && pair.iter().any(u8::is_ascii_alphabetic)
+    });
+    value.len() >= 16 && changes.count() >= 4
 }
 
 /// Not `ACCESS_TOKEN = "access_token"`, and not the name of a variable or a header.
@@ -124,12 +204,16 @@ impl Secret {
 
 /// The secrets in `text`, rule by rule.
 pub(super) fn find(text: &str) -> impl Iterator<Item = Secret> {
+    find_by(RULES.len(), text)
+}
+
+fn find_by(rules: usize, text: &str) -> impl Iterator<Item = Secret> {
     let secret = move |found: Captures<'_>, kind, is_secret: Test| {
         let part = |name| text.get(found.name(name)?.range());
         let span = found.name("value")?.range();
         is_secret(part("name").unwrap_or_default(), part("value")?).then_some(Secret { kind, span })
     };
-    RULES.iter().zip(&*PATTERNS).flat_map(move |(&(kind, _, is_secret), pattern)| {
+    RULES.iter().zip(&*PATTERNS).take(rules).flat_map(move |(&(kind, _, is_secret), pattern)| {
         pattern.captures_iter(text.as_bytes()).filter_map(move |it| secret(it, kind, is_secret))
     })
 }
@@ -161,6 +245,11 @@ pub(super) fn without(text: &str, span: Range<usize>, mut secrets: Vec<Secret>) 
 pub(super) fn hidden(text: &str) -> Cow<'_, str> {
     let secrets: Vec<_> = find(text).collect();
     if secrets.is_empty() { text.into() } else { without(text, 0..text.len(), secrets).into() }
+}
+
+/// [`hidden`] as it was for the fingerprints of the first format.
+pub(super) fn hidden_in_format_1(text: &str) -> String {
+    without(text, 0..text.len(), find_by(FORMAT_1_RULES, text).collect())
 }
 
 /// An excerpt may show any part of a secret that is beside the fault, so it goes.
@@ -217,6 +306,24 @@ mod tests {
             ("export DB_PASS={}", "swordfish"),
             ("Server=db;Password={};", "hunter22"),
             ("it logs ?token={}.", "abc123def"),
+            ("const key = process.env.JWT_SECRET || \"{}\";", "swordfish"),
+            ("env[\"API_KEY\"] ?? '{}'", "swordfish"),
+            ("env::var(\"SECRET\").unwrap_or(\"{}\".into())", "swordfish"),
+            ("url: ${DB_PASSWORD:-{}}", "swordfish"),
+            ("SECRET = os.getenv(\"SECRET\", \"{}\")", "swordfish"),
+            ("config('SECRET_KEY', default='{}')", "swordfish"),
+            ("ENV.fetch('API_KEY') { '{}' }", "swordfish"),
+            ("define('DB_PASSWORD', '{}');", "swordfish"),
+            ("props.put(\"password\", \"{}\")", "hunter22"),
+            ("var apiKey string = \"{}\"", "swordfish"),
+            ("char password[16] = \"{}\";", "swordfish"),
+            ("ENV API_KEY {}", "swordfish"),
+            ("#define API_KEY \"{}\"", "swordfish"),
+            ("<password>{}</password>", "swordfish"),
+            ("<add key=\"ApiKey\" value=\"{}\"/>", "hunter22"),
+            ("- name: DB_PASSWORD\n  value: {}\n", "swordfish"),
+            ("client.setApiKey(region, \"{}\")", &random),
+            ("login --token {} --quiet", &random),
         ];
         cases.extend(passwords.map(|(text, secret)| (text, secret.to_owned())));
         for (text, secret) in cases {
@@ -244,6 +351,15 @@ mod tests {
             "postgres://app:${PASSWORD}@db postgres://app:...@db postgres://%s:%s@db",
             "https://example.com:8443/a@b ssh://git@example.com/a",
             "class=\"task-list-item-checkbox-wrapper\" sk-learn-compatible-estimator",
+            "const secret = process.env.JWT_SECRET || fallback;",
+            "os.getenv(\"SECRET\", \"\") or token or \"missing\"",
+            "Buffer.from(token, \"base64\"); omit(\"password\", \"username\")",
+            "encrypt(secret, \"ECDHE-RSA-AES128-GCM-SHA256\")",
+            "ENV API_KEY ${API_KEY}",
+            "password: ${DB_PASSWORD:?required}",
+            "<password>${env.PASSWORD}</password> <Token>{token}</Token>",
+            "<input type=password name=\"current\">",
+            "- name: DB_PASSWORD\n  valueFrom: secretKeyRef",
             "commit 3fb7999d2ece739bfd21ec524448aaaabbbbcccc",
         ];
         for line in code {

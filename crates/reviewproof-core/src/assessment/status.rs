@@ -10,7 +10,7 @@ use super::risks::{AssessedRisk, Assessment};
 use super::telemetry::TelemetryEvent;
 use super::validation::{self, Stored, Validation};
 use crate::faults::Faults;
-use crate::{Document, Error, Result};
+use crate::{Diagnostic, Document, Error, Result, codes};
 
 /// An assessment and what is left to do, or what stands in the way. Only `loaded` is `ok`.
 ///
@@ -166,6 +166,9 @@ fn fetched(
     pick::require_id(id)?;
     let name = assessment_name(id);
     if host.document(&name)?.is_some() {
+        let message = "the replies were not used, because the assessment has a file";
+        let fault = Diagnostic::new(codes::REPLIES_NOT_USED, message).file(path_of(&name));
+        faults.report(fault.help("to write it anew from the replies, delete it first"));
         return pick::load(host, named, faults);
     }
     let Some(text) = replies.render(host, id, faults)? else { return Ok(Err(Obstacle::Unusable)) };

@@ -228,7 +228,7 @@ impl Audit<'_> {
         judgement: &Judgement,
     ) -> Result<()> {
         let page = self.validation.page;
-        let Judgement { verdict, rationale, gap, evidence, fingerprints } = judgement;
+        let Judgement { verdict, rationale, gap, evidence, fingerprints, anchors } = judgement;
         let lack = verdict.lack(!evidence.is_empty(), gap.is_some()).map(|(_, fault)| fault);
         let leaks = [("rationale", rationale), ("gap", gap)]
             .into_iter()
@@ -237,7 +237,6 @@ impl Audit<'_> {
 
         evidence::require_few(evidence.len())?;
         for (index, (cited, line)) in evidence.iter().zip(&block.evidence_lines).enumerate() {
-            let recorded = fingerprints.get(index);
             let mut stale = |cause: String| {
                 let path = secrets::hidden(&cited.path).into_owned();
                 self.stale.push(StaleEvidence {
@@ -249,12 +248,12 @@ impl Audit<'_> {
                 (*verdict == RiskVerdict::Pass).then(|| stale_pass(risk, &cause))
             };
             let fault = match self.checker.check(cited)? {
-                Finding::Holds { fingerprint, .. }
-                    if recorded.is_some_and(|it| *it != fingerprint) =>
-                {
-                    stale(format!("its lines in {} have changed", quoted(&cited.path)))
+                Finding::Holds(held) => {
+                    match held.if_unchanged(cited, fingerprints.get(index), anchors.get(index)) {
+                        Some(held) => held.remark,
+                        None => stale(format!("its lines in {} have changed", quoted(&cited.path))),
+                    }
                 }
-                Finding::Holds { remark, .. } => remark,
                 Finding::Absent(cause) => stale(cause.message),
                 Finding::Refused(fault) => Some(fault),
             };

@@ -61,6 +61,8 @@ pub(super) struct Judgement {
     pub(super) evidence: Vec<Citation>,
     /// One for each piece of evidence, or none in a block that an agent wrote.
     pub(super) fingerprints: Vec<String>,
+    /// One for each piece of evidence, or none if no piece has one.
+    pub(super) anchors: Vec<String>,
 }
 
 impl RiskVerdict {

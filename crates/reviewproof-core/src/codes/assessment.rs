@@ -51,6 +51,9 @@ codes! {
     RISK_PENDING = "risk-pending", Error;
     /// The table in a validation file disagrees with its verdicts. The verdicts count.
     VERDICTS_MISCOUNTED = "verdicts-miscounted", Warning;
+    /// The server's replies were given for an assessment that has a file, which is never replaced.
+    /// Delete the file to write it anew.
+    REPLIES_NOT_USED = "replies-not-used", Warning;
     /// A file was too large or unreadable, and was not searched.
     FILE_NOT_SEARCHED = "file-not-searched", Warning;
     /// A telemetry event was left out, because an id that it needs is not a UUID.

@@ -153,7 +153,8 @@ fn the_replies_make_the_missing_file_and_replace_none() {
 
         assert_eq!(result(&fetched)["pending"], json!([GUESSING, "7"]));
         assert_eq!(memory.status(), fetched);
-        assert_eq!(fetch(&memory, &details, &json!([])), fetched);
+        let again = fetch(&memory, &details, &json!([]));
+        assert_eq!((codes_of(&again), &again.result), (vec!["replies-not-used"], &fetched.result));
         insta::allow_duplicates! {
             insta::assert_snapshot!(memory.text(ASSESSMENT_FILE), @r"
             # Seezo Assessment — Cards
@@ -193,7 +194,7 @@ fn faulty_replies_write_nothing() {
             json!([{"title": "A"}]),
             &["assessment-unfinished", "assessment-stale"],
         ),
-        (json!({"error": "denied"}), json!({"error": "denied"}), &["missing-key", "wrong-type"]),
+        (json!({"error": "denied"}), json!({"error": "denied"}), &["assessment-malformed"; 2]),
         (json!({"state": "completed", "id": "another"}), json!([]), &["assessment-malformed"]),
         (completed.clone(), json!({"items": [{"id": "a"}], "total": 2}), &["assessment-malformed"]),
         (completed.clone(), json!({"items": [], "has_more": true}), &["assessment-malformed"]),
@@ -252,4 +253,102 @@ fn a_risk_under_another_heading_is_never_passed_over() {
     let read = with("## Findings\n### A (high)\n- **risk_id**: 1\n- **state**: open").status();
     assert_eq!(result(&read)["pending"], json!(["1"]));
     assert!(with("## Scope\n### Included\n- Login\n## Findings\nNone.").summary(&[]).ok);
+}
+
+#[test]
+fn no_risk_hides_in_the_block_of_another() {
+    let with = |rest: &str| {
+        let first =
+            format!("- **state**: completed\n## Risks\n### A (high)\n- **risk_id**: {GUESSING}");
+        Memory::with(&format!("{first}\n- **rationale**: a\n\n{}", rest.replace('①', LOGGING)))
+            .status()
+    };
+    let hidden = [
+        "**Abuse case: replay (high)**\n- **abuse_case_id**: ①",
+        "Replay\n- **abuse_case_id**: ①",
+        "**Abuse case: replay**",
+        "**SQL injection (high)**\nIt is joined.",
+        "SQL injection\n- **rationale**: b",
+        "> ### B\n> - **risk_id**: r2",
+        "- B\n  - **risk_id**: ①",
+        "Also B, with risk_id: `①`.",
+        "#### Notes\n| Risk ID | Title |\n|-|-|\n| r2 | B |",
+        "## Notes\n```json\n{\"risk_id\": \"①\"}\n```",
+    ];
+    for rest in hidden {
+        assert_eq!(codes_of(&with(rest)), ["assessment-malformed"], "{rest}");
+    }
+    let harmless = [
+        &format!("### Abuse case: B\n- **abuse_case_id**: ①\n- **risk_id**: {GUESSING}"),
+        "- **validation hints**:\n  - `risk_id`: is checked (high)",
+        "## Abuse cases\nThe risks cover them.",
+        "## Partial failures\n> - **risk_id**: ①",
+    ];
+    for rest in harmless {
+        assert_eq!(codes_of(&with(rest)), [""; 0], "{rest}");
+    }
+}
+
+#[test]
+fn a_section_without_risks_must_say_that_there_are_none() {
+    let cases = [
+        ("list_requirements failed: 500", false),
+        ("```\n{\"code\": 500}\n```", false),
+        ("Codes can be guessed.", false),
+        ("- No reply came", false),
+        ("No risks could be fetched.", false),
+        ("", true),
+        ("_None._", true),
+        ("There are no open risks. Only texts change.", true),
+    ];
+    for (text, is_clear) in cases {
+        let memory = Memory::with(&format!("- **state**: completed\n## Risks\n{text}\n"));
+        let expected = Vec::from_iter((!is_clear).then_some("assessment-malformed"));
+        assert_eq!(codes_of(&memory.summary(&[])), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_reply_is_read_whole_or_refused() {
+    let [a, b] = ["a", "b"].map(|id| json!({"id": id, "title": "A"}));
+    let blocks = |texts: &[Value]| json!({"content": Vec::from_iter(texts.iter().map(|it| json!({"text": it.to_string()})))});
+    let page = |risk, has_next| json!({"items": [risk], "total": 2, "has_next": has_next});
+    let completed = json!({"state": "completed"});
+    let whole = [
+        (blocks(&[json!([a]), json!([b])]), "risk"),
+        (blocks(&[a.clone(), b.clone()]), "risk"),
+        (blocks(&[page(&a, true), page(&b, false)]), "risk"),
+        (json!({"error": null, "data": [a, b], "pagination": {"total": 2, "next": null}}), "risk"),
+        (json!({"requirements": [a], "abuse_cases": [b]}), "abuse_case"),
+        (json!({"data": {"items": [a]}, "abuseCases": [b]}), "abuse_case"),
+        (json!([{"id": "a", "abuse_cases": [b]}]), "abuse_case"),
+    ];
+    for (reply, kind) in whole {
+        let status = result(&fetch(&Memory::default(), &completed, &reply));
+        let found = (&status["pending"], &status["risks"][1]["kind"]);
+        assert_eq!(found, (&json!(["a", "b"]), &json!(kind)), "{reply}");
+    }
+    let refused = [
+        json!({"error": "unauthorized", "requirements": []}),
+        json!({"errors": [{"message": "denied"}], "data": {"items": [a]}}),
+        json!({"success": false, "items": []}),
+        json!({"status": 401, "items": []}),
+        json!({"detail": "Not signed in", "items": []}),
+        json!({"data": [a], "pagination": {"has_next": true}}),
+        json!({"data": {"items": [a]}, "meta": {"totalCount": 30}}),
+        json!({"items": [a], "total_pages": 2}),
+        json!({"items": [a], "threats": [b]}),
+        blocks(&[page(&a, true)]),
+        blocks(&[json!([a]), json!({"error": "cut off"})]),
+        json!({"content": [{"text": "[]"}, {"type": "resource"}]}),
+    ];
+    for reply in refused {
+        let memory = Memory::default();
+        assert_eq!(
+            codes_of(&fetch(&memory, &completed, &reply)),
+            ["assessment-malformed"],
+            "{reply}"
+        );
+        assert!(memory.files.borrow().is_empty());
+    }
 }

@@ -4,6 +4,7 @@ mod events;
 mod loading;
 mod locating;
 mod round_trip;
+mod staleness;
 mod verdicts;
 
 use std::cell::{Cell, RefCell};

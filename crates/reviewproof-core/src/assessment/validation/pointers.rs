@@ -1,4 +1,4 @@
-//! Reading the evidence of a verdict block: pointers, each with a fenced snippet below it.
+//! Reading the evidence of a verdict block: pointers, each with a fenced or an inline snippet.
 
 use std::ops::Range;
 
@@ -38,49 +38,94 @@ pub(super) fn without_inner_fences(text: &str) -> String {
     masked
 }
 
-/// Each pointer, with its line and the fenced block that follows it. Remarks are passed over.
+/// A pointer, and what is said of it up to the next.
+struct Pointer<'a> {
+    line: Range<usize>,
+    cited: Citation,
+    fenced: Vec<String>,
+    code_spans: Vec<&'a str>,
+}
+
+/// Each claim about a file, with the line of its pointer. Remarks are passed over.
 pub(super) fn read_evidence(
     texts: Texts<'_>,
     entry: &Entry<'_, '_>,
 ) -> Vec<(Range<usize>, Citation)> {
     let is_fenced = |block: &Block<'_>| matches!(block, Block::Fenced(_));
-    let mut evidence =
-        Vec::from_iter(pointer(entry.field.value).map(|it| (entry.line().span(), it)));
+    let mut pointers = Vec::from_iter(Pointer::read(entry.field.value, entry.first));
     for blocks in entry.below.chunk_by(|one, next| is_fenced(one) && is_fenced(next)) {
-        match blocks {
-            [Block::Item(item)] => {
-                evidence.extend(pointer(item.text).map(|it| (item.line.span(), it)))
+        match (blocks, pointers.last_mut()) {
+            ([block @ Block::Item(item)], _) => pointers.extend(Pointer::read(item.text, block)),
+            ([Block::Prose(line)], Some(pointer)) if line.indent() > 0 => {
+                pointer.code_spans.extend(markdown::code_spans(line.text));
             }
-            [Block::Fenced(first), .., Block::Fenced(last)] => {
+            ([Block::Fenced(first), .., Block::Fenced(last)], Some(pointer)) => {
                 let span = first.start..last.span().end;
                 for fence in markdown::fences(&texts.masked[span.clone()]) {
                     let snippet = &texts.original[span.clone()][fence.content];
-                    let quote = Some(unindented(snippet, first.indent()));
-                    let Some((line, cited)) = evidence.last_mut() else { continue };
-                    // A second block under one pointer is a second claim about its file.
-                    match cited.quote {
-                        None => cited.quote = quote,
-                        Some(_) => {
-                            let path = cited.path.clone();
-                            let again = (line.clone(), Citation { path, lines: None, quote });
-                            evidence.push(again);
-                        }
-                    }
+                    pointer.fenced.push(unindented(snippet, first.indent()));
                 }
             }
             _ => {}
         }
     }
-    evidence
+    pointers.into_iter().flat_map(Pointer::claims).collect()
 }
 
-/// The first code span of `text`, or else its first word if that looks like a path.
-fn pointer(text: &str) -> Option<Citation> {
-    let word = || {
+impl<'a> Pointer<'a> {
+    /// The first code span of `text`, or its first word if that looks like a path.
+    fn read(text: &'a str, block: &Block<'a>) -> Option<Self> {
         let word = text.split_whitespace().next()?.trim_matches(['*', ',', '.', '(', ')', '_']);
-        (word.contains(['/', '.', ':']) && !word.eq_ignore_ascii_case("n/a")).then_some(word)
-    };
-    markdown::code_spans(text).next().or_else(word).map(Citation::from_text)
+        let is_pointer = word.contains(['/', '.', ':']) && !word.eq_ignore_ascii_case("n/a");
+        let mut spans = markdown::code_spans(text);
+        let cited = match place(word.trim_end_matches(':')).filter(|_| !word.contains('`')) {
+            Some(cited) => cited,
+            None => Citation::from_text(spans.next().or(is_pointer.then_some(word))?),
+        };
+        let mut code_spans: Vec<_> = spans.collect();
+        if let Block::Item(item) = block {
+            code_spans
+                .extend(item.continuation.iter().flat_map(|it| markdown::code_spans(it.text)));
+        }
+        Some(Self { line: block.line().span(), cited, fenced: Vec::new(), code_spans })
+    }
+
+    /// Without a fenced snippet, each code span is a snippet or a further pointer.
+    fn claims(self) -> Vec<(Range<usize>, Citation)> {
+        let mut claims = vec![self.cited];
+        let is_inline = self.fenced.is_empty();
+        let inline = self.code_spans.into_iter().filter(|it| is_inline && !it.is_empty());
+        for snippet in self.fenced.iter().map(String::as_str).chain(inline) {
+            let quote = Some(snippet.to_owned());
+            match (place(snippet).filter(|_| is_inline), claims.last_mut()) {
+                (Some(other), _) => claims.push(other),
+                _ if is_inline && is_file_name(snippet) => {}
+                (None, Some(cited)) if cited.quote.is_none() => cited.quote = quote,
+                // A second snippet under one pointer is a second claim about its file.
+                (None, Some(cited)) => {
+                    let path = cited.path.clone();
+                    claims.push(Citation { path, lines: None, quote });
+                }
+                (None, None) => {}
+            }
+        }
+        claims.into_iter().map(|cited| (self.line.clone(), cited)).collect()
+    }
+}
+
+fn is_path(text: &str) -> bool {
+    text.contains(['/', '.']) && text.chars().all(|c| c.is_alphanumeric() || "/._-@".contains(c))
+}
+
+fn is_file_name(text: &str) -> bool {
+    is_path(text) && text.rsplit_once('/').is_some_and(|(_, name)| name.contains('.'))
+}
+
+/// `text` as a path with lines. `127.0.0.1:80` is none.
+fn place(text: &str) -> Option<Citation> {
+    let cited = Citation::from_text(text);
+    let is_named = is_path(&cited.path) && cited.path.contains(char::is_alphabetic);
+    (is_named && cited.lines.is_some()).then_some(cited)
 }
 
 fn unindented(block: &str, indent: usize) -> String {

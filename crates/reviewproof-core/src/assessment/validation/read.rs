@@ -140,7 +140,9 @@ fn read_blocks(
         let cited = part.entry("evidence").map(|entry| read_evidence(texts, entry));
         let (evidence_lines, evidence) = cited.into_iter().flatten().unzip();
         let paragraph = |key| part.entry(key)?.paragraph();
-        let fingerprints = paragraph("fingerprints").unwrap_or_default();
+        let words = |key| {
+            paragraph(key).unwrap_or_default().split_whitespace().map(str::to_owned).collect()
+        };
         VerdictBlock {
             risk: id(part).map_or_else(|| by_heading(part), |id| by_id.get(&id).copied()),
             judgement: verdict(part).map(|verdict| Judgement {
@@ -148,7 +150,8 @@ fn read_blocks(
                 rationale: paragraph("rationale"),
                 gap: paragraph("gap"),
                 evidence,
-                fingerprints: fingerprints.split_whitespace().map(str::to_owned).collect(),
+                fingerprints: words("fingerprints"),
+                anchors: words("anchors"),
             }),
             heading: part.place(),
             evidence_lines,

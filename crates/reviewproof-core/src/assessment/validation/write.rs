@@ -5,6 +5,7 @@ use std::ops::Range;
 use jiff::Timestamp;
 
 use super::{Validation, counts};
+use crate::assessment::fingerprint::NO_ANCHOR;
 use crate::assessment::host::{Workspace, path_of};
 use crate::assessment::outline::push_field;
 use crate::assessment::pick::assessment_name;
@@ -60,6 +61,9 @@ fn block(risk: &AssessedRisk, judgement: &Judgement, now: Timestamp) -> String {
     push_field(&mut text, "recorded_at", Some(&format!("{now:.3}")));
     let fingerprints = Some(judgement.fingerprints.join(" ")).filter(|it| !it.is_empty());
     push_field(&mut text, "fingerprints", fingerprints.as_deref());
+    if judgement.anchors.iter().any(|anchor| anchor != NO_ANCHOR) {
+        push_field(&mut text, "anchors", Some(&judgement.anchors.join(" ")));
+    }
     push_field(&mut text, "rationale", judgement.rationale.as_deref());
     text +=
         if judgement.evidence.is_empty() { "- **evidence**: none\n" } else { "- **evidence**:\n" };

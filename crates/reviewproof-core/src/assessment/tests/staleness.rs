@@ -1,0 +1,140 @@
+use super::*;
+
+/// Written by the release that knew no anchors, and fewer forms of secret.
+const FORMAT_1: &str = include_str!("format-1-evidence.validation.md");
+/// Every later release must read this file.
+const FORMAT_2: &str = include_str!("format-2.validation.md");
+
+const APP: &str = "\
+@route('/admin')
+@login_required
+def admin(user):
+    if user.is_admin:
+        audit()
+        delete_all()
+
+class Me:
+    @login_required
+    def get(self): pass
+";
+const CONFIG: &str = "key = os.getenv('SECRET', 'swordfish')\n";
+
+fn workspace() -> Memory {
+    let memory = Memory::started();
+    memory.write("app.py", APP);
+    memory.write("config.py", CONFIG);
+    memory
+}
+
+fn stale_count(memory: &Memory) -> usize {
+    memory.summary(&[]).result.unwrap().stale.len()
+}
+
+/// Whether the `lines` of `before` are stale once the file is `after`.
+fn goes_stale(path: &str, lines: &str, before: &str, after: &str) -> bool {
+    let memory = Memory::started();
+    memory.write(path, before);
+    let evidence = [format!("{path}:{lines}")];
+    assert!(
+        memory.record(json!({"risk_id": GUESSING, "verdict": "pass", "evidence": evidence})).ok
+    );
+    assert_eq!(codes_of(&memory.summary(&[])), ["risk-pending"; 2]);
+    memory.write(path, after);
+    stale_count(&memory) == 1
+}
+
+#[test]
+fn a_copy_does_not_stand_in_for_the_cited_lines() {
+    let first_gone = APP.replacen("@login_required\n", "", 1);
+    let second_gone = APP.replace("    @login_required\n", "");
+    let another = "\n@login_required\ndef other(): pass\n";
+    let cases = [
+        ("2", first_gone.clone(), true),
+        ("2", first_gone.clone() + another, true),
+        ("9", second_gone.clone(), true),
+        ("2", second_gone, false),
+        ("9", first_gone, false),
+        ("2", APP.to_owned() + another, false),
+        ("9", "\n".repeat(7) + APP, false),
+    ];
+    for (lines, after, expected) in cases {
+        assert_eq!(goes_stale("app.py", lines, APP, &after), expected, "{lines} {after}");
+    }
+    let twins = "a\nguard\nb\na\nguard\nb\n";
+    assert!(goes_stale("a.js", "2", twins, "a\nb\na\nguard\nb\n"));
+}
+
+#[test]
+fn nesting_counts_where_the_language_may_give_it_a_meaning() {
+    let dedented = APP.replace("        delete", "    delete");
+    let cases = [
+        ("app.py", dedented.clone(), true),
+        ("script", dedented.clone(), true),
+        ("app.js", dedented, false),
+        ("app.py", APP.replace("    ", "\t"), false),
+        ("app.py", APP.replace('\n', "\r\n\r\n  "), false),
+    ];
+    for (path, after, expected) in cases {
+        assert_eq!(goes_stale(path, "4-6", APP, &after), expected, "{path} {after}");
+    }
+}
+
+#[test]
+fn the_second_format_adds_anchors() {
+    let memory = workspace();
+    let secret = json!({"path": "config.py", "snippet": "os.getenv('SECRET', '...')"});
+    let evidence = json!([secret, "app.py:2", "app.py:4-6"]);
+    assert!(
+        memory.record(json!({"risk_id": GUESSING, "verdict": "pass", "evidence": evidence})).ok
+    );
+    assert_eq!(memory.text(VALIDATION_FILE), FORMAT_2);
+
+    memory.write("config.py", CONFIG.replace("swordfish", "hunter22"));
+    assert_eq!(codes_of(&memory.summary(&[])), ["risk-pending"; 2]);
+}
+
+#[test]
+fn evidence_of_the_first_format_is_no_staler_than_it_was() {
+    let memory = workspace();
+    memory.write(VALIDATION_FILE, FORMAT_1);
+    assert_eq!(codes_of(&memory.summary(&[])), ["risk-pending"; 2]);
+    assert!(memory.record(pass(LOGGING)).ok && memory.record(pass(DRAINING)).ok);
+    assert_eq!(codes_of(&memory.summary(&[])), [""; 0]);
+
+    memory.write("app.py", APP.replace("    ", "").replace("/admin", "/root"));
+    assert!(memory.summary(&[]).ok);
+    memory.write("config.py", format!("# {CONFIG}"));
+    assert_eq!(stale_count(&memory), 1);
+}
+
+#[test]
+fn a_secret_that_the_first_format_let_in_is_reported_and_loses_no_verdict() {
+    let memory = workspace();
+    memory.write(VALIDATION_FILE, FORMAT_1.replace("'...'", "'swordfish'"));
+    let summary = memory.summary(&[]);
+    assert_eq!(codes_of(&summary), ["risk-pending", "risk-pending", "secret-in-verdict"]);
+    assert_eq!((summary.result.unwrap().counts.pass, stale_count(&memory)), (1, 0));
+}
+
+#[test]
+fn an_agents_inline_snippet_is_checked() {
+    let cases = [
+        "\n  - `app.py:L5` — `①`",
+        "\n  - app.py:L5: `①`",
+        " `app.py:L5` has `①`",
+        "\n  - `app.py:L5`\n    `①`",
+        "\n  - `app.py:L5`\n\n    `①`",
+        "\n  - `app.py:L4-L5` — `user.is_admin`, then `①`, as in `lib/a.py`",
+        "\n  - `config.py:L9` — `key`, and `app.py:L5` — `①`",
+        "\n  - `app.py:L5` is no `print`\n    ```\n    ①\n    ```",
+    ];
+    for evidence in cases {
+        for (snippet, expected) in [("audit()", 0), ("limit(user)", 1)] {
+            let (memory, evidence) = (workspace(), evidence.replace('①', snippet));
+            let block =
+                format!("### Short codes (redeem route) — pass\n- **evidence**:{evidence}\n");
+            memory.write(VALIDATION_FILE, block);
+            assert_eq!(stale_count(&memory), expected, "{evidence}");
+        }
+    }
+}
