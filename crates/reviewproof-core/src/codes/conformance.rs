@@ -3,13 +3,13 @@
 codes! {
     /// The issue has no text, or only a link, which is never followed. Give its title and body.
     ISSUE_WITHOUT_TEXT = "issue-without-text", Error;
-    /// The folder given as `docs` has neither `spec.md` nor `trace.md` at the head. Mend the path, or
-    /// commit them.
+    /// The folder given as `docs` has neither `spec.md` nor `trace.md` at the head, or the one that
+    /// the issue names is not there. Mend the path, or commit them.
     DOCS_MISSING = "docs-missing", Error;
     /// The change points to several folders with a `spec.md`. Name the right one with `docs`.
     DOCS_AMBIGUOUS = "docs-ambiguous", Error;
-    /// A trace that maps a changed file was not used, because nothing ties it to this issue. If it
-    /// belongs to the change, name its folder with `docs`.
+    /// A spec or a trace that may be the change's was not used, because too little ties it to this
+    /// issue. If it belongs to the change, name its folder with `docs`.
     DOCS_NOT_USED = "docs-not-used", Warning;
     /// A diff shows one of `spec.md` and `trace.md`, and cannot show whether the other exists. If it
     /// does, give it as `spec` or `trace`.
@@ -19,6 +19,12 @@ codes! {
     /// There is a `trace.md` but no `spec.md` beside it, as with debugging notes. Only completeness
     /// is checked.
     TRACE_WITHOUT_SPEC = "trace-without-spec", Warning;
+    /// The issue, the spec or the trace has a code block that is never closed, and so may hide
+    /// requirements. Close it.
+    FENCE_NOT_CLOSED = "fence-not-closed", Error;
+    /// The issue or the spec has a list or a footer that gives no item. If it states requirements,
+    /// put them under `Acceptance criteria` or `Tasks`.
+    SECTION_NOT_READ = "section-not-read", Warning;
     /// A dimension applies, but the documents list nothing for it. It is marked N/A, not passed.
     NOTHING_TO_CHECK = "nothing-to-check", Warning;
     /// No document lists anything to judge. State what the issue asks under `requirements`, and judge

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::ConformanceInputs;
 use super::file_roles::is_documentation;
+use super::named_docs::NamedDocs;
 use super::read::{Design, mentioned_paths, suffixes};
 use crate::faults::Faults;
 use crate::git::{FileChange, FileStatus, is_repository_path};
@@ -30,7 +31,7 @@ pub(super) fn locate(
     let folder = match inputs.docs {
         _ if inputs.spec.is_some() && inputs.trace.is_some() => return Ok(Located::default()),
         Some(docs) => given_folder(docs)?,
-        None => match find_folder(change, issue)? {
+        None => match find_folder(inputs, issue, faults)? {
             Some(folder) => folder,
             None if inputs.spec.is_some() || inputs.trace.is_some() => {
                 return Ok(Located::default());
@@ -64,7 +65,7 @@ fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 
-fn folder_of_design(path: &str) -> Option<&str> {
+pub(super) fn folder_of_design(path: &str) -> Option<&str> {
     let (folder, name) = split(path);
     matches!(name, SPEC | TRACE).then_some(folder)
 }
@@ -100,39 +101,111 @@ fn read(change: &Change<'_>, path: &str, faults: &Faults) -> Result<Option<Docum
     Ok(None)
 }
 
-/// The one folder with a spec that the strongest clue points to; failing that, one with only a trace.
-fn find_folder(change: &Change<'_>, issue: &str) -> Result<Option<String>> {
-    let kept = || change.files().iter().filter(|file| file.status != FileStatus::Removed);
-    let designs = |is_wanted: fn(&FileChange) -> bool| -> BTreeSet<&str> {
-        kept().filter(|file| is_wanted(file)).filter_map(|it| folder_of_design(&it.path)).collect()
+/// The folder of the change's documents. What the issue names is never passed over in silence.
+fn find_folder(
+    inputs: &ConformanceInputs<'_>,
+    issue: &str,
+    faults: &Faults,
+) -> Result<Option<String>> {
+    let change = inputs.change;
+    let docs = NamedDocs::find(change, issue)?;
+    let specs = docs.present.iter().filter(|path| split(path).1 == SPEC);
+    let stated: BTreeSet<&str> = specs.map(|path| split(path).0).collect();
+    let added = changed_folders(change, |file| file.status == FileStatus::Added);
+    let written = changed_folders(change, |file| file.status != FileStatus::Renamed);
+    let chosen = if stated.is_empty() {
+        by_clues(change, issue, &docs)?
+    } else if let Some(both) = only(&(&stated & &written))? {
+        Some(both)
+    } else {
+        // The issue may name an old spec only to compare it with the one that the change adds.
+        only(&(&stated | &with_spec(change, &added)?))?
     };
-    let written = designs(|file| file.status != FileStatus::Renamed);
-    let moved = designs(|file| file.status == FileStatus::Renamed);
+
+    let is_given =
+        |name: &str| if name == SPEC { inputs.spec.is_some() } else { inputs.trace.is_some() };
+    let is_needed = |path: &&String| match split(path) {
+        (_, name) if is_given(name) => false,
+        (_, SPEC) => stated.is_empty() || change.file(path).is_some(),
+        (folder, _) => chosen.as_deref() == Some(folder),
+    };
+    if let Some(path) = docs.absent.iter().find(is_needed) {
+        let message = format!("the issue names {}, which is not at the head", quoted(path));
+        let help =
+            "commit it, name the right folder with `docs`, or give the file as `spec` or `trace`";
+        return Err(Diagnostic::new(codes::DOCS_MISSING, message).input("issue").help(help).into());
+    }
+    let Some(chosen) = chosen else { return Ok(None) };
+    let spec = join(&chosen, SPEC);
+    if stated.contains(&*chosen) && !is_given(SPEC) && change.new_bytes(&spec)?.is_none() {
+        return Err(not_shown(&spec));
+    }
+
+    let mut others = &stated | &BTreeSet::from_iter(docs.absent.iter().map(|path| split(path).0));
+    if !written.contains(&*chosen) {
+        others.extend(with_spec(change, &written)?);
+    }
+    others.remove(&*chosen);
+    if !others.is_empty() {
+        let message = format!(
+            "the documents in {} are used, not those in {}",
+            quoted(&chosen),
+            listed(&others)
+        );
+        let help = "if others belong to this issue, name their folder with `docs`";
+        faults.report(Diagnostic::new(codes::DOCS_NOT_USED, message).help(help));
+    }
+    Ok(Some(chosen))
+}
+
+/// The folders in which the change keeps a spec or a trace that `is_wanted`.
+fn changed_folders<'a>(
+    change: &'a Change<'_>,
+    is_wanted: fn(&FileChange) -> bool,
+) -> BTreeSet<&'a str> {
+    let kept = change.files().iter().filter(|file| file.status != FileStatus::Removed);
+    kept.filter(|file| is_wanted(file)).filter_map(|file| folder_of_design(&file.path)).collect()
+}
+
+/// Those of `folders` that are known to have a spec.
+fn with_spec<'a>(change: &Change<'_>, folders: &BTreeSet<&'a str>) -> Result<BTreeSet<&'a str>> {
+    let mut found = BTreeSet::new();
+    for folder in folders {
+        let spec = join(folder, SPEC);
+        if change.new_text(&spec)?.is_some_and(|it| it.is_whole() || change.file(&spec).is_some()) {
+            found.insert(*folder);
+        }
+    }
+    Ok(found)
+}
+
+fn only(folders: &BTreeSet<&str>) -> Result<Option<String>> {
+    if folders.len() > 1 {
+        let message = format!("several folders have a spec: {}", listed(folders));
+        let fault = Diagnostic::new(codes::DOCS_AMBIGUOUS, message).input("docs");
+        return Err(fault.help("name the one for this issue with `docs`").into());
+    }
+    Ok(folders.first().map(|folder| (*folder).to_owned()))
+}
+
+/// The one folder with a spec that the strongest clue points to; failing that, one with only a trace.
+fn by_clues(change: &Change<'_>, issue: &str, docs: &NamedDocs) -> Result<Option<String>> {
+    let written = changed_folders(change, |file| file.status != FileStatus::Renamed);
+    let moved = changed_folders(change, |file| file.status == FileStatus::Renamed);
     let named: BTreeSet<&str> = mentioned_paths(issue)
+        .chain(docs.present.iter().map(String::as_str))
         .filter(|path| path.contains('/'))
         .map(|path| folder_of_design(path).unwrap_or(path.trim_end_matches('/')))
         .filter(|folder| is_repository_path(folder))
         .collect();
-    let beside = kept().filter(|file| is_documentation(&file.path)).map(|file| split(&file.path).0);
+    let kept = change.files().iter().filter(|file| file.status != FileStatus::Removed);
+    let beside = kept.filter(|file| is_documentation(&file.path)).map(|file| split(&file.path).0);
     let beside = beside.filter(|folder| !folder.is_empty()).collect();
 
-    for clue in [&(&written & &named), &written, &named, &moved, &beside] {
-        let mut folders = Vec::new();
-        for folder in clue {
-            let spec = join(folder, SPEC);
-            let text = change.new_text(&spec)?;
-            if text.is_some_and(|text| text.is_whole() || change.file(&spec).is_some()) {
-                folders.push(*folder);
-            }
-        }
-        match folders[..] {
-            [] => {}
-            [folder] => return Ok(Some(folder.to_owned())),
-            _ => {
-                let message = format!("several folders have a spec: {}", listed(&folders));
-                let fault = Diagnostic::new(codes::DOCS_AMBIGUOUS, message).input("docs");
-                return Err(fault.help("name the one for this issue with `docs`").into());
-            }
+    // A folder that the issue names and one that the change writes in have equal claims.
+    for clue in [&(&written & &named), &(&written | &named), &moved, &beside] {
+        if let Some(folder) = only(&with_spec(change, clue)?)? {
+            return Ok(Some(folder));
         }
     }
     // A diff cannot show that the spec which the issue names is there; reading it will say so.

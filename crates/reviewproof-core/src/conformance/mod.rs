@@ -25,6 +25,7 @@ mod hints;
 mod item;
 mod judgement;
 mod locate;
+mod named_docs;
 mod plan;
 mod read;
 mod report;

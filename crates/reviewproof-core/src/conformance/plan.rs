@@ -58,12 +58,13 @@ impl Stated {
         faults: &Faults,
     ) -> Result<Option<Self>> {
         let Some(document) = document else { return Ok(None) };
-        Ok(document.open(source.as_str(), faults).lenient_text()?.map(|text| Self {
-            source,
-            path: document.path().map(str::to_owned),
-            design: Design::parse(&text),
-            text: text.into_owned(),
-        }))
+        let opened = document.open(source.as_str(), faults);
+        let Some(text) = opened.lenient_text()? else { return Ok(None) };
+        let design = Design::parse(&text);
+        let unread = design.unread.iter().filter(|_| source == ItemSource::Spec);
+        design.unclosed_fence.iter().chain(unread).for_each(|it| it.report(opened, Some(&text)));
+        let path = document.path().map(str::to_owned);
+        Ok(Some(Self { source, path, design, text: text.into_owned() }))
     }
 
     pub(super) fn place(&self, entry: &Entry) -> ItemPlace {

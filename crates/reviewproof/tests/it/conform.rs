@@ -245,3 +245,52 @@ fn a_caller_can_name_its_own_test_files() {
     request.test_path_pattern = Some("^src/cards".parse().unwrap());
     assert_eq!(repository.run(&request).unwrap().result.unwrap().verdict, ConformanceVerdict::Pass);
 }
+
+#[test]
+fn the_spec_that_the_issue_names_is_used_or_missed_aloud() {
+    let shop = shop();
+    let naming = |path: &str| shop.write(".ephemeral/issue.md", format!("See {path}\n{ISSUE}"));
+    let last = "--base HEAD~";
+    shop.commit(&[("docs/login/spec.md", SPEC)]);
+    naming("docs/cards/spec.md");
+    assert_eq!(outline(&shop, last), "2 0 docs-ambiguous");
+
+    shop.commit(&[("docs/login/spec.md", "# Login\n")]);
+    let cases = [
+        ("docs/cards/spec.md", "0 3 docs-not-used"),
+        ("`cards/spec.md`", "0 3 docs-not-used"),
+        ("https://example.com/shop/blob/main/docs/cards/spec.md", "0 3 docs-not-used"),
+        ("docs/cards/", "2 0 docs-ambiguous"),
+        ("docs/uncommitted/spec.md", "2 0 docs-missing"),
+        ("docs/login/trace.md", "2 0 docs-missing"),
+        ("`docs/{feature}/spec.md`", "0 2 nothing-to-check"),
+    ];
+    for (path, expected) in cases {
+        naming(path);
+        assert_eq!(outline(&shop, last), expected, "{path}");
+    }
+
+    naming("docs/cards/spec.md");
+    shop.write(".ephemeral/diff", shop.git(&["diff", "HEAD~"]) + "\n");
+    assert_eq!(outline(&shop, "--diff .ephemeral/diff"), "2 0 not-shown-by-diff");
+    shop.git(&["mv", "docs/cards", "docs/done"]);
+    shop.commit(&[("src/cards.js", "moved\n")]);
+    assert_eq!(outline(&shop, last), "0 3");
+
+    naming("docs/done/spec.md");
+    shop.git(&["rm", "-q", "docs/done/spec.md"]);
+    shop.commit(&[("src/cards.js", "deleted\n")]);
+    assert_eq!(outline(&shop, last), "2 0 docs-missing");
+    assert_eq!(outline(&shop, "--base HEAD~ --docs docs/login"), "0 2 nothing-to-check");
+}
+
+#[test]
+fn what_is_not_read_is_reported() {
+    let shop = shop();
+    shop.write(".ephemeral/issue.md", format!("{ISSUE}## Must-haves\n- Refunds\n"));
+    assert_eq!(outline(&shop, "--base main"), "0 3 section-not-read");
+
+    shop.write(".ephemeral/issue.md", format!("```\nTypeError\n{ISSUE}"));
+    shop.commit(&[("docs/cards/trace.md", &format!("~~~\n{TRACE}"))]);
+    assert_eq!(outline(&shop, "--base main"), "1 0 fence-not-closed fence-not-closed");
+}

@@ -1,19 +1,29 @@
 //! An issue's acceptance criteria alone, each of which must be proved before it is closed.
 
-use super::entries::entries;
+use super::containers::unpacked;
+use super::labels::{Genre, with_labels_as_headings};
 use super::pasted;
-use super::topic::{Topic, parts};
+use super::required::{Paragraphs, footer, required};
+use super::sections::by_topic;
+use super::topic::{Part, Topic};
+use super::unread::unclosed_fence;
 use crate::markdown::{Block, Item, blocks};
 
 /// The criteria under any heading or label that announces some. A nested item is one of its own.
 pub(crate) fn acceptance_criteria(body: &str) -> Vec<String> {
-    let markdown = pasted::as_markdown(body);
-    let blocks = pasted::with_labels_as_headings(blocks(&markdown));
-    let parts = parts(&blocks, |heading| {
-        Topic::of(heading).filter(|topic| matches!(topic, Topic::Criteria | Topic::Excluded))
-    });
+    let mut markdown = pasted::as_markdown(body);
+    // There is no report to name the slip in, so it must hide nothing.
+    if let Some(opening) = unclosed_fence(&markdown).map(|line| line.span()) {
+        markdown.replace_range(opening, "");
+    }
+    let blocks = with_labels_as_headings(unpacked(blocks(&markdown)), Genre::Issue);
+    let parts = by_topic(&blocks, |topic| matches!(topic, Topic::Criteria | Topic::Excluded));
+    let footer = footer(&parts);
     let lists = parts.iter().filter(|part| part.kind == Some(Topic::Criteria));
-    lists.flat_map(|part| entries(&unnested(part.body))).map(|entry| entry.text).collect()
+    let entries = lists.flat_map(|part| {
+        required(&Part { body: &unnested(part.body), ..*part }, footer, Paragraphs::Explain)
+    });
+    entries.map(|entry| entry.text).collect()
 }
 
 /// `body` with its items at one depth, and without those that only lead in to deeper ones.

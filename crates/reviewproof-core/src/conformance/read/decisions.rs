@@ -36,7 +36,7 @@ pub(super) fn decisions(blocks: &[Block<'_>]) -> Vec<Decision> {
 }
 
 /// Whether `title` is like `Auto-Decision: <title>` or `AD-1: <title>`.
-fn titles_one(title: &str) -> bool {
+pub(super) fn titles_one(title: &str) -> bool {
     let Some((label, _)) = title.split_once([':', '—']).filter(|(_, rest)| !rest.is_empty())
     else {
         return false;

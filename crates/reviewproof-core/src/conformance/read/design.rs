@@ -2,11 +2,15 @@
 
 use super::containers::unpacked;
 use super::decisions::{Decision, decisions};
-use super::entries::{Entry, entries, required, values_of};
+use super::entries::{Entry, entries, values_of};
+use super::labels::{Genre, with_labels_as_headings};
 use super::paths::{cited_files, mapped_files};
 use super::planned_tests::{TestEntry, planned_tests};
+use super::required::{Paragraphs, footer, required};
 use super::scenarios::{Scenario, scenario_sections, transformations};
+use super::sections::by_topic;
 use super::topic::{Topic, about, column, parts};
+use super::unread::{self, Unread, unclosed_fence};
 use crate::document::with_line_feeds;
 use crate::markdown::{Block, blocks};
 
@@ -24,6 +28,9 @@ pub(crate) struct Design {
     pub(crate) cited_files: Vec<Entry>,
     pub(crate) endpoints: Vec<Entry>,
     pub(crate) deviations: Vec<Entry>,
+    pub(crate) unclosed_fence: Option<Unread>,
+    /// What gives no item, if this is a spec.
+    pub(crate) unread: Vec<Unread>,
 }
 
 impl Design {
@@ -31,7 +38,13 @@ impl Design {
         let text = with_line_feeds(text);
         let blocks = without_indices(&unpacked(blocks(&text)));
         let listed = |topic| about(&blocks, topic).flat_map(|part| entries(part.body)).collect();
-        let asked = |topic| about(&blocks, topic).flat_map(|part| required(part.body)).collect();
+        let labelled = with_labels_as_headings(blocks.clone(), Genre::Spec);
+        let scopes = by_topic(&labelled, Topic::sets_scope);
+        let footer = footer(&scopes);
+        let asked = |topic| {
+            let parts = scopes.iter().filter(|part| part.kind == Some(topic));
+            parts.flat_map(|part| required(part, footer, Paragraphs::Count)).collect()
+        };
 
         let sections = scenario_sections(&blocks);
         let scenario_at = |line: u32| {
@@ -50,16 +63,15 @@ impl Design {
             tasks: asked(Topic::Tasks),
             decisions: decisions(&blocks),
             trade_offs: trade_offs(&blocks),
-            scenarios: match &sections[..] {
-                [] => Scenario::listed(&blocks),
-                sections => sections.iter().copied().map(Scenario::read).collect(),
-            },
+            scenarios: Scenario::all(&blocks, &sections),
             transformations: loose,
             tests: tests.collect(),
             mapped_files: mapped_files(&blocks),
             cited_files: cited_files(&blocks),
             endpoints: endpoints(&blocks),
             deviations: listed(Topic::Deviations),
+            unclosed_fence: unclosed_fence(&text).map(|line| Unread::Fence(line.number)),
+            unread: unread::in_spec(&scopes),
         }
     }
 }

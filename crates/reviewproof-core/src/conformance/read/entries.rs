@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use super::pasted::looks_like_label;
 use super::topic::{Topic, folded, is_named, labelled};
 use crate::markdown::{Block, Item, Line, Row, Table, one_line};
 
@@ -38,23 +37,11 @@ pub(super) fn entries(body: &[Block<'_>]) -> Vec<Entry> {
     entries_with(body, listed)
 }
 
-/// The entries of a section of requirements, where a paragraph beside a list is one too.
-pub(super) fn required(body: &[Block<'_>]) -> Vec<Entry> {
-    entries_with(body, |group| {
-        let mut entries = listed(group);
-        if let Some(first) = entries.first().map(|entry| entry.line) {
-            let is_footer = |it: &Block<'_>| it.line().is_rule() && it.line().number > first;
-            let prose = group.iter().filter(|block| matches!(block, Block::Prose(_)));
-            let prose = prose.take_while(|block| !is_footer(block));
-            let stated = prose.filter(|it| !looks_like_label(it) && !it.line().is_rule());
-            entries.extend(sentences(&stated.cloned().collect::<Vec<_>>()));
-            entries.sort_by_key(|entry| entry.line);
-        }
-        entries
-    })
-}
-
-fn entries_with(body: &[Block<'_>], listed: fn(&[Block<'_>]) -> Vec<Entry>) -> Vec<Entry> {
+/// Like [`entries`], with another reader of lists.
+pub(super) fn entries_with(
+    body: &[Block<'_>],
+    listed: impl Fn(&[Block<'_>]) -> Vec<Entry>,
+) -> Vec<Entry> {
     let mut entries = Vec::new();
     for group in subsections(body) {
         let listed = listed(group);
@@ -87,7 +74,7 @@ pub(super) fn subsections<'b, 'a>(body: &'b [Block<'a>]) -> impl Iterator<Item =
 }
 
 /// List items and table rows. A nested item is a detail of the one above, unless it has a checkbox.
-fn listed(body: &[Block<'_>]) -> Vec<Entry> {
+pub(super) fn listed(body: &[Block<'_>]) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
     for block in body {
         match (block, entries.last_mut()) {
@@ -125,10 +112,7 @@ pub(super) fn sentences(body: &[Block<'_>]) -> Vec<Entry> {
         if line.is_rule() && !entries.is_empty() {
             break;
         }
-        if !text.contains(char::is_alphanumeric)
-            || text.starts_with("```")
-            || text.starts_with("~~~")
-        {
+        if !text.contains(char::is_alphanumeric) || is_fence(text) {
             continue;
         }
         match entries.last_mut() {
@@ -140,6 +124,10 @@ pub(super) fn sentences(body: &[Block<'_>]) -> Vec<Entry> {
         previous = line.number;
     }
     entries
+}
+
+pub(super) fn is_fence(line: &str) -> bool {
+    ["```", "~~~"].iter().any(|marks| line.trim_start().starts_with(marks))
 }
 
 /// Whether `line` is a further step of the Gherkin in `text`, or the rest of a wrapped sentence.

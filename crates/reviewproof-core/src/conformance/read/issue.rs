@@ -4,9 +4,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::containers::unpacked;
-use super::entries::{Entry, required};
+use super::entries::Entry;
+use super::labels::{Genre, with_labels_as_headings};
 use super::pasted;
-use super::topic::{Part, Topic, parts};
+use super::required::{Footer, Paragraphs, footer, required};
+use super::sections::by_topic;
+use super::topic::{Part, Topic};
+use super::unread::{self, Unread, unclosed_fence};
 use crate::conformance::ConformanceItemKind;
 use crate::document::Source;
 use crate::json::Json;
@@ -35,12 +39,14 @@ pub(crate) struct Issue {
     pub(crate) statement: IssueStatement,
     pub(crate) requirements: Vec<(ConformanceItemKind, Entry)>,
     pub(crate) body: String,
+    pub(super) unread: Vec<Unread>,
 }
 
 impl Issue {
     pub(crate) fn read(source: Source<'_>) -> Result<Option<Self>> {
         let Some(text) = source.lenient_text()? else { return Ok(None) };
-        let issue = if is_json(&text) {
+        let is_json = is_json(&text);
+        let issue = if is_json {
             Json::lenient(source, &text)?.and_then(|json| Self::from_json(&json))
         } else {
             Some(Self::parse(None, &text))
@@ -54,6 +60,7 @@ impl Issue {
             source.report(fault.help(help));
             return Ok(None);
         }
+        issue.unread.iter().for_each(|it| it.report(source, (!is_json).then_some(&text)));
         Ok(Some(issue))
     }
 
@@ -71,16 +78,17 @@ impl Issue {
         let markdown = pasted::as_markdown(body);
         let blocks = unpacked(blocks(&markdown));
         let title = one_line(&shortened(title.unwrap_or_else(|| first_line(&blocks)), TITLE_CHARS));
-        let blocks = pasted::with_labels_as_headings(blocks);
-        let parts = parts(&blocks, |heading| {
-            use Topic::{AsIs, Criteria, Excluded, Tasks, ToBe};
-            Topic::of(heading).filter(|it| matches!(it, AsIs | ToBe | Criteria | Tasks | Excluded))
-        });
+        let blocks = with_labels_as_headings(blocks, Genre::Issue);
+        let parts =
+            by_topic(&blocks, |it| it.sets_scope() || matches!(it, Topic::AsIs | Topic::ToBe));
+        let footer = footer(&parts);
+        let fence = unclosed_fence(&markdown).map(|line| Unread::Fence(line.number));
         let [as_is, to_be] = [Topic::AsIs, Topic::ToBe].map(|topic| stated(&parts, topic));
         let needs_confirmation = as_is.is_none() || to_be.is_none();
         Self {
             statement: IssueStatement { title, as_is, to_be, needs_confirmation },
-            requirements: parts.iter().flat_map(requirements).collect(),
+            requirements: parts.iter().flat_map(|part| requirements(part, footer)).collect(),
+            unread: fence.into_iter().chain(unread::in_issue(&parts)).collect(),
             body: body.to_owned(),
         }
     }
@@ -105,15 +113,19 @@ fn first_line<'a>(blocks: &[Block<'a>]) -> &'a str {
     lines.find(|line| Topic::named(line).is_none()).unwrap_or_default()
 }
 
-fn requirements(part: &Part<'_, '_, Topic>) -> Vec<(ConformanceItemKind, Entry)> {
+fn requirements(
+    part: &Part<'_, '_, Topic>,
+    footer: Option<Footer<'_>>,
+) -> Vec<(ConformanceItemKind, Entry)> {
     let checkbox = |block: &Block<'_>| match block {
         Block::Item(item) => item.checkbox.map(|_| Entry::new(&item.whole_text(), item.line)),
         _ => None,
     };
+    let asked = || required(part, footer, Paragraphs::Count);
     let (kind, found) = match part.kind {
         Some(Topic::Excluded) => return Vec::new(),
-        Some(Topic::Criteria) => (ConformanceItemKind::Criterion, required(part.body)),
-        Some(Topic::Tasks) => (ConformanceItemKind::Task, required(part.body)),
+        Some(Topic::Criteria) => (ConformanceItemKind::Criterion, asked()),
+        Some(Topic::Tasks) => (ConformanceItemKind::Task, asked()),
         _ => (ConformanceItemKind::Task, part.body.iter().filter_map(checkbox).collect()),
     };
     found.into_iter().filter(Entry::says_something).map(|entry| (kind, entry)).collect()

@@ -6,13 +6,17 @@ mod decisions;
 mod design;
 mod entries;
 mod issue;
+mod labels;
 mod pasted;
 mod paths;
 mod planned_tests;
+mod required;
 mod scenarios;
+mod sections;
 #[cfg(test)]
 mod tests;
 mod topic;
+mod unread;
 
 pub(crate) use criteria::acceptance_criteria;
 pub(super) use design::Design;

@@ -1,6 +1,8 @@
 //! Scenarios, with the flow and the transformations of each.
 
-use super::entries::{Entry, entries, text_of, values_of};
+use std::collections::HashSet;
+
+use super::entries::{Entry, entries, is_fence, text_of, values_of};
 use super::topic::{Topic, about, folded, labelled};
 use crate::markdown::{Block, Heading, Section, sections};
 use crate::text::shortened;
@@ -58,6 +60,10 @@ fn is_named(heading: &Heading<'_>) -> bool {
     heading.level > 1 && label.is_some_and(|(key, name)| !name.is_empty() && names_one(key))
 }
 
+pub(super) fn is_scenario(heading: &Heading<'_>) -> bool {
+    is_numbered(heading) || is_named(heading)
+}
+
 /// The section of each scenario. `Trace: <name>` is one only if it holds no numbered ones.
 pub(super) fn scenario_sections<'b, 'a>(blocks: &'b [Block<'a>]) -> Vec<Section<'b, 'a>> {
     let mut covered_to = 0;
@@ -74,7 +80,26 @@ pub(super) fn scenario_sections<'b, 'a>(blocks: &'b [Block<'a>]) -> Vec<Section<
 }
 
 impl Scenario {
-    pub(super) fn read(Section { heading, body }: Section<'_, '_>) -> Self {
+    /// One for each of the sections `headed`, in order, then those that are only listed.
+    pub(super) fn all(blocks: &[Block<'_>], headed: &[Section<'_, '_>]) -> Vec<Self> {
+        let mut all: Vec<_> = headed.iter().copied().map(Self::read).collect();
+        let mut listed = Self::listed(blocks);
+        if !headed.is_empty() {
+            let taken = lines_of_headed(blocks, headed);
+            let keys: HashSet<_> = all.iter().filter_map(|it| it.key.as_ref()).collect();
+            let names: HashSet<_> = all.iter().map(|it| name(&it.entry.text)).collect();
+            // A list may be only an index of the sections.
+            listed.retain(|Self { entry, key, .. }| {
+                !(taken.contains(&entry.line)
+                    || key.as_ref().is_some_and(|key| keys.contains(key))
+                    || names.contains(&name(&entry.text)))
+            });
+        }
+        all.extend(listed);
+        all
+    }
+
+    fn read(Section { heading, body }: Section<'_, '_>) -> Self {
         Self {
             entry: Entry::new(heading.title, heading.line),
             key: numbered(heading.title).map(|(key, _)| key),
@@ -83,8 +108,7 @@ impl Scenario {
         }
     }
 
-    /// The scenarios of a document that only lists them.
-    pub(super) fn listed(blocks: &[Block<'_>]) -> Vec<Self> {
+    fn listed(blocks: &[Block<'_>]) -> Vec<Self> {
         let entries = about(blocks, Topic::Scenarios).flat_map(|part| entries(part.body));
         let scenario = |entry: Entry| Self {
             key: numbered(&entry.text).map(|(key, _)| key),
@@ -94,6 +118,32 @@ impl Scenario {
         };
         entries.map(scenario).collect()
     }
+}
+
+/// The lines of the sections `headed`, of the headings that group them, and of prose around them.
+fn lines_of_headed(blocks: &[Block<'_>], headed: &[Section<'_, '_>]) -> HashSet<u32> {
+    let mut lines = HashSet::new();
+    for Section { heading, body } in headed {
+        let last = body.last().map_or(heading.line, Block::last_line);
+        lines.extend(heading.line.number..=last.number);
+    }
+    let holds_one = |body: &[Block<'_>]| body.iter().any(|it| lines.contains(&it.line().number));
+    let groups: Vec<_> = sections(blocks).filter(|it| holds_one(it.body)).collect();
+    lines.extend(groups.iter().map(|group| group.heading.line.number));
+    lines.extend(blocks.iter().filter_map(|block| match block {
+        Block::Prose(line) | Block::Fenced(line) => {
+            (!line.text.trim_start().starts_with("Scenario")).then_some(line.number)
+        }
+        _ => None,
+    }));
+    lines
+}
+
+/// What a scenario is called, without its number and any remark or link.
+fn name(text: &str) -> String {
+    let text = numbered(text).map_or(text, |(_, rest)| rest);
+    let mut pieces = text.split(['—', ']']).map(folded);
+    pieces.find(|piece| !piece.is_empty()).unwrap_or_default()
 }
 
 /// The layer flow, a section that stands for it, or the one line of a compact scenario.
@@ -119,7 +169,6 @@ fn outline(body: &[Block<'_>]) -> Option<String> {
     if !layers.is_empty() {
         return Some(layers.join(" → "));
     }
-    let is_fence = |text: &&str| text.starts_with("```") || text.starts_with("~~~");
     let lines = body.iter().map(|block| block.line().text.trim()).filter(|text| !is_fence(text));
     let text = lines.collect::<Vec<_>>().join(" ").replace(|c| matches!(c, '─'..='╿'), " ");
     text.contains(char::is_alphanumeric).then_some(text)
@@ -139,7 +188,46 @@ fn has_arrow(text: &str) -> bool {
 /// The chains after a label such as `Mapping:`. An arrow elsewhere may be a call or a result.
 pub(super) fn transformations(body: &[Block<'_>]) -> Vec<Entry> {
     let mut chains = values_of(body, Topic::Transformations);
+    chains.extend(drawn_chains(body));
+    chains.sort_by_key(|chain| chain.line);
     chains.retain(|chain| has_arrow(&chain.text));
     chains.iter_mut().for_each(|chain| chain.text.retain(|c| c != '`'));
+    chains
+}
+
+/// The lines of code or prose that follow a bare label such as `Mapping:`.
+fn drawn_chains(body: &[Block<'_>]) -> Vec<Entry> {
+    let mut chains: Vec<Entry> = Vec::new();
+    // The last label, and whether items have come since: then only what is indented is its own.
+    let mut open = None;
+    for block in body {
+        let line = block.line();
+        let text = if let Block::Item(item) = block { item.text } else { line.text.trim() };
+        let label = labelled(text).filter(|_| !line.is_fenced);
+        if label.is_some_and(|(key, value)| {
+            value.is_empty() && Topic::named(key) == Some(Topic::Transformations)
+        }) {
+            open = Some((line, false));
+            continue;
+        }
+        let Some((above, has_items)) = open else { continue };
+        let is_indented = line.indent() > above.indent() || line.is_blank();
+        match block {
+            Block::Item(_) if is_indented => open = Some((above, true)),
+            _ if has_items && !is_indented => open = None,
+            Block::Fenced(_) | Block::Prose(_)
+                if line.is_fenced || (label.is_none() && has_arrow(text)) =>
+            {
+                match chains.last_mut().filter(|last| last.line > above.number) {
+                    Some(last) if text.starts_with('→') || text.starts_with("-> ") => {
+                        last.append(" ", text)
+                    }
+                    _ if line.is_blank() || is_fence(text) => {}
+                    _ => chains.push(Entry::new(text, line)),
+                }
+            }
+            _ => open = None,
+        }
+    }
     chains
 }

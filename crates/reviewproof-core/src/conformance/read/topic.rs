@@ -7,7 +7,7 @@ use super::scenarios::numbered;
 use crate::markdown::{Block, Field, Heading, Row};
 
 /// No name in the table is longer, and prose need not be folded to see that.
-const LONGEST_TITLE: usize = 200;
+pub(super) const LONGEST_TITLE: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Topic {
@@ -198,13 +198,22 @@ pub(super) fn parts<'b, 'a, T: Copy>(
     blocks: &'b [Block<'a>],
     classify: impl Fn(&Heading<'a>) -> Option<T>,
 ) -> Vec<Part<'b, 'a, T>> {
+    parts_within(blocks, |heading, _| classify(heading))
+}
+
+/// Like [`parts`], and tells `classify` the kind of the part that the heading stands in.
+pub(super) fn parts_within<'b, 'a, T: Copy>(
+    blocks: &'b [Block<'a>],
+    classify: impl Fn(&Heading<'a>, Option<T>) -> Option<T>,
+) -> Vec<Part<'b, 'a, T>> {
     let mut open: Vec<(usize, T)> = Vec::new();
     let mut parts = Vec::new();
     let (mut start, mut current) = (0, Part { kind: None, heading: None, body: blocks });
     for (index, block) in blocks.iter().enumerate() {
         let Block::Heading(heading) = block else { continue };
-        let (depth, kind) = (open.len(), classify(heading));
+        let depth = open.len();
         open.retain(|(level, _)| *level < heading.level);
+        let kind = classify(heading, open.last().map(|(_, kind)| *kind));
         if kind.is_some() || open.len() < depth {
             parts.push(Part { body: &blocks[start..index], ..current });
             open.extend(kind.map(|kind| (heading.level, kind)));

@@ -1,3 +1,5 @@
+mod forms;
+
 use super::*;
 
 /// `read` of `text`, which must be the same with other line ends.

@@ -1,0 +1,53 @@
+//! The `spec.md` and `trace.md` files that an issue names.
+
+use std::collections::BTreeSet;
+
+use super::locate::folder_of_design;
+use super::read::mentioned_paths;
+use crate::git::is_repository_path;
+use crate::{Change, Result};
+
+#[derive(Default)]
+pub(super) struct NamedDocs {
+    /// Their paths at the head. With only a diff, also those that it cannot show to be absent.
+    pub(super) present: BTreeSet<String>,
+    pub(super) absent: BTreeSet<String>,
+}
+
+impl NamedDocs {
+    pub(super) fn find(change: &Change<'_>, issue: &str) -> Result<Self> {
+        // `docs/{feature}/spec.md` is a pattern.
+        let is_design = |path: &&str| {
+            folder_of_design(path).is_some_and(|folder| !folder.is_empty())
+                && !path.contains(['{', '<', '[', '*', '$'])
+        };
+        let mentions: BTreeSet<_> = mentioned_paths(issue).filter(is_design).collect();
+        let mut named = Self::default();
+        if mentions.is_empty() {
+            return Ok(named);
+        }
+        let mut designs = change.head_paths()?;
+        designs.retain(|path| folder_of_design(path).is_some());
+        let ends_with =
+            |long: &str, short: &str| long.strip_suffix(short).is_some_and(|it| it.ends_with('/'));
+        for mention in &mentions {
+            let path = change.file(mention).map_or(*mention, |file| &file.path);
+            let is_link = mention.starts_with("//");
+            // A link has more before the path, and a short form less.
+            let mut matches = designs.iter().filter(|design| match is_link {
+                true => design.contains('/') && ends_with(path, design),
+                false => change.file(mention).is_none() && ends_with(design, path),
+            });
+            if designs.iter().any(|design| design == path) {
+                named.present.insert(path.to_owned());
+            } else if let Some(first) = matches.next() {
+                named.present.extend([first].into_iter().chain(matches).cloned());
+            } else if is_repository_path(path) && !path.contains(' ') {
+                let is_unseen = change.range().is_none() && change.file(mention).is_none();
+                let list = if is_unseen { &mut named.present } else { &mut named.absent };
+                list.insert((*mention).to_owned());
+            }
+        }
+        Ok(named)
+    }
+}

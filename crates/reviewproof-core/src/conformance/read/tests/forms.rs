@@ -1,0 +1,141 @@
+//! The many ways to set out the same requirements.
+
+use super::*;
+use crate::conformance::read::unread::Unread;
+
+fn texts<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
+    Vec::from_iter(entries.into_iter().map(|entry| &*entry.text)).join(" | ")
+}
+
+fn in_issue(body: &str) -> String {
+    texts(Issue::parse(None, &format!("# Title\n\n{body}")).requirements.iter().map(|it| &it.1))
+}
+
+fn in_spec(body: &str) -> String {
+    texts(&Design::parse(&format!("# Title\n\n{body}")).criteria)
+}
+
+fn for_closing(body: &str) -> String {
+    acceptance_criteria(body).join(" | ")
+}
+
+#[test]
+fn criteria_are_found_under_any_title() {
+    let titles = [
+        "## Technical Constraints",
+        "## Technical requirements & constraints",
+        "## Requirements - Backend",
+        "## Requirements for v1",
+        "## Definition of Done checklist",
+        "# Acceptance criteria for v2",
+        "# :dart: Acceptance Criteria",
+        "<h2>Acceptance criteria</h2>",
+        "<details><summary>Acceptance criteria</summary>\n",
+        "Acceptance criteria for this issue:",
+        "## User Stories\n### US-1\n**Acceptance Criteria:**",
+    ];
+    let bodies = titles.map(|title| format!("{title}\n- a\n- b\n")).into_iter().chain([
+        "- **Acceptance criteria**:\n  - a\n  - b\n- **Owner**: me".into(),
+        "- Story\n  - Acceptance criteria\n    - a\n    - b\n  - Size".into(),
+        "<h3><b>Requirements</b></h3><ul><li>a</li>\n<li>b</li>\n</ul>".into(),
+    ]);
+    for body in bodies {
+        assert_eq!([in_issue(&body), in_spec(&body), for_closing(&body)], ["a | b"; 3], "{body}");
+    }
+    for title in ["# Relax password requirements", "# Acceptance criteria are lost"] {
+        assert_eq!(for_closing(&format!("{title}\n- a")), "");
+    }
+}
+
+#[test]
+fn every_criterion_of_a_section_is_read_and_nothing_else() {
+    let cases = [
+        ("- a\n\nWhen the cart is empty:\n- b", "a | b"),
+        ("- a\n\n**Edge cases**\n- b\n\nStatus:\n- c", "a | b | c"),
+        ("Given a\nThen b\n\n---\n\nGiven c\nThen d", "Given a Then b | Given c Then d"),
+        ("One.\n\n---\nTwo.\n\n---\nCreated with LLM: a model", "One. | Two."),
+        ("- a\n\n---\nGiven b\nThen c", "a | Given b Then c"),
+        ("- a\n```gherkin\nScenario: b\n Given c\n```\n```js\nd()\n```", "a | Scenario: b Given c"),
+        ("- a\n- Security: N/A (internal)\n- Downtime: none", "a | Downtime: none"),
+        ("- a\n- Out of scope: tax\n\nOut of scope for v1:\n- b", "a"),
+        ("> [!IMPORTANT]\n> - a", "a"),
+    ];
+    let headed = [
+        ("### AC1: Refunds are capped\n- a", "AC1: Refunds are capped | a"),
+        ("### Refunds are capped\n#### UI\n- a", "Refunds are capped | a"),
+        ("### Requirement: Cap refunds\n- a", "Requirement: Cap refunds | a"),
+        ("### Phase 1: Backend\n- a\n### Out of scope\n- b\n### Errors\n- c", "a | c"),
+        ("### Legal constraints\nNo tax.", "Legal constraints: No tax."),
+    ];
+    let titles = ["## Acceptance Criteria", "Acceptance Criteria:", "**Acceptance Criteria**"];
+    let all = titles.iter().flat_map(|title| cases.map(|case| (title, case)));
+    for (title, (list, expected)) in all.chain(headed.map(|case| (&titles[0], case))) {
+        let body = format!("{title}\n{list}\n");
+        assert_eq!([in_issue(&body), in_spec(&body), for_closing(&body)], [expected; 3], "{body}");
+    }
+    let prose = "Acceptance Criteria\n\nIt counts\nIt rejects:\n- a\n\n**It is fast**";
+    assert_eq!(in_issue(prose), "It counts | a | **It is fast**");
+    assert_eq!(in_issue("## Requirements\n- Constraints:\n  - a"), "Constraints: a");
+    assert_eq!(in_spec("## Schema\nConstraint: unique\n## Future work\nRequirements:\n- a"), "");
+}
+
+#[test]
+fn a_hash_is_a_number_or_a_heading() {
+    let cases = [
+        ("T\n\n*Acceptance Criteria*\n# a\n## b\n# c\n\n*Tasks*\n* t", "a; b | c | t"),
+        ("T\n\n*Acceptance Criteria*\n# a\n\n# b\n\n*Tasks*\n* t", "a | b | t"),
+        ("# T\n# Acceptance Criteria\n- a\n# Tasks\n- [ ] t", "a | t"),
+        ("# T\n# Acceptance Criteria\n# a\n# b", "a | b"),
+        ("T\nAcceptance Criteria:\n- a\n\n# Rollout\n- b", "a"),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(texts(Issue::parse(None, text).requirements.iter().map(|it| &it.1)), expected);
+    }
+}
+
+#[test]
+fn what_gives_no_item_is_named() {
+    let cases = [
+        ("## Must-haves\n- a\n- b\n## Rules\n|a|\n|-|\n|b|", "list Must-haves, list Rules"),
+        ("## Requirements\n- a\n\n---\nIt is fast.", "footer It is fast."),
+        ("## Tasks\n- a\n## References\n### Old\n- b\n## Non-goals\n- c", ""),
+        ("## Log\n```\na\n## Requirements\n- b", "fence 3"),
+        ("## Log\n```\na\n## Requirements\n```js\nb\n```", "fence 3"),
+        ("````md\n```js\n```\n````", ""),
+    ];
+    let show = |unread: &Unread| match unread {
+        Unread::List(entry) => format!("list {}", entry.text),
+        Unread::Footer(entry) => format!("footer {}", entry.text),
+        Unread::Fence(line) => format!("fence {line}"),
+    };
+    for (body, expected) in cases {
+        let text = format!("# Title\n{body}");
+        let Design { unclosed_fence, unread, .. } = Design::parse(&text);
+        for found in
+            [Issue::parse(None, &text).unread, unclosed_fence.into_iter().chain(unread).collect()]
+        {
+            assert_eq!(Vec::from_iter(found.iter().map(show)).join(", "), expected, "{body}");
+        }
+    }
+    assert_eq!(for_closing("```\nlog\n## Acceptance criteria\n- a"), "a");
+}
+
+#[test]
+fn listed_scenarios_stand_beside_headed_ones() {
+    let text = "## Scenarios\n- Guest pays\n- S3: as below\n- Empty cart\n\
+        ### Errors\nThese fail.\n#### Scenario 3: empty cart\n- a step\n### Admin refunds\nAt once.";
+    let found = texts(Design::parse(text).scenarios.iter().map(|it| &it.entry));
+    assert_eq!(found, "Scenario 3: empty cart | Guest pays | Admin refunds: At once.");
+}
+
+#[test]
+fn a_chain_may_be_fenced_or_plain_below_its_label() {
+    let cases = [
+        ("- Mapping:\n  ```\n  a → b\n\n  c\n    → d\n  ```\n- Calls e → f", "a → b | c → d"),
+        ("**Mapping:**\na → b\n\nThen:\n```\nc → d\n```", "a → b"),
+        ("- Mapping:\n  - a → b\n```\nc() → d()\n```", "a → b"),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(texts(&Design::parse(text).transformations), expected, "{text}");
+    }
+}
