@@ -134,7 +134,7 @@ const RULES: &[(&str, &str, Test)] = &[
         "a password or key",
         concat!(
             name!(),
-            r#"\b(?:[ \t]+|[^\n]{0,80}?["'`])(?P<value>[\w+/=-]*\d[A-Za-z][\w+/=-]{8,})(?:["'`\s;]|$)"#
+            r#"\b(?:[ \t]+|[^\n]{0,80}?[=(,:\[{|?>] *["'`])(?P<value>[\w+/=-]*\d[A-Za-z][\w+/=-]{8,})(?:["'`\s;]|$)"#
         ),
         is_generated,
     ),
@@ -360,6 +360,7 @@ mod tests {
             "<password>${env.PASSWORD}</password> <Token>{token}</Token>",
             "<input type=password name=\"current\">",
             "- name: DB_PASSWORD\n  valueFrom: secretKeyRef",
+            "The token is checked since `3fb7999d2ece739bfd21ec524448aaaabbbbcccc`.",
             "commit 3fb7999d2ece739bfd21ec524448aaaabbbbcccc",
         ];
         for line in code {
