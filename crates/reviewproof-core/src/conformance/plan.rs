@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::ConformanceItemKind as Kind;
 use super::item::ItemMaker;
 use super::locate::locate;
-use super::read::{Design, Entry, Issue, TestEntry};
+use super::read::{Design, Entry, Issue, TestEntry, report_unread};
 use super::{
     ChangedFileGroups, ConformanceHints, ConformanceInputs, ConformanceItem, Dimension,
     IssueStatement, ItemPlace, ItemSource, PlannedTest,
@@ -62,7 +62,7 @@ impl Stated {
         let Some(text) = opened.lenient_text()? else { return Ok(None) };
         let design = Design::parse(&text);
         let unread = design.unread.iter().filter(|_| source == ItemSource::Spec);
-        design.unclosed_fence.iter().chain(unread).for_each(|it| it.report(opened, Some(&text)));
+        report_unread(design.unclosed_fence.iter().chain(unread), opened, Some(&text));
         let path = document.path().map(str::to_owned);
         Ok(Some(Self { source, path, design, text: text.into_owned() }))
     }

@@ -60,7 +60,7 @@ impl Issue {
             source.report(fault.help(help));
             return Ok(None);
         }
-        issue.unread.iter().for_each(|it| it.report(source, (!is_json).then_some(&text)));
+        unread::report_unread(&issue.unread, source, (!is_json).then_some(&text));
         Ok(Some(issue))
     }
 

@@ -117,7 +117,8 @@ impl Context<'_> {
             _ if genre == Genre::Spec && !asks(open) => match label.topic {
                 _ if label.form == Form::Bare => false,
                 Topic::Excluded => is_bare,
-                Topic::Criteria | Topic::Tasks if is_free => is_bare || label.is_telling(),
+                _ if label.is_telling() && !asks(self.scope()) => true,
+                Topic::Criteria | Topic::Tasks if is_free => is_bare,
                 Topic::Criteria | Topic::Tasks => is_bare && asks(self.scope()) && open.is_some(),
                 _ => false,
             },

@@ -25,3 +25,4 @@ pub(super) use issue::Issue;
 pub use issue::IssueStatement;
 pub(super) use paths::{mentioned_paths, suffixes};
 pub(super) use planned_tests::TestEntry;
+pub(super) use unread::report_unread;

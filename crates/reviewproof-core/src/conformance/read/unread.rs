@@ -1,5 +1,7 @@
 //! What a document holds that gives no item. No list of forms is complete, so the rest is named.
 
+use std::cell::LazyCell;
+
 use super::decisions::titles_one;
 use super::entries::Entry;
 use super::labels::looks_like_label;
@@ -29,16 +31,31 @@ pub(crate) enum Unread {
     Fence(u32),
 }
 
+/// Reports each of `unread` in `source`, and at its place there if the lines are those of `text`.
+pub(crate) fn report_unread<'a>(
+    unread: impl IntoIterator<Item = &'a Unread>,
+    source: Source<'_>,
+    text: Option<&str>,
+) {
+    let lines = LazyCell::new(|| Vec::from_iter(all_lines(text.unwrap_or_default())));
+    for (number, fault) in unread.into_iter().map(Unread::fault) {
+        match text.zip(lines.as_slice().get((number as usize).saturating_sub(1))) {
+            Some((text, line)) => source.report_in(text, line.span(), fault),
+            None => source.report(fault),
+        }
+    }
+}
+
 impl Unread {
-    /// Reports it in `source`, and at its place there if the lines are those of `text`.
-    pub(crate) fn report(&self, source: Source<'_>, text: Option<&str>) {
+    /// Its line, and its diagnostic.
+    fn fault(&self) -> (u32, Diagnostic) {
         let not_read = |what: &str, Entry { text, line }: &Entry| {
             let message = format!("no item is read from {what} {} on line {line}", quoted(text));
             let help =
                 "if it states requirements, list them under `Acceptance criteria` or `Tasks`";
             (*line, Diagnostic::new(codes::SECTION_NOT_READ, message).help(help))
         };
-        let (number, fault) = match self {
+        match self {
             Self::List(entry) => not_read("the list at", entry),
             Self::Footer(entry) => not_read("the footer", entry),
             Self::Fence(line) => {
@@ -46,10 +63,6 @@ impl Unread {
                 let help = "close it, or an earlier one, so that it hides no requirement";
                 (*line, Diagnostic::new(codes::FENCE_NOT_CLOSED, message).help(help))
             }
-        };
-        match text.and_then(|text| Some((text, all_lines(text).find(|it| it.number == number)?))) {
-            Some((text, line)) => source.report_in(text, line.span(), fault),
-            None => source.report(fault),
         }
     }
 }
@@ -105,7 +118,11 @@ fn unread(
     let mut found = Vec::new();
     // The level of the outermost known heading, and what the next list would be called.
     let (mut known, mut title, mut is_reported) = (None, None, false);
+    let mut follows_requirements = false;
     for part in parts {
+        // `Expected behavior:` right after criteria may only lead in to more of them.
+        let has_topic = part.kind.is_some_and(|it| it != Topic::ToBe || !follows_requirements);
+        follows_requirements = part.kind.is_some_and(Topic::lists_requirements);
         for block in part.heading.map(Block::Heading).iter().chain(part.body) {
             let first = match block {
                 Block::Heading(heading) => {
@@ -122,7 +139,7 @@ fn unread(
                 Block::Table(table) => Entry::new(table.header.line.text, table.header.line),
                 _ => continue,
             };
-            let is_covered = part.kind.is_some() || known.is_some() || is_read(block);
+            let is_covered = has_topic || known.is_some() || is_read(block);
             if !is_covered && !is_reported && first.says_something() {
                 let title = title.take().filter(|title| !title.text.is_empty());
                 found.push(Unread::List(title.unwrap_or(first)));

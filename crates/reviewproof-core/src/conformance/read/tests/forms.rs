@@ -32,6 +32,7 @@ fn criteria_are_found_under_any_title() {
         "<h2>Acceptance criteria</h2>",
         "<details><summary>Acceptance criteria</summary>\n",
         "Acceptance criteria for this issue:",
+        "## Out of scope\nTax.\n\n**Acceptance Criteria**",
         "## User Stories\n### US-1\n**Acceptance Criteria:**",
     ];
     let bodies = titles.map(|title| format!("{title}\n- a\n- b\n")).into_iter().chain([
@@ -98,6 +99,7 @@ fn what_gives_no_item_is_named() {
     let cases = [
         ("## Must-haves\n- a\n- b\n## Rules\n|a|\n|-|\n|b|", "list Must-haves, list Rules"),
         ("## Requirements\n- a\n\n---\nIt is fast.", "footer It is fast."),
+        ("Requirements:\n- a\nExpected behavior:\n- b", "list Expected behavior"),
         ("## Tasks\n- a\n## References\n### Old\n- b\n## Non-goals\n- c", ""),
         ("## Log\n```\na\n## Requirements\n- b", "fence 3"),
         ("## Log\n```\na\n## Requirements\n```js\nb\n```", "fence 3"),
