@@ -1640,7 +1640,7 @@ export interface IssueJudgement {
   claims: {
     text: string;
     evidence?: IssueEvidence | undefined;
-    /** The pinned commit that its citations are read at, if not the baseline. */
+    /** The pinned commit that its citations and searches are read at, if not the baseline. */
     commit?: string | undefined;
     status: "verified" | "conditional" | "refuted" | "unverified";
     /** It is the behaviour that the issue exists to change. Exactly one claim is. */
@@ -1652,7 +1652,7 @@ export interface IssueJudgement {
   concerns?: {
     text: string;
     evidence?: IssueEvidence | undefined;
-    /** The pinned commit that its citations are read at, if not the baseline. */
+    /** The pinned commit that its citations and searches are read at, if not the baseline. */
     commit?: string | undefined;
     /** False if it is too slight to call for an update. True by default. */
     material?: boolean | undefined;
@@ -1661,7 +1661,7 @@ export interface IssueJudgement {
   architecture?: {
     text: string;
     evidence?: IssueEvidence | undefined;
-    /** The pinned commit that its citations are read at, if not the baseline. */
+    /** The pinned commit that its citations and searches are read at, if not the baseline. */
     commit?: string | undefined;
     status: "viable" | "underspecified" | "infeasible";
   }[] | undefined;
@@ -1673,7 +1673,7 @@ export interface IssueJudgement {
   consistency?: {
     text: string;
     evidence?: IssueEvidence | undefined;
-    /** The pinned commit that its citations are read at, if not the baseline. */
+    /** The pinned commit that its citations and searches are read at, if not the baseline. */
     commit?: string | undefined;
     status: "consistent" | "gaps" | "contradicts";
   }[] | undefined;
@@ -1742,7 +1742,7 @@ export interface IssueJudgement {
     criteria?: {
       text: string;
       evidence?: IssueEvidence | undefined;
-      /** The pinned commit that its citations are read at, if not the baseline. */
+      /** The pinned commit that its citations and searches are read at, if not the baseline. */
       commit?: string | undefined;
       status: "verified" | "conditional" | "refuted" | "unverified";
     }[] | undefined;
@@ -3069,7 +3069,7 @@ export type UpdateReason =
   | "restructure"
   /** The title has no score. */
   | "missing-prefix"
-  /** The title has another score. */
+  /** The title or the rationale line has another score. */
   | "score-differs"
   /** The rationale line has other grades. */
   | "grades-differ";

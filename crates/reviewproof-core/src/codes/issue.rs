@@ -17,7 +17,7 @@ codes! {
     PINNED_COMMIT_MISSING = "pinned-commit-missing", Warning;
     /// A search has a back-reference, a Perl pattern, a flag that is not supported, or a syntax error.
     UNUSABLE_SEARCH = "unusable-search", Error;
-    /// A search's paths select no file, so finding nothing proves little. Check their spelling.
+    /// A path of a search selects no file, so finding nothing proves little. Check its spelling.
     SEARCH_WITHOUT_FILES = "search-without-files", Warning;
     /// The hits that a verdict records for a search are not those at the baseline.
     SEARCH_HITS_DIFFER = "search-hits-differ", Error;
@@ -51,7 +51,7 @@ codes! {
     /// A verdict names another issue, commit or target than the baseline does, or leaves out a
     /// limitation, an open pull request or a failed lookup.
     VERDICT_OFF_BASELINE = "verdict-off-baseline", Error;
-    /// A field of the `## Execution` block has a value that its stage cannot run with.
+    /// A field of the `## Execution` block cannot be read, or has a value that its stage cannot run with.
     INVALID_STAMP = "invalid-stamp", Error;
     /// The issue changed after it was validated. Merge the change, or validate again.
     ISSUE_CHANGED = "issue-changed", Error;

@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::body::{Body, letters, title_score};
-use super::evidence::{Proof, Prover, Support, proofs, split_statement, uncited};
-use super::gh::{Snapshot, lookup};
+use super::body::{Body, title_score};
+use super::closure::shortfall;
+use super::evidence::{Prover, Support, uncited};
+use super::gh::Snapshot;
 use super::pinned::Pinned;
+use super::reference::is_commit_id;
 use super::sheet::{ClaimStatus, Closure, Headline, Note, Page, Place, Sheet};
 use super::verdict::{differences, evident_reasons, missing_input};
 use super::{Grades, IssueFacts, IssueVerdict, PullStanding, UpdateReason};
@@ -23,7 +25,7 @@ pub fn check(
 ) -> Result<Report<IssueVerdict>> {
     let check = |faults: &Faults| {
         let pinned = Pinned::read_in(git, baseline, faults)?;
-        let issue = lookup(issue, "issue", faults, Snapshot::from_json)?;
+        let issue = Snapshot::look_up(issue, pinned.as_ref(), faults)?;
         let Some(page) = Page::open(verdict, faults)? else { return Ok(None) };
         let Some((sheet, pinned)) = page.read().zip(pinned) else { return Ok(None) };
         Prover::with(git, &pinned, |prover| {
@@ -56,47 +58,15 @@ pub(super) fn check_before_closing(
 /// Reports a verdict that closes, and whose statements do not make the case for it.
 fn check_case(page: &Page<'_>, sheet: &Sheet, issue: Option<&Snapshot>) {
     let Sheet { headline, parts, .. } = sheet;
-    let contradiction = |message: &str, help: &str| {
-        let fault = Diagnostic::new(codes::VERDICT_CONTRADICTION, message);
-        page.report(&headline.place, fault.help(help));
-    };
-    let is_refuted = parts.claims.iter().any(|claim| claim.mark == ClaimStatus::Refuted);
-    match (&headline.mark, issue) {
-        (Headline::Close(Closure::Invalid), _) if !is_refuted => contradiction(
-            "the issue is called Invalid, but no claim is Refuted",
-            "only a Refuted central claim makes it so",
-        ),
-        (Headline::Close(Closure::Completed), Some(issue)) if !parts.evidence.is_empty() => {
-            let unproved = unproved(&Body::new(&issue.body), &parts.evidence);
-            if !unproved.is_empty() {
-                contradiction(
-                    &format!("the evidence lacks the acceptance criteria {}", listed(unproved)),
-                    "prove each, in the issue's words; a goal that holds in part calls for an update",
-                );
-            }
-        }
-        _ => {}
+    let Headline::Close(closure) = headline.mark else { return };
+    let body = issue.map(|issue| Body::new(&issue.body));
+    // A verdict with no evidence has been told so.
+    if !parts.evidence.is_empty()
+        && let Some(gap) = shortfall(closure, &parts.claims, &parts.evidence, body.as_ref())
+    {
+        let fault = Diagnostic::new(codes::VERDICT_CONTRADICTION, gap.cause);
+        page.report(&headline.place, fault.help(gap.cure));
     }
-}
-
-/// The criteria that no line of `evidence` states. A pull request stands for all of them, unless its
-/// line states one.
-fn unproved(body: &Body<'_>, evidence: &[Note]) -> Vec<String> {
-    let criteria: HashSet<_> = body.criteria().iter().map(|text| letters(text)).collect();
-    let delivers_all = |note: &Note| {
-        proofs(note.evidence()).iter().any(|proof| matches!(proof, Proof::Pull(..)))
-            && !statements(note).any(|text| criteria.contains(&letters(text)))
-    };
-    if evidence.iter().any(delivers_all) {
-        return Vec::new();
-    }
-    body.criteria_beyond(evidence.iter().flat_map(statements))
-}
-
-/// What a line may be stating: a criterion can have a dash of its own.
-fn statements(note: &Note) -> impl Iterator<Item = &str> {
-    let longest = note.text.rsplit_once(" — ").map(|(statement, _)| statement);
-    longest.into_iter().chain([split_statement(&note.text).0])
 }
 
 struct Checker<'a> {
@@ -148,17 +118,16 @@ impl Checker<'_> {
         if let Some((stated, commit)) = parts.baseline.as_ref().zip(baseline.commit.as_ref())
             && !(stated.text.len() >= 4 && commit.as_str().starts_with(&stated.text))
         {
-            let fault = Diagnostic::new(
-                codes::VERDICT_OFF_BASELINE,
-                "the verdict names another commit than the baseline",
-            );
-            self.page.report(
-                &stated.place,
-                fault
-                    .expected(commit)
-                    .actual(&stated.text)
-                    .help("read everything at the pinned commit"),
-            );
+            let (message, help) = if is_commit_id(&stated.text) {
+                (
+                    "the verdict names another commit than the baseline",
+                    "read everything at the pinned commit",
+                )
+            } else {
+                ("the `Baseline:` line has no commit id", "give the id: a branch can move")
+            };
+            let fault = Diagnostic::new(codes::VERDICT_OFF_BASELINE, message);
+            self.page.report(&stated.place, fault.expected(commit).actual(&stated.text).help(help));
         }
         let off =
             |message: String, help: &str| self.fault(codes::VERDICT_OFF_BASELINE, message, help);
@@ -247,7 +216,13 @@ impl Checker<'_> {
                 is_reported.set(true);
                 self.page.report(&note.place, fault);
             });
-            let support = self.prove(note.evidence(), &note.place)?;
+            // The layout has reported a search that lacks its hits.
+            let lacks_hits = note.has_unrecorded_search();
+            let support = self.prover.check(note.evidence(), &|fault| {
+                if !(lacks_hits && fault.code == codes::SEARCH_HITS_DIFFER) {
+                    self.page.report(&note.place, fault);
+                }
+            })?;
             if !support.can_close() && !is_reported.get() {
                 self.page.report(&note.place, uncited("the evidence"));
             }

@@ -5,10 +5,11 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::pinned::Pinned;
 use super::reference::RepoName;
 use crate::document::Source;
 use crate::faults::Faults;
-use crate::json::{self, Json, NonBlank};
+use crate::json::{self, Json, NonBlank, Object};
 use crate::text::shell_word;
 use crate::{Diagnostic, Document, Result, codes};
 
@@ -122,12 +123,23 @@ pub(super) struct Snapshot {
 }
 
 impl Snapshot {
-    pub(super) fn read(source: Source<'_>) -> Result<Option<Self>> {
-        json::read_lenient(source, |json| Ok(Self::from_json(json)))
+    /// Reads the issue that `pinned` is about.
+    pub(super) fn read(source: Source<'_>, pinned: Option<&Pinned>) -> Result<Option<Self>> {
+        json::read_lenient(source, |json| Ok(Self::from_json(json, pinned)))
     }
 
-    pub(super) fn from_json<'a>(json: &'a Json<'a>) -> Option<Self> {
+    /// [`read`](Self::read), as a [`lookup`].
+    pub(super) fn look_up(
+        issue: Option<&Document>,
+        pinned: Option<&Pinned>,
+        faults: &Faults,
+    ) -> Result<Option<Self>> {
+        lookup(issue, "issue", faults, |json| Self::from_json(json, pinned))
+    }
+
+    fn from_json<'a>(json: &'a Json<'a>, pinned: Option<&Pinned>) -> Option<Self> {
         json.root_object()?.open(|issue| {
+            pinned.into_iter().for_each(|pinned| require_identity(issue, pinned));
             let title = issue.value::<NonBlank<'_>>("title");
             let body = issue.value::<Option<String>>("body");
             let updated_at = issue.value::<NonBlank<'_>>("updatedAt");
@@ -137,6 +149,22 @@ impl Snapshot {
                 updated_at: updated_at?.0.to_owned(),
             })
         })?
+    }
+}
+
+/// Reports a snapshot whose `number` or `url`, if it has one, is that of another issue.
+fn require_identity(issue: &mut Object<'_>, pinned: &Pinned) {
+    let (repo, number) = pinned.issue();
+    let is_own = |url: &str| {
+        RepoName::from_page(url, "issues").is_some_and(|page| page.0.is(repo) && page.1 == number)
+    };
+    let by_number = issue.optional::<u64>("number").filter(|stated| stated.value != number);
+    let by_url = issue.optional::<&str>("url").filter(|url| !is_own(url.value));
+    let other = by_number.map(|at| at.map(|number| format!("#{number}")));
+    if let Some(other) = other.or(by_url.map(|at| at.map(str::to_owned))) {
+        let message = format!("the snapshot is of another issue than {repo}#{number}");
+        let fault = Diagnostic::new(codes::INVALID_VALUE, message).actual(other.value);
+        other.node.report(fault.help("pass what the baseline's `read-issue` command prints"));
     }
 }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::IssueFacts;
 use super::reference::RepoName;
+use super::reverts::is_reverted;
 use crate::Result;
 use crate::git::CommitId;
 use crate::git::revision::{is_ancestor, require_full_history};
@@ -140,7 +141,9 @@ impl Mention {
             (Some(_), Some((merge, base))) if !contains(git, base, merge)? => {
                 PullStanding::Elsewhere
             }
-            (Some(at), Some((merge, base))) if is_reverted(git, base, merge, at)? => {
+            (Some(at), Some((merge, base)))
+                if is_reverted(&git.log(base, at.as_second(), &[])?, repo, self.number, merge) =>
+            {
                 PullStanding::Reverted
             }
             (Some(_), Some(_)) => PullStanding::Fix,
@@ -156,23 +159,4 @@ pub(super) fn contains(git: &dyn IssueFacts, base: &CommitId, merge: &CommitId) 
         require_full_history(git, || format!("the merge commit `{merge}` is not in the baseline"))?;
     }
     Ok(is_in)
-}
-
-/// Goes by the message that `git revert` writes. A revert that is itself reverted does not count.
-fn is_reverted(
-    git: &dyn IssueFacts,
-    base: &CommitId,
-    merge: &CommitId,
-    merged_at: jiff::Timestamp,
-) -> Result<bool> {
-    let mut undone = HashSet::<CommitId>::new();
-    for later in git.log(base, merged_at.as_second(), &[])? {
-        if !undone.contains(&later.commit) {
-            let reverted = later.message.split("This reverts commit ").skip(1);
-            let ids =
-                reverted.filter_map(|rest| rest.split(|c: char| !c.is_ascii_hexdigit()).next());
-            undone.extend(ids.filter_map(|id| id.parse().ok()));
-        }
-    }
-    Ok(undone.contains(merge))
 }

@@ -108,6 +108,11 @@ pub(super) fn parse_issue(
     Some((repo, number(digits)?))
 }
 
+/// Whether `word` is a commit id, whole or with the seven digits that Git leaves of one.
+pub(super) fn is_commit_id(word: &str) -> bool {
+    word.len() >= 7 && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
 /// Whether `git check-ref-format --branch` accepts `name`.
 pub(super) fn is_branch_name(name: &str) -> bool {
     let is_forbidden = |c: char| c.is_ascii_control() || r" ~^:?*[\".contains(c);

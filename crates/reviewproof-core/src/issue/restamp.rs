@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::body::{
-    Body, Execution, Footer, PLAIN_ENGLISH, PLAIN_ENGLISH_WORDS, appended, line_end,
-    rationale_line, spliced, title_score, with_score, write_rationale,
+    Body, Execution, Footer, PLAIN_ENGLISH, PLAIN_ENGLISH_WORDS, appended, has_text, is_one_line,
+    line_end, rationale_line, spliced, title_score, with_score, write_rationale,
 };
 use super::gh::Snapshot;
 use super::pinned::Pinned;
@@ -14,7 +14,8 @@ use super::sheet::{Headline, Page, Sheet, too_many_words};
 use super::verdict::differences;
 use super::{Grades, IssueCommand, IssueStep, Signature};
 use crate::faults::Faults;
-use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
+use crate::text::quoted;
+use crate::{Diagnostic, Document, Error, Report, Result, Warnings, codes};
 
 /// What [`restamp`] takes.
 #[derive(Clone, Copy, Debug)]
@@ -74,11 +75,15 @@ pub struct IssueEdit {
 
 /// Gives an issue the score of its verdict, and leaves every other byte as it is.
 pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
+    if let Some(title) = inputs.title.filter(|title| !(has_text(title) && is_one_line(title))) {
+        let message = format!("the title {} is not one line of text", quoted(title));
+        return Err(Error::argument("title", message, "leave `title` out to keep the issue's"));
+    }
     Faults::collect(Warnings::Report, |faults| {
         let (pinned, table) =
             (Pinned::read(inputs.baseline, faults)?, Table::load(inputs.routing, faults)?);
-        let issue = Snapshot::read(inputs.issue.open("issue", faults))?;
-        let current = Snapshot::read(inputs.current.open("current", faults))?;
+        let issue = Snapshot::read(inputs.issue.open("issue", faults), pinned.as_ref())?;
+        let current = Snapshot::read(inputs.current.open("current", faults), pinned.as_ref())?;
         let edited =
             inputs.body.map(|body| body.open("body", faults).lenient_text()).transpose()?.flatten();
         let Some(page) = Page::open(inputs.verdict, faults)? else { return Ok(None) };
@@ -90,7 +95,13 @@ pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
         sheet.require_subject(&page, &pinned);
         let Some(grades) = evidenced_grades(&sheet, &page, &issue) else { return Ok(None) };
 
-        let body = match edited.filter(|edited| *edited != issue.body) {
+        let edited = edited.filter(|edited| *edited != issue.body);
+        let is_wiped = edited.as_ref().is_some_and(|edited| edited.trim().is_empty());
+        if let Some(body) = inputs.body.filter(|_| is_wiped && !issue.body.trim().is_empty()) {
+            let fault = Diagnostic::new(codes::EMPTY_TEXT, "the edited body is empty");
+            body.open("body", faults).report(fault.help("leave `body` out to keep the issue's"));
+        }
+        let body = match edited {
             Some(edited) => with_plain_english(&edited, &sheet, &page),
             None => issue.body.clone(),
         };
@@ -102,9 +113,18 @@ pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
             title.to_owned()
         };
 
-        let mut splices = Execution::find(&body)
-            .map(|block| block.restamp(&table, old, grades.score()))
-            .unwrap_or_default();
+        if !is_one_line(&title) {
+            let fault = Diagnostic::new(codes::INVALID_VALUE, "the title has a control character");
+            inputs.issue.open("issue", faults).report(fault.help("give a new `title`"));
+        }
+
+        let execution = Execution::find(&body);
+        let origin = inputs
+            .body
+            .map_or(inputs.issue.open("issue", faults), |body| body.open("body", faults));
+        execution.iter().flat_map(Execution::unread).for_each(|fault| origin.report(fault));
+        let mut splices =
+            execution.map(|block| block.restamp(&table, old, grades.score())).unwrap_or_default();
         let rationale = write_rationale(
             grades,
             &sheet.headline.text,

@@ -27,7 +27,7 @@ fn statement(own: Value) -> Value {
     let shared = json!({
         "text": {"type": "string"},
         "evidence": {"$ref": "#/$defs/IssueEvidence"},
-        "commit": text("The pinned commit that its citations are read at, if not the baseline."),
+        "commit": text("The pinned commit that its citations and searches are read at, if not the baseline."),
     });
     let properties =
         [shared, own].into_iter().filter_map(|part| part.as_object().cloned()).flatten();

@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::body::{
-    Body, CRITERIA, Footer, PLAIN_ENGLISH, PLAIN_ENGLISH_WORDS, Stated, title_score,
+    Body, CRITERIA, Footer, PLAIN_ENGLISH, PLAIN_ENGLISH_WORDS, Stated, has_text, is_one_line,
+    title_score,
 };
 use super::grades::calls_for_plan;
 use super::pinned::Pinned;
@@ -168,6 +169,9 @@ fn check_draft(part: &Part<'_>, title: At<'_, &str>, text: At<'_, &str>) {
     let (score, body) = (part.grades.score(), Body::new(text.value));
     if title_score(title.value) != Some(score) {
         lacks(title, format!("the title prefix `[C{score}]`"));
+    }
+    if !(has_text(title.value) && is_one_line(title.value)) {
+        lacks(title, "a title of one line, with text after its score".to_owned());
     }
     let stated = Stated::of(part.grades, calls_for_plan(score));
     if Stated::in_body(text.value) != stated {

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Body, Splice, line_end, yes_or_no};
+use super::{Body, Splice, letters, line_end, yes_or_no};
 use crate::issue::StageEffort;
 use crate::issue::grades::calls_for_plan;
 use crate::issue::routing::{Class, Table};
+use crate::keyword::Keyword;
 use crate::markdown::{Block, Field, Line, inline};
+use crate::text::quoted;
+use crate::{Diagnostic, codes};
 
 const OLD_PLAN_KEY: &str = "fableplan first";
 
@@ -27,6 +30,8 @@ keywords! {
 pub(in crate::issue) struct Execution<'a> {
     pub(in crate::issue) start: usize,
     fields: Vec<(Line<'a>, Field<'a>)>,
+    /// The text of each list item and column heading, which may name a field.
+    listed: Vec<&'a str>,
     /// Where a new field goes.
     end: usize,
     line_end: &'static str,
@@ -37,14 +42,47 @@ impl<'a> Execution<'a> {
         let body = Body::new(text);
         let section = body.section("Execution")?;
         let heading = section.heading.line;
-        let (mut fields, mut end) = (Vec::new(), heading.span().end);
+        let (mut fields, mut strays, mut end) = (Vec::new(), Vec::new(), heading.span().end);
+        let mut listed = Vec::new();
         for block in section.body {
-            let Block::Item(item) = block else { continue };
-            let Some(field) = item.field().filter(|_| item.depth == 0) else { continue };
-            fields.push((item.line, field));
-            end = item.continuation.last().unwrap_or(&item.line).span().end;
+            let known = fields.len() + strays.len();
+            let stray = |line: Line<'a>, text| Some((line, stray_field(text)?));
+            match block {
+                Block::Item(item) => {
+                    listed.push(item.text);
+                    match item.field() {
+                        _ if item.depth > 0 => {}
+                        Some(field) => fields.push((item.line, field)),
+                        None => strays.extend(stray(item.line, item.text)),
+                    }
+                }
+                Block::Table(table) => {
+                    listed.extend(table.header.line.text.split('|'));
+                    strays
+                        .extend(table.rows.iter().filter_map(|row| stray(row.line, row.line.text)));
+                }
+                Block::Prose(line) => strays.extend(stray(*line, line.text)),
+                Block::Heading(_) | Block::Fenced(_) => {}
+            }
+            if fields.len() + strays.len() > known {
+                end = block.last_line().span().end;
+            }
         }
-        Some(Self { start: heading.start, fields, end, line_end: line_end(text) })
+        // A field in the usual form outranks a stray one with the same key.
+        fields.append(&mut strays);
+        Some(Self { start: heading.start, fields, listed, end, line_end: line_end(text) })
+    }
+
+    /// The fault of each field that the block names, in a form that cannot be read.
+    pub(in crate::issue) fn unread(&self) -> impl Iterator<Item = Diagnostic> {
+        Key::VALUES.iter().filter(|key| self.field(**key).is_none()).filter_map(|key| {
+            let name = letters(key.as_str());
+            let text = self.listed.iter().find(|text| letters(text).starts_with(&name))?;
+            let message = format!("cannot read `{key}` from {}", quoted(text.trim()));
+            let help =
+                format!("write `- **{key}:** <value>` in the `## Execution` block, not nested");
+            Some(Diagnostic::new(codes::INVALID_STAMP, message).help(help))
+        })
     }
 
     fn field(&self, key: Key) -> Option<&(Line<'a>, Field<'a>)> {
@@ -124,4 +162,14 @@ impl<'a> Execution<'a> {
             _ => None,
         }
     }
+}
+
+/// `key: value` with any emphasis or none, or a table's row, if routing knows the key.
+fn stray_field(text: &str) -> Option<Field<'_>> {
+    const MARKS: [char; 5] = [' ', '\t', '*', '_', '|'];
+
+    let (key, value) = text.trim_matches(MARKS).split_once([':', '|', '=', '—', '–'])?;
+    let key = key.trim_matches(|c| c == '`' || MARKS.contains(&c));
+    let field = Field { key, value: value.trim_start_matches(MARKS) };
+    Key::WORDS.iter().chain([&OLD_PLAN_KEY]).any(|name| field.is(name)).then_some(field)
 }

@@ -68,7 +68,7 @@ pub(in crate::issue) struct Footer<'a> {
     /// Where its rule starts.
     pub(in crate::issue) start: usize,
     /// Where its last signature ends. A URL may follow.
-    end: usize,
+    pub(super) end: usize,
     lines: Vec<Line<'a>>,
 }
 

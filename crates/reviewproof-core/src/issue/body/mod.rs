@@ -1,12 +1,13 @@
 //! An issue's title and body, in the forms that real issues have.
 
+mod criteria;
 mod execution;
 mod footer;
 mod rationale;
 
-use std::collections::HashSet;
 use std::ops::Range;
 
+pub(super) use criteria::wording;
 pub(super) use execution::{Execution, Key};
 pub use footer::Signature;
 pub(super) use footer::{Footer, appended};
@@ -14,8 +15,7 @@ pub(super) use rationale::{
     Stated, formula, number_after, rationale_line, write_rationale, yes_or_no,
 };
 
-use crate::conformance::acceptance_criteria;
-use crate::markdown::{self, Block, Item, Section, unescaped};
+use crate::markdown::{self, Block, Item, Section};
 
 pub(super) const CRITERIA: &str = "Acceptance criteria";
 pub(super) const PLAIN_ENGLISH: &str = "Plain simple English";
@@ -36,6 +36,16 @@ pub(super) fn title_score(title: &str) -> Option<u8> {
     split_prefix(title)?.0.parse().ok().filter(|score| *score <= TOP_SCORE)
 }
 
+/// Whether `title` is one line, as GitHub and an argument list need it.
+pub(super) fn is_one_line(title: &str) -> bool {
+    !title.contains(|c: char| c.is_control() && c != '\t')
+}
+
+/// Whether `title` says more than its score.
+pub(super) fn has_text(title: &str) -> bool {
+    !split_prefix(title).map_or(title, |(_, rest)| rest).trim().is_empty()
+}
+
 pub(super) fn with_score(title: &str, score: u8) -> String {
     match split_prefix(title) {
         Some((_, rest)) => format!("[C{score}]{rest}"),
@@ -43,7 +53,7 @@ pub(super) fn with_score(title: &str, score: u8) -> String {
     }
 }
 
-/// The letters and digits of `text` in lower case, by which two wordings are compared.
+/// The letters and digits of `text` in lower case, by which two titles are compared.
 pub(super) fn letters(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
@@ -73,17 +83,19 @@ pub(super) fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
     out + &text[kept_from..]
 }
 
-/// A body up to its footer.
 pub(super) struct Body<'a> {
+    whole: &'a str,
+    /// The part above the footer, which `blocks` are of.
     text: &'a str,
+    below_footer: &'a str,
     blocks: Vec<Block<'a>>,
 }
 
 impl<'a> Body<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
-        let end = Footer::find(text).map_or(text.len(), |footer| footer.start);
-        let text = &text[..end];
-        Self { text, blocks: markdown::blocks(text) }
+    pub(super) fn new(whole: &'a str) -> Self {
+        let (text, below_footer) = Footer::find(whole)
+            .map_or((whole, ""), |footer| (&whole[..footer.start], &whole[footer.end..]));
+        Self { whole, text, below_footer, blocks: markdown::blocks(text) }
     }
 
     pub(super) fn section(&self, title: &str) -> Option<Section<'_, 'a>> {
@@ -93,19 +105,6 @@ impl<'a> Body<'a> {
 
     fn items_of(&self, title: &str) -> impl Iterator<Item = &Item<'a>> {
         items(self.section(title).map_or(&[], |section| section.body))
-    }
-
-    pub(super) fn criteria(&self) -> Vec<String> {
-        acceptance_criteria(self.text).iter().map(|text| unescaped(text).into_owned()).collect()
-    }
-
-    /// The acceptance criteria that none of `statements` words.
-    pub(super) fn criteria_beyond<'s>(
-        &self,
-        statements: impl Iterator<Item = &'s str>,
-    ) -> Vec<String> {
-        let stated: HashSet<_> = statements.map(letters).collect();
-        self.criteria().into_iter().filter(|text| !stated.contains(&letters(text))).collect()
     }
 
     /// The text of each item that has a checkbox and is no acceptance criterion.
@@ -143,12 +142,5 @@ mod tests {
         for (title, score, restamped) in cases {
             assert_eq!((title_score(title), &*with_score(title, 12)), (score, restamped));
         }
-    }
-
-    #[test]
-    fn criteria_need_no_checkbox_and_end_at_the_footer() {
-        let body =
-            "## Acceptance Criteria:\r\n- a\r\n  - detail\r\n1. [x] b\r\n\r\n---\r\nLLM: x\r\n- c";
-        assert_eq!(Body::new(body).criteria(), ["a", "detail", "b"]);
     }
 }

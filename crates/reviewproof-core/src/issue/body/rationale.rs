@@ -4,6 +4,8 @@ use crate::issue::grades::{TOP_GRADE, calls_for_plan};
 use crate::issue::{GradeAxis, Grades, Stage};
 use crate::markdown::{self, Line, inline};
 
+const PADDING: [char; 3] = [' ', '\u{a0}', '*'];
+
 /// The numbers that a line states. Real lines stray, so any may be absent.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(in crate::issue) struct Stated {
@@ -28,8 +30,8 @@ impl Stated {
         stated
     }
 
-    /// Reads each `<Axis> <digit>` wherever it stands. Prose before `Volume` may mention the grades
-    /// of the volume, so for those the part after it is looked at first.
+    /// Reads each `<Axis> <digit>` wherever it stands. Prose may mention a grade too, so the one that
+    /// is most set apart counts, and among equals the one in its own part of the formula.
     pub(in crate::issue) fn read(line: &str) -> Self {
         let volume = line.rfind("; Volume ").map_or(line, |at| &line[at..]);
         let signal = line.rsplit_once("plan:").map(|(_, signal)| signal);
@@ -46,7 +48,8 @@ impl Stated {
             } else {
                 volume
             };
-            let grade = [first, line].into_iter().find_map(|text| number_after(text, axis.title()));
+            let found = [first, line].into_iter().flat_map(|text| mentions(text, axis.title()));
+            let grade = found.min_by_key(|(_, in_prose)| *in_prose).map(|(grade, _)| grade);
             stated.grades[axis as usize] =
                 grade.and_then(|grade| grade.try_into().ok()).filter(|grade| *grade <= TOP_GRADE);
         }
@@ -58,6 +61,13 @@ impl Stated {
         rationale_line(body).map(|line| Self::read(line.text)).unwrap_or_default()
     }
 
+    /// Whether it states a score, a capability or a volume that `grades` do not give.
+    pub(in crate::issue) fn scores_otherwise(&self, grades: Grades) -> bool {
+        let totals = |line: &Self| [line.score, line.capability, line.volume];
+        let mut pairs = totals(self).into_iter().zip(totals(&Self::of(grades, false)));
+        pairs.any(|(stated, right)| stated.is_some() && stated != right)
+    }
+
     pub(in crate::issue) fn grade(&self, axis: GradeAxis) -> Option<u8> {
         self.grades[axis as usize]
     }
@@ -65,10 +75,27 @@ impl Stated {
 
 /// The number after the first `name` that has one.
 pub(in crate::issue) fn number_after(text: &str, name: &str) -> Option<u32> {
-    text.split(name).skip(1).find_map(|rest| {
-        let rest = rest.trim_start_matches([' ', '\u{a0}', ':', '*']);
-        rest[..rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len())].parse().ok()
+    mentions(text, name).next().map(|(number, _)| number)
+}
+
+/// Each number after `name`, and whether words run up to the name and on from the number.
+fn mentions<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = (u32, [bool; 2])> + 't {
+    text.match_indices(name).filter_map(move |(at, _)| {
+        let (number, rest) = leading_number(&text[at + name.len()..])?;
+        let before = text[..at].trim_end_matches(PADDING);
+        let is_led_up_to = !(before.is_empty() || before.ends_with(['(', ',', ';', '+', '·']));
+        Some((
+            number,
+            [is_led_up_to, rest.trim_start_matches(PADDING).starts_with(char::is_alphabetic)],
+        ))
     })
+}
+
+/// The number that follows a name, and what follows the number.
+fn leading_number(text: &str) -> Option<(u32, &str)> {
+    let text = text.trim_start_matches(|c| c == ':' || PADDING.contains(&c));
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    Some((text[..text.len() - rest.len()].parse().ok()?, rest))
 }
 
 /// The answer that `text` starts with, and its word.
@@ -82,15 +109,24 @@ pub(in crate::issue) fn yes_or_no(text: &str) -> Option<(bool, &str)> {
         .map(|(answer, _)| (answer, word))
 }
 
-/// It belongs first, and is found anywhere before the first section.
+/// It belongs first, and is found anywhere before the first section. A restamp overwrites it, so a
+/// line that could be prose is not taken for it.
 pub(in crate::issue) fn rationale_line(body: &str) -> Option<Line<'_>> {
-    let is_rationale = |line: &Line<'_>| {
-        let text = line.text.trim_start_matches(['\u{feff}', ' ', '*']);
-        text.starts_with("Complexity") && text.contains("/100")
-    };
+    let first = markdown::all_lines(body).find(|line| !line.is_blank())?;
     markdown::lines(body)
         .take_while(|line| line.heading().is_none_or(|heading| heading.level == 1))
-        .find(is_rationale)
+        .find(|line| is_rationale(line, line.number == first.number))
+}
+
+fn is_rationale(line: &Line<'_>, is_first: bool) -> bool {
+    let text = line.text.trim_start_matches(['\u{feff}', ' ']);
+    let score = text.trim_start_matches('*').strip_prefix("Complexity").and_then(leading_number);
+    let Some(rest) = score.and_then(|(_, rest)| rest.strip_prefix("/100")) else { return false };
+    let words = rest.trim_start_matches(PADDING);
+    let is_set_apart = words.is_empty() || words.starts_with(['—', '–', '-', '·']);
+    let has_formula =
+        ["Capability", "Volume"].iter().any(|name| number_after(rest, name).is_some());
+    has_formula || (is_set_apart && (is_first || text.starts_with("**")))
 }
 
 /// `Capability … (…); Volume … (…)`. `driver` is Markdown.
@@ -150,6 +186,13 @@ mod tests {
                 None,
             ),
             ("Capability 2 (Risk 1, Coupling 4); Volume 12 (Scope 14 files)", "-41--", None),
+            ("(Risk 3 — keeps Uncertainty 0 out of reach; Uncertainty 2 — limit)", "--32-", None),
+            ("(Risk 3 — refunds, Uncertainty 0 is far; Uncertainty 2 — limit)", "--32-", None),
+            (
+                "(Coupling 3); Volume 8 (Scope 1: as with Coupling 0, and Verification 2)",
+                "13--2",
+                None,
+            ),
             ("scope: large (3 apps); risk: medium (x); uncertainty: low (y)", "-----", None),
         ];
         for (rest, grades, plan) in cases {
@@ -158,6 +201,26 @@ mod tests {
             let digit = |axis| stated.grade(axis).map_or('-', |grade| char::from(b'0' + grade));
             let found: String = GradeAxis::all().map(digit).collect();
             assert_eq!((stated.score, &*found, stated.plan), (Some(45), grades, plan), "{rest}");
+        }
+    }
+
+    #[test]
+    fn prose_is_not_the_rationale() {
+        let cases = [
+            ("Complexity grows quadratically: 40/1000 requests time out", false),
+            ("Complexity: 40/1000", false),
+            ("Complexity 40/100 is what the linter says", false),
+            ("**Complexity: 40/100** is what the linter says", false),
+            ("* Complexity of `total()` is 87/100", false),
+            ("* Complexity: 87/100", false),
+            ("The linter says:\n\nComplexity: 87/100", false),
+            ("Complexity: 45/100 - scope: large", true),
+            ("\u{feff}**Complexity:** 45/100", true),
+            ("# Title\n**Complexity: 45/100** — scope: large", true),
+            ("Hello\nComplexity: 45/100, Capability 1", true),
+        ];
+        for (body, expected) in cases {
+            assert_eq!(rationale_line(body).is_some(), expected, "{body}");
         }
     }
 

@@ -81,8 +81,10 @@ pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<Is
             Pinned::read_in(git, inputs.baseline, faults)?,
             Replies::read(inputs.replies, faults)?,
         );
-        let issue =
-            inputs.issue.map(|issue| Snapshot::read(issue.open("issue", faults))).transpose()?;
+        let issue = inputs
+            .issue
+            .map(|issue| Snapshot::read(issue.open("issue", faults), pinned.as_ref()))
+            .transpose()?;
         let kept = inputs
             .comment
             .map(|comment| comment.open("comment", faults).lenient_text())

@@ -10,7 +10,9 @@ use crate::citation::{Absence, Citation, Resolution, Resolver};
 use crate::git::revision::find;
 use crate::git::{CommitId, CommitRange, Renames};
 use crate::issue::baseline::blocked;
-use crate::issue::evidence::{Proof, Recorded, proofs, record, show_hits, uncited, unusable};
+use crate::issue::evidence::{
+    Proof, Recorded, misnumbered, proofs, record, show_hits, uncited, unreadable,
+};
 use crate::issue::gh::tracking_ref;
 use crate::issue::{Grep, IssueCommand, IssueStep, PullStanding, pulls};
 use crate::markdown::code_span;
@@ -94,7 +96,8 @@ impl Closer<'_> {
                     Proof::Search(Ok(grep), hits) => {
                         grounds.searches.push((grep, hits.unwrap_or_default()))
                     }
-                    Proof::Search(Err(error), _) => faults.push(unusable(error)),
+                    Proof::Search(Err(error), _) => faults.push(unreadable(error)),
+                    Proof::Misnumbered(place) => faults.push(misnumbered(&place)),
                     Proof::Pull(repo, number) if repo.is(&self.pinned.repo) => {
                         grounds.pulls.insert(number);
                     }
@@ -203,8 +206,8 @@ impl Closer<'_> {
         };
         for (grep, recorded) in &grounds.searches {
             let Some(found) = grep.run(self.git, tip, &complain)? else { continue };
-            if !found.has_files {
-                complain(grep.proves_nothing());
+            if !found.idle_paths.is_empty() {
+                complain(grep.proves_nothing(&found.idle_paths));
             }
             let hits = record(&found.hits);
             if !hits.is_subset(recorded) {

@@ -1,15 +1,17 @@
-//! `git grep` on a commit, in process, and as the command line that a verdict records.
+//! `git grep` on a commit, in process.
 
-use std::fmt;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::Complain;
+use super::classes::with_locale_classes;
 use crate::git::CommitId;
 use crate::issue::{GrepHit, IssueFacts};
 use crate::pattern::{Flavor, compile, translate};
-use crate::text::{listed, quoted, shell_word};
+use crate::text::{listed, quoted};
 use crate::{Diagnostic, Error, ParseError, Result, codes, limits};
 
 keywords! {
@@ -45,21 +47,9 @@ pub struct Grep {
 /// What a search found.
 pub(in crate::issue) struct Searched {
     pub(in crate::issue) hits: Vec<GrepHit>,
-    /// Whether its paths selected any file.
-    pub(in crate::issue) has_files: bool,
+    /// Those of its paths that select no file.
+    pub(in crate::issue) idle_paths: Vec<String>,
 }
-
-type SetFlag = fn(&mut Grep);
-
-/// Each flag's long name and letter. `-n` changes only how hits are printed.
-const FLAGS: &[(&str, char, SetFlag)] = &[
-    ("basic-regexp", 'G', |grep| grep.syntax = GrepSyntax::Basic),
-    ("extended-regexp", 'E', |grep| grep.syntax = GrepSyntax::Extended),
-    ("fixed-strings", 'F', |grep| grep.syntax = GrepSyntax::Fixed),
-    ("ignore-case", 'i', |grep| grep.ignore_case = true),
-    ("word-regexp", 'w', |grep| grep.whole_words = true),
-    ("line-number", 'n', |_| {}),
-];
 
 impl Grep {
     fn compile(&self) -> Result<Regex, ParseError> {
@@ -69,13 +59,14 @@ impl Grep {
             builder.case_insensitive(self.ignore_case).multi_line(true);
             builder.size_limit(limits::COMPILED_PATTERN_BYTES).build()
         };
+        let branches = source.split('\n').map(|pattern| match self.syntax {
+            GrepSyntax::Basic => with_locale_classes(&translate(pattern, Flavor::Basic)),
+            GrepSyntax::Extended => with_locale_classes(&translate(pattern, Flavor::Extended)),
+            GrepSyntax::Fixed => Ok(regex::escape(pattern)),
+        });
+        let any = branches.collect::<Result<Vec<_>, _>>().map(|branches| branches.join("|"));
         compile(&source, || {
-            let branches = source.split('\n').map(|pattern| match self.syntax {
-                GrepSyntax::Basic => translate(pattern, Flavor::Basic),
-                GrepSyntax::Extended => translate(pattern, Flavor::Extended),
-                GrepSyntax::Fixed => regex::escape(pattern),
-            });
-            let any = branches.collect::<Vec<_>>().join("|");
+            let any = any.map_err(regex::Error::Syntax)?;
             // Alone first, so that a stray parenthesis cannot pair with one of the wrapper's.
             let plain = build(&any)?;
             if self.whole_words {
@@ -96,7 +87,11 @@ impl Grep {
             return Ok(None);
         };
         let count = AtomicUsize::new(0);
+        let read = Mutex::new(BTreeSet::new());
         let files = git.scan(commit, &self.paths, &|path, content, is_binary| {
+            if self.paths.len() > 1 {
+                read.lock().unwrap_or_else(PoisonError::into_inner).insert(format!("{path}/"));
+            }
             let counted = hits(&regex, path, content, is_binary).map(|hit| {
                 let help = "narrow its pattern or its paths";
                 let too_many = || Error::limit("the search", limits::SEARCH_HITS, "hits", help);
@@ -106,66 +101,71 @@ impl Grep {
             });
             counted.collect()
         })?;
-        if files.is_empty() && !self.paths.is_empty() {
-            let message = format!("no file is selected by {}", listed(&self.paths));
+        let idle_paths = match files.is_empty() {
+            true => self.paths.clone(),
+            false => self.idle_paths(
+                git,
+                commit,
+                &read.into_inner().unwrap_or_else(PoisonError::into_inner),
+            )?,
+        };
+        if !idle_paths.is_empty() {
+            let message = format!("no file is selected by {}", listed(&idle_paths));
             let warning = Diagnostic::new(codes::SEARCH_WITHOUT_FILES, message);
             complain(warning.help("give paths from the repository's root"));
         }
-        Ok(Some(Searched { hits: files.concat(), has_files: !files.is_empty() }))
+        Ok(Some(Searched { hits: files.concat(), idle_paths }))
     }
 
-    /// The fault of closing an issue on this search when it has read no file.
-    pub(in crate::issue) fn proves_nothing(&self) -> Diagnostic {
-        let message = format!("{} reads no file, so it is no evidence for closing", quoted(self));
+    /// The paths that select nothing beside others that do. `read` has each file that was read, with
+    /// a final slash, and spares a plain path a scan of its own.
+    fn idle_paths(
+        &self,
+        git: &dyn IssueFacts,
+        commit: &CommitId,
+        read: &BTreeSet<String>,
+    ) -> Result<Vec<String>> {
+        let mut idle = Vec::new();
+        for path in self.paths.iter().filter(|path| self.paths.len() > 1 && !is_exclusion(path)) {
+            let folder = format!("{}/", path.trim_end_matches('/'));
+            let was_read =
+                read.range(folder.clone()..).next().is_some_and(|file| file.starts_with(&folder));
+            if !was_read
+                && git
+                    .scan(commit, std::slice::from_ref(path), &|_, _, _| Ok(Vec::new()))?
+                    .is_empty()
+            {
+                idle.push(path.clone());
+            }
+        }
+        Ok(idle)
+    }
+
+    /// The fault of closing an issue on this search when `idle_paths` select no file.
+    pub(in crate::issue) fn proves_nothing(&self, idle_paths: &[String]) -> Diagnostic {
+        let message = format!(
+            "{} reads no file in {}, so it is no evidence for closing",
+            quoted(self),
+            listed(idle_paths)
+        );
         Diagnostic::new(codes::CLAIM_UNCITED, message).help(
             "give paths from the repository's root; for a path that is gone, search its parent",
         )
     }
-
-    /// Reads what follows `git grep` in a recorded command. Its revision is taken to be the baseline.
-    pub(super) fn parse(arguments: &str) -> Result<Self, ParseError> {
-        let refuse = |why: String| ParseError(format!("the search cannot be run: {why}"));
-        let words =
-            shlex::split(arguments).ok_or_else(|| refuse("a quote is not closed".into()))?;
-        let (mut grep, mut words, mut operands) = (Self::default(), words.into_iter(), Vec::new());
-        while let Some(word) = words.next() {
-            let unknown = || refuse(format!("the flag {} is not supported", quoted(&word)));
-            if word == "--" {
-                grep.paths.extend(words.by_ref());
-            } else if let Some(name) = word.strip_prefix("--") {
-                FLAGS.iter().find(|flag| flag.0 == name).ok_or_else(unknown)?.2(&mut grep);
-            } else if let Some(letters) = word.strip_prefix('-') {
-                let (letters, pattern) = letters
-                    .split_once('e')
-                    .map_or((letters, None), |(letters, rest)| (letters, Some(rest)));
-                for letter in letters.chars() {
-                    FLAGS.iter().find(|flag| flag.1 == letter).ok_or_else(unknown)?.2(&mut grep);
-                }
-                grep.patterns.extend(match pattern {
-                    Some("") => words.next(),
-                    attached => attached.map(str::to_owned),
-                });
-            } else {
-                operands.push(word);
-            }
-        }
-        let mut operands = operands.into_iter();
-        if grep.patterns.is_empty() {
-            grep.patterns.push(operands.next().ok_or_else(|| refuse("it has no pattern".into()))?);
-        }
-        grep.paths.extend(operands.filter(|word| !looks_like_revision(word)));
-        Ok(grep)
-    }
 }
 
-fn looks_like_revision(word: &str) -> bool {
-    let is_id = word.len() >= 7 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
-    is_id || word.starts_with('$') || word.starts_with("origin/") || matches!(word, "BASE" | "HEAD")
+/// Whether a pathspec takes files away.
+fn is_exclusion(path: &str) -> bool {
+    let Some(magic) = path.strip_prefix(':') else { return false };
+    match magic.strip_prefix('(').and_then(|long| long.split_once(')')) {
+        Some((words, _)) => words.split(',').any(|word| word == "exclude"),
+        None => magic.trim_start_matches('/').starts_with(['!', '^']),
+    }
 }
 
 pub(in crate::issue) fn unusable(error: ParseError) -> Diagnostic {
     Diagnostic::new(codes::UNUSABLE_SEARCH, error.0)
-        .help("use a fixed, basic or extended pattern without back-references")
+        .help("use a fixed, basic or extended pattern, without back-references, `[=x=]` or `[.x.]`")
 }
 
 fn hits<'a>(
@@ -184,27 +184,4 @@ fn hits<'a>(
         line: (!is_binary).then_some(number),
         text: if is_binary { String::new() } else { String::from_utf8_lossy(line).into_owned() },
     })
-}
-
-/// The command that gives the same hits, with the baseline as `"$BASE"`.
-impl fmt::Display for Grep {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let flags = [
-            (self.syntax == GrepSyntax::Extended, " -E"),
-            (self.syntax == GrepSyntax::Fixed, " -F"),
-            (self.ignore_case, " -i"),
-            (self.whole_words, " -w"),
-        ];
-        f.write_str("git grep")?;
-        flags.iter().filter(|(is_set, _)| *is_set).try_for_each(|(_, flag)| f.write_str(flag))?;
-        for pattern in &self.patterns {
-            let needs_flag = self.patterns.len() > 1 || pattern.starts_with('-');
-            write!(f, "{} {}", if needs_flag { " -e" } else { "" }, shell_word(pattern))?;
-        }
-        f.write_str(r#" "$BASE" --"#)?;
-        match self.paths.as_slice() {
-            [] => f.write_str(" ."),
-            paths => paths.iter().try_for_each(|path| write!(f, " {}", shell_word(path))),
-        }
-    }
 }

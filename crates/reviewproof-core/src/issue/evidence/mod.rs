@@ -1,11 +1,16 @@
 //! The evidence in a verdict: citations, searches and merged pull requests, written into its prose.
 
+mod classes;
+mod command;
 mod grep;
+mod place;
 mod proof;
 mod prover;
 
+pub(super) use command::unreadable;
 pub(super) use grep::unusable;
 pub use grep::{Grep, GrepSyntax};
+pub(super) use place::misnumbered;
 pub(super) use proof::{
     Proof, Recorded, proofs, record, split_statement, write_citation, write_search,
 };

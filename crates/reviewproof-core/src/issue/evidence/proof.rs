@@ -1,33 +1,18 @@
 //! Finding the proofs in a line of a verdict, and writing them so that they are found again.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::Grep;
+use super::place::{Place, bare, pieces};
 use crate::ParseError;
 use crate::citation::Citation;
+use crate::git::CommitId;
 use crate::issue::GrepHit;
 use crate::issue::reference::RepoName;
 use crate::markdown::{code_span, one_line, unescaped};
 use crate::text::printable_line;
 
-const HITS: &str = "hits at BASE:";
-/// `example.com:443` looks like a citation, and is none.
-const DOMAINS: &[&str] = &["com", "dev", "io", "local", "net", "org"];
-/// Names with no extension that can only mean a file.
-const FILE_NAMES: &[&str] = &[
-    "CODEOWNERS",
-    "Containerfile",
-    "Dockerfile",
-    "Gemfile",
-    "Jenkinsfile",
-    "Justfile",
-    "LICENSE",
-    "Makefile",
-    "Procfile",
-    "README",
-    "Rakefile",
-    "Vagrantfile",
-];
+const HITS: &str = "hits at ";
 
 /// The hits of a search by file and text, without line numbers or indentation.
 pub(in crate::issue) type Recorded = BTreeSet<(String, String)>;
@@ -37,10 +22,19 @@ pub(in crate::issue) enum Proof {
     Citation(Citation),
     /// Something like `configure:3` or `retries:3`, which is a citation only if there is such a file.
     Lookalike(Citation),
+    /// A citation such as `a.js:0` or `a.js:20-10`.
+    Misnumbered(String),
     Search(Result<Grep, ParseError>, Option<Recorded>),
     Pull(RepoName, u64),
     /// Any other word, which may name a pinned commit.
     Word(String),
+}
+
+impl Proof {
+    /// The command of a search whose hits are recorded.
+    pub(in crate::issue) fn recorded_search(&self) -> Option<String> {
+        if let Self::Search(Ok(grep), Some(_)) = self { Some(grep.to_string()) } else { None }
+    }
 }
 
 pub(in crate::issue) fn record(hits: &[GrepHit]) -> Recorded {
@@ -59,14 +53,24 @@ pub(in crate::issue) fn write_citation(citation: &Citation) -> String {
     }
 }
 
-pub(in crate::issue) fn write_search(grep: &Grep, hits: &Recorded) -> String {
+/// `pin` is the commit that was searched, if not the baseline.
+pub(in crate::issue) fn write_search(
+    grep: &Grep,
+    hits: &Recorded,
+    pin: Option<&CommitId>,
+) -> String {
     let hit = |(path, text): &(String, String)| match text.as_str() {
         "" => code_span(path),
         text => format!("{}: {}", code_span(path), code_span(text)),
     };
     let hits = hits.iter().map(hit).collect::<Vec<_>>().join(", ");
     let hits = if hits.is_empty() { "none" } else { &hits };
-    format!("search {}; {HITS} {hits}", code_span(&grep.to_string()))
+    let command = pin.map_or_else(|| grep.to_string(), |pin| grep.command(pin.as_str()));
+    format!(
+        "search {}; {HITS}{}: {hits}",
+        code_span(&command),
+        pin.map_or("BASE", CommitId::as_str)
+    )
 }
 
 /// The statement and the evidence of `<statement> — <evidence>`. With no dash, all is evidence.
@@ -89,75 +93,56 @@ pub(in crate::issue) fn split_statement(text: &str) -> (&str, &str) {
 pub(in crate::issue) fn proofs(text: &str) -> Vec<Proof> {
     let (mut cursor, mut proofs) = (Cursor::new(text), Vec::new());
     while let Some(token) = cursor.next() {
-        let word = match token {
-            Token::Code(code) => code.to_owned(),
-            Token::Word(word) => bare(&unescaped(word)).to_owned(),
-        };
-        if let Some(arguments) = word.strip_prefix("git grep ") {
-            proofs.push(Proof::Search(Grep::parse(arguments), cursor.hits()));
-        } else if let Some((repo, number)) = RepoName::from_page(&word, "pull") {
-            proofs.push(Proof::Pull(repo, number));
-        } else if let Some((path, lines)) = place(&word) {
-            let (kind, quote) = (kind_of(path), cursor.quotation());
-            let quote = quote.filter(|_| !lines.contains(','));
-            proofs.extend(
-                lines
-                    .split(',')
-                    .map(|lines| {
-                        let path = path.trim_start_matches("./").to_owned();
-                        match lines.parse() {
-                            Ok(lines) => {
-                                kind(Citation { path, lines: Some(lines), quote: quote.clone() })
-                            }
-                            Err(_) => Proof::Word(lines.to_owned()),
-                        }
-                    })
-                    .take(MOST_LINES_LISTED),
-            );
-        } else {
-            proofs.push(Proof::Word(word));
+        match token {
+            Token::Code(code) => match code.strip_prefix("git grep ").map(Grep::parse) {
+                Some(Ok((grep, revisions))) => {
+                    let named = cursor.before_hits().map(|(commit, _)| commit.to_owned());
+                    proofs.extend(revisions.into_iter().chain(named).map(Proof::Word));
+                    proofs.push(Proof::Search(Ok(grep), cursor.hits()));
+                }
+                Some(Err(error)) => proofs.push(Proof::Search(Err(error), cursor.hits())),
+                None => add(&mut proofs, code, Place::in_code(code), || cursor.quotation()),
+            },
+            Token::Word(word) => {
+                let word = unescaped(word);
+                let mut pieces = pieces(&word).peekable();
+                let mut before: Option<Place<'_>> = None;
+                while let Some(piece) = pieces.next() {
+                    let place = Place::in_prose(piece);
+                    // A link often says in its target what its label has said.
+                    if !place.zip(before).is_some_and(|(place, label)| place.repeats(&label)) {
+                        let is_last = pieces.peek().is_none();
+                        add(&mut proofs, piece, place, || is_last.then(|| cursor.quotation())?);
+                    }
+                    before = place;
+                }
+            }
         }
     }
-    proofs
+    without_repeated_searches(proofs)
 }
 
-/// Each line of `path:1,5,9` copies the path, so the list is bounded.
-const MOST_LINES_LISTED: usize = 32;
-
-/// `word` without the punctuation of its sentence.
-fn bare(word: &str) -> &str {
-    let word = match word.split_once("](") {
-        Some((_, url)) if url.contains("/pull/") => url,
-        Some((label, _)) => label,
-        None => word,
-    };
-    let word = word.trim_end_matches([')', ']', '>', ',', ';', ':', '.', '*', '"']);
-    let is_unclosed = |open, close| word.matches(open).count() > word.matches(close).count();
-    let opened =
-        [('(', ')'), ('[', ']')].into_iter().find(|(open, close)| is_unclosed(*open, *close));
-    let word = opened.and_then(|(open, _)| word.split_once(open)).map_or(word, |(_, rest)| rest);
-    word.trim_start_matches(['<', '*', '"'])
+/// Adds what `word` is: a pull request, the citations of its `place`, or just a word.
+fn add(
+    proofs: &mut Vec<Proof>,
+    word: &str,
+    place: Option<Place<'_>>,
+    quotation: impl FnOnce() -> Option<String>,
+) {
+    match (RepoName::from_page(word, "pull"), place) {
+        (Some((repo, number)), _) => proofs.push(Proof::Pull(repo, number)),
+        (None, Some(place)) => proofs.extend(place.proofs(quotation)),
+        (None, None) => proofs.push(Proof::Word(word.to_owned())),
+    }
 }
 
-/// The two parts of `path:12`, `path:12-20`, `path:12,20`, `path#L12` or `path:12:5`.
-fn place(word: &str) -> Option<(&str, &str)> {
-    let is_lines = |text: &str| {
-        text.ends_with(|c: char| c.is_ascii_digit())
-            && text.chars().all(|c| c.is_ascii_digit() || "L-–,".contains(c))
-    };
-    let split = |word| str::rsplit_once(word, ':').filter(|(_, lines)| is_lines(lines));
-    let anchor = || word.rsplit_once("#L").filter(|(_, lines)| is_lines(lines));
-    let (path, lines) = split(word).map(|last| split(last.0).unwrap_or(last)).or_else(anchor)?;
-    (!path.is_empty() && !path.contains("://")).then_some((path, lines))
-}
-
-fn kind_of(path: &str) -> fn(Citation) -> Proof {
-    let has_extension = path.rsplit_once('.').is_some_and(|(_, extension)| {
-        extension.starts_with(|c: char| c.is_ascii_alphabetic()) && !DOMAINS.contains(&extension)
+/// A search that prose mentions needs no hits of its own where the line also records them.
+fn without_repeated_searches(mut proofs: Vec<Proof>) -> Vec<Proof> {
+    let recorded: HashSet<_> = proofs.iter().filter_map(Proof::recorded_search).collect();
+    proofs.retain(|proof| {
+        !matches!(proof, Proof::Search(Ok(grep), None) if recorded.contains(&grep.to_string()))
     });
-    let is_path =
-        (has_extension || path.contains('/') || FILE_NAMES.contains(&path)) && !path.contains(' ');
-    if is_path { Proof::Citation } else { Proof::Lookalike }
+    proofs
 }
 
 enum Token<'a> {
@@ -213,23 +198,31 @@ impl<'a> Cursor<'a> {
         None
     }
 
-    /// Takes `` reads `…` `` or a text in double quotes, if one comes next.
+    /// Takes `` reads `…` ``, or a text in double quotes with or without `reads`, if one comes next.
     fn quotation(&mut self) -> Option<String> {
         const QUOTES: [char; 3] = ['"', '“', '”'];
 
-        if let Some(quote) = self.span_after(" reads ") {
+        if let Some(quote) = [" reads ", " reads: "].iter().find_map(|lead| self.span_after(lead)) {
             return Some(quote.to_owned());
         }
-        let opened = self.rest.trim_start_matches([' ', ':', '(']).strip_prefix(QUOTES)?;
+        let rest = self.rest.strip_prefix(" reads").unwrap_or(self.rest);
+        let opened = rest.trim_start_matches([' ', ':', '(']).strip_prefix(QUOTES)?;
         let (quote, rest) =
             opened.split_once(QUOTES).filter(|(quote, _)| !quote.trim().is_empty())?;
         self.rest = rest;
         Some(unescaped(quote).into_owned())
     }
 
+    /// The commit of `; hits at <commit>:`, if that comes next, and what follows.
+    fn before_hits(&self) -> Option<(&'a str, &'a str)> {
+        let at = self.rest.trim_start_matches([' ', ';', ',']).strip_prefix(HITS)?;
+        let (commit, rest) = at.split_at(at.find(|c: char| !c.is_alphanumeric())?);
+        Some((commit, rest.strip_prefix(':')?))
+    }
+
     /// Takes the recorded hits, if they come next.
     fn hits(&mut self) -> Option<Recorded> {
-        self.rest = self.rest.trim_start_matches([' ', ';', ',']).strip_prefix(HITS)?.trim_start();
+        self.rest = self.before_hits()?.1.trim_start();
         if bare(self.rest.split(' ').next().unwrap_or_default()).eq_ignore_ascii_case("none") {
             return Some(Recorded::new());
         }
@@ -252,7 +245,7 @@ impl<'a> Cursor<'a> {
 }
 
 fn without_line(path: &str) -> &str {
-    place(path).map_or(path, |(path, _)| path)
+    Place::whole(path).map_or(path, |place| place.path)
 }
 
 /// Reads `path: text`, as an agent writes it.
@@ -282,19 +275,46 @@ mod tests {
         proofs(text).into_iter().filter(|proof| !matches!(proof, Proof::Word(_))).collect()
     }
 
+    fn described(text: &str) -> String {
+        let describe = |proof: &Proof| match proof {
+            Proof::Citation(citation) => write_citation(citation),
+            Proof::Lookalike(citation) => format!("{citation}?"),
+            Proof::Misnumbered(place) => format!("{place}!"),
+            other => panic!("{other:?}"),
+        };
+        found(text).iter().map(describe).collect::<Vec<_>>().join(" ")
+    }
+
     #[test]
     fn citations_are_found_as_agents_write_them() {
         let text = r#"see (src/a.rs:3), `b c.rs:4-5`, [app/(x)/d.ts#L6](u), f(e.rs:7:2); \_\_g.py:8,9.
             h.rs:1 "say so" at 10:30 on example.com:443, not a/b#12 or http://x.y/z:1"#;
-        let describe = |proof: &Proof| match proof {
-            Proof::Citation(citation) => write_citation(citation),
-            Proof::Lookalike(citation) => format!("{citation}?"),
-            other => panic!("{other:?}"),
-        };
-        let found: Vec<_> = found(text).iter().map(describe).collect();
         let expected = "`src/a.rs:3` b c.rs:4-5? `app/(x)/d.ts:6` `e.rs:7` `__g.py:8` `__g.py:9` \
                         `h.rs:1` reads `say so` 10:30? example.com:443?";
-        assert_eq!(found.join(" "), expected);
+        assert_eq!(described(text), expected);
+    }
+
+    #[test]
+    fn no_punctuation_hides_a_citation() {
+        let cases = [
+            ("a/b.js:9—the loop", "`a/b.js:9`"),
+            ("loop—b.js:9;c.js:2", "`b.js:9` `c.js:2`"),
+            ("[the loop](a/b.js#L4)", "`a/b.js:4`"),
+            ("[`loop`](b.js#L4-L6).", "`b.js:4-6`"),
+            ("[b.js:4](/work/b.js#L4)", "`b.js:4`"),
+            ("[b.js:4](ab.js#L4)", "`b.js:4` `ab.js:4`"),
+            (
+                "b.js:9's, (c.js:1)'s b.js:2? ‘b.js:3’ a/b.js:4ff",
+                "`b.js:9` `c.js:1` `b.js:2` `b.js:3` `a/b.js:4`",
+            ),
+            ("`a/b.js:9: x()` `a.b:1 + 2`", "`a/b.js:9`"),
+            ("b.js:20-10 b.js:0 b.js:1,0 retries:0 a.b:-1", "b.js:20-10! b.js:0! b.js:1,0!"),
+            (r#"`b.js:4` reads "x" b.js:5 reads: `y`"#, "`b.js:4` reads `x` `b.js:5` reads `y`"),
+            ("ghcr.io/node:20-slim http://a.b:80/c.js {a.b:1}", "ghcr.io/node:20?"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(described(text), expected, "{text}");
+        }
     }
 
     #[test]
@@ -302,7 +322,7 @@ mod tests {
         let text = "search `git grep -nE 'a|b' \"$BASE\" src`; hits at BASE: a.js:3: x; y;; b/c: z";
         let [Proof::Search(Ok(grep), Some(hits))] = &found(text)[..] else { panic!() };
         assert_eq!(
-            write_search(grep, hits),
+            write_search(grep, hits, None),
             "search `git grep -E 'a|b' \"$BASE\" -- src`; hits at BASE: `a.js`: `x; y;`, `b/c`: `z`"
         );
     }
@@ -321,7 +341,8 @@ mod tests {
             let quote = Some(one_line(&text()));
             let citation = Citation { quote, ..Citation::from_text("a.rs:1-2") };
 
-            let line = format!("{}; {}", write_search(&grep, &hits), write_citation(&citation));
+            let line =
+                format!("{}; {}", write_search(&grep, &hits, None), write_citation(&citation));
             assert_eq!(
                 found(&line),
                 [Proof::Search(Ok(grep), Some(hits)), Proof::Citation(citation)]

@@ -1,20 +1,17 @@
 //! Holding proofs to the baseline.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::rc::Rc;
 
-use super::grep::unusable;
-use super::{Complain, Grep, Proof, Recorded, proofs, record};
+use super::{Complain, Grep, Proof, Recorded, misnumbered, proofs, record, unreadable};
 use crate::citation::{Absence, Citation, Resolution, Resolver};
 use crate::git::CommitId;
 use crate::issue::pinned::Pinned;
-use crate::issue::reference::RepoName;
+use crate::issue::reference::{RepoName, is_commit_id};
 use crate::issue::{IssueFacts, PinnedCommit, PullStanding};
-use crate::text::listed;
+use crate::text::{listed, quoted};
 use crate::{Diagnostic, Result, codes};
-
-/// The shortest abbreviation of a commit id that is taken for one in prose.
-const ID_DIGITS: usize = 7;
 
 /// What a piece of evidence offers, weakest first. A proof that fails is reported as a fault of its
 /// own, and still counts here so that it is not reported again as missing.
@@ -29,8 +26,24 @@ pub(in crate::issue) enum Support {
     Unavailable,
 }
 
-fn names_commit(word: &str, commit: &CommitId) -> bool {
-    word.len() >= ID_DIGITS && commit.as_str().starts_with(word)
+/// Whether `word` is the id of `pin`. Of one that is missing, only the digits given are known.
+fn is_id_of(word: &str, pin: &PinnedCommit) -> bool {
+    let id = pin.commit.as_ref().map_or(&*pin.revision, CommitId::as_str);
+    let agrees =
+        || word.bytes().zip(id.bytes()).all(|(one, other)| one.eq_ignore_ascii_case(&other));
+    is_commit_id(word)
+        && id.bytes().all(|byte| byte.is_ascii_hexdigit())
+        && !id.is_empty()
+        && agrees()
+}
+
+/// Each search that has run, or has been refused.
+type Searches = HashMap<(CommitId, Grep), Option<Rc<Outcome>>>;
+
+/// What a search found at a commit.
+struct Outcome {
+    hits: Recorded,
+    idle_paths: Vec<String>,
 }
 
 pub(in crate::issue) struct Prover<'a> {
@@ -38,9 +51,7 @@ pub(in crate::issue) struct Prover<'a> {
     pub(in crate::issue) pinned: &'a Pinned,
     resolvers: HashMap<&'a CommitId, Resolver<'a>>,
     standings: HashMap<String, PullStanding>,
-    searches: RefCell<HashMap<Grep, Option<Recorded>>>,
-    /// The searches that have run and read no file.
-    fileless: RefCell<HashSet<Grep>>,
+    searches: RefCell<Searches>,
 }
 
 impl Support {
@@ -63,16 +74,17 @@ impl Prover<'_> {
         let resolvers = trees.iter().map(|(id, tree)| (*id, Resolver::new(&**tree))).collect();
         let pulls = pinned.baseline.pulls.iter().flatten();
         let standings = pulls.map(|pull| (pull.url.to_ascii_lowercase(), pull.standing)).collect();
-        let (searches, fileless) = Default::default();
-        check(&Prover { git, pinned, resolvers, standings, searches, fileless })
+        check(&Prover { git, pinned, resolvers, standings, searches: RefCell::default() })
     }
 
     /// The pinned commit that `word` names.
     pub(in crate::issue) fn pin(&self, word: &str) -> Option<&PinnedCommit> {
-        self.pinned.baseline.pins.iter().find(|pin| {
-            let id = pin.commit.clone().or_else(|| pin.revision.parse().ok());
-            pin.revision == word || id.is_some_and(|id| names_commit(word, &id))
-        })
+        self.pinned.baseline.pins.iter().find(|pin| pin.revision == word || is_id_of(word, pin))
+    }
+
+    /// The commit of `pin`, or else of the baseline, if it is in this clone.
+    fn commit<'p>(&'p self, pin: Option<&'p PinnedCommit>) -> Option<&'p CommitId> {
+        pin.map_or(&self.pinned.baseline.commit, |pin| &pin.commit).as_ref()
     }
 
     /// Resolves `citation` at `pin`, or else at the baseline. `None` if the commit is not there.
@@ -81,28 +93,36 @@ impl Prover<'_> {
         citation: &Citation,
         pin: Option<&PinnedCommit>,
     ) -> Result<Option<Resolution>> {
-        let commit = pin.map_or(&self.pinned.baseline.commit, |pin| &pin.commit);
-        let resolver = commit.as_ref().and_then(|commit| self.resolvers.get(commit));
+        let resolver = self.commit(pin).and_then(|commit| self.resolvers.get(commit));
         resolver.map(|resolver| resolver.resolve(citation)).transpose()
     }
 
-    /// The hits of `grep` at the baseline. Each search runs, and is complained of, once.
+    /// The hits of `grep` at `pin`, or else at the baseline. Each search runs, and is complained of, once.
     pub(in crate::issue) fn search(
         &self,
         grep: &Grep,
+        pin: Option<&PinnedCommit>,
         complain: Complain<'_>,
     ) -> Result<Option<Recorded>> {
-        let Some(commit) = &self.pinned.baseline.commit else { return Ok(None) };
-        if let Some(known) = self.searches.borrow().get(grep) {
+        Ok(self.outcome(grep, pin, complain)?.map(|outcome| outcome.hits.clone()))
+    }
+
+    fn outcome(
+        &self,
+        grep: &Grep,
+        pin: Option<&PinnedCommit>,
+        complain: Complain<'_>,
+    ) -> Result<Option<Rc<Outcome>>> {
+        let Some(commit) = self.commit(pin) else { return Ok(None) };
+        let key = (commit.clone(), grep.clone());
+        if let Some(known) = self.searches.borrow().get(&key) {
             return Ok(known.clone());
         }
-        let found = grep.run(self.git, commit, complain)?;
-        if found.as_ref().is_some_and(|found| !found.has_files) {
-            self.fileless.borrow_mut().insert(grep.clone());
-        }
-        let hits = found.map(|found| record(&found.hits));
-        self.searches.borrow_mut().insert(grep.clone(), hits.clone());
-        Ok(hits)
+        let outcome = grep.run(self.git, commit, complain)?.map(|found| {
+            Rc::new(Outcome { hits: record(&found.hits), idle_paths: found.idle_paths })
+        });
+        self.searches.borrow_mut().insert(key, outcome.clone());
+        Ok(outcome)
     }
 
     /// Why a pull request is no fix, or `None` if it is one.
@@ -121,12 +141,16 @@ impl Prover<'_> {
         Some(Diagnostic::new(codes::PULL_NOT_A_FIX, format!("{url} {why}")).help(help))
     }
 
-    /// The last pinned commit that `proofs` name.
+    /// The last pinned commit that `proofs` name, unless they name one that is missing.
     pub(in crate::issue) fn pin_among(&self, proofs: &[Proof]) -> Option<&PinnedCommit> {
-        proofs.iter().rev().find_map(|proof| match proof {
-            Proof::Word(word) => self.pin(word),
+        let named = proofs.iter().rev().filter_map(|proof| match proof {
+            Proof::Word(word) => self.pin(word).or_else(|| {
+                let parts = word.split(|c: char| !c.is_alphanumeric());
+                parts.filter(|part| is_commit_id(part)).find_map(|id| self.pin(id))
+            }),
             _ => None,
-        })
+        });
+        named.min_by_key(|pin| pin.commit.is_some())
     }
 
     /// Checks every proof in `text`. Its citations are read at the pinned commit that it names, if any.
@@ -144,13 +168,16 @@ impl Prover<'_> {
         }
     }
 
-    /// Reports each search that reads no file, in evidence for closing that has been checked.
+    /// Reports each search with a path that selects no file, in evidence for closing that has been checked.
     pub(in crate::issue) fn require_files(&self, text: &str, complain: Complain<'_>) -> Result<()> {
-        for proof in proofs(text) {
-            let Proof::Search(Ok(grep), _) = proof else { continue };
-            self.search(&grep, &drop)?;
-            if self.fileless.borrow().contains(&grep) {
-                complain(grep.proves_nothing());
+        let proofs = proofs(text);
+        let pin = self.pin_among(&proofs);
+        for proof in &proofs {
+            if let Proof::Search(Ok(grep), _) = proof
+                && let Some(outcome) = self.outcome(grep, pin, &drop)?
+                && !outcome.idle_paths.is_empty()
+            {
+                complain(grep.proves_nothing(&outcome.idle_paths));
             }
         }
         Ok(())
@@ -176,6 +203,7 @@ impl Prover<'_> {
         pin: Option<&PinnedCommit>,
         complain: Complain<'_>,
     ) -> Result<Support> {
+        let in_code = if pin.is_some() { Support::AtPinnedCommit } else { Support::AtBaseline };
         Ok(match proof {
             Proof::Citation(citation) | Proof::Lookalike(citation) => {
                 let resolution = self.resolve(citation, pin)?;
@@ -187,20 +215,28 @@ impl Prover<'_> {
                     .and_then(|found| found.diagnostic(citation))
                     .into_iter()
                     .for_each(complain);
-                if pin.is_some() { Support::AtPinnedCommit } else { Support::AtBaseline }
+                in_code
+            }
+            Proof::Misnumbered(place) => {
+                complain(misnumbered(place));
+                in_code
             }
             Proof::Search(Err(error), _) => {
-                complain(unusable(error.clone()));
-                Support::AtBaseline
+                complain(unreadable(error.clone()));
+                in_code
             }
             Proof::Search(Ok(grep), recorded) => {
-                let hits = self.search(grep, complain)?;
-                if let Some((hits, recorded)) = hits.zip(recorded.as_ref())
-                    && hits != *recorded
-                {
-                    complain(hits_differ(&hits, recorded));
+                match (self.search(grep, pin, complain)?, recorded) {
+                    (Some(hits), Some(recorded)) if hits != *recorded => {
+                        complain(hits_differ(&hits, recorded))
+                    }
+                    // The words around it cannot be read, so a bare search claims an absence.
+                    (Some(hits), None) if !hits.is_empty() => {
+                        complain(hits_unrecorded(grep, &hits))
+                    }
+                    _ => {}
                 }
-                Support::AtBaseline
+                in_code
             }
             Proof::Pull(repo, number) if self.not_a_fix(repo, *number).is_none() => {
                 Support::MergedPull
@@ -217,10 +253,19 @@ pub(in crate::issue) fn show_hits<'a>(
 }
 
 fn hits_differ(hits: &Recorded, recorded: &Recorded) -> Diagnostic {
-    Diagnostic::new(codes::SEARCH_HITS_DIFFER, "the recorded hits are not those at the baseline")
+    Diagnostic::new(
+        codes::SEARCH_HITS_DIFFER,
+        "the recorded hits are not those that the search finds",
+    )
+    .expected(show_hits(hits))
+    .actual(show_hits(recorded))
+    .help("record each hit's file and whole line")
+}
+
+fn hits_unrecorded(grep: &Grep, hits: &Recorded) -> Diagnostic {
+    Diagnostic::new(codes::SEARCH_HITS_DIFFER, format!("{} has hits, and none is recorded", quoted(grep)))
         .expected(show_hits(hits))
-        .actual(show_hits(recorded))
-        .help("record each hit's file and whole line")
+        .help("follow it with `; hits at BASE:` and each file and line of text; in a judgement, give it as a `search`")
 }
 
 /// The fault of a statement whose evidence has no proof.

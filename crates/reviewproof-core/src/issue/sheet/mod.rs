@@ -2,6 +2,7 @@
 
 mod read;
 mod rules;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -12,7 +13,7 @@ pub(super) use read::Page;
 pub(super) use rules::{GOAL_WORDS, too_many_words};
 
 use super::body::Stated;
-use super::evidence::split_statement;
+use super::evidence::{Proof, proofs, split_statement};
 use super::{GradeAxis, GradeDifference, Grades, ScopeDisposition};
 
 // In each of the three, the order is that of the symbols of older verdicts: ✅ ⚠️ ❌ ❓.
@@ -78,6 +79,10 @@ impl<M> Note<M> {
     /// What follows the dash. A statement may itself cite a line that does not exist.
     pub(super) fn evidence(&self) -> &str {
         split_statement(&self.text).1
+    }
+
+    pub(super) fn has_unrecorded_search(&self) -> bool {
+        proofs(self.evidence()).iter().any(|proof| matches!(proof, Proof::Search(_, None)))
     }
 }
 

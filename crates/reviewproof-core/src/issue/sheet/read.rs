@@ -2,21 +2,16 @@
 
 use std::borrow::Cow;
 
-use super::write::capitalised;
-use super::{Closure, Headline, Note, Parts, Place, Sheet};
+use super::syntax::{
+    after_word, commit_id, difference, disposition, first_word, graded, has_status, is_title,
+    read_headline, split_headline, status,
+};
+use super::{ClaimStatus, Consistency, Headline, Note, Parts, Place, Sheet, Viability};
 use crate::document::Source;
 use crate::faults::Faults;
-use crate::issue::body::{Stated, number_after, yes_or_no};
-use crate::issue::grades::TOP_GRADE;
-use crate::issue::{GradeAxis, GradeDifference, ScopeDisposition};
 use crate::keyword::Keyword;
 use crate::markdown::{self, Block};
-use crate::text::one_of;
 use crate::{Diagnostic, Document, Result, codes};
-
-const SYMBOLS: [char; 4] = ['✅', '⚠', '❌', '❓'];
-/// What may stand between a line's first word and its text.
-const GAP: [char; 7] = [' ', '*', ':', '—', '–', '-', '\u{fe0f}'];
 
 keywords! {
     /// What the items below it are.
@@ -84,6 +79,7 @@ impl<'a> Page<'a> {
             parts: Parts::default(),
             headline: None,
             label: None,
+            item_ends: None,
             unread: Vec::new(),
         };
         for block in markdown::blocks(&self.text[span.clone()]) {
@@ -102,19 +98,88 @@ struct Reader<'a> {
     parts: Parts,
     headline: Option<(u64, Note<Headline>)>,
     label: Option<Label>,
+    /// The last line of the block above, if the next line may go on with it.
+    item_ends: Option<u32>,
     /// The sections with a line that could not be read, from which nothing can be called missing.
     unread: Vec<Label>,
 }
 
 impl Reader<'_> {
     fn block(&mut self, block: &Block<'_>, place: Place) {
-        match block {
-            Block::Item(item) if item.depth == 0 => self.item(&item.whole_text(), place),
-            Block::Item(item) => self.detail(&item.whole_text(), place),
-            Block::Heading(heading) => self.line(heading.title, place),
-            Block::Prose(line) => self.line(line.text.trim(), place),
-            Block::Fenced(_) | Block::Table(_) => self.edit(block.line().text, place),
+        let line = block.line();
+        let wraps =
+            self.item_ends.take().is_some_and(|end| line.indent() > 1 || end + 1 == line.number);
+        let is_open = match block {
+            Block::Item(item) => {
+                match item.depth {
+                    0 => self.item(&item.whole_text(), place),
+                    _ => self.detail("; ", &item.whole_text(), place),
+                }
+                true
+            }
+            Block::Heading(heading) => {
+                if !self.line(heading.title, &place) {
+                    self.title(heading.title, place);
+                }
+                false
+            }
+            Block::Prose(_) => {
+                let text = line.text.trim();
+                !self.line(text, &place) && self.prose(text, wraps, place)
+            }
+            // Quoted code is no finding, but a list that was fenced by mistake is.
+            Block::Fenced(_) if !line.item().is_some_and(|item| self.starts_finding(item.text)) => {
+                self.edit(line.text, place);
+                wraps
+            }
+            Block::Fenced(_) | Block::Table(_) => {
+                match self.findings() {
+                    Some(label) => {
+                        self.refuse(label, &place, "write each as a list item of its own")
+                    }
+                    None => self.edit(line.text, place),
+                }
+                false
+            }
+        };
+        self.item_ends = is_open.then(|| block.last_line().number);
+    }
+
+    /// The open section, if it is one of those where a dropped line could change the verdict.
+    fn findings(&self) -> Option<Label> {
+        use Label::{Architecture, Claims, Concerns, Evidence, Proposal};
+        self.label.filter(|it| matches!(it, Claims | Architecture | Concerns | Proposal | Evidence))
+    }
+
+    /// Whether `text` starts as an item of the open section does.
+    fn starts_finding(&self, text: &str) -> bool {
+        let is = |word| after_word(text, word).is_some() && text.contains(':');
+        match self.label {
+            Some(Label::Claims) => has_status::<ClaimStatus>(text),
+            Some(Label::Architecture) => has_status::<Viability>(text) || is("Optimal"),
+            Some(Label::Proposal) => has_status::<Consistency>(text) || is("Goal"),
+            _ => false,
         }
+    }
+
+    /// Reads a line that has no bullet, and says whether the next one may go on with it.
+    fn prose(&mut self, text: &str, wraps: bool, place: Place) -> bool {
+        match self.findings() {
+            None => self.edit(text, place),
+            Some(_) if wraps && text.contains(char::is_alphanumeric) => {
+                self.detail(" ", text, place)
+            }
+            Some(_) if is_title(text) => {
+                self.title(text, place);
+                return false;
+            }
+            Some(_) => self.item(text, place),
+        }
+        true
+    }
+
+    fn title(&mut self, text: &str, place: Place) {
+        if self.starts_finding(text) { self.item(text, place) } else { self.edit(text, place) }
     }
 
     fn is_in_edits(&self) -> bool {
@@ -123,50 +188,56 @@ impl Reader<'_> {
         is_review && self.label.is_none() && self.parts.next_step.is_none()
     }
 
+    /// Takes a line that belongs to no section. Outside the edits it is talk, unless it is a claim.
     fn edit(&mut self, text: &str, place: Place) {
         if self.is_in_edits() {
             self.parts.edits.push(Note { mark: (), text: text.to_owned(), place });
+        } else if has_status::<ClaimStatus>(text) && text.contains(" — ") {
+            self.page.misplaced(&place, "this claim is not under `Claims:`", "move it there");
         }
     }
 
-    /// A nested item belongs to the one above it.
-    fn detail(&mut self, text: &str, place: Place) {
-        let above = match self.label {
-            Some(Label::Claims) => self.parts.claims.last_mut().map(|note| &mut note.text),
-            Some(Label::Concerns) => self.parts.concerns.last_mut().map(|note| &mut note.text),
-            Some(Label::Evidence) => self.parts.evidence.last_mut().map(|note| &mut note.text),
-            _ => return self.edit(text, place),
-        };
-        above.into_iter().for_each(|above| above.extend(["; ", text]));
+    /// A nested item or a wrapped line belongs to the item above it, unless it is a finding itself.
+    fn detail(&mut self, gap: &str, text: &str, place: Place) {
+        let Some(label) = self.findings() else { return self.edit(text, place) };
+        let is_own = self.starts_finding(text);
+        match self.parts.last_text(label).filter(|_| !is_own) {
+            Some(above) => above.extend([gap, text]),
+            None if is_own || !self.unread.contains(&label) => self.item(text, place),
+            None => {}
+        }
     }
 
-    fn line(&mut self, text: &str, place: Place) {
+    /// Reads a line of the layout: a label, the verdict line or the next step. False if it is none.
+    fn line(&mut self, text: &str, place: &Place) -> bool {
+        let note =
+            |text: &str| Some(Note { mark: (), text: text.to_owned(), place: place.clone() });
         if let Some((number, rest)) = split_headline(text) {
-            return self.headline(number, rest, place);
+            self.headline(number, rest, place.clone());
+            return true;
         }
         if text.starts_with('→') || text.starts_with("-> ") {
-            self.label = None;
-            self.parts.next_step = Some(Note { mark: (), text: text.to_owned(), place });
-            return;
+            (self.label, self.parts.next_step) = (None, note(text));
+            return true;
         }
         let (name, value) = text.split_once(':').unwrap_or((text, ""));
         let label = Label::find(|label| label.eq_ignore_ascii_case(name.trim_matches(['*', ' '])));
         let value = value.trim_matches(['*', ' ']);
-        let first_word =
-            value.split_whitespace().next().unwrap_or_default().trim_matches(['`', ',']);
-        let note = Some(Note { mark: (), text: first_word.to_owned(), place: place.clone() });
         match label {
-            Some(Label::Baseline) => self.parts.baseline = note,
-            Some(Label::Target | Label::TargetBranch) => self.parts.target = note,
-            Some(Label::ReadAt) => self.parts.read_at = note,
+            Some(Label::Baseline) => self.parts.baseline = note(&commit_id(value)),
+            Some(Label::Target | Label::TargetBranch) => {
+                self.parts.target = note(first_word(value))
+            }
+            Some(Label::ReadAt) => self.parts.read_at = note(first_word(value)),
             Some(label) if label == Label::Limitations || !self.is_in_edits() => {
                 self.label = Some(label);
                 if !value.is_empty() && !value.eq_ignore_ascii_case("none") {
-                    self.item(value, place);
+                    self.item(value, place.clone());
                 }
             }
-            _ => self.edit(text, place),
+            _ => return false,
         }
+        true
     }
 
     fn headline(&mut self, number: u64, text: &str, place: Place) {
@@ -189,17 +260,37 @@ impl Reader<'_> {
     fn item(&mut self, text: &str, place: Place) {
         let Some(label) = self.label else { return self.edit(text, place) };
         if let Err(expected) = self.parts.add(label, text, &place) {
-            self.unread.push(label);
-            self.page.misplaced(
-                &place,
-                format!("this is no line of `{label}:`"),
-                format!("start it with {expected}"),
-            );
+            self.refuse(label, &place, &format!("start it with {expected}"));
         }
+    }
+
+    fn refuse(&mut self, label: Label, place: &Place, help: &str) {
+        if !self.unread.contains(&label) {
+            self.unread.push(label);
+        }
+        self.page.misplaced(place, format!("this is no line of `{label}:`"), help);
     }
 }
 
 impl Parts {
+    /// The text of the finding that was read last under `label`.
+    fn last_text(&mut self, label: Label) -> Option<&mut String> {
+        fn last<M>(notes: &mut [Note<M>]) -> Option<(usize, &mut String)> {
+            notes.last_mut().map(|note| (note.place.0.start, &mut note.text))
+        }
+        let found = match label {
+            Label::Claims => last(&mut self.claims),
+            Label::Concerns => last(&mut self.concerns),
+            Label::Evidence => last(&mut self.evidence),
+            Label::Architecture => {
+                last(&mut self.architecture).max(last(self.optimal.as_mut_slice()))
+            }
+            Label::Proposal => last(&mut self.consistency).max(last(self.goal.as_mut_slice())),
+            _ => None,
+        };
+        found.map(|(_, text)| text)
+    }
+
     /// Adds an item under `label`, or says what it should have started with.
     fn add(&mut self, label: Label, text: &str, place: &Place) -> Result<(), String> {
         fn note<M>((mark, text): (M, &str), place: &Place) -> Note<M> {
@@ -242,90 +333,4 @@ impl Parts {
         }
         Ok(())
     }
-}
-
-/// What follows `word` at the start of `text`.
-fn after_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
-    let (first, rest) =
-        text.trim_start_matches([' ', '*', '\u{fe0f}']).split_at_checked(word.len())?;
-    let is_word = first.eq_ignore_ascii_case(word) && !rest.starts_with(char::is_alphabetic);
-    is_word.then(|| rest.trim_start_matches(GAP))
-}
-
-/// A status word, a symbol, or a symbol and then the word.
-fn status<K: Keyword>(text: &str) -> Result<(K, &str), String> {
-    let rest = text.trim_start_matches(SYMBOLS);
-    let word = K::WORDS
-        .iter()
-        .zip(K::VALUES)
-        .find_map(|(word, status)| Some((*status, after_word(rest, word)?)));
-    let symbol = SYMBOLS.iter().zip(K::VALUES).find(|(symbol, _)| text.starts_with(**symbol));
-    word.or(symbol.map(|(_, status)| (*status, rest.trim_start_matches(GAP)))).ok_or_else(|| {
-        let words: Vec<_> = K::WORDS.iter().map(capitalised).collect();
-        one_of(&words.iter().map(String::as_str).collect::<Vec<_>>())
-    })
-}
-
-fn disposition(text: &str) -> Option<(ScopeDisposition, &str)> {
-    let text = after_word(text, "too large").unwrap_or(text);
-    let (disposition, rest) = status::<ScopeDisposition>(text.trim_start_matches(SYMBOLS)).ok()?;
-    let checklist = after_word(rest, "restructure as in-body checklist");
-    Some(checklist.map_or((disposition, rest), |rest| (ScopeDisposition::Checklist, rest)))
-}
-
-fn grade(text: &str) -> Option<(u8, &str)> {
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    Some((text[..text.len() - rest.len()].parse().ok().filter(|grade| *grade <= TOP_GRADE)?, rest))
-}
-
-/// `Risk 3 — evidence`
-fn graded(text: &str) -> Option<((GradeAxis, u8), &str)> {
-    let (axis, rest) =
-        GradeAxis::all().find_map(|axis| Some((axis, after_word(text, axis.title())?)))?;
-    grade(rest).map(|(grade, rest)| ((axis, grade), rest.trim_start_matches(GAP)))
-}
-
-/// `Risk 2 → 3`
-fn difference(text: &str) -> Option<GradeDifference> {
-    let ((axis, stated), rest) = graded(text)?;
-    let (traced, _) = grade(rest.strip_prefix(['→', '>'])?.trim_start())?;
-    Some(GradeDifference { axis, stated, traced })
-}
-
-/// The number and the rest of a line that starts as a verdict line does.
-fn split_headline(line: &str) -> Option<(u64, &str)> {
-    const KINDS: [&str; 3] = ["Validation blocked", "Close issue", "Update issue description"];
-
-    let line = line.trim_start_matches('#').strip_prefix(' ').unwrap_or(line);
-    let (number, rest) = line.trim_start_matches([' ', '*']).strip_prefix('#')?.split_once(':')?;
-    let number = number.parse().ok()?;
-    KINDS.iter().any(|kind| after_word(rest, kind).is_some()).then_some((number, rest))
-}
-
-/// The headline and its text, or what it lacks.
-fn read_headline(text: &str) -> Result<(Headline, &str), &'static str> {
-    if let Some(missing) = after_word(text, "Validation blocked") {
-        return Ok((Headline::Blocked, missing));
-    }
-    if let Some(answer) = after_word(text, "Close issue?") {
-        let closure = after_word(answer, "Yes").and_then(|rest| status::<Closure>(rest).ok());
-        let (closure, reason) = closure.ok_or("`Yes — Completed` or `Yes — Invalid`")?;
-        return Ok((Headline::Close(closure), reason));
-    }
-    let answer = text.split_once('?').and_then(|(_, answer)| yes_or_no(answer));
-    let (update, _) = answer.ok_or("`Yes` or `No` after the question")?;
-    let size = text.rsplit_once("Scope:").and_then(|(_, size)| disposition(size));
-    let (size, _) =
-        size.ok_or("`Scope: OK`, or `Scope: too large — ` and `split`, `umbrella` or `narrow`")?;
-    let size = size.on_verdict_line();
-    number_after(text, "Complexity").ok_or("`Complexity: <score>/100`")?;
-    Ok((
-        Headline::Review { update, stated: Stated::read(text), size },
-        driver(text).unwrap_or_default(),
-    ))
-}
-
-fn driver(headline: &str) -> Option<&str> {
-    let rest = headline.split_once("Uncertainty ")?.1.rsplit_once("); Volume")?.0;
-    Some(grade(rest)?.1.trim_start_matches(GAP))
 }

@@ -2,7 +2,6 @@
 
 use super::{Headline, Note, Page, Sheet};
 use crate::issue::body::{Stated, word_count};
-use crate::issue::evidence::{Proof, proofs};
 use crate::issue::grades::calls_for_plan;
 use crate::issue::pinned::Pinned;
 use crate::issue::{GradeAxis, Grades};
@@ -31,7 +30,7 @@ impl Sheet {
                 .for_each(|fault| page.report(&goal.place, fault));
         }
         for note in &self.parts.evidence {
-            if proofs(note.evidence()).iter().any(|proof| matches!(proof, Proof::Search(_, None))) {
+            if note.has_unrecorded_search() {
                 let help = "follow the command with `; hits at BASE:` and each file and line of text, or `none`";
                 page.misplaced(&note.place, "the search does not record its hits", help);
             }

@@ -4,10 +4,11 @@ use super::judgement::Closing;
 use super::statement::Proved;
 use super::{Case, UpdateReason};
 use crate::issue::body::Body;
+use crate::issue::closure::{WHOLE_GOAL, shortfall};
 use crate::issue::gh::Snapshot;
 use crate::issue::sheet::{ClaimStatus, Closure, Headline, Note};
 use crate::markdown::{code_span, inline};
-use crate::text::{listed, quoted};
+use crate::text::quoted;
 use crate::{Diagnostic, Result, codes};
 
 impl Case<'_, '_> {
@@ -17,13 +18,19 @@ impl Case<'_, '_> {
         let criteria =
             closing.value.criteria.iter().map(|criterion| criterion.prove_claim(self.prover));
         let criteria = criteria.collect::<Result<Vec<_>>>()?;
-        let (closure, evidence) = match (
-            self.completed(&closing.value, &criteria, issue),
-            self.invalid(&closing.value),
-        ) {
-            (Ok(evidence), _) => (Closure::Completed, evidence),
-            (_, Some(evidence)) => (Closure::Invalid, vec![evidence]),
-            (Err(why), None) => {
+        let body = Body::new(&issue.body);
+        let sound = |closure, lines: Vec<String>| {
+            let evidence: Vec<_> = lines.into_iter().map(|line| Note::new((), line)).collect();
+            shortfall(closure, &self.parts.claims, &evidence, Some(&body))
+                .map_or(Ok((closure, evidence)), |gap| Err(gap.cause))
+        };
+        let case = self
+            .completed(&closing.value, &criteria)
+            .and_then(|lines| sound(Closure::Completed, lines))
+            .or_else(|why| sound(Closure::Invalid, vec![self.invalid(&closing.value).ok_or(why)?]));
+        let (closure, evidence) = match case {
+            Ok(case) => case,
+            Err(why) => {
                 let warning = Diagnostic::new(
                     codes::WORK_REMAINS,
                     format!("the issue cannot be closed: {why}"),
@@ -36,7 +43,7 @@ impl Case<'_, '_> {
                 return Ok(None);
             }
         };
-        self.parts.evidence = evidence.into_iter().map(|line| Note::new((), line)).collect();
+        self.parts.evidence = evidence;
         for note in &self.parts.evidence {
             let complain = |fault| closing.node.report(fault);
             self.prover.require_fixes(note.evidence(), &complain);
@@ -53,12 +60,7 @@ impl Case<'_, '_> {
     }
 
     /// The evidence that the goal holds, or why it falls short.
-    fn completed(
-        &self,
-        closing: &Closing<'_>,
-        criteria: &[Proved],
-        issue: &Snapshot,
-    ) -> Result<Vec<String>, String> {
+    fn completed(&self, closing: &Closing<'_>, criteria: &[Proved]) -> Result<Vec<String>, String> {
         let holds =
             |proved: &Proved| proved.status == ClaimStatus::Verified && proved.support.can_close();
         if let Some((unmet, _)) =
@@ -69,8 +71,7 @@ impl Case<'_, '_> {
         let mut evidence: Vec<_> = criteria.iter().map(|proved| proved.line.clone()).collect();
         if let Some(pull) = closing.pull {
             let url = self.prover.pinned.repo.pull_url(pull.value.get());
-            evidence.push(format!("The whole goal is delivered — {url}"));
-            return Ok(evidence);
+            evidence.push(format!("{WHOLE_GOAL} — {url}"));
         }
         if evidence.is_empty() {
             return Err(match closing.proposal_depends {
@@ -78,13 +79,7 @@ impl Case<'_, '_> {
                 false => "there are no `criteria`, no `pull` and no `proposal_depends`".to_owned(),
             });
         }
-        let proved = closing.criteria.iter().map(|criterion| criterion.text);
-        let wanted = Body::new(&issue.body).criteria_beyond(proved);
-        if wanted.is_empty() {
-            Ok(evidence)
-        } else {
-            Err(format!("`criteria` lacks {}", listed(wanted)))
-        }
+        Ok(evidence)
     }
 
     /// The evidence that the issue rests on a false claim.

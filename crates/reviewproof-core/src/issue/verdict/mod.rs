@@ -13,7 +13,7 @@ use statement::Proved;
 pub use summary::{GradeDifference, IssueDecision, IssueVerdict, LoopAnswer, UpdateReason};
 
 use super::evidence::{Prover, Support, uncited};
-use super::gh::{Snapshot, lookup};
+use super::gh::Snapshot;
 use super::pinned::Pinned;
 use super::sheet::{ClaimStatus, Headline, Note, Parts, Sheet};
 use super::{IssueFacts, PullStanding};
@@ -34,7 +34,7 @@ pub fn verdict(
 ) -> Result<Report<IssueVerdict>> {
     let derive = |faults: &Faults| {
         let Some(pinned) = Pinned::read_in(git, baseline, faults)? else { return Ok(None) };
-        let issue = lookup(issue, "issue", faults, Snapshot::from_json)?;
+        let issue = Snapshot::look_up(issue, Some(&pinned), faults)?;
         let mut parts = opening(git, &pinned)?;
         let missing = missing_input(&pinned, issue.as_ref());
         let Some(judgement) = judgement else {

@@ -52,7 +52,11 @@ pub(in crate::issue) fn evident_reasons(
                 && Body::new(&issue.body).checklist().is_empty(),
         ),
         (UpdateReason::MissingPrefix, title.is_none() && !pinned.baseline.unscored_titles),
-        (UpdateReason::ScoreDiffers, title.is_some_and(|score| score != grades.score())),
+        (
+            UpdateReason::ScoreDiffers,
+            title.is_some_and(|score| score != grades.score())
+                || Stated::in_body(&issue.body).scores_otherwise(grades),
+        ),
         (UpdateReason::GradesDiffer, !differences(issue, grades).is_empty()),
     ];
     reasons.into_iter().filter(|(_, holds)| *holds).map(|(reason, _)| reason).collect()

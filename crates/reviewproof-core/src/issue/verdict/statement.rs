@@ -1,15 +1,17 @@
 //! A claim, concern or finding with its evidence, and the line that it becomes.
 
+use std::collections::HashSet;
 use std::num::NonZeroU64;
 
 use crate::citation::Citation;
 use crate::issue::evidence::{
-    Proof, Prover, Support, proofs, uncited, unusable, write_citation, write_search,
+    Complain, Proof, Prover, Recorded, Support, proofs, uncited, unusable, write_citation,
+    write_search,
 };
 use crate::issue::sheet::{ClaimStatus, Consistency, Viability};
 use crate::issue::{Grep, PinnedCommit};
 use crate::json::{At, Node, NonBlank, NonEmpty, Object, Read, malformed};
-use crate::markdown::{code_span, inline};
+use crate::markdown::{code_span, inline, one_line};
 use crate::text::{listed, printable_line};
 use crate::{Diagnostic, ParseError, Result, codes};
 
@@ -69,7 +71,8 @@ impl<S> Statement<'_, S> {
     /// `<text> (<evidence>)`, where the text may cite too.
     pub(super) fn prove_in_brackets(&self, prover: &Prover<'_>) -> Result<(String, Support)> {
         let (text, pin) = (inline(self.text), self.pin(prover));
-        let own = prover.check_at(&proofs(&text), pin, &|fault| self.node.report(fault))?;
+        let own =
+            prover.check_at(&prose_proofs(self.text), pin, &|fault| self.node.report(fault))?;
         let (evidence, support) = self.evidence.prove(prover, pin)?;
         Ok((
             if evidence.is_empty() { text } else { format!("{text} ({evidence})") },
@@ -101,11 +104,12 @@ impl Evidence<'_> {
         prover: &Prover<'_>,
         pin: Option<&PinnedCommit>,
     ) -> Result<(String, Support)> {
-        let named = |item: &At<'_, Item<'_>>| match item.value {
-            Item::Note(text) => prover.pin_among(&proofs(&inline(text))),
-            _ => None,
-        };
-        let at = pin.or_else(|| self.items.iter().rev().find_map(named));
+        let prose = self.items.iter().flat_map(|item| match item.value {
+            Item::Note(text) => proofs(&inline(text)),
+            _ => Vec::new(),
+        });
+        let named = prover.pin_among(&prose.collect::<Vec<_>>());
+        let at = named.filter(|named| named.commit.is_none()).or(pin).or(named);
         let mut support = prover.check_at(&[], at, &drop)?;
         if self.is_faulty {
             support = support.max(Support::AtBaseline);
@@ -135,10 +139,10 @@ impl Item<'_> {
         &self,
         prover: &Prover<'_>,
         pin: Option<&PinnedCommit>,
-        complain: &dyn Fn(Diagnostic),
+        complain: Complain<'_>,
     ) -> Result<(String, Vec<Proof>)> {
         Ok(match self {
-            Self::Note(text) => (inline(text), proofs(&inline(text))),
+            Self::Note(text) => write_prose(text, prover, pin, complain)?,
             Self::Pull(number) => (prover.pinned.repo.pull_url(number.get()), Vec::new()),
             Self::Citation(citation) => {
                 let found =
@@ -147,14 +151,65 @@ impl Item<'_> {
                 (write_citation(&placed), vec![Proof::Citation(citation.clone())])
             }
             Self::Search(grep) => {
-                let text = match prover.search(grep, complain)? {
-                    Some(hits) => write_search(grep, &hits),
-                    None => format!("search {}, not run", code_span(&grep.to_string())),
-                };
-                (text, vec![Proof::Search(Ok(grep.clone()), None)])
+                let (text, hits) = searched(grep, prover, pin, complain)?;
+                (text, vec![Proof::Search(Ok(grep.clone()), hits)])
             }
         })
     }
+}
+
+/// A search as a verdict records it, and its hits.
+fn searched(
+    grep: &Grep,
+    prover: &Prover<'_>,
+    pin: Option<&PinnedCommit>,
+    complain: Complain<'_>,
+) -> Result<(String, Option<Recorded>)> {
+    let hits = prover.search(grep, pin, complain)?;
+    let text = match &hits {
+        Some(hits) => write_search(grep, hits, pin.and_then(|pin| pin.commit.as_ref())),
+        None => format!("search {}, not run", code_span(&grep.to_string())),
+    };
+    Ok((text, hits))
+}
+
+/// Prose as Markdown, followed by the record of each search that it mentions.
+fn write_prose(
+    text: &str,
+    prover: &Prover<'_>,
+    pin: Option<&PinnedCommit>,
+    complain: Complain<'_>,
+) -> Result<(String, Vec<Proof>)> {
+    let mut line = inline(text);
+    let mut recorded: HashSet<_> =
+        proofs(&line).iter().filter_map(Proof::recorded_search).collect();
+    let found = prose_proofs(text);
+    for proof in &found {
+        if let Proof::Search(Ok(grep), _) = proof
+            && recorded.insert(grep.to_string())
+        {
+            line.extend(["; ", &searched(grep, prover, pin, complain)?.0]);
+        }
+    }
+    Ok((line, found))
+}
+
+/// The proofs that `text` has once it is written, and the searches and quotations that writing it
+/// hides: a code span with a pipe or a backslash is escaped.
+fn prose_proofs(text: &str) -> Vec<Proof> {
+    let spelled = |proof: &Proof| match proof {
+        Proof::Search(Ok(grep), _) => Some(grep.to_string()),
+        Proof::Search(Err(error), _) => Some(error.0.clone()),
+        Proof::Citation(cited) | Proof::Lookalike(cited) if cited.quote.is_some() => {
+            Some(write_citation(cited))
+        }
+        _ => None,
+    };
+    let mut found = proofs(&inline(text));
+    let mut seen: HashSet<_> = found.iter().filter_map(spelled).collect();
+    let all = proofs(&one_line(text)).into_iter();
+    found.extend(all.filter(|proof| spelled(proof).is_some_and(|it| seen.insert(it))));
+    found
 }
 
 /// The status of a statement, and which other keys it may have.

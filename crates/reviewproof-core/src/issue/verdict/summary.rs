@@ -48,7 +48,7 @@ keywords! {
         Restructure = "restructure",
         /// The title has no score.
         MissingPrefix = "missing-prefix",
-        /// The title has another score.
+        /// The title or the rationale line has another score.
         ScoreDiffers = "score-differs",
         /// The rationale line has other grades.
         GradesDiffer = "grades-differ",

@@ -88,6 +88,66 @@ fn each_contradiction_in_a_review_is_reported() {
             ("src/cart.js:4 ", "", &["claim-uncited"]),
             ("one file", "Dockerfile:99", &["cited-file-missing"]),
             ("one file", "retries:99", &[]),
+            ("one file", "src/cart.js:0", &["cited-line-missing"]),
+            ("one file", "`git grep legacy` finds nothing", &[]),
+            ("one file", "`git grep sum` finds nothing", &["search-hits-differ"]),
+            ("SHORT", "origin/main @ SHORT", &[]),
+            ("SHORT", "`release/20260101` (`SHORT`).", &[]),
+            ("SHORT", "main", &[off]),
+        ],
+    );
+}
+
+#[test]
+fn no_finding_is_dropped_for_its_layout() {
+    let (end, read, refused) = ("\nConcerns:", &["verdict-doubtful"][..], &["verdict-layout"][..]);
+    check_edits(
+        REVIEW,
+        &[
+            (end, "\nRefuted: tax — src/cart.js:1\nConcerns:", read),
+            (end, "\n\n**❌ Tax** — src/cart.js:1\n\nConcerns:", read),
+            (end, "\n  - Refuted Tax — src/cart.js:1\nConcerns:", read),
+            (end, "\n### Refuted: tax — src/cart.js:1\nConcerns:", read),
+            (end, "\n\nThe tax claim is false.\nConcerns:", refused),
+            (end, "\n> Refuted Tax — src/cart.js:1\nConcerns:", refused),
+            (end, "\n\n| Status | Claim |\n|---|---|\n| Refuted | Tax |\n\nConcerns:", refused),
+            (end, "\n```\n- Refuted Tax — src/cart.js:1\n```\nConcerns:", refused),
+            ("I traced the issue.", "- Refuted Tax — src/cart.js:1", refused),
+            (end, "\nand src/nope.js:1\nConcerns:", &["cited-file-missing"]),
+            ("\nProposal:", "\n\nSee src/nope.js:1\nProposal:", &["cited-file-missing"]),
+            ("each item.", "each item.\n  - Gaps No failure policy", &["verdict-contradiction"]),
+            (
+                end,
+                "\n  ```js\n  verified = true\n  ```\n  as quoted\n\n---\n## More\nConcerns:",
+                &[],
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_close_verdict_agrees_with_its_own_claims() {
+    let (first, contradiction) = ("Verified Prices are summed", &["verdict-contradiction"][..]);
+    check_edits(
+        CLOSE,
+        &[
+            (first, "Refuted Prices are summed", &[]),
+            (first, "Verified Totals sum prices", &[]),
+            (first, "Refuted Totals sum prices", contradiction),
+            (first, "Conditional totals sum prices.", contradiction),
+            (
+                "\nConcerns",
+                "\n- Unverified Totals sum prices (not traced)\nConcerns",
+                contradiction,
+            ),
+        ],
+    );
+    let invalid = CLOSE.replace("Completed", "Invalid").replace(first, "Refuted Totals sum prices");
+    check_edits(
+        &invalid,
+        &[
+            ("Refuted Totals sum prices", "Refuted The file is basket.js", contradiction),
+            ("\nConcerns", "\n- Unverified No legacy call is left — x\nConcerns", contradiction),
         ],
     );
 }
@@ -107,9 +167,17 @@ fn each_contradiction_in_a_close_verdict_is_reported() {
             ("Totals sum prices", "Totals — sum prices", &[]),
             (
                 "Totals sum prices — src/cart.js:4",
-                "All of it — https://github.com/example/shop/pull/3",
+                "The whole goal is delivered — https://github.com/example/shop/pull/3",
                 &[],
             ),
+            (
+                "Totals sum prices — src/cart.js:4",
+                "Prices are totalled — https://github.com/example/shop/pull/3",
+                &["verdict-contradiction"],
+            ),
+            ("Totals sum prices", "The whole goal is delivered", &["verdict-contradiction"]),
+            ("-- src`", "-- src lib`", &["claim-uncited", "search-without-files"]),
+            ("-- src`", "-- src '*.md' ./src/ ':!lib'`", &[]),
             (
                 "src/cart.js:4\n- No `legacy` call is left",
                 "https://github.com/example/shop/pull/3\n- Something else",

@@ -139,6 +139,16 @@ fn changed_evidence_stops_it_unless_the_fetch_fails() {
 }
 
 #[test]
+fn a_searched_path_that_is_renamed_stops_it() {
+    let search = json!({"search": "legacy", "paths": ["README.md", "src"]});
+    let case = json!({"claims": [claim("refuted", search)], "close": {"reason": "It is not so", "proposal_depends": true}});
+    let closing = Closing::new(case);
+    closing.shop.git(&["mv", "README.md", "GUIDE.md"]);
+    closing.shop.commit(&[]);
+    assert_eq!(closing.steps(json!({})), "read-state fetch read-tip | claim-uncited");
+}
+
+#[test]
 fn a_hit_that_only_moved_is_not_new_and_an_invalid_issue_is_not_planned() {
     let case = json!({"claims": [claim("refuted", json!({"search": "sum"}))], "close": {"reason": "It is not so", "proposal_depends": true}});
     let closing = Closing::new(case);
@@ -210,7 +220,8 @@ fn a_relayed_verdict_is_held_to_its_own_baseline_and_citations() {
     let indented = relayed("Evidence:\n- Totals sum prices", "Evidence:\u{a0}修");
     assert_eq!(indented, relayed("", ""));
     assert_eq!(relayed("Issue updatedAt", "Read"), "| missing-argument");
-    assert_eq!(relayed("Baseline: ", "Baseline: main "), "read-state | unknown-revision");
+    assert_eq!(relayed("Baseline: ", "Baseline: main @ "), relayed("", ""));
+    assert_eq!(relayed("Baseline: ", "Baseline: main\n"), "read-state | unknown-revision");
     assert_eq!(relayed("item.price`", "item.count`"), "| quotation-absent");
     assert_eq!(relayed("`src/cart.js:4` reads", ""), "| claim-uncited");
     assert_eq!(Closing::new(json!({})).steps(json!({})), "| verdict-contradiction");

@@ -138,3 +138,51 @@ fn a_stale_issue_or_an_unsupported_fall_is_refused() {
         ["verdict-contradiction"]
     );
 }
+
+#[test]
+fn an_edit_that_would_lose_the_text_or_hit_another_issue_is_refused() {
+    let shop = Scratch::sample();
+    let request = request(&shop, &issue(), C56);
+    let url = |page: &str| with(issue(), json!({"url": format!("https://github.com/{page}")}));
+    let cases: [(_, &[&str]); 8] = [
+        (json!({"body": " \n"}), &["empty-text"]),
+        (json!({"title": ""}), &["invalid-argument"]),
+        (json!({"title": "[C56] "}), &["invalid-argument"]),
+        (json!({"title": "a\nb"}), &["invalid-argument"]),
+        (json!({"issue": with(issue(), json!({"number": 99}))}), &["invalid-value"]),
+        (json!({"current": url("example/shop/issues/99")}), &["invalid-value"]),
+        (json!({"current": url("example/other/issues/7")}), &["invalid-value"]),
+        (json!({"current": with(url("Example/shop/issues/7"), json!({"number": 7}))}), &[]),
+    ];
+    for (changes, expected) in cases {
+        let report = call(&shop, "restamp", with(request.clone(), changes.clone()));
+        assert_eq!(codes(&report), expected, "{changes}");
+    }
+    let other = decide(&shop, &request["baseline"], &url("example/shop/issues/99"), json!({}));
+    assert_eq!(codes(&other), ["validation-blocked", "lookup-failed"]);
+}
+
+#[test]
+fn an_execution_field_is_read_in_any_form_or_reported() {
+    let shop = Scratch::sample();
+    let route = |issue: &Value| call(&shop, "route", json!({"issue": issue}));
+    let blocks = [
+        "- Build model: Fable 5.1\n- plan first: No\n",
+        "**Build model:** Fable 5.1\n**plan first: No**\n",
+        "- `Build model` — Fable 5.1\n- *plan first*: No\n",
+        "| Key | Value |\n|---|---|\n| Build model | Fable 5.1 |\n| plan first | No |\n",
+    ];
+    for block in blocks {
+        let issue = snapshot("[C12] x", &format!("## Execution\n{block}"));
+        assert_eq!(result(route(&issue))["build"]["model"], "Fable 5.1", "{block}");
+        let (_, body) = restamped(&shop, request(&shop, &issue, C83));
+        assert!(body.contains(&format!("{}\n---", block.replace("No", "Yes"))), "{body}");
+    }
+    for block in
+        ["- plan first No", "- Stages\n  - plan first: No", "| plan first |\n|---|\n| No |"]
+    {
+        let issue = snapshot("[C12] x", &format!("## Execution\n{block}"));
+        let restamp = call(&shop, "restamp", request(&shop, &issue, C83));
+        assert_eq!([codes(&route(&issue)), codes(&restamp)], [["invalid-stamp"]; 2], "{block}");
+    }
+}

@@ -81,6 +81,9 @@ fn a_child_is_a_complete_issue() {
     let long = "word ".repeat(55);
     let cases = [
         ("[C41] Two", ("", ""), "child-incomplete"),
+        ("[C50]", ("", ""), "child-incomplete"),
+        ("[C50] a\0b", ("", ""), "child-incomplete"),
+        ("[C50] a\nb", ("", ""), "child-incomplete"),
         ("[C50] Two", ("Risk 3", "Risk 2"), "child-incomplete"),
         ("[C50] Two", ("## Goal\ng", "## Goal"), "child-incomplete"),
         ("[C50] Two", ("Created", "Updated"), "child-incomplete"),

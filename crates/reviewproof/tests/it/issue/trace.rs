@@ -111,6 +111,23 @@ fn patterns_find_what_git_grep_finds() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn named_classes_have_the_members_that_git_gives_them() {
+    let shop = Scratch::sample();
+    let members = "aZ7é修—€ \t\r\x1b\u{85}\u{a0}\u{2003}\u{2028}\u{200b}😀_[:";
+    shop.commit(&[("all", &members.chars().flat_map(|c| [c, '\n']).collect::<String>())]);
+    shop.git(&["update-ref", "refs/remotes/origin/main", "HEAD"]);
+    let baseline = pin(&shop, json!({}));
+    for name in
+        "alnum alpha blank cntrl digit graph lower print punct space upper xdigit".split(' ')
+    {
+        for pattern in [format!("[[:{name}:]]"), format!("[^a[:{name}:]]")] {
+            assert!(agrees_with_git(&shop, &baseline, "G", &pattern, &["all"]));
+        }
+    }
+}
+
+#[test]
 fn seeded_patterns_find_what_git_grep_finds() {
     let (shop, baseline) = awkward_shop();
     let pieces = [
@@ -189,6 +206,14 @@ fn what_cannot_be_searched_is_named() {
     let refused = search(r"\(a\)\1", "src");
     assert_eq!(codes(&refused), ["unusable-search"]);
     assert!(refused.to_string().contains("backreferences"));
+    for (pattern, name) in
+        [("[[=e=]]", "equivalence"), ("[a[.e.]]", "collating"), ("[[:word:]]", "`word`")]
+    {
+        let refused = search(pattern, "src");
+        assert_eq!(codes(&refused), ["unusable-search"]);
+        assert!(refused["diagnostics"][0]["message"].as_str().unwrap().contains(name));
+    }
+    assert_eq!(codes(&search(r"\[=[.=]\[.", "src")), [""; 0]);
     assert_eq!(codes(&search("a", "source")), ["search-without-files"]);
     assert_eq!(codes(&search("a", "../src")), ["invalid-argument"]);
     assert_eq!(codes(&call(&shop, "trace", json!({"baseline": baseline}))), ["missing-argument"]);

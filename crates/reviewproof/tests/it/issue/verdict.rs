@@ -135,6 +135,13 @@ fn each_reason_for_an_update_stands_alone() {
         ),
         (snapshot("[C33] x", old_line), json!({}), json!([]), false),
         (snapshot("x [C33, Opus 5, high]", RATIONALE), json!({}), json!(["missing-prefix"]), false),
+        (snapshot("[C33] x", "**Complexity: 85/100**"), json!({}), json!(["score-differs"]), false),
+        (
+            snapshot("[C33] x", &RATIONALE.replace("Volume 8", "Volume 6")),
+            json!({}),
+            json!(["score-differs"]),
+            false,
+        ),
         (snapshot("[C75] x", RATIONALE), json!({}), json!(["score-differs"]), true),
         (issue(), json!({"axes": axes([2, 1, 2, 1, 1])}), json!(["grades-differ"]), false),
     ];
@@ -399,5 +406,67 @@ fn a_search_that_reads_no_file_closes_nothing() {
     for case in [done, invalid] {
         let report = decide(&shop, &baseline, &issue(), case);
         assert_eq!(codes(&report), ["claim-uncited", "search-without-files"]);
+    }
+}
+
+#[test]
+fn criteria_that_are_unread_or_refuted_keep_the_issue_open() {
+    let shop = Scratch::sample();
+    let baseline = pin(&shop, json!({}));
+    let done = || with(completed(), json!({"edits": ["Say what is left."]}));
+    let refuted =
+        with(claim("refuted", json!("src/cart.js:4")), json!({"text": "Totals sum prices"}));
+    let cases = [
+        (snapshot("[C33] x", "The wiki has the acceptance criteria."), done()),
+        (issue(), with(done(), json!({"claims": [refuted]}))),
+    ];
+    for (issue, case) in cases {
+        assert_eq!(codes(&sound(&shop, &baseline, &issue, case)), ["work-remains"]);
+    }
+}
+
+#[test]
+fn prose_is_held_to_its_searches_and_quotations() {
+    let shop = Scratch::sample();
+    let baseline = pin(&shop, json!({}));
+    let cases: [(_, &[&str]); 7] = [
+        ("`git grep legacy \"$BASE\" -- src` finds nothing", &[]),
+        ("`git grep -E 'legacy|old'` finds nothing", &[]),
+        ("`git grep 'let sum'`; hits at BASE: `src/cart.js`: `let sum = 0;`", &[]),
+        ("`git grep sum` finds nothing", &["search-hits-differ"]),
+        ("`git grep -E 'legacy|sum'` finds nothing", &["search-hits-differ"]),
+        ("src/cart.js:4 reads `a || b`", &["quotation-absent"]),
+        ("src/cart.js:4, and [the loop](src/nope.js#L4)", &["cited-file-missing"]),
+    ];
+    for (prose, expected) in cases {
+        let mut done = completed();
+        done["close"]["criteria"][1]["evidence"] = prose.into();
+        let run = if expected.is_empty() { sound } else { decide };
+        assert_eq!(codes(&run(&shop, &baseline, &issue(), done)), expected, "{prose}");
+    }
+}
+
+#[test]
+fn a_search_runs_at_the_commit_of_its_claim() {
+    let shop = Scratch::sample();
+    let baseline = pin(&shop, json!({"pins": ["topic", "deadbeef1234"]}));
+    let search = claim("verified", json!({"search": "withTax", "paths": ["src/tax.js"]}));
+    let case = json!({"claims": [with(search, json!({"commit": "topic"}))]});
+    let (text, id) = (
+        markdown(&shop, &sound(&shop, &baseline, &issue(), case)),
+        shop.git(&["rev-parse", "topic"]),
+    );
+    assert!(
+        text.contains(&format!("withTax {id} -- src/tax.js`; hits at {id}: `src/tax.js`")),
+        "{text}"
+    );
+
+    for named in [" at deadbee", " at DEADBEEF12345678", "@deadbee", " at deadbee, not topic"] {
+        let case = json!({"claims": [claim("verified", json!(format!("src/cart.js:4{named}")))]});
+        assert_eq!(
+            sound(&shop, &baseline, &issue(), case)["result"]["decision"],
+            "blocked",
+            "{named}"
+        );
     }
 }

@@ -1,0 +1,152 @@
+//! Finding `file:line` in a word, however it is punctuated.
+
+use super::Proof;
+use crate::citation::Citation;
+use crate::text::quoted;
+use crate::{Diagnostic, codes};
+
+/// `example.com:443` looks like a citation, and is none.
+const DOMAINS: &[&str] = &["com", "dev", "io", "local", "net", "org"];
+/// Names with no extension that can only mean a file.
+const FILE_NAMES: &[&str] = &[
+    "CODEOWNERS",
+    "Containerfile",
+    "Dockerfile",
+    "Gemfile",
+    "Jenkinsfile",
+    "Justfile",
+    "LICENSE",
+    "Makefile",
+    "Procfile",
+    "README",
+    "Rakefile",
+    "Vagrantfile",
+];
+/// Each line of `path:1,5,9` copies the path, so the list is bounded.
+const MOST_LINES_LISTED: usize = 32;
+
+/// `path:12`, `path:12-20`, `path:12,20`, `path#L12` or `path:12:5`.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    pub(super) path: &'a str,
+    lines: &'a str,
+    /// What clings to the lines, such as `'s`.
+    rest: &'a str,
+}
+
+impl<'a> Place<'a> {
+    /// The place that is all of `word`.
+    pub(super) fn whole(word: &'a str) -> Option<Self> {
+        let is_lines = |text: &str| !text.is_empty() && leading_lines(text) == text;
+        let split = |word| str::rsplit_once(word, ':').filter(|(_, lines)| is_lines(lines));
+        let anchor = || word.rsplit_once("#L").filter(|(_, lines)| is_lines(lines));
+        let (path, lines) =
+            split(word).map(|last| split(last.0).unwrap_or(last)).or_else(anchor)?;
+        (!path.is_empty() && !path.contains("://")).then_some(Self { path, lines, rest: "" })
+    }
+
+    /// The place that `word` starts with.
+    fn leading(word: &'a str) -> Option<Self> {
+        let (at, lines) = word.match_indices([':', '#']).find_map(|(at, mark)| {
+            let lines = leading_lines(&word[at + 1..]);
+            (!lines.is_empty() && (mark == ":" || lines.starts_with('L'))).then_some((at, lines))
+        })?;
+        let (path, rest) = (unopened(&word[..at]), &word[at + 1 + lines.len()..]);
+        let is_plain = |c: char| c.is_alphanumeric() || "/._-+@$()[]".contains(c);
+        (!path.is_empty() && path.chars().all(is_plain)).then_some(Self { path, lines, rest })
+    }
+
+    pub(super) fn in_prose(word: &'a str) -> Option<Self> {
+        Self::whole(word).or_else(|| Self::leading(word))
+    }
+
+    /// Code is full of things like `a.b:1`, so with more after it only a sure path counts.
+    pub(super) fn in_code(code: &'a str) -> Option<Self> {
+        Self::whole(code).or_else(|| Self::leading(code).filter(Self::is_surely_a_file))
+    }
+
+    /// Whether it is `other` again, perhaps with a longer path.
+    pub(super) fn repeats(&self, other: &Self) -> bool {
+        self.path.rsplit('/').take(other.path.split('/').count()).eq(other.path.rsplit('/'))
+            && self.lines.replace('L', "") == other.lines.replace('L', "")
+    }
+
+    fn has_extension(&self) -> bool {
+        self.path.rsplit_once('.').is_some_and(|(_, extension)| {
+            extension.starts_with(|c: char| c.is_ascii_alphabetic())
+                && !DOMAINS.contains(&extension)
+        })
+    }
+
+    fn is_surely_a_file(&self) -> bool {
+        self.path.rsplit_once('/').is_some_and(|(_, path)| Self { path, ..*self }.has_extension())
+    }
+
+    /// Whether it can only mean a file. An image such as `library/node:20-slim` does not.
+    fn is_citation(&self) -> bool {
+        let path = self.path;
+        if self.rest.trim_start_matches(['.', '-', '_', '/']).starts_with(char::is_alphanumeric) {
+            return self.is_surely_a_file();
+        }
+        (self.has_extension() || path.contains('/') || FILE_NAMES.contains(&path))
+            && !path.contains(' ')
+    }
+
+    /// A proof for each line or range. `quotation` takes the one that follows the word, if any.
+    pub(super) fn proofs(self, quotation: impl FnOnce() -> Option<String>) -> Vec<Proof> {
+        let quote = self.rest.is_empty().then(quotation).flatten();
+        let quote = quote.filter(|_| !self.lines.contains(','));
+        let (path, is_citation) = (self.path.trim_start_matches("./"), self.is_citation());
+        let kind = if is_citation { Proof::Citation } else { Proof::Lookalike };
+        let listed = self.lines.split(',').enumerate().map(|(index, lines)| {
+            let lines = lines.parse().ok().filter(|_| index < MOST_LINES_LISTED)?;
+            Some(kind(Citation { path: path.to_owned(), lines: Some(lines), quote: quote.clone() }))
+        });
+        let mut proofs = listed.collect::<Option<Vec<_>>>().unwrap_or_else(|| {
+            Vec::from_iter(
+                is_citation.then(|| Proof::Misnumbered(format!("{path}:{}", self.lines))),
+            )
+        });
+        proofs.extend((!self.rest.is_empty()).then(|| Proof::Word(self.rest.to_owned())));
+        proofs
+    }
+}
+
+/// The fault of a citation whose lines no file can have.
+pub(in crate::issue) fn misnumbered(place: &str) -> Diagnostic {
+    let help = format!(
+        "count from 1, start a range at its first line, and list at most {MOST_LINES_LISTED}"
+    );
+    Diagnostic::new(codes::CITED_LINE_MISSING, format!("{} names no usable lines", quoted(place)))
+        .help(help)
+}
+
+/// The `12`, `L12-L20` or `12,20` that `text` starts with, or nothing.
+fn leading_lines(text: &str) -> &str {
+    let is_digit = |c: char| c.is_ascii_digit();
+    if !text.strip_prefix('L').unwrap_or(text).starts_with(is_digit) {
+        return "";
+    }
+    let end = text.find(|c| !is_digit(c) && !"L-–,".contains(c)).unwrap_or(text.len());
+    text[..end].trim_end_matches(|c| !is_digit(c))
+}
+
+/// The words that `word` runs together, such as a link's label and target.
+pub(super) fn pieces(word: &str) -> impl Iterator<Item = &str> {
+    let pieces = word.split("](").flat_map(|part| part.split(['—', '…', '→', ';', '|']));
+    pieces.map(bare).filter(|piece| !piece.is_empty())
+}
+
+/// `word` without the punctuation of its sentence.
+pub(super) fn bare(word: &str) -> &str {
+    unopened(word.trim_end_matches([')', ']', '>', ',', ';', ':', '.', '!', '?', '*', '"', '”']))
+}
+
+/// `word` without the brackets and quotes that are open at its end.
+fn unopened(word: &str) -> &str {
+    let is_unclosed = |open, close| word.matches(open).count() > word.matches(close).count();
+    let opened =
+        [('(', ')'), ('[', ']')].into_iter().find(|(open, close)| is_unclosed(*open, *close));
+    let word = opened.and_then(|(open, _)| word.split_once(open)).map_or(word, |(_, rest)| rest);
+    word.trim_start_matches(['<', '*', '"', '“', '\'', '‘'])
+}
