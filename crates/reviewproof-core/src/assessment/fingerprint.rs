@@ -78,8 +78,8 @@ impl Marks {
 
     /// `found`, and every other place where a later search could find `snippet`, in order.
     fn places(&self, snippet: &str, found: Lines) -> Vec<Lines> {
-        // An exact match would hide the copies that are indented otherwise. An em space prevents one.
-        let mut places = self.file.places(&format!("{snippet}\u{2003}")).to_vec();
+        // An exact match would hide the copies that are indented otherwise.
+        let mut places = self.file.loose_places(snippet);
         if !places.iter().any(|place| found.contains(*place)) {
             places.insert(places.partition_point(|place| place.start() < found.start()), found);
         }

@@ -32,7 +32,7 @@ impl FromStr for Pattern {
 
     fn from_str(source: &str) -> Result<Self, ParseError> {
         let regex = compile(source, || {
-            RegexBuilder::new(&translate(source, Flavor::Shorthand))
+            RegexBuilder::new(&translate(source, Flavor::Shorthand)?)
                 .size_limit(limits::COMPILED_PATTERN_BYTES)
                 .build()
         })?;

@@ -2,6 +2,8 @@
 
 use std::str::Chars;
 
+use crate::text::quoted;
+
 /// A dialect of regular expressions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flavor {
@@ -26,21 +28,36 @@ const ASCII_ESCAPES: &[(char, &str)] = &[
     ('>', r"(?-u:\>)"),
 ];
 
-/// The classes that reach beyond ASCII in a UTF-8 locale.
-const LETTER_CLASSES: &[(&str, &str)] = &[
-    ("alpha", r"\p{Alphabetic}"),
-    ("alnum", r"\p{Alphabetic}\d"),
-    ("upper", r"\p{Uppercase}"),
-    ("lower", r"\p{Lowercase}"),
-];
-
 /// In a basic expression these are plain, and a backslash makes them operators.
 const ESCAPED_OPERATORS: &str = "(){}|+?";
 
+/// The members of the class `name`, as glibc has them in a UTF-8 locale.
+fn locale_class(name: &str) -> Option<String> {
+    const CONTROL: &str = r"\x00-\x1f\x7f-\x9f\u2028\u2029";
+    /// The spaces at which a line may break.
+    const BLANK: &str = r"\t \u1680\u2000-\u2006\u2008-\u200a\u205f\u3000";
+
+    Some(match name {
+        "digit" | "xdigit" => format!("[:{name}:]"),
+        "alpha" => r"\p{Alphabetic}".to_owned(),
+        "alnum" => r"\p{Alphabetic}\d".to_owned(),
+        "upper" => r"\p{Uppercase}".to_owned(),
+        "lower" => r"\p{Lowercase}".to_owned(),
+        "blank" => format!("[{BLANK}]"),
+        "space" => format!(r"[{BLANK}\n-\r\u2028\u2029]"),
+        "cntrl" => format!("[{CONTROL}]"),
+        "print" => format!("[^{CONTROL}]"),
+        "graph" => format!("[^{CONTROL}{BLANK}]"),
+        "punct" => format!(r"[^{CONTROL}{BLANK}\p{{Alphabetic}}\d]"),
+        _ => return None,
+    })
+}
+
 /// `source` in the syntax of the `regex` crate.
-pub(crate) fn translate(source: &str, flavor: Flavor) -> String {
+pub(crate) fn translate(source: &str, flavor: Flavor) -> Result<String, regex::Error> {
     let out = String::with_capacity(source.len());
-    let mut translator = Translator { flavor, chars: source.chars(), out, open_groups: 0 };
+    let mut translator =
+        Translator { flavor, chars: source.chars(), out, open_groups: 0, refusal: None };
     let mut position = Position::BranchStart;
     while let Some(c) = translator.chars.next() {
         position = match flavor {
@@ -48,7 +65,7 @@ pub(crate) fn translate(source: &str, flavor: Flavor) -> String {
             Flavor::Shorthand | Flavor::Extended => translator.extended(c),
         };
     }
-    translator.out
+    translator.refusal.map_or(Ok(translator.out), |why| Err(regex::Error::Syntax(why)))
 }
 
 /// What came last, which in a basic expression decides whether `^` and `*` are operators.
@@ -64,6 +81,8 @@ struct Translator<'a> {
     chars: Chars<'a>,
     out: String,
     open_groups: usize,
+    /// Why the first part that has no translation has none.
+    refusal: Option<String>,
 }
 
 impl Translator<'_> {
@@ -180,16 +199,27 @@ impl Translator<'_> {
 
     /// Translates the rest of `[:name:]`, if that is what follows.
     fn class(&mut self) -> bool {
-        let Some(named) = self.chars.as_str().strip_prefix(':') else { return false };
-        let after = named.trim_start_matches(|c: char| c.is_ascii_lowercase());
-        let Some(rest) = after.strip_prefix(":]") else { return false };
-        let name = &named[..named.len() - after.len()];
-        let wider = LETTER_CLASSES.iter().find(|(class, _)| *class == name);
-        match wider.filter(|_| self.flavor != Flavor::Shorthand) {
-            Some((_, letters)) => self.out.push_str(letters),
-            None => self.out.extend(["[:", name, ":]"]),
+        let rest = self.chars.as_str();
+        let named = rest.strip_prefix(':').and_then(|named| {
+            let (name, after) = named.split_at(named.find(|c: char| !c.is_ascii_lowercase())?);
+            Some((name, after.strip_prefix(":]")?))
+        });
+        let class = match (named, rest.chars().next()) {
+            (Some((name, _)), _) if self.flavor == Flavor::Shorthand => Ok(format!("[:{name}:]")),
+            (Some((name, _)), _) => {
+                locale_class(name).ok_or_else(|| format!("there is no class {}", quoted(name)))
+            }
+            _ if self.flavor == Flavor::Shorthand => return false,
+            (_, Some('=')) => Err("equivalence classes are not supported".to_owned()),
+            (_, Some('.')) => Err("collating symbols are not supported".to_owned()),
+            (_, Some(':')) => Err("a class is not a name in `[:` and `:]`".to_owned()),
+            _ => return false,
+        };
+        match class {
+            Ok(class) => self.out.push_str(&class),
+            Err(why) => self.refusal = self.refusal.take().or(Some(why)),
         }
-        self.chars = rest.chars();
+        self.chars = named.map_or(rest, |(_, after)| after).chars();
         true
     }
 }

@@ -7,7 +7,6 @@ use std::sync::{Mutex, PoisonError};
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::Complain;
-use super::classes::with_locale_classes;
 use crate::git::CommitId;
 use crate::issue::{GrepHit, IssueFacts};
 use crate::pattern::{Flavor, compile, translate};
@@ -60,13 +59,12 @@ impl Grep {
             builder.size_limit(limits::COMPILED_PATTERN_BYTES).build()
         };
         let branches = source.split('\n').map(|pattern| match self.syntax {
-            GrepSyntax::Basic => with_locale_classes(&translate(pattern, Flavor::Basic)),
-            GrepSyntax::Extended => with_locale_classes(&translate(pattern, Flavor::Extended)),
+            GrepSyntax::Basic => translate(pattern, Flavor::Basic),
+            GrepSyntax::Extended => translate(pattern, Flavor::Extended),
             GrepSyntax::Fixed => Ok(regex::escape(pattern)),
         });
-        let any = branches.collect::<Result<Vec<_>, _>>().map(|branches| branches.join("|"));
         compile(&source, || {
-            let any = any.map_err(regex::Error::Syntax)?;
+            let any = branches.collect::<Result<Vec<_>, _>>()?.join("|");
             // Alone first, so that a stray parenthesis cannot pair with one of the wrapper's.
             let plain = build(&any)?;
             if self.whole_words {

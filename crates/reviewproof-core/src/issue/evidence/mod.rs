@@ -1,6 +1,5 @@
 //! The evidence in a verdict: citations, searches and merged pull requests, written into its prose.
 
-mod classes;
 mod command;
 mod grep;
 mod place;
