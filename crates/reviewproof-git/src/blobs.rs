@@ -1,18 +1,25 @@
 //! Reading blobs, so that one that two steps need is inflated once.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use gix::objs::{FindHeader, Kind};
+use gix::zlib::Inflate;
 use gix::{ObjectId, oid};
 use reviewproof_core::{Result, limits};
 
 use crate::objects::{self, Objects};
+use crate::versions::Packs;
 
-/// The blobs that a later step of the same call is likely to want, up to [`limits::CACHE_BYTES`].
+/// What the readers of one call share.
 #[derive(Debug, Default)]
-pub(crate) struct Kept(Mutex<Shelf>);
+pub(crate) struct Kept {
+    shelf: Mutex<Shelf>,
+    packs: OnceLock<Packs>,
+}
 
+/// The blobs that a later step is likely to want, up to [`limits::CACHE_BYTES`].
 #[derive(Debug, Default)]
 struct Shelf {
     blobs: HashMap<ObjectId, Vec<u8>>,
@@ -21,7 +28,7 @@ struct Shelf {
 
 impl Kept {
     fn shelf(&self) -> MutexGuard<'_, Shelf> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -29,11 +36,12 @@ impl Kept {
 pub(crate) struct Reader<'a> {
     objects: &'a Objects,
     kept: &'a Kept,
+    inflate: RefCell<Option<Inflate>>,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(objects: &'a Objects, kept: &'a Kept) -> Self {
-        Self { objects, kept }
+        Self { objects, kept, inflate: RefCell::default() }
     }
 
     /// Its content. One that was kept is handed over, not copied, and is no longer kept.
@@ -48,6 +56,16 @@ impl<'a> Reader<'a> {
         // gix leaves nothing but the object in the buffer.
         objects::read(self.objects, id, Kind::Blob, &mut blob)?;
         Ok(blob)
+    }
+
+    /// Two versions of a file, if that is faster than reading each.
+    pub(crate) fn read_both(&self, ids: [&oid; 2]) -> Option<[Vec<u8>; 2]> {
+        if ids.iter().any(|id| self.kept.shelf().blobs.contains_key(*id)) {
+            return None;
+        }
+        let store = self.objects.store_ref();
+        let packs = self.kept.packs.get_or_init(|| Packs::open(store.path(), store.object_hash()));
+        packs.read_both(ids, self.inflate.borrow_mut().get_or_insert_default())
     }
 
     /// Leaves `blob` for the next step that reads `id`, if there is room.

@@ -28,6 +28,7 @@ mod refs;
 mod remote;
 mod renames;
 mod repo;
+mod versions;
 mod work_tree;
 
 pub use cache::Cache;

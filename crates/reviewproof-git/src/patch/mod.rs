@@ -1,18 +1,19 @@
 //! The patch of one file, as `git diff` prints it.
 
+mod content;
 mod fallback;
 mod header;
 mod lines;
 mod slider;
 
-use gix::objs::tree::EntryKind;
+use reviewproof_core::Result;
 use reviewproof_core::git::{Dialect, Hunk};
-use reviewproof_core::{Result, codes, limits};
 
 use crate::Repo;
 use crate::attributes::DiffAttribute;
 use crate::blobs::Reader;
 use crate::changes::{Pair, Side};
+use content::Content;
 use fallback::Job;
 use lines::LineDiff;
 
@@ -56,46 +57,6 @@ impl Repo {
     }
 }
 
-#[derive(Clone)]
-enum Content {
-    Absent,
-    Text(Vec<u8>),
-    Binary,
-}
-
-impl Content {
-    fn load(reader: &Reader<'_>, side: Option<&Side>) -> Result<Self> {
-        let Some(side) = side else { return Ok(Self::Absent) };
-        if side.kind == EntryKind::Commit {
-            return Ok(Self::Text(format!("Subproject commit {}\n", side.id).into_bytes()));
-        }
-        if side.attribute == DiffAttribute::Binary {
-            return Ok(Self::Binary);
-        }
-        // Past `core.bigFileThreshold`, a file is binary without being read.
-        let is_huge = || {
-            side.attribute != DiffAttribute::Text
-                && reader.size(&side.id).is_ok_and(|size| size > limits::BLOB_BYTES as u64)
-        };
-        match reader.read(&side.id) {
-            Ok(bytes) if side.is_binary(&bytes) => Ok(Self::Binary),
-            Ok(bytes) => Ok(Self::Text(bytes)),
-            Err(error) if error.code() == codes::LIMIT_EXCEEDED && is_huge() => Ok(Self::Binary),
-            Err(error) => Err(error),
-        }
-    }
-
-    /// Both texts, unless either side is binary.
-    fn texts<'a>(&'a self, other: &'a Self) -> Option<(&'a [u8], &'a [u8])> {
-        let [old, new] = [self, other].map(|content| match content {
-            Self::Absent => Some(&[][..]),
-            Self::Text(text) => Some(&**text),
-            Self::Binary => None,
-        });
-        old.zip(new)
-    }
-}
-
 /// The patch, and what is left for `git` to add to it.
 fn render(
     reader: &Reader<'_>,
@@ -103,14 +64,7 @@ fn render(
     dialect: Dialect,
     detail: Detail,
 ) -> Result<(FilePatch, Option<Job>)> {
-    let identity = |side: Option<&Side>| side.map(|side| (side.id, side.attribute));
-    // A pack tends to store the old version as a delta of the new, which is then in gix's cache.
-    let new = Content::load(reader, pair.new_side())?;
-    let old = if identity(pair.old()) == identity(pair.new_side()) {
-        new.clone()
-    } else {
-        Content::load(reader, pair.old())?
-    };
+    let [old, new] = Content::load_both(reader, pair)?;
     let mut patch = FilePatch::default();
     let job = match pair {
         // A change of type is printed as a removal and an addition, but counted as one diff.
