@@ -9,6 +9,8 @@ pub(crate) struct Object<'a> {
     pub(crate) node: Node<'a>,
     /// Keys that were asked for and are not there, and whether each is required.
     absent: Vec<(&'static str, bool)>,
+    /// The [`sketch`] of each key that it has. Most keys that are asked for in vain have another.
+    sketches: u64,
 }
 
 impl<'a> Node<'a> {
@@ -26,7 +28,8 @@ impl<'a> Node<'a> {
         if !self.is_object() {
             return self.wrong_type("an object");
         }
-        let mut object = Object { node: self, absent: Vec::new() };
+        let sketches = self.children().filter_map(Node::key).fold(0, |all, key| all | sketch(key));
+        let mut object = Object { node: self, absent: Vec::new(), sketches };
         let value = read(&mut object);
         object.finish(is_closed);
         Some(value)
@@ -39,7 +42,8 @@ impl<'a> Object<'a> {
             let is_same = |child: &Node<'_>| same_word(child.key().unwrap_or_default(), key);
             self.node.json.lenient.then(|| self.node.children().find(is_same)).flatten()
         };
-        let member = self.node.get(key).or_else(other_spelling);
+        let may_have = self.sketches & sketch(key) != 0;
+        let member = may_have.then(|| self.node.get(key).or_else(other_spelling)).flatten();
         match member {
             Some(member) => member.slot().claimed.set(true),
             None => self.absent.push((key, is_required)),
@@ -157,8 +161,16 @@ impl<'a> Object<'a> {
 
 /// Whether two words differ only in letter case and separators, as `startLine` and `start_line` do.
 pub(super) fn same_word(one: &str, other: &str) -> bool {
-    fn letters(word: &str) -> impl Iterator<Item = u8> {
-        word.bytes().filter(|b| !matches!(b, b'_' | b'-' | b' ')).map(|b| b.to_ascii_lowercase())
-    }
     letters(one).eq(letters(other))
+}
+
+/// One bit, from the first and the last letter, that every spelling of `word` has.
+fn sketch(word: &str) -> u64 {
+    let [first, last] =
+        [letters(word).next(), letters(word).next_back()].map(|it| u32::from(it.unwrap_or(0)));
+    1 << ((7 * first + last) % u64::BITS)
+}
+
+fn letters(word: &str) -> impl DoubleEndedIterator<Item = u8> {
+    word.bytes().filter(|b| !matches!(b, b'_' | b'-' | b' ')).map(|b| b.to_ascii_lowercase())
 }
