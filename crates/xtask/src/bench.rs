@@ -5,7 +5,7 @@ use xshell::{Shell, cmd};
 use crate::workspace::{self, PRODUCT};
 
 pub(crate) fn run(shell: &Shell, task: &str, arguments: &[String]) -> anyhow::Result<()> {
-    cmd!(shell, "cargo build {PRODUCT...} --release --locked").run()?;
+    cmd!(shell, "cargo build {PRODUCT...} --exclude reviewproof-c --release --locked").run()?;
     let built = workspace::target(shell)?.join("release");
     workspace::place_addon(shell, &built)?;
     let benches = built.join("reviewproof-benches");
