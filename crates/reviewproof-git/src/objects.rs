@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::fmt::Display;
 
+use gix::error::{Class, ResourceExhaustionKind};
 use gix::objs::{Find, Kind, TreeRefIter};
 use gix::{ObjectId, oid};
 use reviewproof_core::git::CommitId;
@@ -12,15 +13,16 @@ pub(crate) type Objects = gix::OdbHandle;
 
 /// The error for a failure of gix while it read `what`.
 pub(crate) fn unreadable(what: impl Display, error: &gix::Error) -> Error {
-    if error.is_resource_exhausted() {
+    let is_past_limit = Class::ResourceExhaustion(ResourceExhaustionKind::AllocationLimit);
+    if error.classify().any(|cause| cause.class() == is_past_limit) {
         return Error::limit(what, limits::BLOB_BYTES, "bytes", "keep so large a file in Git LFS");
     }
     let message = format!("cannot read {what}: {}", error.probable_cause());
-    Error::new(
-        codes::UNREADABLE_REPOSITORY,
-        message,
-        "run `git fsck`, or clone the repository again",
-    )
+    let help = match error.is_resource_exhausted() {
+        true => "give the process more memory, or more address space (`ulimit -v`)",
+        false => "run `git fsck`, or clone the repository again",
+    };
+    Error::new(codes::UNREADABLE_REPOSITORY, message, help)
 }
 
 pub(crate) fn missing(id: &oid) -> Error {

@@ -30,8 +30,11 @@ impl Packs {
         let entries =
             std::fs::read_dir(objects_folder.join("pack")).into_iter().flatten().flatten();
         let mut indices: Vec<_> = entries
-            .filter(|entry| entry.file_name().as_encoded_bytes().ends_with(b".idx"))
-            .filter_map(|entry| Some((Reverse(entry.metadata().ok()?.len()), entry.path())))
+            .map(|entry| entry.path())
+            .filter(|path| path.extension().is_some_and(|ending| ending == "idx"))
+            // Opening a FIFO would wait for a writer.
+            .filter(|path| path.is_file() && path.with_extension("pack").is_file())
+            .filter_map(|path| Some((Reverse(path.metadata().ok()?.len()), path)))
             .collect();
         indices.sort_unstable();
         let open = |(_, path): &(_, _)| {
@@ -142,6 +145,8 @@ mod tests {
             versions.push((id, lines.concat().into_bytes()));
         }
         repo.git(&["repack", "-adf", "--quiet"]);
+        let fifo = repo.path().join(".git/objects/pack/stray.idx");
+        assert!(!cfg!(unix) || repo.command("mkfifo").arg(fifo).status().unwrap().success());
         let packs = Packs::open(&repo.path().join(".git/objects"), gix::hash::Kind::Sha1);
         assert!(versions.iter().any(|(id, _)| chain(&packs.0[0], id).unwrap().len() > 3));
 
