@@ -14,6 +14,7 @@ use crate::{Error, Input, Repository, Result, codes};
 pub struct Context<'a> {
     handle: &'a Repository,
     repo: OnceCell<Repo>,
+    work_tree: OnceCell<Folder>,
     stdin: Stdin<'a>,
     /// The six artifact commands refuse an absolute path, as their callers expect.
     pub(crate) relative_artifacts_only: bool,
@@ -29,7 +30,13 @@ enum Stdin<'a> {
 
 impl<'a> Context<'a> {
     pub(crate) fn new(handle: &'a Repository) -> Self {
-        Self { handle, repo: OnceCell::new(), stdin: Stdin::Absent, relative_artifacts_only: false }
+        Self {
+            handle,
+            repo: OnceCell::new(),
+            work_tree: OnceCell::new(),
+            stdin: Stdin::Absent,
+            relative_artifacts_only: false,
+        }
     }
 
     #[cfg(feature = "cli")]
@@ -63,8 +70,12 @@ impl<'a> Context<'a> {
     }
 
     /// The work tree, for reading and writing without following a link out of it.
-    pub(crate) fn work_tree(&self) -> Result<Folder> {
-        Folder::open(self.root()?)
+    pub(crate) fn work_tree(&self) -> Result<&Folder> {
+        if let Some(folder) = self.work_tree.get() {
+            return Ok(folder);
+        }
+        let folder = Folder::open(self.root()?)?;
+        Ok(self.work_tree.get_or_init(|| folder))
     }
 
     /// Reads the request's field `name`. A path may lead anywhere, since the caller chose it.
