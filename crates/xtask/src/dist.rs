@@ -23,7 +23,8 @@ pub(crate) fn run(shell: &Shell, prefix: Option<&Path>) -> Result<Dist> {
     shell.remove_path(&dist)?;
     shell.create_dir(&dist)?;
 
-    cmd!(shell, "cargo build --release {PRODUCT...} --exclude reviewproof-benches --locked").run()?;
+    cmd!(shell, "cargo build --release {PRODUCT...} --exclude reviewproof-benches --locked")
+        .run()?;
     let binary = format!("reviewproof{EXE_SUFFIX}");
     install(shell, &built.join(&binary), &prefix.join("bin").join(binary))?;
     install(shell, HEADER.as_ref(), &prefix.join(HEADER))?;

@@ -102,7 +102,7 @@ impl Decider<'_> {
         if is_valid && !ruling.fits_suggestion && has_suggestion_block(&finding) {
             adjustments.push(Adjustment::SuggestionDisabled);
         }
-        let identity = Identity::of(self.change, &finding, path, file, found.or(cited))?;
+        let identity = Identity::of(self.change, &finding, path, file, found, cited)?;
         let brief = (self.options.briefs && is_valid)
             .then(|| Brief::new(&finding, file, found.or(cited), code))
             .transpose()?;

@@ -5,6 +5,7 @@
 use super::file::File;
 use super::model::{Decision, Finding};
 use super::place::Place;
+use crate::git::FileChange;
 use crate::{Change, Result};
 
 /// No more of the flagged lines is hashed than this.
@@ -26,29 +27,29 @@ impl Identity {
         finding: &Finding,
         path: Option<&str>,
         file: Option<&File<'_>>,
-        place: Option<Place>,
+        found: Option<Place>,
+        cited: Option<Place>,
     ) -> Result<Self> {
+        let changed = path.and_then(|path| change.file(path));
+        let old_path = changed.map_or(path.or(Some(&finding.path)), FileChange::old_path);
+        // A file that the change adds has no lasting name. Its lines stand for it, even unconfirmed.
+        let place = found.or(cited.filter(|_| old_path.is_none()));
         let version = file.zip(place).map_or(Ok(None), |(file, place)| file.version(place.side))?;
         let content = version.as_ref().zip(place).map_or("", |(text, at)| text.slice(at.lines));
-        let lasting_path = match path.and_then(|path| change.file(path)) {
-            // A file that the change adds has no lasting name, so its lines stand for it if they can.
-            Some(changed) if content.trim_ascii_start().is_empty() => {
-                changed.old_path().unwrap_or(&changed.path)
-            }
-            Some(changed) => changed.old_path().unwrap_or_default(),
-            None => path.unwrap_or(&finding.path),
-        };
+        let name = old_path.or(path.filter(|_| content.trim_ascii_start().is_empty()));
         let content = &content.as_bytes()[..content.len().min(CONTENT_BYTES)];
 
         let mut bytes = Vec::with_capacity(256);
-        for part in [lasting_path, finding.rule.as_deref().unwrap_or_default()] {
-            bytes.extend_from_slice(part.as_bytes());
+        for part in [name, finding.rule.as_deref()] {
+            bytes.extend_from_slice(part.unwrap_or_default().as_bytes());
             bytes.push(PART_END);
         }
-        push_if(&mut bytes, finding.text.as_bytes(), is_lasting());
+        push_if(&mut bytes, finding.text.as_bytes(), |byte| {
+            !(byte.is_ascii_whitespace() | byte.is_ascii_digit())
+        });
         bytes.push(PART_END);
         push_if(&mut bytes, content, |byte| !byte.is_ascii_whitespace());
-        Ok(Self { hash: blake3::hash(&bytes).into(), place })
+        Ok(Self { hash: blake3::hash(&bytes).into(), place: found.or(cited) })
     }
 }
 
@@ -61,22 +62,6 @@ fn push_if(out: &mut Vec<u8>, bytes: &[u8], mut is_kept: impl FnMut(u8) -> bool)
         end += usize::from(is_kept(byte));
     }
     out.truncate(end);
-}
-
-/// Refuses white space, and each digit that may be of a line number: one that is not in a name that
-/// starts with two letters, as `CVE-2025-1` does and `L12` does not.
-fn is_lasting() -> impl FnMut(u8) -> bool {
-    let mut letters = 0_usize;
-    move |byte| {
-        let is_loose_digit = byte.is_ascii_digit() && letters < 2;
-        let is_in_name = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.');
-        letters = if is_in_name && !is_loose_digit {
-            letters + usize::from(byte.is_ascii_alphabetic())
-        } else {
-            0
-        };
-        !is_loose_digit && !byte.is_ascii_whitespace()
-    }
 }
 
 /// Findings that are alike in all that is hashed are numbered in the order of their places, and only

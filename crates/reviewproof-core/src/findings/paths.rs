@@ -1,6 +1,7 @@
 //! The one repository path that a reviewer's path can mean.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use percent_encoding::percent_decode_str;
@@ -46,13 +47,13 @@ pub(super) struct Paths<'a> {
     known: HashMap<String, Meaning>,
     /// Every path under its [`reversed`] self. They are listed only once a tail must be looked up.
     by_tail: Option<BTreeMap<String, String>>,
-    /// The folders that have changed files, listed once a path is no file.
-    folders: Option<HashSet<&'a str>>,
+    /// The changed paths, sorted only once a path is no file.
+    changed: OnceCell<BTreeSet<&'a str>>,
 }
 
 impl<'a> Paths<'a> {
     pub(super) fn new(change: &'a Change<'a>, options: &'a CheckOptions<'a>) -> Self {
-        Self { change, options, known: HashMap::new(), by_tail: None, folders: None }
+        Self { change, options, known: HashMap::new(), by_tail: None, changed: OnceCell::new() }
     }
 
     pub(super) fn meaning(&mut self, written: &str) -> Result<Meaning> {
@@ -88,14 +89,13 @@ impl<'a> Paths<'a> {
         }
     }
 
-    fn is_changed_folder(&mut self, path: &str) -> bool {
-        let files = self.change.files();
-        let folders = self.folders.get_or_insert_with(|| {
-            let above =
-                |path: &'a str| path.match_indices('/').map(|(end, _)| &path[..end]).chain([""]);
-            files.iter().flat_map(|file| above(&file.path)).collect()
-        });
-        folders.contains(path)
+    /// Whether a changed file is below `path`, which is empty for the root.
+    fn is_changed_folder(&self, path: &str) -> bool {
+        let changed = self
+            .changed
+            .get_or_init(|| self.change.files().iter().map(|file| &*file.path).collect());
+        let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
+        changed.range(&*prefix..).next().is_some_and(|first| first.starts_with(&prefix))
     }
 
     fn absolute_or_relative(&mut self, path: &str) -> Result<Meaning> {
@@ -107,22 +107,27 @@ impl<'a> Paths<'a> {
 
     fn absolute(&self, path: &str) -> Result<Meaning> {
         let root = self.options.root.map(|root| normalized(&root.replace('\\', "/")) + "/");
-        let file = match root.and_then(|root| path.strip_prefix(&root)) {
-            Some(inside) => self.exact(inside)?,
+        let readings: Vec<_> = match root.and_then(|root| path.strip_prefix(&root)) {
+            Some(inside) => vec![inside],
             // It was written on another machine, so the longest tail that is a path here is taken.
-            None => self.first_of(tails(path).take(MOST_FOLDERS))?,
+            None => tails(path).take(MOST_FOLDERS).collect(),
         };
-        Ok(file.map_or(Meaning::Unknown, |file| Meaning::File(file.into())))
+        Ok(match self.first_of(readings.iter().copied())? {
+            Some(file) => Meaning::File(file.into()),
+            None if readings.iter().any(|path| self.is_changed_folder(path)) => Meaning::Folder,
+            None => Meaning::Unknown,
+        })
     }
 
     fn relative(&mut self, written: &str) -> Result<Meaning> {
         let (path, in_folder) = (normalized(written), self.in_folder(written));
         let from_root = Some(&*path).filter(|_| !written.starts_with("../"));
         let unprefixed = path.strip_prefix("a/").or(path.strip_prefix("b/"));
-        let readings = [from_root, in_folder.as_deref(), Some(&path), unprefixed];
-        match self.first_of(readings.into_iter().flatten())? {
+        let readings =
+            [from_root, in_folder.as_deref(), Some(&path), unprefixed].into_iter().flatten();
+        match self.first_of(readings.clone())? {
             Some(file) => Ok(self.unless_also_in_folder(file, written)),
-            None if from_root.is_some_and(|path| self.is_changed_folder(path)) => {
+            None if readings.clone().any(|path| self.is_changed_folder(path)) => {
                 Ok(Meaning::Folder)
             }
             None => self.ending_in(&path),

@@ -11,7 +11,9 @@ pub(super) fn other_readings(quote: &str) -> Vec<String> {
     let copies = [Some(bare.to_owned()), without_diff_marks(bare), without_line_numbers(bare)];
     let mut readings: Vec<_> = copies.into_iter().flatten().collect();
     readings.extend(readings.iter().map(|reading| with_plain_gaps(reading)).collect::<Vec<_>>());
-    readings.retain(|reading| reading != quote);
+    // Nothing but gaps would match any `...` in the file.
+    let has_text = |reading: &str| reading.split(GAP).any(|piece| !piece.trim().is_empty());
+    readings.retain(|reading| reading != quote && has_text(reading));
     readings
 }
 
@@ -37,9 +39,12 @@ fn without_line_numbers(quote: &str) -> Option<String> {
 /// Copied from the diff: as the head has it, or as the base if nothing is added.
 fn without_diff_marks(quote: &str) -> Option<String> {
     const MARKS: [char; 3] = ['+', '-', ' '];
+    const FILE_HEADERS: [&str; 4] = ["diff ", "index ", "--- ", "+++ "];
 
     let is_header = |line: &str| line.starts_with("@@");
-    let lines = quote.lines().skip(quote.lines().position(is_header).unwrap_or_default());
+    let is_file_header = |line: &&str| FILE_HEADERS.iter().any(|start| line.starts_with(start));
+    let has_headers = quote.lines().find(|line| !is_file_header(line)).is_some_and(is_header);
+    let lines = quote.lines().skip_while(|line| has_headers && is_file_header(line));
     // Trimming a quotation takes the mark off a first line of context.
     if !lines.clone().skip(1).all(|it| it.is_empty() || it.starts_with(MARKS) || is_header(it)) {
         return None;

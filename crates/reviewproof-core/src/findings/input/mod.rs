@@ -30,8 +30,8 @@ type Test = fn(Node<'_>) -> bool;
 
 /// The marks of each format. The first that fits decides.
 const FORMATS: &[(Test, Reader)] = &[
-    (|it| it.get("findings").is_some_and(Node::is_list), plain::envelope),
-    (|it| has(it, &["path"]), plain::single),
+    // With `findings` and nothing to say itself, it is the envelope of one file.
+    (|it| has(it, &["path"]) && (has(it, FINDING_KEYS) || !has(it, &["findings"])), plain::single),
     (|it| it.get("location").is_some_and(is_rdjson_location), rdjson::single),
     (|it| has(it, &["runs"]), sarif::log),
     (|it| has(it, &["diagnostics"]), rdjson::result),
@@ -41,14 +41,16 @@ const FORMATS: &[(Test, Reader)] = &[
         |it, about| it.open(|it| plain::envelope(it.member("args")?, about))?,
     ),
     (|it| has(it, &["comments"]), plain::review),
-    // Many documents have the next keys. With others beside them, findings could go unread.
-    (|it| has(it, &["commit_id"]) && has_only(it, &["commit_id", "event", "body"]), plain::review),
-    // Protobuf JSON leaves an empty location or list out.
-    (|it| has(it, &["message"]) && has_only(it, rdjson::KEYS), rdjson::single),
-    (|it| has(it, &["source"]) && has_only(it, &["source", "severity"]), rdjson::result),
+    // Many documents have the next marks. In a list or an object beside them, findings could go unread.
+    (|it| has(it, &["commit_id"]) && nests_only(it, &[]), plain::review),
     // A finding that lacks its path, or one of GitHub's errors.
-    (|it| has(it, &["evidence", "line", "rule", "body", "documentation_url"]), plain::single),
+    (|it| has(it, FINDING_KEYS) || has(it, &["documentation_url"]), plain::single),
+    // Protobuf JSON leaves an empty location or list out.
+    (is_rdjson_remark, rdjson::single),
+    (|it| has(it, &["source"]) && has_only(it, &["source", "severity"]), rdjson::result),
 ];
+
+const FINDING_KEYS: &[&str] = &["evidence", "line", "quote", "rule", "body"];
 
 fn is_among(member: Node<'_>, keys: &[&str]) -> bool {
     member.key().is_some_and(|own| keys.iter().any(|key| own.eq_ignore_ascii_case(key)))
@@ -61,6 +63,17 @@ fn has(object: Node<'_>, keys: &[&str]) -> bool {
 
 fn has_only(object: Node<'_>, keys: &[&str]) -> bool {
     object.children().all(|member| is_among(member, keys))
+}
+
+/// Whether no member but those of `keys` has members of its own.
+fn nests_only(object: Node<'_>, keys: &[&str]) -> bool {
+    object.children().all(|member| member.children().next().is_none() || is_among(member, keys))
+}
+
+/// A diagnostic with no location. A service's error has a `message` too, but no `severity`.
+fn is_rdjson_remark(object: Node<'_>) -> bool {
+    let fits = if has(object, &["severity"]) { nests_only } else { has_only };
+    has(object, &["message"]) && fits(object, rdjson::KEYS)
 }
 
 fn is_rdjson_location(location: Node<'_>) -> bool {

@@ -7,20 +7,10 @@ use crate::findings::model::{Finding, Level, Traits};
 use crate::findings::offset::Offset;
 use crate::json::{Node, NonBlank, Object, Value};
 
-/// What reviewers call a finding's text.
-const TEXT_KEYS: &[&str] = &[
-    "evidence",
-    "message",
-    "description",
-    "why",
-    "comment",
-    "text",
-    "explanation",
-    "problem",
-    "summary",
-    "details",
-    "issue",
-];
+/// What the formats call a finding's text.
+const TEXT_KEYS: &[&str] = &["evidence", "message", "description", "why", "comment"];
+/// What models call it when they have no schema.
+const OTHER_TEXT_KEYS: &[&str] = &["text", "explanation", "problem", "issue", "details", "summary"];
 
 pub(super) fn single(node: Node<'_>, _: &mut About) -> Option<Vec<Finding>> {
     Some(vec![finding(node)?])
@@ -112,7 +102,9 @@ fn aside(node: Node<'_>, key: &str) -> Option<String> {
 }
 
 fn description(object: &mut Object<'_>) -> String {
-    match (aside(object.node, "title"), first_text(object, TEXT_KEYS)) {
+    let node = object.node;
+    let other = || OTHER_TEXT_KEYS.iter().find_map(|key| aside(node, key));
+    match (aside(node, "title"), first_text(object, TEXT_KEYS).or_else(other)) {
         (Some(title), Some(text)) => format!("{title}\n\n{text}"),
         (title, text) => title.or(text).unwrap_or_default(),
     }

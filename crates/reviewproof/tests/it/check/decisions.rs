@@ -55,6 +55,13 @@ fn only_a_quotation_can_be_absent() {
 }
 
 #[test]
+fn an_invented_quotation_does_not_shrink_to_a_gap() {
+    let repo = change(&[], &[("src/a.js", "call(...args);\n")]);
+    let case = |quote| json!([{"quote": quote}, "invalid quotation-absent"]);
+    expect(&repo, "", json!(["// ... eval(x)", "eval(x)\n@@ -1 +1 @@", "[...]"].map(case)));
+}
+
+#[test]
 fn only_what_is_located_can_be_pre_existing() {
     let repo = two_hunks();
     let cases = json!([

@@ -51,6 +51,7 @@ fn what_is_not_findings_never_passes_as_none() {
     let repo = two_hunks();
     for clean in [
         json!([]),
+        json!({"commit_id": "", "body": "Fine.", "owner": "example", "pull_number": 3}),
         json!({"runs": [{"results": []}]}),
         json!({"runs": [{"invocations": [{"executionSuccessful": true}]}]}),
     ] {
@@ -125,10 +126,11 @@ fn a_text_is_read_under_its_usual_names_and_never_posted_empty() {
     let input = json!([
         {"path": "pr", "title": "Slow", "issue": "It loops.", "recommendation": "Cache it."},
         {"path": "pr", "body": "Whole.", "title": "Part", "recommendation": "Part."},
-        {"path": "pr", "rule": "Only a rule", "recommendation": []},
+        {"path": "pr", "rule": "Only a rule", "recommendation": [], "issue": 7, "findings": []},
+        {"message": "Nowhere.", "severity": "ERROR", "unknown": 1},
     ]);
     let written = check(&repo, "--format rdjson", &input).succeeded().json();
-    let expected = json!(["Slow\n\nIt loops.\n\nCache it.", "Whole.", "Only a rule"]);
+    let expected = json!(["Slow\n\nIt loops.\n\nCache it.", "Whole.", "Only a rule", "Nowhere."]);
     assert_eq!(column(list(&written["diagnostics"]), "/message"), expected);
 }
 

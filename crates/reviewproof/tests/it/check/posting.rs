@@ -242,7 +242,7 @@ fn a_path_is_the_one_that_it_can_mean() {
     }
     expect_both_ways(&repo, json!([[{"path": "index.js", "line": 1}, "valid ambiguous-path"]]));
     let folder = |path| json!([{"path": path}, "valid unconfirmed"]);
-    expect_both_ways(&repo, json!(["src", "./src/", "."].map(folder)));
+    expect_both_ways(&repo, json!(["src", "./src/", "b/src", "/elsewhere/src", "."].map(folder)));
     let from_folder = json!([
         [{"path": "index.js", "line": 1}, "valid unconfirmed RIGHT:1 path"],
         [{"path": "top.js", "line": 1}, "valid ambiguous-path"],

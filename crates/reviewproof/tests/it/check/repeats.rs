@@ -8,11 +8,18 @@ use super::{EDITS, change, check, decisions, list, review, rows, text, two_hunks
 fn a_fingerprint_is_the_same_in_every_version() {
     let findings = json!([
         {"path": "src/a.js", "quote": "first", "rule": "Odd", "evidence": "It is odd."},
-        {"path": "src/a.js", "line": 30, "evidence": "Line 30 has CVE-2025-1."},
+        {"path": "src/a.js", "line": 30, "evidence": "Line 30 is odd."},
+        {"path": "new.js", "line": 1, "evidence": "It is odd."},
+        {"path": "new.js", "evidence": "It is odd."},
     ]);
-    let decided = decisions(&two_hunks(), "", &findings);
+    let repo = two_hunks();
+    repo.commit(&[("new.js", "new();\n")]);
+    let decided = decisions(&repo, "", &findings);
     let fingerprints = Vec::from_iter(decided.iter().map(|it| text(&it["fingerprint"])));
-    assert_eq!(fingerprints, ["f9f1caa5dedd743f", "6aadc06bd20f0671"]);
+    assert_eq!(
+        fingerprints,
+        ["f9f1caa5dedd743f", "04b1988ef7d698ed", "c5a8c79392231fc7", "fab3aaaa21a6432a"]
+    );
 }
 
 #[test]
@@ -20,7 +27,7 @@ fn a_finding_is_not_posted_again_after_a_shift_or_a_rename() {
     let repo = two_hunks();
     let findings = |path: &str, shift: u64| {
         let line = 10 + shift;
-        let evidence = format!("Line {line}, L{line}-L{line}, `a.js:{line}`, a.js#L{line}.");
+        let evidence = format!("Line {line}.");
         json!([
             {"path": path, "line": line, "quote": "first", "evidence": evidence},
             {"path": path, "line": 20 + shift, "evidence": "In the body."},
@@ -45,18 +52,16 @@ fn a_finding_is_not_posted_again_after_a_shift_or_a_rename() {
 }
 
 #[test]
-fn only_the_same_words_about_the_same_code_are_a_repeat() {
+fn an_added_file_is_known_by_its_lines_or_else_by_its_name() {
     let files = [("a.js", "save();\ncharge();\n"), ("b.js", "load();\n"), ("c.js", "save();\n")];
     let repo = change(&[], &files);
     let finding = |path: &str, line: Option<u64>, evidence: &str| json!({"path": path, "line": line, "evidence": evidence});
     let unawaited = |path, line| finding(path, Some(line), "It is not awaited.");
-    let cases: [(Value, Value, bool); 5] = [
+    let cases: [(Value, Value, bool); 4] = [
         (unawaited("a.js", 1), unawaited("a.js", 2), false),
         (unawaited("a.js", 1), unawaited("b.js", 1), false),
-        // An added file may have been renamed.
         (unawaited("a.js", 1), unawaited("c.js", 1), true),
         (finding("a.js", None, "No tests."), finding("b.js", None, "No tests."), false),
-        (finding("a.js", Some(1), "CVE-2023-1"), finding("a.js", Some(1), "CVE-2025-9"), false),
     ];
     for (earlier, later, is_repeat) in cases {
         repo.write(".ephemeral/posted.json", review(&repo, "", &earlier).to_string());
