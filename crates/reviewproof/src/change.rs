@@ -1,9 +1,11 @@
 //! From the request fields `base`, `head` and `diff` to the change under review.
 
+use std::path::Path;
+
 use reviewproof_core::Change;
 
 use crate::context::Context;
-use crate::git::resolve_from_merge_base;
+use crate::git::{FileStatus, resolve_from_merge_base};
 use crate::{Diagnostic, Error, Input, Result, codes};
 
 impl Context<'_> {
@@ -34,5 +36,16 @@ impl Context<'_> {
                 .help("give `base`, the branch to merge into, or `diff`, a file with the diff")
                 .into()),
         }
+    }
+
+    /// The root of the work tree that `change` is in. A diff may be of any repository, so the one
+    /// around the call's folder counts only if it has the diff's files.
+    pub(crate) fn checkout_of(&self, change: &Change<'_>) -> Result<Option<&Path>> {
+        if change.range().is_some() {
+            return Ok(self.git()?.work_tree());
+        }
+        let mut kept = change.files().iter().filter(|file| file.status != FileStatus::Removed);
+        let root = self.folder().ancestors().find(|folder| folder.join(".git").exists());
+        Ok(root.filter(|root| kept.all(|file| root.join(&file.path).symlink_metadata().is_ok())))
     }
 }

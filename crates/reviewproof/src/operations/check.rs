@@ -118,12 +118,11 @@ impl CheckRequest {
                 options.fail_on = self.fail_on;
                 options.output = self.output;
                 options.review_event = self.review_event;
-                if change.range().is_some() {
-                    let root = context.git()?.work_tree();
-                    options.root = root.and_then(|root| root.to_str());
-                    options.folder =
-                        root.and_then(|root| context.folder().strip_prefix(root).ok()?.to_str());
-                } else {
+                let root = context.checkout_of(change)?;
+                options.root = root.and_then(|root| root.to_str());
+                options.folder =
+                    root.and_then(|root| context.folder().strip_prefix(root).ok()?.to_str());
+                if change.range().is_none() {
                     let head = self.head.as_deref().map(str::parse).transpose();
                     options.head = head.map_err(|error: crate::ParseError| {
                         Error::argument(

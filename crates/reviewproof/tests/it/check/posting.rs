@@ -252,6 +252,19 @@ fn a_path_is_the_one_that_it_can_mean() {
 }
 
 #[test]
+fn an_unchanged_file_of_the_checkout_is_not_its_changed_namesake() {
+    let repo = change(&[("lib/top.js", "old\n")], &[("top.js", "new\n")]);
+    let finding = |path| json!({"path": repo.path().join(path), "line": 1});
+    for flags in ["", diff_flag(&repo)] {
+        let decided = decisions(&repo, flags, &json!(["lib/top.js", "top.js"].map(finding)));
+        assert_eq!(
+            [&decided[0]["code"], &decided[1]["anchor"]["path"]],
+            ["pre-existing", "top.js"]
+        );
+    }
+}
+
+#[test]
 fn a_caller_can_keep_a_finding_on_an_unchanged_line() {
     let repo = two_hunks();
     for (flags, outline) in
