@@ -3,7 +3,10 @@
 mod baseline;
 mod check;
 mod close;
+mod closure;
+mod evidence;
 mod restamp;
+mod scope;
 mod split;
 mod trace;
 mod verdict;
@@ -119,6 +122,28 @@ fn decide(shop: &Scratch, baseline: &Value, issue: &Value, changes: Value) -> Va
         "verdict",
         json!({"baseline": baseline, "issue": issue, "judgement": judgement(changes)}),
     )
+}
+
+/// The verdict, which must read back as itself with no fault.
+fn sound(shop: &Scratch, baseline: &Value, issue: &Value, changes: Value) -> Value {
+    let verdict = decide(shop, baseline, issue, changes);
+    let markdown = &verdict["result"]["markdown"];
+    assert!(markdown.is_string(), "{verdict:#}");
+    let read =
+        call(shop, "check", json!({"baseline": baseline, "issue": issue, "verdict": markdown}));
+    let but_reasons = |report: &Value| {
+        (report["ok"].clone(), with(report["result"].clone(), json!({"reasons": []})))
+    };
+    assert!(read["result"].is_object(), "{}{read:#}", markdown.as_str().unwrap());
+    assert_eq!(but_reasons(&read), but_reasons(&verdict));
+    verdict
+}
+
+fn markdown(shop: &Scratch, report: &Value) -> String {
+    report["result"]["markdown"]
+        .as_str()
+        .unwrap()
+        .replace(&shop.git(&["rev-parse", "--short", "main"]), "SHORT")
 }
 
 fn signed(request: Value) -> Value {

@@ -1,4 +1,4 @@
-use super::verdict::{C39, C41, C50, parts};
+use super::scope::{C39, C41, C50, parts};
 use super::*;
 
 const DRAFT: &str = "\
