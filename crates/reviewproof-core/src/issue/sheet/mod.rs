@@ -11,6 +11,7 @@ use std::ops::Range;
 
 pub(super) use read::Page;
 pub(super) use rules::{GOAL_WORDS, too_many_words};
+pub(super) use syntax::after_word;
 
 use super::body::Stated;
 use super::evidence::{Proof, proofs, split_statement};

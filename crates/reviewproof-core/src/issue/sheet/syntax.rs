@@ -14,7 +14,7 @@ const SYMBOLS: [char; 4] = ['✅', '⚠', '❌', '❓'];
 const GAP: [char; 7] = [' ', '*', ':', '—', '–', '-', '\u{fe0f}'];
 
 /// What follows `word` at the start of `text`.
-pub(super) fn after_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
+pub(in crate::issue) fn after_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
     let (first, rest) =
         text.trim_start_matches([' ', '*', '\u{fe0f}']).split_at_checked(word.len())?;
     let is_word = first.eq_ignore_ascii_case(word) && !rest.starts_with(char::is_alphabetic);

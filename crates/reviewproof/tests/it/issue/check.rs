@@ -153,6 +153,64 @@ fn a_close_verdict_agrees_with_its_own_claims() {
 }
 
 #[test]
+fn a_label_or_a_remark_does_not_make_another_claim() {
+    let (claim, evidence) = ("Refuted Prices are summed", "- Prices are summed");
+    let invalid = CLOSE
+        .replace("Completed", "Invalid")
+        .replace("Verified Prices are summed", claim)
+        .replace("- Totals sum prices", evidence);
+    let contradiction = &["verdict-contradiction"][..];
+    check_edits(
+        &invalid,
+        &[
+            (claim, "Refuted Prices are summed (real symbol: `total`)", &[]),
+            (claim, "Refuted Prices are summed (central claim) (real symbol: `total()`)", &[]),
+            (claim, "Conditional Prices are summed (central claim)", contradiction),
+            (evidence, "- Prices are summed (central claim)", &[]),
+            (evidence, "- Refuted: Prices are summed", &[]),
+            (evidence, "- **Refuted** — Prices are summed", &[]),
+            (evidence, "- Central claim refuted: prices are summed", &[]),
+            (evidence, "- Verified: Prices are summed", contradiction),
+            (
+                "\nConcerns",
+                "\n- Verified Prices are summed (in tests) — README.md:1\nConcerns",
+                &[],
+            ),
+        ],
+    );
+    let criterion = "Totals sum prices";
+    check_edits(
+        CLOSE,
+        &[
+            (criterion, "Verified: Totals sum prices", &[]),
+            (criterion, "Refuted: Totals sum prices", contradiction),
+            (criterion, "Totals sum prices (but for refunds)", contradiction),
+        ],
+    );
+}
+
+#[test]
+fn a_pull_request_stands_for_all_criteria_only_if_its_line_says_so() {
+    let (all, contradiction) = ("All acceptance criteria", &["verdict-contradiction"][..]);
+    let url = "https://github.com/example/shop/pull/3";
+    check_edits(
+        &CLOSE.replace("Totals sum prices — src/cart.js:4", &format!("{all} — {url}")),
+        &[
+            (all, "All criteria", &[]),
+            (all, "All of it", &[]),
+            (all, "**Every criterion is met.**", &[]),
+            (all, "Merged PR delivers all criteria", &[]),
+            (all, "Not all criteria", contradiction),
+            (all, "All criteria (except the first)", contradiction),
+            (all, "All totals", contradiction),
+            (all, "Criteria", contradiction),
+            (url, "src/cart.js:4", contradiction),
+            ("pull/3", "pull/4", &["pull-not-a-fix"]),
+        ],
+    );
+}
+
+#[test]
 fn each_contradiction_in_a_close_verdict_is_reported() {
     let first = "prices — src/cart.js:4";
     check_edits(
