@@ -93,10 +93,10 @@ impl Closer<'_> {
                     Proof::Citation(citation) | Proof::Lookalike(citation) => {
                         grounds.citations.push(citation)
                     }
-                    Proof::Search(Ok(grep), hits) => {
+                    Proof::Search(Ok(grep), hits, _) => {
                         grounds.searches.push((grep, hits.unwrap_or_default()))
                     }
-                    Proof::Search(Err(error), _) => faults.push(unreadable(error)),
+                    Proof::Search(Err(error), ..) => faults.push(unreadable(error)),
                     Proof::Misnumbered(place) => faults.push(misnumbered(&place)),
                     Proof::Pull(repo, number) if repo.is(&self.pinned.repo) => {
                         grounds.pulls.insert(number);

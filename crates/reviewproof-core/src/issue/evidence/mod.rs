@@ -1,17 +1,20 @@
 //! The evidence in a verdict: citations, searches and merged pull requests, written into its prose.
 
+mod cited;
 mod command;
 mod grep;
 mod place;
 mod proof;
 mod prover;
 
+pub(super) use cited::Cited;
 pub(super) use command::unreadable;
 pub(super) use grep::unusable;
 pub use grep::{Grep, GrepSyntax};
 pub(super) use place::misnumbered;
 pub(super) use proof::{
-    Proof, Recorded, proofs, record, split_statement, write_citation, write_search,
+    Proof, Recorded, Revision, proofs, record, recorded_searches, split_statement, write_citation,
+    write_search,
 };
 pub(super) use prover::{Prover, Support, show_hits, uncited};
 

@@ -5,8 +5,10 @@ use crate::citation::Citation;
 use crate::text::quoted;
 use crate::{Diagnostic, codes};
 
-/// `example.com:443` looks like a citation, and is none.
-const DOMAINS: &[&str] = &["com", "dev", "io", "local", "net", "org"];
+/// With any other ending, a name could as well be a host or a field: `example.com:443`, `opts.timeout:0`.
+const EXTENSIONS: &str = "bash c cc cfg cjs clj cmake conf cpp cs css csv cxx dart erl ex exs go \
+    gradle graphql h hpp hs htm html ini java js json jsx kt kts lua md mdx mjs ml mts php pl proto \
+    ps1 py pyi rb rs rst sass scala scss sh sql svelte swift tf toml ts tsx txt vue xml yaml yml zig";
 /// Names with no extension that can only mean a file.
 const FILE_NAMES: &[&str] = &[
     "CODEOWNERS",
@@ -60,26 +62,30 @@ impl<'a> Place<'a> {
         Self::whole(word).or_else(|| Self::leading(word))
     }
 
-    /// Code is full of things like `a.b:1`, so with more after it only a sure path counts.
+    /// Code is full of things like `a.b:1`, and quoted output names files of its own, so a place
+    /// that is not all of `code` must start it with a sure path.
     pub(super) fn in_code(code: &'a str) -> Option<Self> {
-        Self::whole(code).or_else(|| Self::leading(code).filter(Self::is_surely_a_file))
+        let is_cited = |place: &Self| place.is_surely_a_file() && code.starts_with(place.path);
+        Self::whole(code).or_else(|| Self::leading(code).filter(is_cited))
     }
 
-    /// Whether it is `other` again, perhaps with a longer path.
-    pub(super) fn repeats(&self, other: &Self) -> bool {
-        self.path.rsplit('/').take(other.path.split('/').count()).eq(other.path.rsplit('/'))
-            && self.lines.replace('L', "") == other.lines.replace('L', "")
+    /// Whether, as the target of a link, it is `label` again or no path from the repository's root.
+    pub(super) fn is_only_a_link(&self, label: Option<Self>) -> bool {
+        let repeats = |label: Self| {
+            self.path.rsplit('/').take(label.path.split('/').count()).eq(label.path.rsplit('/'))
+                && self.lines.replace('L', "") == label.lines.replace('L', "")
+        };
+        self.path.starts_with('/') || self.path.starts_with("../") || label.is_some_and(repeats)
     }
 
     fn has_extension(&self) -> bool {
-        self.path.rsplit_once('.').is_some_and(|(_, extension)| {
-            extension.starts_with(|c: char| c.is_ascii_alphabetic())
-                && !DOMAINS.contains(&extension)
-        })
+        self.path
+            .rsplit_once('.')
+            .is_some_and(|(_, it)| EXTENSIONS.split(' ').any(|known| known == it))
     }
 
     fn is_surely_a_file(&self) -> bool {
-        self.path.rsplit_once('/').is_some_and(|(_, path)| Self { path, ..*self }.has_extension())
+        self.path.contains('/') && self.has_extension()
     }
 
     /// Whether it can only mean a file. An image such as `library/node:20-slim` does not.
@@ -131,10 +137,13 @@ fn leading_lines(text: &str) -> &str {
     text[..end].trim_end_matches(|c| !is_digit(c))
 }
 
-/// The words that `word` runs together, such as a link's label and target.
-pub(super) fn pieces(word: &str) -> impl Iterator<Item = &str> {
-    let pieces = word.split("](").flat_map(|part| part.split(['—', '…', '→', ';', '|']));
-    pieces.map(bare).filter(|piece| !piece.is_empty())
+/// The words that `word` runs together, and whether each is the target of a link.
+pub(super) fn pieces(word: &str) -> impl Iterator<Item = (&str, bool)> {
+    let pieces = word.split("](").enumerate().flat_map(|(links, part)| {
+        let pieces = part.split(['—', '…', '→', ';', '|']).enumerate();
+        pieces.map(move |(index, piece)| (bare(piece), links > 0 && index == 0))
+    });
+    pieces.filter(|(piece, _)| !piece.is_empty())
 }
 
 /// `word` without the punctuation of its sentence.

@@ -7,8 +7,8 @@ use super::place::{Place, bare, pieces};
 use crate::ParseError;
 use crate::citation::Citation;
 use crate::git::CommitId;
-use crate::issue::GrepHit;
 use crate::issue::reference::RepoName;
+use crate::issue::{GrepHit, PinnedCommit};
 use crate::markdown::{code_span, one_line, unescaped};
 use crate::text::printable_line;
 
@@ -24,17 +24,42 @@ pub(in crate::issue) enum Proof {
     Lookalike(Citation),
     /// A citation such as `a.js:0` or `a.js:20-10`.
     Misnumbered(String),
-    Search(Result<Grep, ParseError>, Option<Recorded>),
+    Search(Result<Grep, ParseError>, Option<Recorded>, Revision),
     Pull(RepoName, u64),
     /// Any other word, which may name a pinned commit.
     Word(String),
 }
 
-impl Proof {
-    /// The command of a search whose hits are recorded.
-    pub(in crate::issue) fn recorded_search(&self) -> Option<String> {
-        if let Self::Search(Ok(grep), Some(_)) = self { Some(grep.to_string()) } else { None }
+/// Where a search runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::issue) enum Revision {
+    /// It says `BASE`, which outranks a pinned commit that its line names.
+    Baseline,
+    OfLine,
+}
+
+impl Revision {
+    /// From what its command names, or else the label of its hits.
+    fn named(word: Option<&String>) -> Self {
+        let is_base = word.is_some_and(|word| word.trim_matches(['$', '{', '}']) == "BASE");
+        if is_base { Self::Baseline } else { Self::OfLine }
     }
+
+    /// The pinned commit to search, on a line that names `pin`.
+    pub(in crate::issue) fn pin(self, pin: Option<&PinnedCommit>) -> Option<&PinnedCommit> {
+        pin.filter(|_| self == Self::OfLine)
+    }
+}
+
+/// The searches whose hits `proofs` record. A mention that names no commit can mean any record.
+pub(in crate::issue) fn recorded_searches(proofs: &[Proof]) -> HashSet<(String, Revision)> {
+    let recorded = proofs.iter().filter_map(|proof| match proof {
+        Proof::Search(Ok(grep), Some(_), at) => {
+            Some([(grep.to_string(), *at), (grep.to_string(), Revision::OfLine)])
+        }
+        _ => None,
+    });
+    recorded.flatten().collect()
 }
 
 pub(in crate::issue) fn record(hits: &[GrepHit]) -> Recorded {
@@ -91,30 +116,35 @@ pub(in crate::issue) fn split_statement(text: &str) -> (&str, &str) {
 
 /// The proofs in `text`, in order.
 pub(in crate::issue) fn proofs(text: &str) -> Vec<Proof> {
-    let (mut cursor, mut proofs) = (Cursor::new(text), Vec::new());
+    let (mut cursor, mut proofs, mut code_label) = (Cursor::new(text), Vec::new(), None);
     while let Some(token) = cursor.next() {
+        let label = code_label.take();
         match token {
             Token::Code(code) => match code.strip_prefix("git grep ").map(Grep::parse) {
-                Some(Ok((grep, revisions))) => {
-                    let named = cursor.before_hits().map(|(commit, _)| commit.to_owned());
-                    proofs.extend(revisions.into_iter().chain(named).map(Proof::Word));
-                    proofs.push(Proof::Search(Ok(grep), cursor.hits()));
+                Some(Ok((grep, mut revisions))) => {
+                    revisions.extend(cursor.before_hits().map(|(commit, _)| commit.to_owned()));
+                    let at = Revision::named(revisions.first());
+                    proofs.extend(revisions.into_iter().map(Proof::Word));
+                    proofs.push(Proof::Search(Ok(grep), cursor.hits(), at));
                 }
-                Some(Err(error)) => proofs.push(Proof::Search(Err(error), cursor.hits())),
-                None => add(&mut proofs, code, Place::in_code(code), || cursor.quotation()),
+                Some(Err(error)) => {
+                    proofs.push(Proof::Search(Err(error), cursor.hits(), Revision::OfLine))
+                }
+                None => {
+                    code_label = Place::in_code(code);
+                    add(&mut proofs, code, code_label, || cursor.quotation());
+                }
             },
             Token::Word(word) => {
                 let word = unescaped(word);
-                let mut pieces = pieces(&word).peekable();
-                let mut before: Option<Place<'_>> = None;
-                while let Some(piece) = pieces.next() {
+                let (mut pieces, mut label) = (pieces(&word).peekable(), label);
+                while let Some((piece, is_target)) = pieces.next() {
                     let place = Place::in_prose(piece);
-                    // A link often says in its target what its label has said.
-                    if !place.zip(before).is_some_and(|(place, label)| place.repeats(&label)) {
+                    if !(is_target && place.is_some_and(|place| place.is_only_a_link(label))) {
                         let is_last = pieces.peek().is_none();
                         add(&mut proofs, piece, place, || is_last.then(|| cursor.quotation())?);
                     }
-                    before = place;
+                    label = place;
                 }
             }
         }
@@ -138,9 +168,9 @@ fn add(
 
 /// A search that prose mentions needs no hits of its own where the line also records them.
 fn without_repeated_searches(mut proofs: Vec<Proof>) -> Vec<Proof> {
-    let recorded: HashSet<_> = proofs.iter().filter_map(Proof::recorded_search).collect();
+    let recorded = recorded_searches(&proofs);
     proofs.retain(|proof| {
-        !matches!(proof, Proof::Search(Ok(grep), None) if recorded.contains(&grep.to_string()))
+        !matches!(proof, Proof::Search(Ok(grep), None, at) if recorded.contains(&(grep.to_string(), *at)))
     });
     proofs
 }
@@ -318,9 +348,27 @@ mod tests {
     }
 
     #[test]
+    fn links_output_and_fields_are_not_held_to_the_repository() {
+        let cases = [
+            ("[`a/b.js:4`](/work/shop/a/b.js#L4)", "`a/b.js:4`"),
+            ("[`a/b.js:4`](shop/a/b.js#L4)", "`a/b.js:4`"),
+            ("[a/b.js:3-4](/work/a/b.js:3) [x](../blob/main/b.js#L4)", "`a/b.js:3-4`"),
+            ("[`a/b.js:4`](a/c.js#L4)", "`a/b.js:4` `a/c.js:4`"),
+            ("`b.js:4` a/b.js:4 /work/b.js:4", "`b.js:4` `a/b.js:4` `/work/b.js:4`"),
+            ("`at total (dist/app.js:120:5)`", ""),
+            ("`opts.timeout:0` opts.retries:0", ""),
+            ("`opts.timeout:30` arr[a.start:10]", "opts.timeout:30? a.start:10?"),
+            ("a/b.odd:1 b.odd:1", "`a/b.odd:1` b.odd:1?"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(described(text), expected, "{text}");
+        }
+    }
+
+    #[test]
     fn hits_are_read_without_code_spans() {
         let text = "search `git grep -nE 'a|b' \"$BASE\" src`; hits at BASE: a.js:3: x; y;; b/c: z";
-        let [Proof::Search(Ok(grep), Some(hits))] = &found(text)[..] else { panic!() };
+        let [Proof::Search(Ok(grep), Some(hits), _)] = &found(text)[..] else { panic!() };
         assert_eq!(
             write_search(grep, hits, None),
             "search `git grep -E 'a|b' \"$BASE\" -- src`; hits at BASE: `a.js`: `x; y;`, `b/c`: `z`"
@@ -345,7 +393,10 @@ mod tests {
                 format!("{}; {}", write_search(&grep, &hits, None), write_citation(&citation));
             assert_eq!(
                 found(&line),
-                [Proof::Search(Ok(grep), Some(hits)), Proof::Citation(citation)]
+                [
+                    Proof::Search(Ok(grep), Some(hits), Revision::Baseline),
+                    Proof::Citation(citation)
+                ]
             );
         }
     }

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{Complain, Grep, Proof, Recorded, misnumbered, proofs, record, unreadable};
+use super::grep::Searched;
+use super::{Cited, Complain, Grep, Proof, Recorded, misnumbered, proofs, record, unreadable};
 use crate::citation::{Absence, Citation, Resolution, Resolver};
 use crate::git::CommitId;
 use crate::issue::pinned::Pinned;
@@ -38,13 +39,7 @@ fn is_id_of(word: &str, pin: &PinnedCommit) -> bool {
 }
 
 /// Each search that has run, or has been refused.
-type Searches = HashMap<(CommitId, Grep), Option<Rc<Outcome>>>;
-
-/// What a search found at a commit.
-struct Outcome {
-    hits: Recorded,
-    idle_paths: Vec<String>,
-}
+type Searches = HashMap<(CommitId, Grep), Option<Rc<Searched>>>;
 
 pub(in crate::issue) struct Prover<'a> {
     git: &'a dyn IssueFacts,
@@ -104,7 +99,7 @@ impl Prover<'_> {
         pin: Option<&PinnedCommit>,
         complain: Complain<'_>,
     ) -> Result<Option<Recorded>> {
-        Ok(self.outcome(grep, pin, complain)?.map(|outcome| outcome.hits.clone()))
+        Ok(self.outcome(grep, pin, complain)?.map(|outcome| record(&outcome.hits)))
     }
 
     fn outcome(
@@ -112,15 +107,13 @@ impl Prover<'_> {
         grep: &Grep,
         pin: Option<&PinnedCommit>,
         complain: Complain<'_>,
-    ) -> Result<Option<Rc<Outcome>>> {
+    ) -> Result<Option<Rc<Searched>>> {
         let Some(commit) = self.commit(pin) else { return Ok(None) };
         let key = (commit.clone(), grep.clone());
         if let Some(known) = self.searches.borrow().get(&key) {
             return Ok(known.clone());
         }
-        let outcome = grep.run(self.git, commit, complain)?.map(|found| {
-            Rc::new(Outcome { hits: record(&found.hits), idle_paths: found.idle_paths })
-        });
+        let outcome = grep.run(self.git, commit, complain)?.map(Rc::new);
         self.searches.borrow_mut().insert(key, outcome.clone());
         Ok(outcome)
     }
@@ -156,7 +149,7 @@ impl Prover<'_> {
     /// Checks every proof in `text`. Its citations are read at the pinned commit that it names, if any.
     pub(in crate::issue) fn check(&self, text: &str, complain: Complain<'_>) -> Result<Support> {
         let proofs = proofs(text);
-        self.check_at(&proofs, self.pin_among(&proofs), complain)
+        self.check_at(&proofs, self.pin_among(&proofs), &Cited::by(text), complain)
     }
 
     /// Reports each pull request in the evidence for closing that is no fix.
@@ -173,8 +166,8 @@ impl Prover<'_> {
         let proofs = proofs(text);
         let pin = self.pin_among(&proofs);
         for proof in &proofs {
-            if let Proof::Search(Ok(grep), _) = proof
-                && let Some(outcome) = self.outcome(grep, pin, &drop)?
+            if let Proof::Search(Ok(grep), _, at) = proof
+                && let Some(outcome) = self.outcome(grep, at.pin(pin), &drop)?
                 && !outcome.idle_paths.is_empty()
             {
                 complain(grep.proves_nothing(&outcome.idle_paths));
@@ -183,17 +176,19 @@ impl Prover<'_> {
         Ok(())
     }
 
+    /// Checks `proofs`, which are some of those of a line that names `pin` and cites `cited`.
     pub(in crate::issue) fn check_at(
         &self,
         proofs: &[Proof],
         pin: Option<&PinnedCommit>,
+        cited: &Cited,
         complain: Complain<'_>,
     ) -> Result<Support> {
         if self.pinned.missing().is_some() || pin.is_some_and(|pin| pin.commit.is_none()) {
             return Ok(Support::Unavailable);
         }
         proofs.iter().try_fold(Support::Nothing, |support, proof| {
-            Ok(support.max(self.check_one(proof, pin, complain)?))
+            Ok(support.max(self.check_one(proof, pin, cited, complain)?))
         })
     }
 
@@ -201,6 +196,7 @@ impl Prover<'_> {
         &self,
         proof: &Proof,
         pin: Option<&PinnedCommit>,
+        cited: &Cited,
         complain: Complain<'_>,
     ) -> Result<Support> {
         let in_code = if pin.is_some() { Support::AtPinnedCommit } else { Support::AtBaseline };
@@ -221,17 +217,19 @@ impl Prover<'_> {
                 complain(misnumbered(place));
                 in_code
             }
-            Proof::Search(Err(error), _) => {
+            Proof::Search(Err(error), ..) => {
                 complain(unreadable(error.clone()));
                 in_code
             }
-            Proof::Search(Ok(grep), recorded) => {
-                match (self.search(grep, pin, complain)?, recorded) {
-                    (Some(hits), Some(recorded)) if hits != *recorded => {
-                        complain(hits_differ(&hits, recorded))
-                    }
-                    // The words around it cannot be read, so a bare search claims an absence.
-                    (Some(hits), None) if !hits.is_empty() => {
+            Proof::Search(Ok(grep), recorded, at) => {
+                let Some(found) = self.outcome(grep, at.pin(pin), complain)? else {
+                    return Ok(in_code);
+                };
+                let hits = record(&found.hits);
+                match recorded {
+                    Some(recorded) if hits != *recorded => complain(hits_differ(&hits, recorded)),
+                    // The words around a bare search cannot be read, so it claims the cited hits only.
+                    None if !found.hits.iter().all(|hit| cited.has(hit)) => {
                         complain(hits_unrecorded(grep, &hits))
                     }
                     _ => {}
@@ -263,9 +261,9 @@ fn hits_differ(hits: &Recorded, recorded: &Recorded) -> Diagnostic {
 }
 
 fn hits_unrecorded(grep: &Grep, hits: &Recorded) -> Diagnostic {
-    Diagnostic::new(codes::SEARCH_HITS_DIFFER, format!("{} has hits, and none is recorded", quoted(grep)))
+    Diagnostic::new(codes::SEARCH_HITS_DIFFER, format!("{} has hits that are neither cited nor recorded", quoted(grep)))
         .expected(show_hits(hits))
-        .help("follow it with `; hits at BASE:` and each file and line of text; in a judgement, give it as a `search`")
+        .help("cite each as `file:line`, or follow it with `; hits at BASE:` and each file and line of text; in a judgement, give it as a `search`")
 }
 
 /// The fault of a statement whose evidence has no proof.

@@ -83,7 +83,7 @@ impl<M> Note<M> {
     }
 
     pub(super) fn has_unrecorded_search(&self) -> bool {
-        proofs(self.evidence()).iter().any(|proof| matches!(proof, Proof::Search(_, None)))
+        proofs(self.evidence()).iter().any(|proof| matches!(proof, Proof::Search(_, None, _)))
     }
 }
 

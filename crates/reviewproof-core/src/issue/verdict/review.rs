@@ -164,7 +164,7 @@ impl Case<'_, '_> {
             {
                 graded.grade.node.report(below_floor(axis.title(), grade, *least, cause));
             }
-            let (evidence, _) = graded.evidence.prove(self.prover, None)?;
+            let (evidence, _) = graded.evidence.prove(self.prover, None, "")?;
             if graded.evidence.is_empty() {
                 let fault = Diagnostic::new(codes::EMPTY_TEXT, format!("`{axis}` has no evidence"));
                 graded.grade.node.report(fault.help("say what sets the grade"));

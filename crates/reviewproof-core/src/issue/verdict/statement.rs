@@ -5,8 +5,8 @@ use std::num::NonZeroU64;
 
 use crate::citation::Citation;
 use crate::issue::evidence::{
-    Complain, Proof, Prover, Recorded, Support, proofs, uncited, unusable, write_citation,
-    write_search,
+    Cited, Complain, Proof, Prover, Recorded, Revision, Support, proofs, recorded_searches,
+    uncited, unusable, write_citation, write_search,
 };
 use crate::issue::sheet::{ClaimStatus, Consistency, Viability};
 use crate::issue::{Grep, PinnedCommit};
@@ -51,7 +51,7 @@ pub(super) struct Proved {
 impl Statement<'_, ClaimStatus> {
     /// A claim that rests on a commit which is not here is Unverified, whatever the agent says.
     pub(super) fn prove_claim(&self, prover: &Prover<'_>) -> Result<Proved> {
-        let (evidence, support) = self.evidence.prove(prover, self.pin(prover))?;
+        let (evidence, support) = self.evidence.prove(prover, self.pin(prover), "")?;
         let status =
             if support == Support::Unavailable { ClaimStatus::Unverified } else { self.status };
         if status != ClaimStatus::Unverified && support == Support::Nothing {
@@ -71,13 +71,11 @@ impl<S> Statement<'_, S> {
     /// `<text> (<evidence>)`, where the text may cite too.
     pub(super) fn prove_in_brackets(&self, prover: &Prover<'_>) -> Result<(String, Support)> {
         let (text, pin) = (inline(self.text), self.pin(prover));
-        let own =
-            prover.check_at(&prose_proofs(self.text), pin, &|fault| self.node.report(fault))?;
-        let (evidence, support) = self.evidence.prove(prover, pin)?;
-        Ok((
-            if evidence.is_empty() { text } else { format!("{text} ({evidence})") },
-            support.max(own),
-        ))
+        let (evidence, support) = self.evidence.prove(prover, pin, &text)?;
+        let line = if evidence.is_empty() { text } else { format!("{text} ({evidence})") };
+        let complain = |fault| self.node.report(fault);
+        let own = prover.check_at(&prose_proofs(self.text), pin, &Cited::by(&line), &complain)?;
+        Ok((line, support.max(own)))
     }
 
     fn pin<'p>(&self, prover: &'p Prover<'_>) -> Option<&'p PinnedCommit> {
@@ -98,11 +96,12 @@ impl Evidence<'_> {
         self.items.is_empty() && !self.is_faulty
     }
 
-    /// The evidence as Markdown, and what it amounts to.
+    /// The evidence as Markdown, and what it amounts to. `lead` is text of its line that may cite too.
     pub(super) fn prove(
         &self,
         prover: &Prover<'_>,
         pin: Option<&PinnedCommit>,
+        lead: &str,
     ) -> Result<(String, Support)> {
         let prose = self.items.iter().flat_map(|item| match item.value {
             Item::Note(text) => proofs(&inline(text)),
@@ -110,20 +109,23 @@ impl Evidence<'_> {
         });
         let named = prover.pin_among(&prose.collect::<Vec<_>>());
         let at = named.filter(|named| named.commit.is_none()).or(pin).or(named);
-        let mut support = prover.check_at(&[], at, &drop)?;
+        let mut support = prover.check_at(&[], at, &Cited::default(), &drop)?;
         if self.is_faulty {
             support = support.max(Support::AtBaseline);
         }
-        let mut pieces = Vec::new();
-        for item in &self.items {
+        let written = self
+            .items
+            .iter()
+            .map(|item| item.value.write(prover, at, &|fault| item.node.report(fault)));
+        let (mut pieces, offered): (Vec<_>, Vec<_>) = written.collect::<Result<_>>()?;
+        let cited = Cited::by(&format!("{lead} {}", pieces.join("; ")));
+        for (item, proofs) in self.items.iter().zip(offered) {
             let complain = |fault| item.node.report(fault);
-            let (piece, proofs) = item.value.write(prover, at, &complain)?;
-            support = support.max(prover.check_at(&proofs, at, &complain)?);
+            support = support.max(prover.check_at(&proofs, at, &cited, &complain)?);
             if let Item::Pull(number) = item.value {
                 prover.not_a_fix(&prover.pinned.repo, number.get()).into_iter().for_each(complain);
                 support = support.max(Support::MergedPull);
             }
-            pieces.push(piece);
         }
         pieces.extend(pin.map(|pin| match &pin.commit {
             Some(commit) => format!("at {commit}"),
@@ -152,7 +154,7 @@ impl Item<'_> {
             }
             Self::Search(grep) => {
                 let (text, hits) = searched(grep, prover, pin, complain)?;
-                (text, vec![Proof::Search(Ok(grep.clone()), hits)])
+                (text, vec![Proof::Search(Ok(grep.clone()), hits, Revision::OfLine)])
             }
         })
     }
@@ -181,14 +183,13 @@ fn write_prose(
     complain: Complain<'_>,
 ) -> Result<(String, Vec<Proof>)> {
     let mut line = inline(text);
-    let mut recorded: HashSet<_> =
-        proofs(&line).iter().filter_map(Proof::recorded_search).collect();
+    let mut recorded = recorded_searches(&proofs(&line));
     let found = prose_proofs(text);
     for proof in &found {
-        if let Proof::Search(Ok(grep), _) = proof
-            && recorded.insert(grep.to_string())
+        if let Proof::Search(Ok(grep), _, at) = proof
+            && recorded.insert((grep.to_string(), *at))
         {
-            line.extend(["; ", &searched(grep, prover, pin, complain)?.0]);
+            line.extend(["; ", &searched(grep, prover, at.pin(pin), complain)?.0]);
         }
     }
     Ok((line, found))
@@ -198,8 +199,8 @@ fn write_prose(
 /// hides: a code span with a pipe or a backslash is escaped.
 fn prose_proofs(text: &str) -> Vec<Proof> {
     let spelled = |proof: &Proof| match proof {
-        Proof::Search(Ok(grep), _) => Some(grep.to_string()),
-        Proof::Search(Err(error), _) => Some(error.0.clone()),
+        Proof::Search(Ok(grep), _, at) => Some(format!("{grep} {at:?}")),
+        Proof::Search(Err(error), ..) => Some(error.0.clone()),
         Proof::Citation(cited) | Proof::Lookalike(cited) if cited.quote.is_some() => {
             Some(write_citation(cited))
         }

@@ -71,3 +71,68 @@ fn a_search_runs_at_the_commit_of_its_claim() {
         );
     }
 }
+
+#[test]
+fn honest_evidence_is_accepted() {
+    let shop = Scratch::sample();
+    let baseline = pin(&shop, json!({}));
+    let (search, differ) =
+        (r#"`git grep -n 'let sum' "$BASE" -- src`"#, &["search-hits-differ"][..]);
+    let cases = [
+        (json!(format!("{search} shows only src/cart.js:2")), &[][..]),
+        (json!(format!("{search} is in src/cart.js:1-7, before src/cart.js:3")), &[]),
+        (json!([search, {"path": "src/cart.js", "quote": "let sum"}]), &[]),
+        (json!(format!("{search} shows only src/cart.js:4")), differ),
+        (json!(format!("{search} shows only src/cart.js:1")), differ),
+        (json!("`git grep sum` shows only src/cart.js:2"), differ),
+        (json!("[`src/cart.js:4`](/work/shop/src/cart.js#L4)"), &[]),
+        (json!("[`src/nope.js:4`](/work/shop/src/nope.js#L4)"), &["cited-file-missing"]),
+        (json!("[the loop](/work/shop/src/cart.js#L4)"), &["claim-uncited"]),
+        (json!("src/cart.js:4; trace says `at total (dist/app.js:120:5)`"), &[]),
+        (json!("src/cart.js:4 sets `opts.timeout:0`"), &[]),
+        (json!("src/cart.js:4 sets `opts.timeout:30`"), &[]),
+        (json!("src/cart.js:4, nope.js:0"), &["cited-line-missing"]),
+    ];
+    for (evidence, expected) in cases {
+        let run = if expected.is_empty() { sound } else { decide };
+        let case = json!({"claims": [claim("verified", evidence.clone())]});
+        assert_eq!(codes(&run(&shop, &baseline, &issue(), case)), expected, "{evidence}");
+    }
+    for (text, evidence) in [(search, "src/cart.js:2"), ("src/cart.js:2", search)] {
+        let case = json!({"concerns": [{"text": text, "evidence": evidence, "material": false}]});
+        assert_eq!(codes(&sound(&shop, &baseline, &issue(), case)), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_search_that_says_base_runs_there_whatever_its_line_pins() {
+    let shop = Scratch::sample();
+    let (baseline, id) =
+        (pin(&shop, json!({"pins": ["topic"]})), shop.git(&["rev-parse", "topic"]));
+    let plain = sound(&shop, &baseline, &issue(), json!({}));
+    let differ = &["search-hits-differ"][..];
+    let cases = [
+        (r#"`git grep withTax "$BASE" -- src` finds nothing"#, &[][..]),
+        (r#"search `git grep withTax "${BASE}" -- src`; hits at BASE: none"#, &[]),
+        ("search `git grep withTax`; hits at BASE: none", &[]),
+        ("`git grep withTax` finds nothing", differ),
+        ("search `git grep withTax PIN`; hits at BASE: none", differ),
+        (r#"`git grep withTax "$BASE"` and `git grep withTax PIN` find nothing"#, differ),
+    ];
+    for (search, expected) in cases {
+        let evidence = format!("src/tax.js:2 at PIN; {search}").replace("PIN", &id);
+        let run = if expected.is_empty() { sound } else { decide };
+        let case = json!({"claims": [claim("verified", json!(evidence))]});
+        assert_eq!(codes(&run(&shop, &baseline, &issue(), case)), expected, "{search}");
+
+        let verdict = markdown(&shop, &plain).replace("src/cart.js:4", &evidence);
+        let verdict = verdict.replace("SHORT", &shop.git(&["rev-parse", "main"]));
+        let request = json!({"baseline": baseline, "issue": issue(), "verdict": verdict});
+        assert_eq!(codes(&call(&shop, "check", request)), expected, "{search}");
+    }
+
+    let mut done = with(completed(), json!({"edits": ["Say what is left."]}));
+    done["close"]["criteria"][1]["evidence"] =
+        format!(r#"src/tax.js:2 at {id}; `git grep legacy "$BASE"`"#).into();
+    assert_eq!(codes(&sound(&shop, &baseline, &issue(), done)), ["work-remains"]);
+}
