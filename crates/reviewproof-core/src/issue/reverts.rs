@@ -6,6 +6,20 @@ use super::LoggedCommit;
 use super::reference::{RepoName, is_commit_id, parse_issue};
 use crate::git::CommitId;
 
+/// What may stand before `revert` in its clause. Any other word could deny it, or only weigh it.
+const OPENERS: &[&str] = &[
+    "",
+    "also",
+    "change",
+    "commit",
+    "it",
+    "partially",
+    "patch",
+    "pr",
+    "temporarily",
+    "this",
+    "we",
+];
 /// What may stand between `revert` and what it reverts.
 const FILLERS: &[&str] = &[
     "", "and", "change", "changes", "commit", "commits", "from", "in", "merge", "of", "pr", "pull",
@@ -51,7 +65,7 @@ fn merged_pull(subject: &str) -> Option<u64> {
 
 /// What `message` says that it reverts.
 fn reverted(message: &str, repo: &RepoName) -> Vec<Change> {
-    let (mut changes, mut is_listing) = (Vec::new(), false);
+    let (mut changes, mut is_opening, mut is_listing) = (Vec::new(), true, false);
     for line in message.lines() {
         // A quoted subject may tell of a revert of its own, which is the one that is undone.
         if let Some(quoted) =
@@ -61,7 +75,12 @@ fn reverted(message: &str, repo: &RepoName) -> Vec<Change> {
             changes.extend(subject.and_then(|(subject, _)| merged_pull(subject)).map(Change::Pull));
             continue;
         }
+        // A line that starts in lower case goes on with a wrapped sentence.
+        is_opening |= !line.trim_start().starts_with(char::is_lowercase);
         for word in line.split_whitespace().map(str::to_ascii_lowercase) {
+            let ends_clause = word.ends_with(['.', ',', ':', ';', '!', ']', '-', '—'])
+                || word == "and"
+                || word == "by";
             let word = word.trim_matches(|c: char| !c.is_alphanumeric() && c != '#');
             // GitHub's button makes the branch `revert-<number>-<branch>`.
             let branch = word.split_once("/revert-").and_then(|(_, rest)| rest.split_once('-'));
@@ -69,10 +88,11 @@ fn reverted(message: &str, repo: &RepoName) -> Vec<Change> {
             match change(word, repo).filter(|_| is_listing) {
                 Some(change) => changes.push(change),
                 None => {
-                    is_listing =
-                        word.starts_with("revert") || (is_listing && FILLERS.contains(&word))
+                    is_listing = (is_opening && word.starts_with("revert"))
+                        || (is_listing && FILLERS.contains(&word))
                 }
             }
+            is_opening = ends_clause || (is_opening && OPENERS.contains(&word));
         }
     }
     changes
@@ -105,6 +125,15 @@ mod tests {
             (&["revert: PR #12"], true),
             (&["Reverts https://github.com/Example/shop/pull/12."], true),
             (&["Merge pull request #13 from example/revert-12-fix"], true),
+            (&["[hotfix] Partially revert #12"], true),
+            (&["Fix the crash by reverting #12"], true),
+            (&["Fix totals\n\nIt did not work. This PR reverts #12."], true),
+            (&["Fix totals (#14)\n\n* Add a test\n* revert #12"], true),
+            (&["Do not revert #12"], false),
+            (&["Don't revert aaaaaaa"], false),
+            (&["Follow up\n\nThis does not revert the changes in #12."], false),
+            (&["Follow up\n\nThis does not\nrevert #12."], false),
+            (&["Fix a test\n\nWe considered reverting #12 but kept it."], false),
             (&["Reverts other/shop#12"], false),
             (&["Reverts #120, as #12 is enough"], false),
             (&["Revert 12 files"], false),
