@@ -122,7 +122,7 @@ pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
         let origin = inputs
             .body
             .map_or(inputs.issue.open("issue", faults), |body| body.open("body", faults));
-        execution.iter().flat_map(Execution::unread).for_each(|fault| origin.report(fault));
+        execution.iter().flat_map(|it| it.unread(&table)).for_each(|fault| origin.report(fault));
         let mut splices =
             execution.map(|block| block.restamp(&table, old, grades.score())).unwrap_or_default();
         let rationale = write_rationale(

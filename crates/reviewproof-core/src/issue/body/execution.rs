@@ -27,6 +27,27 @@ keywords! {
     }
 }
 
+impl Key {
+    /// Whether `text` starts with this key, and not with a longer name such as `Effort estimate`.
+    fn is_named_by(self, text: &str, table: &Table) -> bool {
+        let rest = letters(self.as_str()).chars().try_fold(text, |rest, letter| {
+            let rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+            rest.strip_prefix([letter, letter.to_ascii_uppercase()])
+        });
+        let Some(rest) = rest else { return false };
+        let is_value = match self {
+            Self::BuildModel | Self::ValidateModel | Self::PlanModel => table.model(rest).is_some(),
+            Self::Effort | Self::ValidateEffort | Self::PlanEffort => {
+                StageEffort::leading(rest).is_some()
+            }
+            Self::PlanFirst => yes_or_no(rest).is_some(),
+            // A trigger starts with `@`, which no name goes on with.
+            Self::Review => false,
+        };
+        is_value || !rest.trim_start_matches([' ', '*', '_']).starts_with(char::is_alphanumeric)
+    }
+}
+
 pub(in crate::issue) struct Execution<'a> {
     pub(in crate::issue) start: usize,
     fields: Vec<(Line<'a>, Field<'a>)>,
@@ -74,10 +95,9 @@ impl<'a> Execution<'a> {
     }
 
     /// The fault of each field that the block names, in a form that cannot be read.
-    pub(in crate::issue) fn unread(&self) -> impl Iterator<Item = Diagnostic> {
+    pub(in crate::issue) fn unread(&self, table: &Table) -> impl Iterator<Item = Diagnostic> {
         Key::VALUES.iter().filter(|key| self.field(**key).is_none()).filter_map(|key| {
-            let name = letters(key.as_str());
-            let text = self.listed.iter().find(|text| letters(text).starts_with(&name))?;
+            let text = self.listed.iter().find(|text| key.is_named_by(text, table))?;
             let message = format!("cannot read `{key}` from {}", quoted(text.trim()));
             let help =
                 format!("write `- **{key}:** <value>` in the `## Execution` block, not nested");

@@ -93,7 +93,7 @@ fn mentions<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = (u32, [boo
 
 /// The number that follows a name, and what follows the number.
 fn leading_number(text: &str) -> Option<(u32, &str)> {
-    let text = text.trim_start_matches(|c| c == ':' || PADDING.contains(&c));
+    let text = text.trim_start_matches(|c| c == ':' || c == '~' || PADDING.contains(&c));
     let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
     Some((text[..text.len() - rest.len()].parse().ok()?, rest))
 }
@@ -120,13 +120,16 @@ pub(in crate::issue) fn rationale_line(body: &str) -> Option<Line<'_>> {
 
 fn is_rationale(line: &Line<'_>, is_first: bool) -> bool {
     let text = line.text.trim_start_matches(['\u{feff}', ' ']);
-    let score = text.trim_start_matches('*').strip_prefix("Complexity").and_then(leading_number);
-    let Some(rest) = score.and_then(|(_, rest)| rest.strip_prefix("/100")) else { return false };
-    let words = rest.trim_start_matches(PADDING);
+    let named = text.trim_start_matches('*').strip_prefix("Complexity");
+    let score = named.and_then(|rest| leading_number(rest.trim_start_matches(" score")));
+    let scale = score.and_then(|(_, rest)| rest.trim_start().strip_prefix('/'));
+    let Some(rest) = scale.and_then(|it| it.trim_start().strip_prefix("100")) else { return false };
+    let (words, is_bold) = (rest.trim_start_matches(PADDING), text.starts_with("**"));
     let is_set_apart = words.is_empty() || words.starts_with(['—', '–', '-', '·']);
+    let is_punctuated = words.starts_with(['(', ':', ';', '.', '|']);
     let has_formula =
         ["Capability", "Volume"].iter().any(|name| number_after(rest, name).is_some());
-    has_formula || (is_set_apart && (is_first || text.starts_with("**")))
+    has_formula || (is_set_apart && (is_first || is_bold)) || (is_punctuated && is_first && is_bold)
 }
 
 /// `Capability … (…); Volume … (…)`. `driver` is Markdown.
@@ -214,6 +217,14 @@ mod tests {
             ("* Complexity of `total()` is 87/100", false),
             ("* Complexity: 87/100", false),
             ("The linter says:\n\nComplexity: 87/100", false),
+            ("Complexity: 87/100 (the limit is 20)", false),
+            ("The linter says:\n\n**Complexity: 87/100** (the limit is 20)", false),
+            ("**Complexity: 40/100**, says the linter", false),
+            ("**Complexity: 45/100** (scope: large; risk: medium)", true),
+            ("**Complexity: 45/100**: scope: large", true),
+            ("**Complexity: 45/100.** scope: large", true),
+            ("**Complexity: ~45/100** — scope: large", true),
+            ("**Complexity score: 45 / 100** — scope: large", true),
             ("Complexity: 45/100 - scope: large", true),
             ("\u{feff}**Complexity:** 45/100", true),
             ("# Title\n**Complexity: 45/100** — scope: large", true),

@@ -176,7 +176,7 @@ pub fn route(inputs: &RouteInputs<'_>) -> Result<Report<IssueRouting>> {
         let routed = |title_score: Option<u8>, body: &str, complain: &dyn Fn(Diagnostic)| {
             let raised =
                 inputs.score.filter(|score| !inputs.keep_stamps && Some(*score) > title_score);
-            Execution::find(body).iter().flat_map(Execution::unread).for_each(complain);
+            Execution::find(body).iter().flat_map(|it| it.unread(&table)).for_each(complain);
             // A higher score routes as the issue will once it is restamped.
             let splices = Execution::find(body)
                 .zip(raised)

@@ -186,3 +186,40 @@ fn an_execution_field_is_read_in_any_form_or_reported() {
         assert_eq!([codes(&route(&issue)), codes(&restamp)], [["invalid-stamp"]; 2], "{block}");
     }
 }
+
+#[test]
+fn an_old_rationale_line_is_replaced_however_it_is_punctuated() {
+    let shop = Scratch::sample();
+    let stamp = |line: &str| {
+        let issue = snapshot("[C45] x", &format!("{line}\n\n## Problem\nx"));
+        restamped(&shop, request(&shop, &issue, C56))
+    };
+    let expected = stamp("**Complexity: 45/100** — scope: large");
+    for line in [
+        "**Complexity: 45/100** (scope: large; risk: medium)",
+        "**Complexity: 45/100**: scope: large",
+        "**Complexity: ~45/100** — scope: large",
+    ] {
+        assert_eq!(stamp(line), expected, "{line}");
+    }
+}
+
+#[test]
+fn a_longer_name_is_not_an_execution_field() {
+    let shop = Scratch::sample();
+    let cases: [(_, &[&str]); 9] = [
+        ("- **Effort estimate:** 2 days", &[]),
+        ("- Effort Estimate — high", &[]),
+        ("- PR reviewers: alice", &[]),
+        ("1. Build models for the cart", &[]),
+        ("- Effort high", &["invalid-stamp"]),
+        ("- Effort - high", &["invalid-stamp"]),
+        ("- Build model Fable 5.1", &["invalid-stamp"]),
+        ("- **Build model (first try):** Fable 5.1", &["invalid-stamp"]),
+        ("- PR review `@claude fable review`", &["invalid-stamp"]),
+    ];
+    for (item, expected) in cases {
+        let issue = snapshot("[C12] x", &format!("## Execution\n{item}"));
+        assert_eq!(codes(&call(&shop, "route", json!({"issue": issue}))), expected, "{item}");
+    }
+}
