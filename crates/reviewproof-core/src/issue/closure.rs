@@ -118,10 +118,8 @@ fn unproved(body: &Body<'_>, stated: &[&str]) -> Option<Shortfall> {
     (!unproved.is_empty()).then(|| {
         Shortfall::new(
             format!("the evidence lacks the acceptance criteria {}", listed(unproved)),
-            format!(
-                "prove each in the issue's words, or write `All acceptance criteria — <merged pull request>`; \
-                 a goal that holds in part calls for an update"
-            ),
+            "prove each in the issue's words, or write `All acceptance criteria — <merged pull request>`; \
+             a goal that holds in part calls for an update",
         )
     })
 }
