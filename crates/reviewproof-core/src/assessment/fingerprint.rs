@@ -48,11 +48,13 @@ impl Marks {
             || hash_of_code(&secrets::hidden_in_format_1(self.text(lines))) == recorded
     }
 
-    /// The anchor of `snippet` at `lines`. If it has copies, that is `<hash>x<count>`: the hash takes
+    /// The anchor of `snippet` at `found`. If it has copies, that is `<hash>x<count>`: the hash takes
     /// in the lines beside it, and the count is of the places that even those do not tell apart.
-    pub(super) fn anchor(&self, snippet: &str, lines: Lines) -> String {
+    pub(super) fn anchor(&self, snippet: &str, found: Lines) -> String {
+        let mut copies = self.places(snippet, found);
+        // White space at the snippet's ends can reach lines that a later search leaves out.
+        let lines = copies.iter().copied().find(|place| found.contains(*place)).unwrap_or(found);
         let own = self.fingerprint(lines);
-        let mut copies = self.places(snippet, lines);
         copies.retain(|place| self.fingerprint(*place) == own);
         if copies.len() > 1 {
             let hash = self.hash(lines, true);

@@ -121,10 +121,10 @@ fn an_agents_inline_snippet_is_checked() {
     let cases = [
         "\n  - `app.py:L5` — `①`",
         "\n  - app.py:L5: `①`",
-        " `app.py:L5` has `①`",
+        " `app.py:L5` → `①`.",
         "\n  - `app.py:L5`\n    `①`",
         "\n  - `app.py:L5`\n\n    `①`",
-        "\n  - `app.py:L4-L5` — `user.is_admin`, then `①`, as in `lib/a.py`",
+        "\n  - `app.py:L4-L5` — `user.is_admin`, `①`",
         "\n  - `config.py:L9` — `key`, and `app.py:L5` — `①`",
         "\n  - `app.py:L5` is no `print`\n    ```\n    ①\n    ```",
     ];
@@ -137,4 +137,71 @@ fn an_agents_inline_snippet_is_checked() {
             assert_eq!(stale_count(&memory), expected, "{evidence}");
         }
     }
+}
+
+#[test]
+fn code_in_an_agents_remark_is_no_snippet() {
+    let remarks = [
+        "guards `POST /admin`",
+        "— `f()` checks the role",
+        "— returns 403, no longer uses `eval`",
+        "— no longer uses\n    `eval`",
+        "— see also `README.md`",
+        "(`is_allowed()`)",
+    ];
+    for remark in remarks {
+        let memory = workspace();
+        let evidence = format!("- **evidence**:\n  - `app.py:L4-L5` {remark}\n");
+        memory.write(VALIDATION_FILE, format!("### Short codes (redeem route) — pass\n{evidence}"));
+        assert_eq!(codes_of(&memory.summary(&[])), ["risk-pending"; 2], "{remark}");
+    }
+}
+
+#[test]
+fn a_snippet_may_end_in_the_indentation_of_the_next_line() {
+    let (memory, code) =
+        (workspace(), "def f(u):\n    if not u.admin:\n        abort(403)\n    return 1\n");
+    memory.write("a.py", code);
+    let evidence = [json!({"path": "a.py", "quote": "if not u.admin:\n        abort(403)\n    "})];
+    assert!(
+        memory.record(json!({"risk_id": GUESSING, "verdict": "pass", "evidence": evidence})).ok
+    );
+    assert_eq!(codes_of(&memory.summary(&[])), ["risk-pending"; 2]);
+    memory.write("a.py", code.replace("    abort", "abort"));
+    assert_eq!(stale_count(&memory), 1);
+}
+
+#[test]
+fn whatever_is_recorded_holds_in_an_unchanged_tree() {
+    const LINES: &[&str] = &["if a:", "b()", "b()", "b() b()", "", "...", "```", "é = 1", "}"];
+    let mut accepted = 0;
+    for seed in 0..1000 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (count, ending) = (random.usize(1..12), ["\n", "\n", "\r\n", " \n"][random.usize(..4)]);
+        let mut line = || {
+            ["", "  ", "    ", "\t"][random.usize(..4)].to_owned()
+                + LINES[random.usize(..LINES.len())]
+                + ending
+        };
+        let code: String = (0..count).map(|_| line()).collect();
+        let mut cuts = [(); 4].map(|()| code.floor_char_boundary(random.usize(..=code.len())));
+        cuts.sort_unstable();
+        let [start, gap, resume, end] = cuts;
+        let quote = match random.usize(..4) {
+            0 => None,
+            1 => Some(format!("{}...{}", &code[start..gap], &code[resume..end])),
+            _ => Some(code[start..end].to_owned()),
+        };
+        let first = random.usize(1..=count);
+        let lines = format!("{first}-{}", random.usize(first..=count));
+        let lines = (quote.is_none() || random.bool()).then_some(lines);
+        let (memory, path) = (Memory::started(), ["a.py", "a.js"][random.usize(..2)]);
+        memory.write(path, &*code);
+        let evidence = [json!({"path": path, "lines": lines, "quote": quote})];
+        if memory.record(json!({"risk_id": GUESSING, "verdict": "pass", "evidence": evidence})).ok {
+            accepted += 1;
+            assert_eq!(stale_count(&memory), 0, "seed {seed}: {evidence:?} in {code:?}");
+        }
+    }
+    assert!(accepted > 700, "{accepted}");
 }

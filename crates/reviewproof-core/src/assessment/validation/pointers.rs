@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::assessment::outline::Entry;
 use crate::citation::Citation;
-use crate::markdown::{self, Block, Line};
+use crate::markdown::{self, Block, Line, Span};
 
 /// A validation file, and the same [without inner fences](without_inner_fences).
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ struct Pointer<'a> {
     line: Range<usize>,
     cited: Citation,
     fenced: Vec<String>,
-    code_spans: Vec<&'a str>,
+    rest: Vec<Span<'a>>,
 }
 
 /// Each claim about a file, with the line of its pointer. Remarks are passed over.
@@ -57,7 +57,7 @@ pub(super) fn read_evidence(
         match (blocks, pointers.last_mut()) {
             ([block @ Block::Item(item)], _) => pointers.extend(Pointer::read(item.text, block)),
             ([Block::Prose(line)], Some(pointer)) if line.indent() > 0 => {
-                pointer.code_spans.extend(markdown::code_spans(line.text));
+                pointer.rest.extend(markdown::spans(line.text));
             }
             ([Block::Fenced(first), .., Block::Fenced(last)], Some(pointer)) => {
                 let span = first.start..last.span().end;
@@ -75,42 +75,60 @@ pub(super) fn read_evidence(
 impl<'a> Pointer<'a> {
     /// The first code span of `text`, or its first word if that looks like a path.
     fn read(text: &'a str, block: &Block<'a>) -> Option<Self> {
-        let word = text.split_whitespace().next()?.trim_matches(['*', ',', '.', '(', ')', '_']);
+        let first = text.split_whitespace().next()?;
+        let word = first.trim_matches(['*', ',', '.', '(', ')', '_']);
         let is_pointer = word.contains(['/', '.', ':']) && !word.eq_ignore_ascii_case("n/a");
-        let mut spans = markdown::code_spans(text);
-        let cited = match place(word.trim_end_matches(':')).filter(|_| !word.contains('`')) {
-            Some(cited) => cited,
-            None => Citation::from_text(spans.next().or(is_pointer.then_some(word))?),
+        let bare = place(word.trim_end_matches(':')).filter(|_| !word.contains('`'));
+        let (cited, mut rest) = match (bare, &markdown::spans(text)[..]) {
+            (Some(cited), _) => (cited, markdown::spans(text.split_once(first)?.1)),
+            (None, [_, Span::Code(code), rest @ ..]) => (Citation::from_text(code), rest.to_vec()),
+            (None, _) => (Citation::from_text(is_pointer.then_some(word)?), Vec::new()),
         };
-        let mut code_spans: Vec<_> = spans.collect();
         if let Block::Item(item) = block {
-            code_spans
-                .extend(item.continuation.iter().flat_map(|it| markdown::code_spans(it.text)));
+            rest.extend(item.continuation.iter().flat_map(|it| markdown::spans(it.text)));
         }
-        Some(Self { line: block.line().span(), cited, fenced: Vec::new(), code_spans })
+        Some(Self { line: block.line().span(), cited, fenced: Vec::new(), rest })
     }
 
-    /// Without a fenced snippet, each code span is a snippet or a further pointer.
+    /// Without a fenced snippet, a code span may be a snippet or a further pointer.
     fn claims(self) -> Vec<(Range<usize>, Citation)> {
-        let mut claims = vec![self.cited];
-        let is_inline = self.fenced.is_empty();
-        let inline = self.code_spans.into_iter().filter(|it| is_inline && !it.is_empty());
-        for snippet in self.fenced.iter().map(String::as_str).chain(inline) {
-            let quote = Some(snippet.to_owned());
-            match (place(snippet).filter(|_| is_inline), claims.last_mut()) {
-                (Some(other), _) => claims.push(other),
-                _ if is_inline && is_file_name(snippet) => {}
-                (None, Some(cited)) if cited.quote.is_none() => cited.quote = quote,
-                // A second snippet under one pointer is a second claim about its file.
-                (None, Some(cited)) => {
-                    let path = cited.path.clone();
-                    claims.push(Citation { path, lines: None, quote });
-                }
-                (None, None) => {}
-            }
-        }
+        let further =
+            |span: &Span<'_>| if let Span::Code(code) = span { place(code) } else { None };
+        let claims: Vec<_> = if self.fenced.is_empty() {
+            let pointers = [self.cited].into_iter().chain(self.rest.iter().filter_map(further));
+            let snippets = self.rest.split(|span| further(span).is_some()).map(inline_snippets);
+            pointers.zip(snippets).flat_map(|(cited, snippets)| quoting(cited, snippets)).collect()
+        } else {
+            quoting(self.cited, self.fenced)
+        };
         claims.into_iter().map(|cited| (self.line.clone(), cited)).collect()
     }
+}
+
+/// The code of `spans` if it stands alone. Among words it is a remark, which may name anything.
+fn inline_snippets(spans: &[Span<'_>]) -> Vec<String> {
+    let mut snippets = Vec::new();
+    for span in spans {
+        match *span {
+            Span::Code(code) if code.is_empty() || is_file_name(code) => {}
+            Span::Code(code) => snippets.push(code.to_owned()),
+            Span::Text(text) => {
+                let words = text.trim_matches(|c: char| !c.is_alphanumeric() && c != '(');
+                if !matches!(words, "" | "and") {
+                    return Vec::new();
+                }
+            }
+        }
+    }
+    snippets
+}
+
+/// `cited` with the first of `snippets`. Each other is a further claim about its file.
+fn quoting(cited: Citation, snippets: Vec<String>) -> Vec<Citation> {
+    let (path, mut quotes) = (cited.path.clone(), snippets.into_iter());
+    let first = Citation { quote: quotes.next(), ..cited };
+    let others = quotes.map(|it| Citation { path: path.clone(), lines: None, quote: Some(it) });
+    [first].into_iter().chain(others).collect()
 }
 
 fn is_path(text: &str) -> bool {
