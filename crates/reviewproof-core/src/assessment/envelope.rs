@@ -1,11 +1,16 @@
 //! What a reply of the server has around its content: wrappers, content blocks, errors and paging.
 
+use super::absence::{says_failed, says_none};
+use super::secrets;
 use crate::document::Source;
 use crate::json::{self, Node, Value};
+use crate::text::quoted;
 use crate::{Diagnostic, Document, Result, codes};
 
 /// The keys under which a reply may wrap what it is about.
 const WRAPPERS: &[&str] = &["result", "structuredContent", "data"];
+/// The keys under which it may list risks, or count them.
+pub(super) const RISK_LISTS: &str = "requirements|risks|items|results|data|result";
 /// The objects in which a reply may say which page it is.
 const PAGING: &str = "pagination|paging|page|pageinfo|meta|metadata|links";
 const SUCCESSES: &str = "ok|success|succeeded|completed";
@@ -16,7 +21,7 @@ pub(super) struct Payload<'a> {
     pub(super) layers: Vec<Node<'a>>,
     pub(super) content: Node<'a>,
     pub(super) is_block: bool,
-    /// Only the last payload has it: the layers around all the blocks.
+    /// Only the last payload has it: the layers around all the blocks, and the blocks of prose.
     closing: Option<Vec<Node<'a>>>,
 }
 
@@ -39,6 +44,13 @@ pub(super) fn each_payload(
             });
             return Ok(Some(()));
         }
+        let (mut prose, mut blocks): (Vec<_>, Vec<_>) =
+            blocks.into_iter().partition(|block| prose_of(*block).is_some());
+        if blocks.is_empty() {
+            // Then the prose stands in place of the JSON.
+            blocks.append(&mut prose);
+        }
+        prose.iter().for_each(|block| report_prose(*block));
         for (index, block) in blocks.iter().enumerate() {
             let Some(text) = block.get("text").and_then(Node::as_str) else {
                 block.report(malformed(
@@ -49,7 +61,7 @@ pub(super) fn each_payload(
             };
             json::read_lenient(Document::new(text).open(input, source.faults), |json| {
                 if let Some((layers, content)) = json.root().and_then(unwrapped) {
-                    let closing = (index + 1 == blocks.len()).then(|| outer.clone());
+                    let closing = (index + 1 == blocks.len()).then(|| [&*outer, &*prose].concat());
                     read(Payload { layers, content, is_block: true, closing });
                 }
                 Ok(Some(()))
@@ -58,6 +70,26 @@ pub(super) fn each_payload(
         Ok(Some(()))
     })
     .map(drop)
+}
+
+fn prose_of(block: Node<'_>) -> Option<&str> {
+    block.get("text")?.as_str().filter(|text| !text.contains(['{', '[']))
+}
+
+fn report_prose(block: Node<'_>) {
+    let text = prose_of(block).unwrap_or_default();
+    if says_failed(text) {
+        block.report(failed_call());
+    } else {
+        let message = format!("no risk is read from the text {}", quoted(secrets::hidden(text)));
+        let help = "if it tells of more risks, fetch them, and delete the assessment's file";
+        block.report(Diagnostic::new(codes::REPLY_TEXT_NOT_READ, message).help(help));
+    }
+}
+
+fn failed_call() -> Diagnostic {
+    let help = "call the server again, and give a reply that is no error";
+    malformed("the reply says that the call failed", help)
 }
 
 pub(super) fn malformed(message: &str, help: &str) -> Diagnostic {
@@ -70,7 +102,7 @@ pub(super) fn is_keyed(member: Node<'_>, names: &str) -> bool {
     names.split('|').any(|name| name.eq_ignore_ascii_case(&key))
 }
 
-fn is_set(node: Node<'_>) -> bool {
+pub(super) fn is_set(node: Node<'_>) -> bool {
     match node.value() {
         Value::Null => false,
         Value::Bool(flag) => *flag,
@@ -86,7 +118,7 @@ fn unwrapped(mut reply: Node<'_>) -> Option<(Vec<Node<'_>>, Node<'_>)> {
     loop {
         // Beside a `state`, an error is about the assessment or a risk, not about the call.
         let has_state = reply.get("state").is_some() && reply.get("requirements").is_none();
-        let says_failed = |member: &Node<'_>| match member.value() {
+        let is_failure = |member: &Node<'_>| match member.value() {
             _ if is_keyed(*member, "iserror") => is_set(*member),
             _ if has_state => false,
             _ if is_keyed(*member, "error|errors|errorcode|errormessage") => is_set(*member),
@@ -97,9 +129,8 @@ fn unwrapped(mut reply: Node<'_>) -> Option<(Vec<Node<'_>>, Node<'_>)> {
             }
             _ => false,
         };
-        if let Some(flag) = reply.children().find(says_failed) {
-            let help = "call the server again, and give a reply that is no error";
-            flag.report(malformed("the reply says that the call failed", help));
+        if let Some(flag) = reply.children().find(is_failure) {
+            flag.report(failed_call());
             return None;
         }
         layers.push(reply);
@@ -135,7 +166,8 @@ fn promises_more(member: Node<'_>, count: usize, pages: usize) -> bool {
         Value::Number(number) => Some(*number),
         _ => node.as_str()?.parse().ok(),
     };
-    if is_keyed(member, "total|totalcount|totalitems|totalresults|count") {
+    let totals = "total|totalcount|totalitems|totalresults|count";
+    if is_keyed(member, totals) || is_keyed(member, RISK_LISTS) {
         return number(member).is_some_and(|total| total > count as f64);
     }
     if is_keyed(member, "totalpages|pages") {
@@ -146,10 +178,21 @@ fn promises_more(member: Node<'_>, count: usize, pages: usize) -> bool {
     is_keyed(member, more) && is_set(member)
 }
 
+/// Whether `member` only says that all went well, or how many risks there are.
+pub(super) fn is_harmless(member: Node<'_>) -> bool {
+    match member.value() {
+        Value::Null | Value::Number(_) => true,
+        Value::Bool(flag) => *flag,
+        Value::String(text) => {
+            SUCCESSES.split('|').any(|word| word.eq_ignore_ascii_case(text))
+                || (says_none(text) && !says_failed(text))
+        }
+        Value::Array | Value::Object => false,
+    }
+}
+
 fn is_remark(member: Node<'_>) -> bool {
-    let is_success = |text: &str| SUCCESSES.split('|').any(|word| word.eq_ignore_ascii_case(text));
-    is_keyed(member, "message|msg|detail|reason|warning|warnings|status|state|code")
+    is_keyed(member, "message|msg|detail|reason|warning|warnings|status|state|code|text")
         && is_set(member)
-        && !matches!(member.value(), Value::Number(_))
-        && !member.as_str().is_some_and(is_success)
+        && !is_harmless(member)
 }

@@ -6,6 +6,7 @@
 //!
 //! Diagnostics here carry no source excerpt, and anything in them that looks like a secret is hidden.
 
+mod absence;
 mod envelope;
 mod evidence;
 mod fingerprint;

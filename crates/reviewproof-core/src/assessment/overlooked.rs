@@ -1,12 +1,13 @@
 //! Signs of a risk that reading an assessment by its headings has passed over.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::absence::{says_failed, says_none};
 use super::outline::{Page, Part, is_nothing, plain};
-use super::regions::{LIST_WORDS, Region, has_word, is_ranked, is_risk};
+use super::regions::{Region, is_ranked, is_risk};
 use super::risks::{AssessedRisk, REFRESH, RiskKind, without_heading};
 use super::telemetry::Uuid;
 use crate::markdown::{self, Block, Field, Line};
@@ -15,9 +16,6 @@ use crate::{Diagnostic, codes};
 
 /// A risk has each of these once, so a second belongs to another risk.
 const SINGLE_KEYS: [&str; 3] = ["rationale", "confidence", "severity"];
-const NEGATIONS: &str = "no|none|nothing|zero";
-const FAILURES: &str = "fail|failed|failure|error|timeout|timed|unable|unavailable|unauthorized|\
-    forbidden|denied|could|couldn|cannot|yet";
 
 static ID_FIELD: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?i-u)(?:risk|abuse[_ -]?case)[_ -]?id(?:[*_`"' ]|</\w+>)*[:=|](?:[*`"' ]|</\w+>)*([\w-]+)"#;
@@ -27,7 +25,7 @@ static ID_FIELD: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Reports whatever shows that `risks` are not all that the parts of `page` hold.
 pub(super) fn refuse(page: Page<'_>, placed: &[(&Part<'_, '_>, Region)], risks: &[AssessedRisk]) {
-    let listed: HashSet<_> = risks.iter().map(|risk| risk.id.as_str()).collect();
+    let listed: BTreeSet<_> = risks.iter().map(|risk| risk.id.as_str()).collect();
     let mut lines = markdown::all_lines(page.text).peekable();
     for (part, region) in placed {
         let own: Vec<_> =
@@ -35,10 +33,15 @@ pub(super) fn refuse(page: Page<'_>, placed: &[(&Part<'_, '_>, Region)], risks: 
         if *region == Region::Failures {
             continue;
         }
-        let mut ids = own.iter().flat_map(|line| ids_on(*line)).chain(ids_in_tables(part));
+        let tables = part.body.iter().filter(|block| matches!(block, Block::Table(_)));
+        let headers: HashSet<_> = tables.map(|table| table.line().number).collect();
+        let mut ids = own
+            .iter()
+            .flat_map(|line| ids_on(*line, headers.contains(&line.number)))
+            .chain(ids_in_tables(part));
         if let Some(line) = title_in_body(part).or_else(|| second_field(part, *region)) {
             page.report(line.span(), without_heading());
-        } else if let Some((line, id)) = ids.find(|(_, id)| !listed.contains(&**id)) {
+        } else if let Some((line, id)) = ids.find(|(_, id)| !is_listed(id, &listed)) {
             let message = format!("the id {} is not that of a risk with a heading", quoted(&id));
             page.report(line.span(), Diagnostic { message, ..without_heading() });
         } else if let Some(line) = in_place_of_risks(part, *region, risks) {
@@ -53,16 +56,25 @@ pub(super) fn refuse(page: Page<'_>, placed: &[(&Part<'_, '_>, Region)], risks: 
 }
 
 /// The ids that `line` gives: any value if it has only that field, and else only a UUID.
-fn ids_on(line: Line<'_>) -> impl Iterator<Item = (Line<'_>, String)> {
+fn ids_on(line: Line<'_>, is_header: bool) -> impl Iterator<Item = (Line<'_>, String)> {
     let is_markup = |text: &str| !text.contains(|c: char| c.is_alphabetic() || c == '\\');
-    ID_FIELD.captures_iter(line.text).filter_map(move |found| {
+    ID_FIELD.captures_iter(line.text).enumerate().filter_map(move |(index, found)| {
         let (field, id) = (found.get(0)?, found.get(1)?.as_str());
         let rest = &line.text[field.end()..];
-        let is_alone = is_markup(&line.text[..field.start()])
+        let is_alone = index == 0
+            && !is_header
+            && is_markup(&line.text[..field.start()])
             && rest.trim_matches(['*', '`', '"', '\'', ',', '|', ' ']).is_empty();
         let is_id = id.parse::<Uuid>().is_ok() || (is_alone && !is_nothing(id));
         is_id.then(|| (line, id.to_owned()))
     })
+}
+
+/// Whether `id` is one of `listed`, or a UUID of them that is cut short, as in a summary.
+fn is_listed(id: &str, listed: &BTreeSet<&str>) -> bool {
+    let start = id.trim_end_matches(['.', '…']);
+    let is_whole = |it: &&str| it.starts_with(start) && it.parse::<Uuid>().is_ok();
+    listed.contains(id) || (start.len() >= 8 && listed.range(start..).next().is_some_and(is_whole))
 }
 
 fn ids_in_tables<'a>(part: &Part<'_, 'a>) -> Vec<(Line<'a>, String)> {
@@ -116,14 +128,5 @@ fn in_place_of_risks<'a>(
     let texts = part.body.iter().filter(|block| !matches!(block, Block::Table(_)));
     let mut lines = texts.map(Block::line).filter(|it| it.text.contains(char::is_alphanumeric));
     let unexplained = lines.clone().next().filter(|it| risks.is_empty() && !says_none(it.text));
-    unexplained.or_else(|| lines.find(|line| has_word(line.text, FAILURES)))
-}
-
-/// `None.` or `There are no open risks.`, but not `No reply came.`
-fn says_none(text: &str) -> bool {
-    let sentence = text.split(['.', ';']).next().unwrap_or_default();
-    let sentence = sentence.trim_matches(|c: char| !c.is_alphanumeric());
-    let is_negated = has_word(sentence, NEGATIONS) || sentence.starts_with("0 ");
-    let names_risks = has_word(sentence, LIST_WORDS) || has_word(sentence, "risk|abuse|none");
-    sentence.eq_ignore_ascii_case("n/a") || (is_negated && names_risks)
+    unexplained.or_else(|| lines.find(|line| says_failed(line.text)))
 }

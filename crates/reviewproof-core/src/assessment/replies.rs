@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::envelope::{Payload, each_payload, is_keyed, malformed};
+use super::envelope::{
+    Payload, RISK_LISTS, each_payload, is_harmless, is_keyed, is_set, malformed,
+};
 use super::host::Host;
 use super::outline::{is_nothing, push_field};
 use super::pick::Config;
@@ -12,7 +14,6 @@ use crate::json::{Node, Value};
 use crate::markdown::{fenced, inline, one_line};
 use crate::{Diagnostic, Document, Result, codes};
 
-const RISK_LISTS: &str = "requirements|risks|items|results|data|result";
 const ABUSE_CASES: &str = "abusecases";
 const IDS: &[&str] = &["abuse_case_id", "id", "risk_id"];
 const TITLES: &[&str] = &["title", "name"];
@@ -157,11 +158,13 @@ impl Blocks {
                 is_whole = self.add_list(content, RiskKind::Risk);
             }
             let members = payload.layers.iter().flat_map(|layer| layer.children());
+            let has_list = members.clone().any(|it| it.is_list() && is_keyed(it, RISK_LISTS));
             for member in members.filter(|member| member.key().is_some()) {
                 let is_wrapper = member.is_object() && is_keyed(member, "data|result");
-                if is_keyed(member, RISK_LISTS) && !is_wrapper {
+                let is_aside = has_list && is_harmless(member);
+                if is_keyed(member, RISK_LISTS) && !is_wrapper && !is_aside {
                     is_whole &= self.add_list(member, RiskKind::Risk);
-                } else if is_keyed(member, ABUSE_CASES) && !member.is_null() {
+                } else if is_keyed(member, ABUSE_CASES) && is_set(member) {
                     is_whole &= self.add_list(member, RiskKind::AbuseCase);
                 } else if member.is_list() && member.children().any(is_risk) {
                     let help = "move its risks to `requirements` or `abuse_cases`, or remove it";

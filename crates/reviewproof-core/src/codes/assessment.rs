@@ -54,6 +54,9 @@ codes! {
     /// The server's replies were given for an assessment that has a file, which is never replaced.
     /// Delete the file to write it anew.
     REPLIES_NOT_USED = "replies-not-used", Warning;
+    /// A reply has a block of prose beside its JSON. No risk is read from it, so see whether it tells
+    /// of more.
+    REPLY_TEXT_NOT_READ = "reply-text-not-read", Warning;
     /// A file was too large or unreadable, and was not searched.
     FILE_NOT_SEARCHED = "file-not-searched", Warning;
     /// A telemetry event was left out, because an id that it needs is not a UUID.

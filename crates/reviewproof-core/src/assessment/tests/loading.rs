@@ -188,7 +188,8 @@ fn the_replies_make_the_missing_file_and_replace_none() {
 #[test]
 fn faulty_replies_write_nothing() {
     let completed = json!({"state": "completed"});
-    let cases: [(_, _, &[_]); 6] = [
+    let cases: [(_, _, &[_]); 7] = [
+        (completed.clone(), json!({"items": [], "result": "denied"}), &["wrong-type"]),
         (
             json!({"state": "failed"}),
             json!([{"title": "A"}]),
@@ -273,6 +274,8 @@ fn no_risk_hides_in_the_block_of_another() {
         "- B\n  - **risk_id**: ①",
         "Also B, with risk_id: `①`.",
         "#### Notes\n| Risk ID | Title |\n|-|-|\n| r2 | B |",
+        "## Summary\n| risk_id | title |\n|-|-|\n| 0f6d2c84 | B |",
+        "## Abuse cases\nThey could not be identified.",
         "## Notes\n```json\n{\"risk_id\": \"①\"}\n```",
     ];
     for rest in hidden {
@@ -282,6 +285,10 @@ fn no_risk_hides_in_the_block_of_another() {
         &format!("### Abuse case: B\n- **abuse_case_id**: ①\n- **risk_id**: {GUESSING}"),
         "- **validation hints**:\n  - `risk_id`: is checked (high)",
         "## Abuse cases\nThe risks cover them.",
+        "## Abuse cases\nNo abuse cases could be identified.",
+        &format!("## Summary\n| risk_id | title |\n|-|-|\n| {GUESSING} | A |"),
+        "## Summary\n| risk_id | title |\n|-|-|\n| e3a9f6b0-... | A |",
+        &format!("{}{}", "-".repeat(200_000), format!(" risk_id: {GUESSING}").repeat(20_000)),
         "## Partial failures\n> - **risk_id**: ①",
     ];
     for rest in harmless {
@@ -297,6 +304,11 @@ fn a_section_without_risks_must_say_that_there_are_none() {
         ("Codes can be guessed.", false),
         ("- No reply came", false),
         ("No risks could be fetched.", false),
+        ("Codes can be guessed. No other risks.", false),
+        ("Assessment not completed. No risks found.", false),
+        ("Assessment completed.", false),
+        ("Assessment completed. No risks found.", true),
+        ("Nothing to report.", true),
         ("", true),
         ("_None._", true),
         ("There are no open risks. Only texts change.", true),
@@ -319,6 +331,8 @@ fn a_reply_is_read_whole_or_refused() {
         (blocks(&[a.clone(), b.clone()]), "risk"),
         (blocks(&[page(&a, true), page(&b, false)]), "risk"),
         (json!({"error": null, "data": [a, b], "pagination": {"total": 2, "next": null}}), "risk"),
+        (json!({"requirements": [a, b], "data": null}), "risk"),
+        (json!({"requirements": [a, b], "result": "ok", "risks": 2, "abuse_cases": 0}), "risk"),
         (json!({"requirements": [a], "abuse_cases": [b]}), "abuse_case"),
         (json!({"data": {"items": [a]}, "abuseCases": [b]}), "abuse_case"),
         (json!([{"id": "a", "abuse_cases": [b]}]), "abuse_case"),
@@ -337,6 +351,9 @@ fn a_reply_is_read_whole_or_refused() {
         json!({"data": [a], "pagination": {"has_next": true}}),
         json!({"data": {"items": [a]}, "meta": {"totalCount": 30}}),
         json!({"items": [a], "total_pages": 2}),
+        json!({"items": [a], "results": 2}),
+        json!({"items": [], "result": 500}),
+        json!({"content": [{"text": "[]"}, {"text": "Not signed in"}]}),
         json!({"items": [a], "threats": [b]}),
         blocks(&[page(&a, true)]),
         blocks(&[json!([a]), json!({"error": "cut off"})]),
@@ -344,11 +361,25 @@ fn a_reply_is_read_whole_or_refused() {
     ];
     for reply in refused {
         let memory = Memory::default();
-        assert_eq!(
-            codes_of(&fetch(&memory, &completed, &reply)),
-            ["assessment-malformed"],
-            "{reply}"
-        );
+        let codes = Vec::from_iter(fetch(&memory, &completed, &reply).errors().map(|it| it.code));
+        assert_eq!(codes, ["assessment-malformed"], "{reply}");
         assert!(memory.files.borrow().is_empty());
+    }
+}
+
+#[test]
+fn prose_beside_the_json_of_a_reply_is_named_unless_it_tells_of_a_failure() {
+    let one = r#"[{"id": "a"}]"#;
+    let cases: [(&[_], _); 5] = [
+        (&[one, "Found 1 requirement."], "reply-text-not-read"),
+        (&["Here they are:", one], "reply-text-not-read"),
+        (&["[]", "No requirements found."], "reply-text-not-read"),
+        (&[one, "Error: the second page timed out"], "assessment-malformed"),
+        (&["Found 1 requirement."], "invalid-json"),
+    ];
+    for (texts, code) in cases {
+        let reply = json!({"content": Vec::from_iter(texts.iter().map(|it| json!({"text": it})))});
+        let status = fetch(&Memory::default(), &json!({"state": "completed"}), &reply);
+        assert_eq!((codes_of(&status), status.ok), (vec![code], code == "reply-text-not-read"));
     }
 }
