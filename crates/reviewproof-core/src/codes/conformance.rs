@@ -4,7 +4,7 @@ codes! {
     /// The issue has no text, or only a link, which is never followed. Give its title and body.
     ISSUE_WITHOUT_TEXT = "issue-without-text", Error;
     /// The folder given as `docs` has neither `spec.md` nor `trace.md` at the head, or the one that
-    /// the issue names is not there. Mend the path, or commit them.
+    /// the issue gives as `Spec: path` is not there. Mend the path, or commit them.
     DOCS_MISSING = "docs-missing", Error;
     /// The change points to several folders with a `spec.md`. Name the right one with `docs`.
     DOCS_AMBIGUOUS = "docs-ambiguous", Error;
@@ -19,11 +19,11 @@ codes! {
     /// There is a `trace.md` but no `spec.md` beside it, as with debugging notes. Only completeness
     /// is checked.
     TRACE_WITHOUT_SPEC = "trace-without-spec", Warning;
-    /// The issue, the spec or the trace has a code block that is never closed, and so may hide
-    /// requirements. Close it.
+    /// The issue, the spec or the trace has a code block that is never closed, and hides a heading
+    /// or a list item. Close it.
     FENCE_NOT_CLOSED = "fence-not-closed", Error;
-    /// The issue or the spec has a list or a footer that gives no item. If it states requirements,
-    /// put them under `Acceptance criteria` or `Tasks`.
+    /// The issue or the spec has a section, a footer or an unclosed code block that gives no item. If
+    /// it states requirements, put them under `Acceptance criteria` or `Tasks`.
     SECTION_NOT_READ = "section-not-read", Warning;
     /// A dimension applies, but the documents list nothing for it. It is marked N/A, not passed.
     NOTHING_TO_CHECK = "nothing-to-check", Warning;

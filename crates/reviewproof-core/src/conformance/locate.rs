@@ -125,15 +125,24 @@ fn find_folder(
     let is_given =
         |name: &str| if name == SPEC { inputs.spec.is_some() } else { inputs.trace.is_some() };
     let is_needed = |path: &&String| match split(path) {
-        (_, name) if is_given(name) => false,
+        _ if !docs.labelled.contains(*path) => false,
         (_, SPEC) => stated.is_empty() || change.file(path).is_some(),
         (folder, _) => chosen.as_deref() == Some(folder),
     };
-    if let Some(path) = docs.absent.iter().find(is_needed) {
+    let absent = docs.absent.iter().filter(|path| !is_given(split(path).1));
+    if let Some(path) = absent.clone().find(is_needed) {
         let message = format!("the issue names {}, which is not at the head", quoted(path));
         let help =
             "commit it, name the right folder with `docs`, or give the file as `spec` or `trace`";
         return Err(Diagnostic::new(codes::DOCS_MISSING, message).input("issue").help(help).into());
+    }
+    // Reading the chosen folder says what a diff cannot show of it.
+    let is_told = |path: &str| change.range().is_none() && chosen.as_deref() == Some(split(path).0);
+    let missed: Vec<_> = absent.filter(|path| !is_told(path)).collect();
+    if !missed.is_empty() {
+        let message = format!("the issue mentions {}, which could not be found", listed(missed));
+        let help = "if it belongs to this issue, commit it, or give it as `spec` or `trace`";
+        faults.report(Diagnostic::new(codes::DOCS_NOT_USED, message).help(help));
     }
     let Some(chosen) = chosen else { return Ok(None) };
     let spec = join(&chosen, SPEC);
@@ -141,7 +150,7 @@ fn find_folder(
         return Err(not_shown(&spec));
     }
 
-    let mut others = &stated | &BTreeSet::from_iter(docs.absent.iter().map(|path| split(path).0));
+    let mut others = stated;
     if !written.contains(&*chosen) {
         others.extend(with_spec(change, &written)?);
     }

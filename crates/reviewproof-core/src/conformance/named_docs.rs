@@ -3,15 +3,18 @@
 use std::collections::BTreeSet;
 
 use super::locate::folder_of_design;
-use super::read::mentioned_paths;
+use super::read::{labelled_paths, mentioned_paths};
 use crate::git::is_repository_path;
 use crate::{Change, Result};
 
 #[derive(Default)]
 pub(super) struct NamedDocs {
-    /// Their paths at the head. With only a diff, also those that it cannot show to be absent.
+    /// Their paths at the head. With only a diff, also the labelled ones that it does not show.
     pub(super) present: BTreeSet<String>,
+    /// Those that were not found.
     pub(super) absent: BTreeSet<String>,
+    /// Those that the issue gives as its own. Any other may be an example, or another project's.
+    pub(super) labelled: BTreeSet<String>,
 }
 
 impl NamedDocs {
@@ -26,6 +29,9 @@ impl NamedDocs {
         if mentions.is_empty() {
             return Ok(named);
         }
+        let has_host =
+            |path: &&str| path.split('/').next().is_some_and(|it| it.rfind('.') > Some(0));
+        named.labelled = labelled_paths(issue).filter(|it| !has_host(it)).map(Into::into).collect();
         let mut designs = change.head_paths()?;
         designs.retain(|path| folder_of_design(path).is_some());
         let ends_with =
@@ -44,7 +50,8 @@ impl NamedDocs {
                 named.present.extend([first].into_iter().chain(matches).cloned());
             } else if is_repository_path(path) && !path.contains(' ') {
                 let is_unseen = change.range().is_none() && change.file(mention).is_none();
-                let list = if is_unseen { &mut named.present } else { &mut named.absent };
+                let is_trusted = is_unseen && named.labelled.contains(*mention);
+                let list = if is_trusted { &mut named.present } else { &mut named.absent };
                 list.insert((*mention).to_owned());
             }
         }

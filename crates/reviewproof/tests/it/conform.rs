@@ -249,7 +249,7 @@ fn a_caller_can_name_its_own_test_files() {
 #[test]
 fn the_spec_that_the_issue_names_is_used_or_missed_aloud() {
     let shop = shop();
-    let naming = |path: &str| shop.write(".ephemeral/issue.md", format!("See {path}\n{ISSUE}"));
+    let naming = |path: &str| shop.write(".ephemeral/issue.md", format!("Spec: {path}\n{ISSUE}"));
     let last = "--base HEAD~";
     shop.commit(&[("docs/login/spec.md", SPEC)]);
     naming("docs/cards/spec.md");
@@ -282,6 +282,27 @@ fn the_spec_that_the_issue_names_is_used_or_missed_aloud() {
     shop.commit(&[("src/cards.js", "deleted\n")]);
     assert_eq!(outline(&shop, last), "2 0 docs-missing");
     assert_eq!(outline(&shop, "--base HEAD~ --docs docs/login"), "0 2 nothing-to-check");
+}
+
+#[test]
+fn only_a_labelled_spec_must_be_there() {
+    let shop = shop();
+    shop.git(&["rm", "-rq", "docs/cards"]);
+    shop.commit(&[("src/cards.js", "deleted\n")]);
+    shop.write(".ephemeral/diff", shop.git(&["diff", "HEAD~"]) + "\n");
+    let cases = [
+        ("Delete the obsolete `docs/cards/spec.md`.", "0 1 docs-not-used"),
+        ("Add a generator that writes `docs/feature/spec.md`", "0 1 docs-not-used"),
+        ("Per github.com/toml-lang/toml/blob/main/spec.md", "0 1 docs-not-used"),
+        ("Spec: github.com/toml-lang/toml/blob/main/spec.md", "0 1 docs-not-used"),
+        ("- **Spec:** [cards](docs/cards/spec.md)", "2 0 docs-missing"),
+        ("> Created: today | Spec: `docs/feature/spec.md`", "2 0 docs-missing"),
+    ];
+    for (line, expected) in cases {
+        shop.write(".ephemeral/issue.md", format!("{line}\n{ISSUE}"));
+        assert_eq!(outline(&shop, "--base HEAD~"), expected, "{line}");
+        assert_eq!(outline(&shop, "--diff .ephemeral/diff")[..1], expected[..1], "{line}");
+    }
 }
 
 #[test]

@@ -1,19 +1,21 @@
 //! An issue's acceptance criteria alone, each of which must be proved before it is closed.
 
 use super::containers::unpacked;
+use super::fences::unclosed_fence;
 use super::labels::{Genre, with_labels_as_headings};
 use super::pasted;
 use super::required::{Paragraphs, footer, required};
 use super::sections::by_topic;
 use super::topic::{Part, Topic};
-use super::unread::unclosed_fence;
-use crate::markdown::{Block, Item, blocks};
+use crate::markdown::{Block, Item, all_lines, blocks};
 
 /// The criteria under any heading or label that announces some. A nested item is one of its own.
 pub(crate) fn acceptance_criteria(body: &str) -> Vec<String> {
     let mut markdown = pasted::as_markdown(body);
     // There is no report to name the slip in, so it must hide nothing.
-    if let Some(opening) = unclosed_fence(&markdown).map(|line| line.span()) {
+    let opening = unclosed_fence(&markdown)
+        .and_then(|open| all_lines(&markdown).find(|line| line.number == open.line));
+    if let Some(opening) = opening.map(|line| line.span()) {
         markdown.replace_range(opening, "");
     }
     let blocks = with_labels_as_headings(unpacked(blocks(&markdown)), Genre::Issue);

@@ -3,16 +3,17 @@
 use super::containers::unpacked;
 use super::decisions::{Decision, decisions};
 use super::entries::{Entry, entries, values_of};
-use super::labels::{Genre, with_labels_as_headings};
+use super::fences::{unclosed_fence, without_false_fences};
+use super::labels::{Genre, is_marked, with_labels_as_headings};
 use super::paths::{cited_files, mapped_files};
 use super::planned_tests::{TestEntry, planned_tests};
 use super::required::{Paragraphs, footer, required};
 use super::scenarios::{Scenario, scenario_sections, transformations};
 use super::sections::by_topic;
-use super::topic::{Topic, about, column, parts};
-use super::unread::{self, Unread, unclosed_fence};
+use super::topic::{Topic, about, column, folded, is_named, parts};
+use super::unread::{self, Unread};
 use crate::document::with_line_feeds;
-use crate::markdown::{Block, blocks};
+use crate::markdown::{Block, Heading, blocks};
 
 pub(crate) struct Design {
     pub(crate) criteria: Vec<Entry>,
@@ -35,10 +36,10 @@ pub(crate) struct Design {
 
 impl Design {
     pub(crate) fn parse(text: &str) -> Self {
-        let text = with_line_feeds(text);
+        let text = without_false_fences(&with_line_feeds(text));
         let blocks = without_indices(&unpacked(blocks(&text)));
         let listed = |topic| about(&blocks, topic).flat_map(|part| entries(part.body)).collect();
-        let labelled = with_labels_as_headings(blocks.clone(), Genre::Spec);
+        let labelled = with_labels_as_headings(without_design_constraints(&blocks), Genre::Spec);
         let scopes = by_topic(&labelled, Topic::sets_scope);
         let footer = footer(&scopes);
         let asked = |topic| {
@@ -70,7 +71,7 @@ impl Design {
             cited_files: cited_files(&blocks),
             endpoints: endpoints(&blocks),
             deviations: listed(Topic::Deviations),
-            unclosed_fence: unclosed_fence(&text).map(|line| Unread::Fence(line.number)),
+            unclosed_fence: unclosed_fence(&text).map(Unread::Fence),
             unread: unread::in_spec(&scopes),
         }
     }
@@ -88,6 +89,36 @@ fn without_indices<'a>(blocks: &[Block<'a>]) -> Vec<Block<'a>> {
             part.kind.is_some() && (is_history || !matches!(block, Block::Heading(_)))
         };
         kept.extend(part.body.iter().skip_while(is_own).cloned());
+    }
+    kept
+}
+
+/// `blocks` without the titles that announce constraints within the architecture, where they
+/// describe a schema or a decision and ask for nothing.
+fn without_design_constraints<'a>(blocks: &[Block<'a>]) -> Vec<Block<'a>> {
+    let is_design = |heading: &Heading<'_>| match Topic::of(heading) {
+        Some(topic) if topic.sets_scope() => Some(false),
+        topic => {
+            let is_known =
+                topic == Some(Topic::Decisions) || is_named(heading.title, "architecture");
+            (is_known && heading.level > 1).then_some(true)
+        }
+    };
+    let names_them = |text: &str| folded(text).ends_with("constraints");
+    let is_label =
+        |text: &str| is_named(text, "constraint") || (is_marked(text) && names_them(text));
+    let mut kept = Vec::with_capacity(blocks.len());
+    for part in parts(blocks, is_design) {
+        kept.extend(part.heading.map(Block::Heading));
+        kept.extend(part.body.iter().filter_map(|block| match block {
+            _ if part.kind != Some(true) => Some(block.clone()),
+            Block::Heading(it) if names_them(it.title) => {
+                Some(Block::Heading(Heading { title: "", ..*it }))
+            }
+            Block::Item(item) if is_label(item.text) => None,
+            Block::Prose(line) if is_label(line.text) => None,
+            _ => Some(block.clone()),
+        }));
     }
     kept
 }

@@ -5,12 +5,13 @@ use serde::Serialize;
 
 use super::containers::unpacked;
 use super::entries::Entry;
+use super::fences::unclosed_fence;
 use super::labels::{Genre, with_labels_as_headings};
 use super::pasted;
 use super::required::{Footer, Paragraphs, footer, required};
 use super::sections::by_topic;
 use super::topic::{Part, Topic};
-use super::unread::{self, Unread, unclosed_fence};
+use super::unread::{self, Unread};
 use crate::conformance::ConformanceItemKind;
 use crate::document::Source;
 use crate::json::Json;
@@ -82,7 +83,7 @@ impl Issue {
         let parts =
             by_topic(&blocks, |it| it.sets_scope() || matches!(it, Topic::AsIs | Topic::ToBe));
         let footer = footer(&parts);
-        let fence = unclosed_fence(&markdown).map(|line| Unread::Fence(line.number));
+        let fence = unclosed_fence(&markdown).map(Unread::Fence);
         let [as_is, to_be] = [Topic::AsIs, Topic::ToBe].map(|topic| stated(&parts, topic));
         let needs_confirmation = as_is.is_none() || to_be.is_none();
         Self {

@@ -1,5 +1,6 @@
 //! Labels that stand for headings, such as `Acceptance criteria:` or `**AS-IS**: text`.
 
+use super::grammar::is_lead_in;
 use super::sections::Headings;
 use super::topic::{Topic, folded, is_named, labelled};
 use crate::markdown::{Block, Heading, Item, Line};
@@ -7,9 +8,6 @@ use crate::markdown::{Block, Heading, Item, Line};
 /// A label stands below every real heading.
 const LABEL_LEVEL: usize = 7;
 const LONGEST_LABEL: usize = 60;
-/// The fields of a tracker, which are pasted with an issue.
-const TRACKER_FIELDS: &str = "reporter|assignee|label|priority|status|sprint|component|fix version|\
-    epic link|story point|estimate|created|updated|due date|people|date|watcher";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Genre {
@@ -46,7 +44,12 @@ pub(super) fn with_labels_as_headings(blocks: Vec<Block<'_>>, genre: Genre) -> V
         } else if let Some(open) = context.open {
             let follows_label = matches!(result.last(), Some(Block::Heading(_)));
             if open.topic.lists_requirements() {
-                if is_tracker_field(&block, blocks.peek()) {
+                let next = blocks.peek();
+                let is_other = introduces(&block, next) && !is_lead_in(line.text);
+                let heads_list = matches!(next, Some(Block::Item(_) | Block::Table(_)));
+                if is_other && follows_label {
+                    context.open = Some(Label { is_grouped: true, ..open });
+                } else if is_other && !(open.is_grouped && heads_list) {
                     result.push(heading(""));
                     context.open = None;
                 }
@@ -76,13 +79,6 @@ fn lifted(block: Block<'_>, levels: usize) -> Block<'_> {
         Block::Item(item) => Block::Item(Item { depth: item.depth - levels, ..item }),
         other => other,
     }
-}
-
-/// Any other label among requirements, such as `When the cart is empty:`, leads in to more of them.
-fn is_tracker_field(block: &Block<'_>, next: Option<&Block<'_>>) -> bool {
-    looks_like_label(block)
-        && is_named(block.line().text, TRACKER_FIELDS)
-        && !matches!(next, Some(Block::Item(_) | Block::Table(_)))
 }
 
 /// The sections that a block stands in.
@@ -152,6 +148,8 @@ struct Label<'a> {
     title: &'a str,
     /// The rest of its line.
     value: Option<&'a str>,
+    /// Whether its section starts with another label, as with `Backend:` and then `Frontend:`.
+    is_grouped: bool,
 }
 
 impl<'a> Label<'a> {
@@ -173,7 +171,7 @@ impl<'a> Label<'a> {
             _ if is_marked || value.is_some() => Form::Marked,
             _ => Form::Bare,
         };
-        let label = Self { topic, form, title, value };
+        let label = Self { topic, form, title, value, is_grouped: false };
         let is_label = match (topic, depth) {
             (Topic::AsIs | Topic::ToBe, Some(depth)) => depth == 0 && label.is_literal(),
             (Topic::AsIs | Topic::ToBe, None) => true,
@@ -200,6 +198,13 @@ impl<'a> Label<'a> {
             previous.is_some_and(|it| it.last_line().number + 1 < block.line().number);
         looks_like_label(block) || (follows_gap && self.value.is_some())
     }
+}
+
+/// Whether `block` is a label for what follows. A bold line with nothing below it is a statement.
+pub(super) fn introduces(block: &Block<'_>, next: Option<&Block<'_>>) -> bool {
+    let has_text = next.is_some_and(|it| !looks_like_label(it) && !matches!(it, Block::Heading(_)));
+    looks_like_label(block)
+        && (has_text || block.line().text.trim_end_matches(['*', ' ']).ends_with(':'))
 }
 
 pub(super) fn looks_like_label(block: &Block<'_>) -> bool {

@@ -1,5 +1,6 @@
 //! An issue as it is pasted from Jira or Linear, with other bullets and wiki markup.
 
+use super::fences::without_false_fences;
 use super::labels::is_marked;
 use super::sections::title_topic;
 use super::topic::Topic;
@@ -18,7 +19,7 @@ const BULLETS: &[(&[&str], &str)] = &[
 
 /// `text` with other bullets and Jira's wiki markup as Markdown, line for line.
 pub(super) fn as_markdown(text: &str) -> String {
-    let text = with_line_feeds(text);
+    let text = without_false_fences(&with_line_feeds(text));
     let lines: Vec<_> = all_lines(&text).collect();
     let is_wiki = lines.iter().any(|line| !line.is_fenced && wiki_heading(line.text).is_some());
     let numbered = if is_wiki { vec![true; lines.len()] } else { numbered_lines(&lines) };

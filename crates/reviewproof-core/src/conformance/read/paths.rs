@@ -1,7 +1,7 @@
 //! The files that a document names: those that it expects to change, and all the others.
 
 use super::entries::{Entry, text_of, values_of};
-use super::topic::{Topic, about, column};
+use super::topic::{Topic, about, column, is_named};
 use crate::markdown::{Block, code_spans};
 
 /// Without a folder, only these tell a file from a member such as `cards.balance`.
@@ -84,6 +84,13 @@ pub(crate) fn mentioned_paths(text: &str) -> impl Iterator<Item = &str> {
     let is_gap = |c: char| !(c.is_alphanumeric() || "/._-@+".contains(c));
     let words = text.split(is_gap).map(|word| word.trim_end_matches('.'));
     words.chain(text.lines().flat_map(code_spans)).map(undecorated).filter(|it| !it.is_empty())
+}
+
+/// The paths that `text` gives as its own documents: `Spec: docs/cards/spec.md`.
+pub(crate) fn labelled_paths(text: &str) -> impl Iterator<Item = &str> {
+    const LABELS: &str = "spec|specification|stv spec|spec file|trace|stv trace|trace file|스펙";
+    let fields = text.split(['\n', '\r', '|']).filter_map(|field| field.split_once(':'));
+    fields.filter(|(key, _)| is_named(key, LABELS)).flat_map(|(_, value)| mentioned_paths(value))
 }
 
 /// The ways to name `path`: whole, and from each of its last folders down.

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::entries::{Entry, entries, is_fence, text_of, values_of};
-use super::topic::{Topic, about, folded, labelled};
-use crate::markdown::{Block, Heading, Section, sections};
+use super::topic::{Topic, about, before_note, folded, labelled};
+use crate::markdown::{Block, Heading, Line, Section, sections};
 use crate::text::shortened;
 
 /// A call tree can fill pages. An item gives its start, and its place leads to the rest.
@@ -86,14 +86,8 @@ impl Scenario {
         let mut listed = Self::listed(blocks);
         if !headed.is_empty() {
             let taken = lines_of_headed(blocks, headed);
-            let keys: HashSet<_> = all.iter().filter_map(|it| it.key.as_ref()).collect();
-            let names: HashSet<_> = all.iter().map(|it| name(&it.entry.text)).collect();
-            // A list may be only an index of the sections.
-            listed.retain(|Self { entry, key, .. }| {
-                !(taken.contains(&entry.line)
-                    || key.as_ref().is_some_and(|key| keys.contains(key))
-                    || names.contains(&name(&entry.text)))
-            });
+            listed.retain(|it| !taken.contains(&it.entry.line));
+            drop_index(&mut listed, &all, blocks);
         }
         all.extend(listed);
         all
@@ -120,6 +114,32 @@ impl Scenario {
     }
 }
 
+/// Removes from `listed` what only repeats one of `headed`, by its place, its number or its name.
+fn drop_index(listed: &mut Vec<Scenario>, headed: &[Scenario], blocks: &[Block<'_>]) {
+    let start = |it: &Scenario| name(&it.entry.text).split(' ').next().map(str::to_owned);
+    if listed.iter().map(start).eq(headed.iter().map(start)) {
+        listed.clear();
+    }
+    let keys: HashSet<_> = headed.iter().filter_map(|it| it.key.as_deref()).collect();
+    let names: HashSet<_> = headed.iter().map(|it| name(&it.entry.text)).collect();
+    // The number of an item or a row is no part of its text.
+    let lines = blocks.iter().flat_map(|block| match block {
+        Block::Table(table) => table.rows.iter().map(|row| row.line).collect(),
+        _ => vec![block.line()],
+    });
+    let has_key = |line: &Line<'_>| {
+        let number = line.text.trim_start_matches(['|', ' ']).split(['.', ')', '|']).next();
+        number.is_some_and(|number| keys.contains(number.trim()))
+    };
+    let numbered: HashSet<_> = lines.filter(has_key).map(|line| line.number).collect();
+    listed.retain(|Scenario { entry, key, .. }| {
+        let is_keyed =
+            key.as_deref().map_or(numbered.contains(&entry.line), |it| keys.contains(it));
+        let texts = [&*entry.text, before_note(&entry.text)];
+        !is_keyed && !texts.iter().any(|text| names.contains(&name(text)))
+    });
+}
+
 /// The lines of the sections `headed`, of the headings that group them, and of prose around them.
 fn lines_of_headed(blocks: &[Block<'_>], headed: &[Section<'_, '_>]) -> HashSet<u32> {
     let mut lines = HashSet::new();
@@ -132,7 +152,8 @@ fn lines_of_headed(blocks: &[Block<'_>], headed: &[Section<'_, '_>]) -> HashSet<
     lines.extend(groups.iter().map(|group| group.heading.line.number));
     lines.extend(blocks.iter().filter_map(|block| match block {
         Block::Prose(line) | Block::Fenced(line) => {
-            (!line.text.trim_start().starts_with("Scenario")).then_some(line.number)
+            let first = line.text.trim_start().split([' ', ':']).next();
+            (first != Some("Scenario")).then_some(line.number)
         }
         _ => None,
     }));

@@ -1,7 +1,7 @@
 //! Which parts of a document state requirements, and which rule them out.
 
 use super::scenarios::numbered;
-use super::topic::{LONGEST_TITLE, Part, Topic, folded, labelled, parts_within};
+use super::topic::{LONGEST_TITLE, Part, Topic, folded, is_named, labelled, parts_within};
 use crate::markdown::{Block, Heading};
 
 /// What stands between the name of a section and a remark on it.
@@ -48,6 +48,15 @@ pub(super) fn titles_one(title: &str) -> bool {
         let label = folded(label);
         let name = label.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
         SINGULARS.split('|').any(|it| it == name) && text.split_whitespace().nth(1).is_some()
+    })
+}
+
+/// Whether `title` starts with the number of a requirement: `AC-1`, `FR2.` or `3.`
+pub(super) fn numbers_one(title: &str) -> bool {
+    let word = title.trim_start_matches(['*', ' ']).split(' ').next().unwrap_or_default();
+    word.split_once(|c: char| c.is_ascii_digit()).is_some_and(|(name, _)| match name {
+        "" => word.ends_with(['.', ')']),
+        _ => is_named(name, SINGULARS),
     })
 }
 

@@ -127,7 +127,7 @@ pub(super) fn is_named(text: &str, names: &str) -> bool {
     text.len() <= LONGEST_TITLE && is_one_of(&folded(before_note(text)), names)
 }
 
-fn before_note(text: &str) -> &str {
+pub(super) fn before_note(text: &str) -> &str {
     text.split('(').next().unwrap_or_default()
 }
 

@@ -4,31 +4,34 @@ use std::cell::LazyCell;
 
 use super::decisions::titles_one;
 use super::entries::Entry;
+use super::fences::OpenFence;
 use super::labels::looks_like_label;
 use super::required::footer;
 use super::scenarios::is_scenario;
 use super::topic::{Part, Topic, is_named};
 use crate::document::Source;
-use crate::markdown::{Block, Heading, Line, all_lines, fences};
+use crate::markdown::{Block, Heading, all_lines};
 use crate::text::quoted;
 use crate::{Diagnostic, codes};
 
 /// Sections whose lists ask for nothing.
 const INFORMING: &str = "steps to reproduce|environment|link|linked issue|reference|attachment|\
-    comment|activity|background|context|배경|참고";
+    comment|activity|background|context|approach|execution|배경|참고";
 /// The same, in the templates of a spec.
 const DESCRIBING: &str =
     "overview|proposal|user stories|user story|scope|architecture|why|solution";
+/// The fields of a tracker, which are pasted with an issue.
+const TRACKER_FIELDS: &str = "reporter|assignee|label|priority|status|sprint|component|fix version|\
+    epic link|story point|estimate|created|updated|due date|people|date|watcher";
 
 /// A place that is not read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Unread {
-    /// The heading of a section that holds a list, or else the list's first item.
+    /// The heading or label of a section, or else the first item of its list.
     List(Entry),
     /// The first line of what was taken for a footer.
     Footer(Entry),
-    /// The line that opens a code block.
-    Fence(u32),
+    Fence(OpenFence),
 }
 
 /// Reports each of `unread` in `source`, and at its place there if the lines are those of `text`.
@@ -56,30 +59,20 @@ impl Unread {
             (*line, Diagnostic::new(codes::SECTION_NOT_READ, message).help(help))
         };
         match self {
-            Self::List(entry) => not_read("the list at", entry),
+            Self::List(entry) => not_read("the section at", entry),
             Self::Footer(entry) => not_read("the footer", entry),
-            Self::Fence(line) => {
+            Self::Fence(OpenFence { line, hides_structure }) => {
                 let message = format!("the code block that opens on line {line} is never closed");
                 let help = "close it, or an earlier one, so that it hides no requirement";
-                (*line, Diagnostic::new(codes::FENCE_NOT_CLOSED, message).help(help))
+                let code = if *hides_structure {
+                    codes::FENCE_NOT_CLOSED
+                } else {
+                    codes::SECTION_NOT_READ
+                };
+                (*line, Diagnostic::new(code, message).help(help))
             }
         }
     }
-}
-
-/// The first line of `text` that opens a block which runs to the end, or into the next block.
-pub(super) fn unclosed_fence(text: &str) -> Option<Line<'_>> {
-    let open = fences(text).find(|fence| {
-        let first = &text[fence.span.start..fence.content.start];
-        let marks = first.find(['`', '~']).map_or("", |at| first[at..].trim_end());
-        let marks = marks.strip_suffix(fence.info).unwrap_or(marks).trim_end();
-        let opens_another = |line: &str| {
-            let info = line.trim().strip_prefix(marks);
-            info.is_some_and(|it| it.starts_with(char::is_alphabetic) && !it.contains('`'))
-        };
-        fence.content.end == text.len() || text[fence.content.clone()].lines().any(opens_another)
-    })?;
-    all_lines(text).find(|line| line.start == open.span.start)
 }
 
 pub(super) fn in_issue(parts: &[Part<'_, '_, Topic>]) -> Vec<Unread> {
@@ -110,6 +103,7 @@ fn is_header(text: &str) -> bool {
 }
 
 /// The first list of each section that is in no part with a topic, and under no known heading.
+/// Where a label has ended requirements, any text under it or a later one may be more of them.
 fn unread(
     parts: &[Part<'_, '_, Topic>],
     is_known: impl Fn(&Heading<'_>) -> bool,
@@ -122,10 +116,13 @@ fn unread(
     for part in parts {
         // `Expected behavior:` right after criteria may only lead in to more of them.
         let has_topic = part.kind.is_some_and(|it| it != Topic::ToBe || !follows_requirements);
-        follows_requirements = part.kind.is_some_and(Topic::lists_requirements);
+        let asks = part.kind.is_some_and(Topic::lists_requirements);
+        let mut is_cut_off = follows_requirements && !asks && starts_at_label(part);
+        follows_requirements = asks;
         for block in part.heading.map(Block::Heading).iter().chain(part.body) {
             let first = match block {
                 Block::Heading(heading) => {
+                    is_cut_off &= heading.title.is_empty();
                     known = known.filter(|level| *level < heading.level);
                     known = known.or(is_known(heading).then_some(heading.level));
                     (title, is_reported) = (Some(Entry::new(heading.title, heading.line)), false);
@@ -133,13 +130,17 @@ fn unread(
                 }
                 Block::Prose(line) if looks_like_label(block) => {
                     title = Some(Entry::new(line.text, *line));
+                    is_reported &= !is_cut_off;
                     continue;
+                }
+                Block::Prose(line) if is_cut_off && title.as_ref().is_some_and(is_no_field) => {
+                    Entry::new(line.text, *line)
                 }
                 Block::Item(item) if item.depth == 0 => Entry::new(item.text, item.line),
                 Block::Table(table) => Entry::new(table.header.line.text, table.header.line),
                 _ => continue,
             };
-            let is_covered = has_topic || known.is_some() || is_read(block);
+            let is_covered = (!is_cut_off && (has_topic || known.is_some())) || is_read(block);
             if !is_covered && !is_reported && first.says_something() {
                 let title = title.take().filter(|title| !title.text.is_empty());
                 found.push(Unread::List(title.unwrap_or(first)));
@@ -150,4 +151,13 @@ fn unread(
     let doubtful = footer(parts).and_then(|footer| footer.doubtful);
     found.extend(doubtful.map(|line| Unread::Footer(Entry::new(line.text, line))));
     found
+}
+
+fn starts_at_label(part: &Part<'_, '_, Topic>) -> bool {
+    let [Block::Heading(end), label, ..] = part.body else { return false };
+    end.title.is_empty() && looks_like_label(label)
+}
+
+fn is_no_field(label: &Entry) -> bool {
+    !is_named(&label.text, TRACKER_FIELDS)
 }

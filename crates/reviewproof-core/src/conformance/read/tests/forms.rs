@@ -52,7 +52,12 @@ fn criteria_are_found_under_any_title() {
 fn every_criterion_of_a_section_is_read_and_nothing_else() {
     let cases = [
         ("- a\n\nWhen the cart is empty:\n- b", "a | b"),
-        ("- a\n\n**Edge cases**\n- b\n\nStatus:\n- c", "a | b | c"),
+        ("- a\n\n**Edge cases**\n- b\n\nThe API rejects:\n- c", "a | b | c"),
+        ("- a\n\nIf it fails:\n- b\n\nGuests can:\n- c\n\nAC4:\n- d", "a | b | c | d"),
+        ("Backend:\n- a\n\nFrontend:\n- b", "a | b"),
+        ("- No price shows: N/A\n- Status: TBD", "No price shows: N/A | Status: TBD"),
+        ("One.\n\n---\nUpdated with LLM: a | b | Harness: c", "One."),
+        ("One.\n\n---\nValidated with LLM: a | b | Harness: c", "One."),
         ("Given a\nThen b\n\n---\n\nGiven c\nThen d", "Given a Then b | Given c Then d"),
         ("One.\n\n---\nTwo.\n\n---\nCreated with LLM: a model", "One. | Two."),
         ("- a\n\n---\nGiven b\nThen c", "a | Given b Then c"),
@@ -66,6 +71,13 @@ fn every_criterion_of_a_section_is_read_and_nothing_else() {
         ("### Refunds are capped\n#### UI\n- a", "Refunds are capped | a"),
         ("### Requirement: Cap refunds\n- a", "Requirement: Cap refunds | a"),
         ("### Phase 1: Backend\n- a\n### Out of scope\n- b\n### Errors\n- c", "a | c"),
+        ("### 1. Totals count units\n- a\n### 2. Backend\n- b", "1. Totals count units | a | b"),
+        ("### Happy path cases\n- a\n### Error handling and logging\n- b", "a | b"),
+        (
+            "### Nice to have\n- a\n### Must have (MVP)\n- b\n### Backend / API / DB\n- c",
+            "a | b | c",
+        ),
+        ("### When the cart is empty\n- a\n### Phase 1: Set up the database\n- b", "a | b"),
         ("### Legal constraints\nNo tax.", "Legal constraints: No tax."),
     ];
     let titles = ["## Acceptance Criteria", "Acceptance Criteria:", "**Acceptance Criteria**"];
@@ -104,11 +116,19 @@ fn what_gives_no_item_is_named() {
         ("## Log\n```\na\n## Requirements\n- b", "fence 3"),
         ("## Log\n```\na\n## Requirements\n```js\nb\n```", "fence 3"),
         ("````md\n```js\n```\n````", ""),
+        ("## Log\n```\nTypeError", "code 3"),
+        ("```\n```js\na\n```", ""),
+        ("## Approach\n- a\n## Execution\n- **Effort:** high", ""),
+        ("## Requirements\n- a\n\n---\nValidated with LLM: a | b | Harness: c", ""),
+        ("Requirements:\n- a\n\nReporter:\nSomeone", ""),
+        ("Requirements:\n- a\n\nStatus:\n- b", "list Status:"),
+        ("## Background\nRequirements:\n- a\n\nSpeed:\nUnder a second", "list Speed:"),
     ];
     let show = |unread: &Unread| match unread {
         Unread::List(entry) => format!("list {}", entry.text),
         Unread::Footer(entry) => format!("footer {}", entry.text),
-        Unread::Fence(line) => format!("fence {line}"),
+        Unread::Fence(open) if open.hides_structure => format!("fence {}", open.line),
+        Unread::Fence(open) => format!("code {}", open.line),
     };
     for (body, expected) in cases {
         let text = format!("# Title\n{body}");
@@ -139,5 +159,65 @@ fn a_chain_may_be_fenced_or_plain_below_its_label() {
     ];
     for (text, expected) in cases {
         assert_eq!(texts(&Design::parse(text).transformations), expected, "{text}");
+    }
+}
+
+#[test]
+fn another_label_ends_pasted_criteria_and_is_named() {
+    let body = "Acceptance criteria:\n- a\n\nRelated issues:\n- #12\n\nFiles to change:\n- src/a.js\n\n\
+        Nice to have:\n- dark mode\n\nRisks:\n- slow\n\nWorkaround:\nrestart";
+    assert_eq!([in_issue(body), in_spec(body), for_closing(body)], ["a"; 3]);
+    let labels = [
+        ("Related issues:", 4),
+        ("Files to change:", 7),
+        ("Nice to have:", 10),
+        ("Risks:", 13),
+        ("Workaround:", 16),
+    ];
+    let expected = labels.map(|(text, line)| Unread::List(Entry { text: text.into(), line }));
+    assert_eq!(Issue::parse(None, body).unread, expected);
+    assert_eq!(
+        in_issue("Requirements:\n- a\n\n**Totals round down**"),
+        "a | **Totals round down**"
+    );
+}
+
+#[test]
+fn what_only_looks_like_a_fence_hides_nothing() {
+    for example in
+        ["    x = f(a)\n        ~~~^^^", "```md\n1. step\n    ```js\n    f()\n    ```\n```"]
+    {
+        let body = format!("{example}\n## Acceptance criteria\n- a\n");
+        assert_eq!([in_issue(&body), in_spec(&body), for_closing(&body)], ["a"; 3], "{body}");
+        assert_eq!(Issue::parse(None, &body).unread, []);
+        assert_eq!(Design::parse(&body).unclosed_fence, None);
+    }
+}
+
+#[test]
+fn the_constraints_of_an_architecture_ask_for_nothing() {
+    let cases = [
+        ("## 5. Architecture\n### 5.4 DB Schema\n- cards\n  - Constraints:\n    - a", ""),
+        ("## 5. Architecture\n**Constraints:**\n- a\n#### Indexes and constraints\n- b", ""),
+        ("## Architecture Decisions\n### AD-1: One table\n**Constraints:**\n- a", ""),
+        ("## Architecture\n**Acceptance criteria:**\n- a\n## Legal constraints\n- b", "a | b"),
+    ];
+    for (body, expected) in cases {
+        assert_eq!((&*in_spec(body), Design::parse(body).unread), (expected, vec![]), "{body}");
+    }
+}
+
+#[test]
+fn an_index_of_scenarios_adds_none() {
+    let indices = [
+        "1. Paying\n2. Money back",
+        "- Redeem\n- Refund",
+        "These scenarios pass.\nScenarios need a user.\n- Refund a card (small)",
+        "| # | Scenario | Size |\n|-|-|-|\n| 2 | Money back | small |",
+    ];
+    for index in indices {
+        let text = format!("## Scenarios\n{index}\n## S1 — Redeem a card\n## S2 — Refund a card");
+        let found = texts(Design::parse(&text).scenarios.iter().map(|it| &it.entry));
+        assert_eq!(found, "S1 — Redeem a card | S2 — Refund a card", "{index}");
     }
 }
