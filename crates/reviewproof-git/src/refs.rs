@@ -54,7 +54,11 @@ impl Repo {
         }
         match self.gix.rev_parse(revision).map(|spec| spec.detach()) {
             Ok(Spec::Include(id)) => Ok(Some(id)),
-            Err(error) if error.is_corrupted() || error.is_permission_denied() => {
+            Err(error)
+                if error.is_corrupted()
+                    || error.is_permission_denied()
+                    || error.is_resource_exhausted() =>
+            {
                 Err(unreadable(quoted(revision), &error))
             }
             Ok(_) | Err(_) => Ok(None),
