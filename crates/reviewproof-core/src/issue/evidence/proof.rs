@@ -331,7 +331,7 @@ mod tests {
             ("loop—b.js:9;c.js:2", "`b.js:9` `c.js:2`"),
             ("[the loop](a/b.js#L4)", "`a/b.js:4`"),
             ("[`loop`](b.js#L4-L6).", "`b.js:4-6`"),
-            ("[b.js:4](/work/b.js#L4)", "`b.js:4`"),
+            ("[b.js:4](/srv/b.js#L4)", "`b.js:4`"),
             ("[b.js:4](ab.js#L4)", "`b.js:4` `ab.js:4`"),
             (
                 "b.js:9's, (c.js:1)'s b.js:2? ‘b.js:3’ a/b.js:4ff",
@@ -350,11 +350,11 @@ mod tests {
     #[test]
     fn links_output_and_fields_are_not_held_to_the_repository() {
         let cases = [
-            ("[`a/b.js:4`](/work/shop/a/b.js#L4)", "`a/b.js:4`"),
+            ("[`a/b.js:4`](/srv/shop/a/b.js#L4)", "`a/b.js:4`"),
             ("[`a/b.js:4`](shop/a/b.js#L4)", "`a/b.js:4`"),
-            ("[a/b.js:3-4](/work/a/b.js:3) [x](../blob/main/b.js#L4)", "`a/b.js:3-4`"),
+            ("[a/b.js:3-4](/srv/a/b.js:3) [x](../blob/main/b.js#L4)", "`a/b.js:3-4`"),
             ("[`a/b.js:4`](a/c.js#L4)", "`a/b.js:4` `a/c.js:4`"),
-            ("`b.js:4` a/b.js:4 /work/b.js:4", "`b.js:4` `a/b.js:4` `/work/b.js:4`"),
+            ("`b.js:4` a/b.js:4 /srv/b.js:4", "`b.js:4` `a/b.js:4` `/srv/b.js:4`"),
             ("`at total (dist/app.js:120:5)`", ""),
             ("`opts.timeout:0` opts.retries:0", ""),
             ("`opts.timeout:30` arr[a.start:10]", "opts.timeout:30? a.start:10?"),
