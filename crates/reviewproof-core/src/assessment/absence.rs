@@ -1,6 +1,6 @@
 //! Telling prose that says there is no risk from prose that says the risks could not be had.
 
-use super::regions::{LIST_WORDS, has_word};
+use super::regions::{LIST_WORDS, has_word, is_one_of};
 
 const NEGATIONS: &str = "no|none|nothing|zero";
 const FAILURES: &str = "fail|failed|failure|error|timeout|timed|unable|unavailable|unauthorized|\
@@ -21,7 +21,7 @@ pub(super) fn says_none(text: &str) -> bool {
         || sentence.starts_with("0 ")
         || sentence.starts_with("Found 0 ");
     let names_risks = has_word(sentence, LIST_WORDS) || has_word(sentence, "risk|abuse|none");
-    NOTHING.split('|').any(|it| it.eq_ignore_ascii_case(sentence)) || (is_negated && names_risks)
+    is_one_of(sentence, NOTHING) || (is_negated && names_risks)
 }
 
 /// `No risks could be fetched.`, but not `No risks could be identified.`

@@ -1,6 +1,7 @@
 //! What a reply of the server has around its content: wrappers, content blocks, errors and paging.
 
 use super::absence::{says_failed, says_none};
+use super::regions::is_one_of;
 use super::secrets;
 use crate::document::Source;
 use crate::json::{self, Node, Value};
@@ -99,7 +100,7 @@ pub(super) fn malformed(message: &str, help: &str) -> Diagnostic {
 /// Whether the key of `member` is one of `names`, in any letter case and with or without `_`.
 pub(super) fn is_keyed(member: Node<'_>, names: &str) -> bool {
     let key = member.key().unwrap_or_default().replace(['_', '-'], "");
-    names.split('|').any(|name| name.eq_ignore_ascii_case(&key))
+    is_one_of(&key, names)
 }
 
 pub(super) fn is_set(node: Node<'_>) -> bool {
@@ -184,8 +185,7 @@ pub(super) fn is_harmless(member: Node<'_>) -> bool {
         Value::Null | Value::Number(_) => true,
         Value::Bool(flag) => *flag,
         Value::String(text) => {
-            SUCCESSES.split('|').any(|word| word.eq_ignore_ascii_case(text))
-                || (says_none(text) && !says_failed(text))
+            is_one_of(text, SUCCESSES) || (says_none(text) && !says_failed(text))
         }
         Value::Array | Value::Object => false,
     }

@@ -116,6 +116,6 @@ pub(super) fn has_word(text: &str, names: &str) -> bool {
     text.split(|c: char| !c.is_alphabetic()).any(|word| is_one_of(word, names))
 }
 
-fn is_one_of(text: &str, names: &str) -> bool {
+pub(super) fn is_one_of(text: &str, names: &str) -> bool {
     names.split('|').any(|name| name.eq_ignore_ascii_case(text))
 }

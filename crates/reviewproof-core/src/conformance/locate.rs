@@ -114,7 +114,7 @@ fn find_folder(
     let added = changed_folders(change, |file| file.status == FileStatus::Added);
     let written = changed_folders(change, |file| file.status != FileStatus::Renamed);
     let chosen = if stated.is_empty() {
-        by_clues(change, issue, &docs)?
+        by_clues(change, issue, &docs, &written)?
     } else if let Some(both) = only(&(&stated & &written))? {
         Some(both)
     } else {
@@ -198,8 +198,12 @@ fn only(folders: &BTreeSet<&str>) -> Result<Option<String>> {
 }
 
 /// The one folder with a spec that the strongest clue points to; failing that, one with only a trace.
-fn by_clues(change: &Change<'_>, issue: &str, docs: &NamedDocs) -> Result<Option<String>> {
-    let written = changed_folders(change, |file| file.status != FileStatus::Renamed);
+fn by_clues(
+    change: &Change<'_>,
+    issue: &str,
+    docs: &NamedDocs,
+    written: &BTreeSet<&str>,
+) -> Result<Option<String>> {
     let moved = changed_folders(change, |file| file.status == FileStatus::Renamed);
     let named: BTreeSet<&str> = mentioned_paths(issue)
         .chain(docs.present.iter().map(String::as_str))
@@ -212,7 +216,7 @@ fn by_clues(change: &Change<'_>, issue: &str, docs: &NamedDocs) -> Result<Option
     let beside = beside.filter(|folder| !folder.is_empty()).collect();
 
     // A folder that the issue names and one that the change writes in have equal claims.
-    for clue in [&(&written & &named), &(&written | &named), &moved, &beside] {
+    for clue in [&(written & &named), &(written | &named), &moved, &beside] {
         if let Some(folder) = only(&with_spec(change, clue)?)? {
             return Ok(Some(folder));
         }

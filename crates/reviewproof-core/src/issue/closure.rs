@@ -38,7 +38,8 @@ pub(super) fn shortfall(
         .flat_map(|note| statements(&note.text).chain(statements(unlabelled(&note.text, needed))))
         .collect();
     let criteria = body.filter(|_| closure == Closure::Completed).map(Body::criteria);
-    let relied_on = stated.iter().copied().chain(criteria.iter().flatten().map(String::as_str));
+    let relied_on =
+        stated.iter().copied().chain(criteria.into_iter().flatten().map(String::as_str));
     let mut relied_on = claims_among(claims, relied_on, wording);
     // Brackets may be all that tells two claims apart, so they are dropped only as a last resort.
     if closure == Closure::Invalid && relied_on.is_empty() {

@@ -53,17 +53,17 @@ impl<'a> Output<'a> {
 
     /// Prints `value` with two-space indent, control characters escaped, and a final newline.
     pub(super) fn json(&mut self, value: &impl Serialize) {
-        if self.failure.is_none() {
-            self.failure = super::json::write(&mut self.stdout, value).err();
-        }
-        self.exact("\n");
+        self.line_by(|out| super::json::write(out, value));
     }
 
     /// Like [`json`](Self::json), with only the escapes that JavaScript writes.
     pub(super) fn exact_json(&mut self, value: &impl Serialize) {
+        self.line_by(|out| Ok(serde_json::to_writer_pretty(out, value)?));
+    }
+
+    fn line_by(&mut self, write: impl FnOnce(&mut BufWriter<&'a mut dyn Write>) -> io::Result<()>) {
         if self.failure.is_none() {
-            self.failure =
-                serde_json::to_writer_pretty(&mut self.stdout, value).err().map(Into::into);
+            self.failure = write(&mut self.stdout).err();
         }
         self.exact("\n");
     }

@@ -13,9 +13,11 @@ const NAMES: [&str; 4] =
 const PLACEHOLDERS: [&str; 5] = ["", "none", "na", "tbd", "noresponse"];
 
 impl Body<'_> {
-    pub(in crate::issue) fn criteria(&self) -> Vec<String> {
-        let found = [self.text, self.below_footer].into_iter().flat_map(acceptance_criteria);
-        found.map(|text| unescaped(&text).into_owned()).collect()
+    pub(in crate::issue) fn criteria(&self) -> &[String] {
+        self.criteria.get_or_init(|| {
+            let found = [self.text, self.below_footer].into_iter().flat_map(acceptance_criteria);
+            found.map(|text| unescaped(&text).into_owned()).collect()
+        })
     }
 
     /// The line that mentions criteria although none could be read. An empty section has none to read.
@@ -47,7 +49,7 @@ impl Body<'_> {
     ) -> Vec<String> {
         let (worded, spelled): (HashSet<_>, HashSet<_>) =
             statements.map(|text| (wording(text), spelling(text))).unzip();
-        let mut criteria = self.criteria();
+        let mut criteria = self.criteria().to_vec();
         let mut spellings = HashMap::<_, HashSet<_>>::new();
         for text in &criteria {
             spellings.entry(wording(text)).or_default().insert(spelling(text));

@@ -5,6 +5,7 @@ mod execution;
 mod footer;
 mod rationale;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 pub(super) use criteria::wording;
@@ -89,13 +90,20 @@ pub(super) struct Body<'a> {
     text: &'a str,
     below_footer: &'a str,
     blocks: Vec<Block<'a>>,
+    criteria: OnceCell<Vec<String>>,
 }
 
 impl<'a> Body<'a> {
     pub(super) fn new(whole: &'a str) -> Self {
         let (text, below_footer) = Footer::find(whole)
             .map_or((whole, ""), |footer| (&whole[..footer.start], &whole[footer.end..]));
-        Self { whole, text, below_footer, blocks: markdown::blocks(text) }
+        Self {
+            whole,
+            text,
+            below_footer,
+            blocks: markdown::blocks(text),
+            criteria: OnceCell::new(),
+        }
     }
 
     pub(super) fn section(&self, title: &str) -> Option<Section<'_, 'a>> {

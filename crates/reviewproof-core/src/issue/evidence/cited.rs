@@ -9,13 +9,17 @@ pub(in crate::issue) struct Cited(Vec<(String, u64, u64)>);
 
 impl Cited {
     pub(in crate::issue) fn by(line: &str) -> Self {
-        let range = |proof| match proof {
+        Self::among(&proofs(line))
+    }
+
+    pub(super) fn among(proofs: &[Proof]) -> Self {
+        let range = |proof: &Proof| match proof {
             Proof::Citation(it) | Proof::Lookalike(it) => {
-                it.lines.map(|lines| (it.path, lines.start(), lines.end()))
+                it.lines.map(|lines| (it.path.clone(), lines.start(), lines.end()))
             }
             _ => None,
         };
-        let mut ranges: Vec<_> = proofs(line).into_iter().filter_map(range).collect();
+        let mut ranges: Vec<_> = proofs.iter().filter_map(range).collect();
         ranges.sort_unstable();
         ranges.dedup_by(|(path, first, last), kept| {
             let overlaps = *path == kept.0 && *first <= kept.2;

@@ -149,7 +149,7 @@ impl Prover<'_> {
     /// Checks every proof in `text`. Its citations are read at the pinned commit that it names, if any.
     pub(in crate::issue) fn check(&self, text: &str, complain: Complain<'_>) -> Result<Support> {
         let proofs = proofs(text);
-        self.check_at(&proofs, self.pin_among(&proofs), &Cited::by(text), complain)
+        self.check_at(&proofs, self.pin_among(&proofs), &Cited::among(&proofs), complain)
     }
 
     /// Reports each pull request in the evidence for closing that is no fix.

@@ -176,11 +176,11 @@ pub fn route(inputs: &RouteInputs<'_>) -> Result<Report<IssueRouting>> {
         let routed = |title_score: Option<u8>, body: &str, complain: &dyn Fn(Diagnostic)| {
             let raised =
                 inputs.score.filter(|score| !inputs.keep_stamps && Some(*score) > title_score);
-            Execution::find(body).iter().flat_map(|it| it.unread(&table)).for_each(complain);
+            let block = Execution::find(body);
+            block.iter().flat_map(|it| it.unread(&table)).for_each(complain);
             // A higher score routes as the issue will once it is restamped.
-            let splices = Execution::find(body)
-                .zip(raised)
-                .map(|(block, new)| block.restamp(&table, title_score, new));
+            let splices =
+                block.zip(raised).map(|(block, new)| block.restamp(&table, title_score, new));
             let body = spliced(body, splices.unwrap_or_default());
             let stamps = Execution::find(&body);
             Router { table: &table, stamps, title_score, raised, complain }
