@@ -33,17 +33,25 @@ jobs:
   build:
     strategy:
       matrix:
-        # The oldest Ubuntu on offer, because a build needs at least the glibc that it was linked with.
+        # A build needs the glibc that it was linked with, so Linux builds in an image with the oldest.
         include:
-          - { os: ubuntu-22.04, platform: linux-x64-gnu }
-          - { os: ubuntu-22.04-arm, platform: linux-arm64-gnu }
+          - { os: ubuntu-24.04, platform: linux-x64-gnu, image: "almalinux:8" }
+          - { os: ubuntu-24.04-arm, platform: linux-arm64-gnu, image: "almalinux:8" }
           - { os: macos-15, platform: darwin-arm64 }
           - { os: macos-15-intel, platform: darwin-x64 }
           - { os: windows-2025, platform: win32-x64-msvc }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.image }}
     env:
       NAME: reviewproof-${{ matrix.platform }}
+      OLDEST_GLIBC: GLIBC_2.28
     steps:
+      - if: matrix.image
+        name: Install what the image lacks
+        run: |
+          dnf install --assumeyes binutils gcc git tar
+          curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
@@ -54,6 +62,11 @@ jobs:
         run: |
           "$NAME/bin/reviewproof" --version
           node bindings/node/examples/diff.mjs
+      - if: matrix.image
+        name: Check that nothing needs a later glibc
+        run: |
+          needed=$(objdump -T "$NAME/bin/reviewproof" "$NAME/lib/libreviewproof.so" bindings/node/*.node | grep -o 'GLIBC_[0-9.]*')
+          test "$(printf '%s\n' "$needed" "$OLDEST_GLIBC" | sort -V | tail -1)" = "$OLDEST_GLIBC"
       - run: mkdir built && cp bindings/node/*.node built && tar -czf "built/$NAME.tar.gz" "$NAME"
       - uses: actions/upload-artifact@v4
         with:
@@ -90,5 +103,7 @@ jobs:
           npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
           node bindings/node/scripts/packages.js packages built
           for package in ./packages/reviewproof-* ./packages/reviewproof; do
-            npm publish "$package" --access public --provenance
+            # npm has it already if it was published by hand, as a new package must be.
+            name=$(basename "$package")@${GITHUB_REF_NAME#v}
+            npm view "$name" version >/dev/null 2>&1 || npm publish "$package" --access public --provenance
           done

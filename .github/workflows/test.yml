@@ -40,5 +40,28 @@ jobs:
         with:
           node-version: 20
       - run: rustup toolchain install 1.95 --profile minimal -c clippy -c rustfmt && rustup default 1.95
+      - run: cargo install --locked cargo-deny@0.19.0
       - run: cargo xtask lint
+      - run: cargo xtask compat
       - run: git ls-files -z '*.sh' | xargs -0 shellcheck
+
+  action:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      pull-requests: read
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: |
+          node bindings/node/scripts/build.js --debug
+          node bindings/node/scripts/packages.js "$RUNNER_TEMP/packages"
+          echo '[{"path": null, "evidence": "A finding about the whole change."}]' > findings.json
+      - uses: ./
+        with:
+          findings: findings.json
+          dry-run: true
+          package: ${{ runner.temp }}/packages/reviewproof

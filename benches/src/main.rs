@@ -1,7 +1,8 @@
 //! Measures reviewproof against `git`, and compares their diffs over a real history.
 //!
-//! Run it through `cargo xtask bench` and `cargo xtask differential`, which build what it needs.
+//! Run it through `cargo xtask bench`, `differential` and `accuracy`, which build what it needs.
 
+mod accuracy;
 mod differential;
 mod review;
 mod synthetic;
@@ -17,6 +18,8 @@ use clap::Parser;
 enum Task {
     /// Prints one table of times, each as a ratio to `git` in the same run.
     Bench(table::Options),
+    /// Measures what `check` decides on the pull requests of AACR-Bench.
+    Accuracy(accuracy::Options),
     /// Compares patches, counts and digests with `git` over ranges of a repository's history.
     Differential {
         /// The repository.
@@ -33,6 +36,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(options) => table::print(&options),
+        Task::Accuracy(options) => accuracy::print(&options),
         Task::Differential { repository, ranges, seed } => {
             differential::run(&repository.canonicalize()?, ranges, seed)
         }

@@ -4,15 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use reviewproof::artifacts::ArtifactKind;
+use reviewproof::findings::OutputFormat;
 use reviewproof::git::{
     CommitRange, Dialect, FileDiff, GitFacts, Tree, resolve_commit, resolve_range,
 };
+use reviewproof::operations::CheckRequest;
 use reviewproof::{Digest, Repository};
 use reviewproof_git::Repo;
 use serde_json::{Value, json};
 
 const GOVERNED: &str = "^docs/(adr|arch|specs)/|^(AGENTS|CONTRIBUTING)\\.md$";
 const CHECK_FINDINGS: &str = ".ephemeral/check.json";
+const POSTED: &str = ".ephemeral/posted.json";
 
 pub(crate) struct Review {
     pub(crate) folder: PathBuf,
@@ -96,6 +99,27 @@ impl Review {
         ["check", CHECK_FINDINGS, "--base", &self.base, "--format", "json"]
             .map(str::to_owned)
             .into()
+    }
+
+    /// The same check after all its findings have been posted, each as a comment of its own.
+    pub(crate) fn repeated_check_arguments(&self) -> Result<Vec<String>> {
+        let findings: Vec<Value> =
+            serde_json::from_slice(&std::fs::read(self.folder.join(CHECK_FINDINGS))?)?;
+        let (handle, mut comments) = (Repository::open(&self.folder)?, Vec::new());
+        // Within one check, findings on the same code would share a comment.
+        for finding in findings {
+            let mut request = CheckRequest::new(json!([finding]).into());
+            (request.base, request.output) =
+                (Some(self.base.clone()), Some(OutputFormat::GithubReview));
+            let review = handle.run(&request)?.result.and_then(|result| result.github_review);
+            comments.extend(review.context("the check gave no review")?.comments);
+        }
+        std::fs::write(self.folder.join(POSTED), serde_json::to_vec(&comments)?)?;
+        Ok([self.check_arguments(), vec!["--posted".into(), POSTED.into()]].concat())
+    }
+
+    pub(crate) fn prepare_arguments(&self) -> Vec<String> {
+        ["prepare", "--base", &self.base, "--format", "json"].map(str::to_owned).into()
     }
 }
 

@@ -1,7 +1,9 @@
 //! Generated repositories. In each, the checked-out branch `topic` is to merge into `main`.
 
 use fastrand::Rng;
-use reviewproof_testkit::{Files, Import, REGULAR, Scratch};
+use reviewproof_testkit::{Files, Import, REGULAR, Scratch, git_command, run};
+
+pub(crate) const LARGE_FILE_LINES: usize = 12_500_000;
 
 const WORDS: [&str; 12] = [
     "cart", "total", "price", "index", "order", "user", "cache", "limit", "queue", "token",
@@ -86,13 +88,64 @@ pub(crate) fn change(count: usize) -> Scratch {
     one_change(&old, &new)
 }
 
-/// `count` edited files that move and lose their names, so that every pair is a candidate rename.
-pub(crate) fn moved(count: usize) -> Scratch {
-    let (mut random, mut old, mut new) = (Rng::with_seed(2), Files::new(), Files::new());
+/// The [`change`] of `count` files, and then `commits` more that have only a message.
+pub(crate) fn long_change(count: usize, commits: usize) -> Scratch {
+    let (scratch, mut random) = (change(count), Rng::with_seed(4));
+    let mut stream = String::from("reset refs/heads/topic\nfrom refs/heads/topic^0\n");
+    for time in (1_800_000_000..).take(commits) {
+        let message: String = (0..4).map(|_| statement(&mut random)).collect();
+        let author = format!("committer Test <test@example.com> {time} +0000");
+        stream +=
+            &format!("commit refs/heads/topic\n{author}\ndata {}\n{message}\n", message.len());
+    }
+    let mut import = git_command(scratch.path());
+    let _ = run(import.args(["fast-import", "--quiet"]), stream.as_bytes()).succeeded();
+    scratch.git(&["repack", "-adf", "--quiet"]);
+    scratch
+}
+
+/// `count` edited files, each with a line of its own in `.gitattributes`.
+pub(crate) fn attributed(count: usize) -> Scratch {
+    let (mut random, mut old, mut new) = (Rng::with_seed(5), Files::new(), Files::new());
     for index in 0..count {
         let lines = source(&mut random);
         put(&mut old, path("src", index), &lines);
-        put(&mut new, path("lib", index + count), &edited(&mut random, &lines));
+        put(&mut new, path("src", index), &edited(&mut random, &lines));
+    }
+    let rules: Vec<_> = (0..count).map(|index| path("src", index) + " text diff\n").collect();
+    put(&mut new, ".gitattributes".to_owned(), &rules);
+    one_change(&old, &new)
+}
+
+/// `data.txt` has 100 MB of short lines. It is new, or else one line is added to its end.
+pub(crate) fn large_file(is_new: bool) -> Scratch {
+    let file = |lines: usize| {
+        let text: String = (0..lines).map(|line| format!("{:07}\n", line % 9_999_991)).collect();
+        Files::from([(b"data.txt".to_vec(), (REGULAR, text.into()))])
+    };
+    let (scratch, mut import) = (Scratch::repository(), Import::default());
+    import.commit("main", None, &if is_new { Files::new() } else { file(LARGE_FILE_LINES - 1) });
+    import.commit("topic", Some("main"), &file(LARGE_FILE_LINES));
+    import.finish(scratch.path());
+    scratch.git(&["symbolic-ref", "HEAD", "refs/heads/topic"]);
+    scratch
+}
+
+/// `count` edited files that move and lose their names, so that every pair is a candidate rename.
+/// All start with the same `header_lines` lines, as of a licence.
+pub(crate) fn moved(count: usize, header_lines: usize) -> Scratch {
+    let header: Vec<_> = (0..header_lines)
+        .map(|line| format!("// Clause {line} of the terms under which this file may be used.\n"))
+        .collect();
+    let (mut random, mut old, mut new) = (Rng::with_seed(2), Files::new(), Files::new());
+    for index in 0..count {
+        let lines = source(&mut random);
+        put(&mut old, path("src", index), &[&header[..], &lines].concat());
+        put(
+            &mut new,
+            path("lib", index + count),
+            &[header.clone(), edited(&mut random, &lines)].concat(),
+        );
     }
     one_change(&old, &new)
 }

@@ -5,6 +5,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use clap::ValueEnum;
 use reviewproof::git::{CommitRange, Dialect, resolve_range};
 use reviewproof_git::Repo;
 use reviewproof_testkit::{Scratch, diff_arguments, git_command};
@@ -12,6 +13,9 @@ use reviewproof_testkit::{Scratch, diff_arguments, git_command};
 use crate::review::Review;
 use crate::{synthetic, timing};
 
+/// From this many commits on, finding the merge base weighs as much as the diff.
+const LONG_RANGE: usize = 1400;
+const RANGE: &str = "main...HEAD";
 const WARM_SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/warm.mjs");
 
 #[derive(clap::Args)]
@@ -22,6 +26,20 @@ pub(crate) struct Options {
     /// The base of that commit.
     #[arg(long, requires = "repository")]
     base: Option<String>,
+    /// Measure only these groups of generated cases.
+    #[arg(long, value_delimiter = ',', conflicts_with = "repository")]
+    only: Vec<Group>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Group {
+    Compare,
+    History,
+    Growth,
+    Check,
+    Renames,
+    Attributes,
+    Memory,
 }
 
 pub(crate) fn print(options: &Options) -> Result<()> {
@@ -36,23 +54,68 @@ pub(crate) fn print(options: &Options) -> Result<()> {
             &repository.canonicalize()?.to_string_lossy(),
             ".",
         ]);
-        compare_rows(&Review::write(clone.path(), &base, 50)?, 50, None)?;
-        return check_row(&Review::write(clone.path(), &base, 1000)?, 1000);
+        let commits = clone.git(&["rev-list", "--count", &format!("{base}..HEAD")]);
+        let target = if commits.parse::<usize>()? < LONG_RANGE { 0.33 } else { 0.8 };
+        compare_rows(&Review::write(clone.path(), &base, 50)?, "50 findings", target)?;
+        return round_rows(&Review::write(clone.path(), &base, 1000)?);
     }
-    let changes = [10, 100, 1000, 10_000].map(synthetic::change);
-    let review = |index: usize, findings| Review::write(changes[index].path(), "main", findings);
-    for (index, findings, target) in [(0, 10, 0.7), (1, 50, 0.5), (2, 200, 0.5)] {
-        compare_rows(&review(index, findings)?, findings, Some(target))?;
+    let groups = if options.only.is_empty() { Group::value_variants() } else { &options.only };
+    groups.iter().try_for_each(|group| group.print())
+}
+
+impl Group {
+    fn print(self) -> Result<()> {
+        let review = |change: &Scratch, findings| Review::write(change.path(), "main", findings);
+        match self {
+            Self::Compare => {
+                for (files, findings, target) in [(10, 10, 0.7), (100, 50, 0.33), (1000, 200, 0.33)]
+                {
+                    let change = synthetic::change(files);
+                    compare_rows(
+                        &review(&change, findings)?,
+                        &format!("{findings} findings"),
+                        target,
+                    )?;
+                }
+                Ok(())
+            }
+            Self::History => {
+                let change = synthetic::long_change(100, LONG_RANGE);
+                compare_rows(&review(&change, 50)?, "50 findings, 1,400 commits", 0.8)?;
+                diff_row("`diff`, a merge base 20,000 commits back", &synthetic::far_base(20_000))
+            }
+            Self::Growth => {
+                let [small, large] = [1000, 10_000].map(synthetic::change);
+                growth_rows(&review(&small, 2000)?, &review(&large, 20_000)?)
+            }
+            Self::Check => {
+                let change = synthetic::change(100);
+                round_rows(&review(&change, 1000)?)?;
+                let [few, many] = [2000, 20_000].map(|findings| {
+                    let review = review(&change, findings)?;
+                    let [first, again] =
+                        [review.check_arguments(), review.repeated_check_arguments()?];
+                    let run = |it: &[String]| timing::run(&mut ours(&review.folder, it.into()));
+                    timing::medians([&|| run(&first), &|| run(&again)])
+                });
+                let (few, many) = (few?, many?);
+                row("`check`, 20,000 findings; baseline 2,000", many[0], few[0], Some(12.0));
+                row("the same, with as many earlier comments", many[1], few[1], Some(12.0));
+                Ok(())
+            }
+            Self::Renames => {
+                diff_row("`diff`, a move of 2,000 edited files", &synthetic::moved(2000, 0))?;
+                diff_growth_row("renamed files with one licence header", |count| {
+                    synthetic::moved(count, 20)
+                })
+            }
+            Self::Attributes => diff_growth_row(
+                "files, each with a line in `.gitattributes`",
+                synthetic::attributed,
+            ),
+            Self::Memory => [true, false].into_iter().try_for_each(large_file_row),
+        }
     }
-    growth_rows(&review(2, 2000)?, &review(3, 20_000)?)?;
-    check_row(&review(1, 1000)?, 1000)?;
-    let [few, many] = [2000, 20_000].map(|findings| {
-        let review = review(1, findings)?;
-        timing::medians([&|| timing::run(&mut ours(&review.folder, review.check_arguments()))])
-    });
-    row("`check`, 20,000 findings; baseline 2,000", many?[0], few?[0], Some(12.0));
-    diff_row("`diff`, a move of 2,000 edited files", &synthetic::moved(2000))?;
-    diff_row("`diff`, a merge base 20,000 commits back", &synthetic::far_base(20_000))
 }
 
 /// The binary that was built with this one.
@@ -79,17 +142,17 @@ fn figures(case: &str, [ours, baseline]: [f64; 2], unit: &str, target: Option<f6
     );
 }
 
-fn compare_rows(review: &Review, findings: usize, target: Option<f64>) -> Result<()> {
+fn compare_rows(review: &Review, case: &str, target: f64) -> Result<()> {
     let Review { folder, range, files, .. } = review;
     let [time, baseline] =
         timing::medians([&|| timing::run(&mut ours(folder, review.compare_arguments())), &|| {
             timing::git_diff_digest(folder, range, &range.to_string())
         }])?;
     row(
-        &format!("`compare-approved-payload`, {files} files, {findings} findings"),
+        &format!("`compare-approved-payload`, {files} files, {case}"),
         time,
         baseline,
-        target,
+        Some(target),
     );
 
     let warm = Command::new("node")
@@ -100,7 +163,7 @@ fn compare_rows(review: &Review, findings: usize, target: Option<f64>) -> Result
     ensure!(warm.status.success(), "{}", String::from_utf8_lossy(&warm.stderr));
     let time =
         Duration::from_secs_f64(str::from_utf8(&warm.stdout)?.trim().parse::<f64>()? / 1000.0);
-    row("the same in Node, on a warm handle", time, baseline, target.and(Some(0.1)));
+    row("the same in Node, on a warm handle", time, baseline, Some(0.1));
     Ok(())
 }
 
@@ -118,35 +181,61 @@ fn growth_rows(small: &Review, large: &Review) -> Result<()> {
     Ok(())
 }
 
-fn check_row(review: &Review, findings: usize) -> Result<()> {
+/// The steps around a model, for a review with 1,000 findings.
+fn round_rows(review: &Review) -> Result<()> {
     let Review { folder, range, files, .. } = review;
-    let [time, baseline] =
-        timing::medians([&|| timing::run(&mut ours(folder, review.check_arguments())), &|| {
-            timing::run(git_command(folder).args(diff_arguments(range, Dialect::Canonical)))
-        }])?;
-    row(
-        &format!("`check`, {files} files, {findings} findings; baseline `git diff` alone"),
-        time,
-        baseline,
-        Some(1.0),
-    );
+    for (case, arguments, target) in [
+        (
+            format!("`prepare`, {files} files; baseline `git diff` alone"),
+            review.prepare_arguments(),
+            0.7,
+        ),
+        ("`check` of 1,000 findings on the same".into(), review.check_arguments(), 1.0),
+        ("the same, with 1,000 earlier comments".into(), review.repeated_check_arguments()?, 1.2),
+    ] {
+        let git =
+            || timing::run(git_command(folder).args(diff_arguments(range, Dialect::Canonical)));
+        let [time, baseline] =
+            timing::medians([&|| timing::run(&mut ours(folder, arguments.clone())), &git])?;
+        row(&case, time, baseline, Some(target));
+    }
     Ok(())
 }
 
-fn diff_row(case: &str, scratch: &Scratch) -> Result<()> {
-    const RANGE: &str = "main...HEAD";
+fn run_diff(scratch: &Scratch) -> Result<()> {
+    let arguments = ["diff", RANGE, "--format", "json"].map(str::to_owned);
+    timing::run(&mut ours(scratch.path(), arguments.into()))
+}
 
+fn diff_row(case: &str, scratch: &Scratch) -> Result<()> {
     let folder = scratch.path();
     let commits: CommitRange = resolve_range(&Repo::discover(folder, Default::default())?, RANGE)?;
-    let [time, baseline] = timing::medians([
-        &|| {
-            timing::run(&mut ours(
-                folder,
-                ["diff", RANGE, "--format", "json"].map(str::to_owned).into(),
-            ))
-        },
-        &|| timing::git_diff_digest(folder, &commits, RANGE),
-    ])?;
+    let [time, baseline] = timing::medians([&|| run_diff(scratch), &|| {
+        timing::git_diff_digest(folder, &commits, RANGE)
+    }])?;
     row(case, time, baseline, Some(1.0));
+    Ok(())
+}
+
+fn diff_growth_row(files: &str, generate: fn(usize) -> Scratch) -> Result<()> {
+    let [small, large] = [1000, 10_000].map(generate);
+    let [time, baseline] = timing::medians([&|| run_diff(&large), &|| run_diff(&small)])?;
+    row(&format!("`diff`, 10,000 {files}; baseline 1,000"), time, baseline, Some(15.0));
+    Ok(())
+}
+
+fn large_file_row(is_new: bool) -> Result<()> {
+    let scratch = synthetic::large_file(is_new);
+    let line = synthetic::LARGE_FILE_LINES;
+    let finding = serde_json::json!([{"path": "data.txt", "line": line, "quote": "2500008", "evidence": "It is out of order."}]);
+    scratch.write("findings.json", finding.to_string());
+    let arguments = ["check", "findings.json", "--base", "main"].map(str::to_owned);
+    if let Some(peak) = timing::peak_megabytes(&mut ours(scratch.path(), arguments.into()))? {
+        let file = if is_new { "a new" } else { "an edited" };
+        let case = format!(
+            "`check`, one finding on {file} file of short lines, peak memory; baseline its size"
+        );
+        figures(&case, [peak, 100.0], "MB", Some(5.0));
+    }
     Ok(())
 }

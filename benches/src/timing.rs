@@ -1,6 +1,5 @@
 //! Times whole processes side by side.
 
-use std::io::Read;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -58,16 +57,17 @@ pub(crate) fn git_diff_digest(folder: &Path, commits: &CommitRange, range: &str)
     finish(git)
 }
 
-/// The most memory that `command` has held, in MB, where Linux can tell. It must print more than a
-/// pipe holds, so that it is still there to be asked once its work is done.
+/// The most memory that `command` has held, in MB, where Linux can tell. That of its children is
+/// not counted. It is asked every millisecond, so a rise in the very last one can be missed.
 pub(crate) fn peak_megabytes(command: &mut Command) -> Result<Option<f64>> {
-    let mut child = command.stdout(Stdio::piped()).spawn()?;
-    child.stdout.as_mut().context("no output")?.read_exact(&mut [0])?;
-    let status =
-        std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+    let child = command.stdout(Stdio::null()).spawn()?;
+    let ask = || {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+        std::thread::sleep(Duration::from_millis(1));
+        peak.trim().strip_suffix(" kB")?.parse::<f64>().ok()
+    };
+    let kilobytes = std::iter::from_fn(ask).last();
     finish(child)?;
-    let kilobytes = status.lines().find_map(|line| {
-        line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok()
-    });
     Ok(kilobytes.map(|kilobytes| kilobytes * 1024.0 / 1e6))
 }

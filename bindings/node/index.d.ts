@@ -5,6 +5,8 @@ import type {
   Decision,
   Diagnostic,
   JudgeReply,
+  Publication,
+  PublishNextRequest,
   UntypedReport,
 } from "./generated/types.js";
 
@@ -61,7 +63,12 @@ export type Judge = (
   context: { signal: AbortSignal },
 ) => JudgeReply | string | PromiseLike<JudgeReply | string>;
 
-/** A check that can also ask a judge. */
+/** Gives a file's content at the head, or null if it is not there. What it throws, `check` throws. */
+export type ReadFile = (
+  path: string,
+) => string | Uint8Array | null | PromiseLike<string | Uint8Array | null>;
+
+/** A check that can also ask a judge, and for files. */
 export interface JudgedCheckRequest extends CheckRequest {
   /**
    * Called once, unless no finding is valid. If it throws, replies badly or runs out of time, nothing
@@ -70,10 +77,24 @@ export interface JudgedCheckRequest extends CheckRequest {
   judge?: Judge | undefined;
   /** How long the judge may take. The default is 5 minutes. */
   judge_timeout_ms?: number | undefined;
+  /** With `diff`: called once for each file that would settle a doubt, in place of `contents`. */
+  read_file?: ReadFile | undefined;
 }
 
 /** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
 export function check(request: JudgedCheckRequest, options?: Options): Promise<Report<CheckResult>>;
+
+/** What to publish, and where. */
+export interface PublishRequest extends Omit<PublishNextRequest, "replies"> {
+  /** It is sent only to the host of `api_url`. */
+  token: string;
+}
+
+/**
+ * Checks findings, and publishes the valid ones on a pull request. If it throws, call it again: what
+ * was posted is not posted twice.
+ */
+export function publish(request: PublishRequest, options?: Options): Promise<Report<Publication>>;
 
 /** The check could not be made, or the call was wrong. Faults in a document never throw. */
 export class ReviewproofError extends Error {

@@ -2,6 +2,7 @@
 
 const { addon } = require("./lib/addon.js");
 const { ReviewproofError } = require("./lib/error.js");
+const { publish } = require("./lib/publish.js");
 const { Repository } = require("./lib/repository.js");
 const { run, runSync } = require("./lib/run.js");
 
@@ -11,6 +12,7 @@ const version = addon.VERSION;
 module.exports = {
   Repository,
   ReviewproofError,
+  publish,
   run,
   runSync,
   version,

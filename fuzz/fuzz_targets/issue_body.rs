@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use reviewproof_core::Document;
-use reviewproof_core::issue::{self, RestampInputs, RouteInputs, Signature};
+use reviewproof_core::issue::{self, BaselineInputs, RestampInputs, RouteInputs, Signature};
 use reviewproof_fuzz::{Shop, parts, sound};
 use serde_json::json;
 
@@ -14,6 +14,10 @@ fuzz_target!(|input: &[u8]| {
     let issue = &Document::new(snapshot.to_string());
     let baseline = &Document::new(include_str!("baseline.json"));
     let judgement = &Document::new(include_str!("judgement.json"));
+
+    let mut pinned = BaselineInputs::new("7");
+    pinned.issue = Some(issue);
+    sound(issue::baseline(&Shop::default(), &pinned));
 
     let mut routed = RouteInputs::default();
     routed.issue = Some(issue);

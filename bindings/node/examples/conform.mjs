@@ -1,4 +1,4 @@
-// Checks a change against its issue: plan, judge each item, get the verdict.
+// Checks a change against its issue: plan, judge each item, account for the rest, get the verdict.
 
 import assert from "node:assert/strict";
 import { conformPlan, conformVerdict } from "reviewproof";
@@ -8,7 +8,7 @@ const inputs = {
   issue: {
     number: 12,
     title: "Add tax",
-    body: "## Acceptance criteria\n- [x] Totals include tax\n\n## Tasks\n- [x] Document the rate\n",
+    body: "Thanks!\n\n## Acceptance criteria\n- [x] Totals include tax\n\n## Tasks\n- [x] Document the rate\n",
   },
   diff: "--- /dev/null\n+++ b/tax.js\n@@ -0,0 +1 @@\n+export const withTax = (sum) => sum * 1.2;\n",
 };
@@ -22,10 +22,12 @@ const items = plan.result.items.map(({ id, kind }) =>
     ? { id, status: "met", citations: [{ path: "tax.js", quote: "sum * 1.2" }] }
     : { id, status: "unmet", note: "no page mentions it" },
 );
+const dismissed = plan.result.unread.map(({ id }) => ({ id, reason: "It asks for no work." }));
+const strict = { ...inputs, strict: true };
 
-const hasty = await conformVerdict({ ...inputs, judgement: { items: items.slice(0, 1) } });
-assert.equal(hasty.diagnostics[0]?.code, "item-not-judged");
+const hasty = await conformVerdict({ ...strict, judgement: { items } });
+assert.equal(hasty.diagnostics[0]?.code, "section-not-read");
 
-const { ok, result } = await conformVerdict({ ...inputs, judgement: { items } });
+const { ok, result } = await conformVerdict({ ...strict, judgement: { items, dismissed } });
 assert.deepEqual([ok, result?.verdict], [false, "PARTIAL"]);
 console.log(result?.markdown);

@@ -117,10 +117,13 @@ const claims = (status) => [
 // Someone fixes it, and it is validated again.
 merge("item.price * item.count");
 const { baseline, issue } = await pin();
-const evidence = [{ path: "cart.js", quote: "* item.count" }, { search: "price;" }];
+const evidence = [
+  { path: "cart.js", quote: "* item.count" },
+  { search: "price;", expect: "none" },
+];
 const criteria = [{ text: "A cost includes the count", status: "verified", evidence }];
 const judgement = { claims: claims("refuted"), close: { reason: "It is fixed", criteria } };
-const { result } = await issueVerdict({ baseline, issue, judgement }, { cwd });
+const { result } = await issueVerdict({ baseline, issue, judgement, strict: true }, { cwd });
 assert(result?.decision === "completed");
 const verdict = result.markdown;
 console.log(verdict);
@@ -133,7 +136,7 @@ async function attempt(earlier) {
   const retry = { closed_earlier: earlier?.closed ?? false, comment: earlier?.comment ?? null };
   const replies = [];
   for (;;) {
-    const request = { baseline, verdict, issue, replies, ...retry, ...signature };
+    const request = { baseline, verdict, issue, replies, strict: true, ...retry, ...signature };
     const { diagnostics, result } = await issueClose(request, { cwd });
     if (!result?.command) return { stop: diagnostics[0]?.code, result };
     replies.push({ step: result.command.step, ...run(result.command) });

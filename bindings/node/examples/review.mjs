@@ -1,9 +1,7 @@
 // Reviews a branch and a pull request, each twice. Every artifact stays in memory.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
   compareApprovedPayload,
@@ -14,20 +12,11 @@ import {
   deriveSummary,
   validateApprovalSummary,
 } from "reviewproof";
+import { scratchRepository } from "./support/repository.mjs";
 
-const cwd = mkdtempSync(join(tmpdir(), "shop-"));
-process.on("exit", () => rmSync(cwd, { recursive: true }));
-const identity = ["-c", "user.name=Shop", "-c", "user.email=shop@example.com"];
-/** @param {string[]} args */
-const git = (...args) => execFileSync("git", [...identity, ...args], { cwd, encoding: "utf8" });
-
-/** @param {string} line */
-function commit(line) {
-  writeFileSync(join(cwd, "tax.js"), `${line}\n`);
-  git("add", ".");
-  git("commit", "--quiet", "--message=Change");
-  return git("rev-parse", "HEAD").trim();
-}
+const { cwd, git, commit } = scratchRepository({
+  "tax.js": "export const withTax = (sum) => sum;\n",
+});
 
 /**
  * @template T
@@ -114,11 +103,10 @@ async function reviewPullRequest(head_sha, found, last_reviewed) {
   return [posted.event, posted.comments.length];
 }
 
-git("init", "--quiet", "--initial-branch=main");
-const base = commit("export const withTax = (sum) => sum;");
+const base = git("rev-parse", "main").trim();
 git("checkout", "--quiet", "-b", "topic");
 
-const first = commit("export const withTax = (sum) => sum * 1.2;");
+const first = commit({ "tax.js": "export const withTax = (sum) => sum * 1.2;\n" });
 const blocker = {
   path: "tax.js",
   line: 1,
@@ -132,7 +120,7 @@ const blocker = {
 assert.deepEqual(await reviewBranch(first, [blocker], null), [false, "blocking"]);
 assert.deepEqual(await reviewPullRequest(first, [blocker], null), ["REQUEST_CHANGES", 1]);
 
-const second = commit("export const withTax = (sum) => Math.round(sum * 1.2);");
+const second = commit({ "tax.js": "export const withTax = (sum) => Math.round(sum * 1.2);\n" });
 assert.deepEqual(await reviewBranch(second, [], first), [true, "passing"]);
 assert.deepEqual(await reviewPullRequest(second, [], first), ["APPROVE", 0]);
 

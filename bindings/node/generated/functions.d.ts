@@ -80,15 +80,25 @@ export function gate(request?: types.GateRequest, options?: Options): Promise<Re
 /** Passes only if the checked-out commit has a valid approval summary that lets it through. */
 export function gateSync(request?: types.GateRequest, options?: Options): Report<types.Approval>;
 
-/** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
+/** Lists a change for a model to review, with every line numbered so that `check` finds what it quotes. */
+export function prepare(request?: types.PrepareRequest, options?: Options): Promise<Report<types.Prepared>>;
+/** Lists a change for a model to review, with every line numbered so that `check` finds what it quotes. */
+export function prepareSync(request?: types.PrepareRequest, options?: Options): Report<types.Prepared>;
+
+/** Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them. */
 export function check(request: types.CheckRequest, options?: Options): Promise<Report<types.CheckResult>>;
-/** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
+/** Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them. */
 export function checkSync(request: types.CheckRequest, options?: Options): Report<types.CheckResult>;
 
 /** Checks findings as `check` does, then also drops those that a judge calls invalid. */
 export function mergeDecisions(request: types.MergeDecisionsRequest, options?: Options): Promise<Report<types.CheckResult>>;
 /** Checks findings as `check` does, then also drops those that a judge calls invalid. */
 export function mergeDecisionsSync(request: types.MergeDecisionsRequest, options?: Options): Report<types.CheckResult>;
+
+/** Gives the next HTTP requests that publish findings on a pull request, and sends none. */
+export function publishNext(request: types.PublishNextRequest, options?: Options): Promise<Report<types.PublishNext>>;
+/** Gives the next HTTP requests that publish findings on a pull request, and sends none. */
+export function publishNextSync(request: types.PublishNextRequest, options?: Options): Report<types.PublishNext>;
 
 /** Diffs two commits, byte for byte as Git does. */
 export function diff(request: types.DiffRequest, options?: Options): Promise<Report<types.DiffResult>>;
@@ -165,9 +175,9 @@ export function assessLocate(request: types.AssessLocateRequest, options?: Optio
 /** Searches the working tree, as it is, for the hints of one risk. */
 export function assessLocateSync(request: types.AssessLocateRequest, options?: Options): Report<types.RiskLocations>;
 
-/** Checks one verdict and its evidence, and checkpoints it in the validation file. */
+/** Checks one verdict or several, with their evidence, and checkpoints them in the validation file. */
 export function assessRecord(request: types.AssessRecordRequest, options?: Options): Promise<Report<types.RecordedVerdict>>;
-/** Checks one verdict and its evidence, and checkpoints it in the validation file. */
+/** Checks one verdict or several, with their evidence, and checkpoints them in the validation file. */
 export function assessRecordSync(request: types.AssessRecordRequest, options?: Options): Report<types.RecordedVerdict>;
 
 /** Counts the verdicts, rechecks their evidence, and says whether the work may be called done. */

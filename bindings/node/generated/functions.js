@@ -30,10 +30,14 @@ exports.derivePriorThreads = async (request, options) => once(options).derivePri
 exports.derivePriorThreadsSync = (request, options) => once(options).derivePriorThreadsSync(request);
 exports.gate = async (request, options) => once(options).gate(request);
 exports.gateSync = (request, options) => once(options).gateSync(request);
+exports.prepare = async (request, options) => once(options).prepare(request);
+exports.prepareSync = (request, options) => once(options).prepareSync(request);
 exports.check = async (request, options) => once(options).check(request);
 exports.checkSync = (request, options) => once(options).checkSync(request);
 exports.mergeDecisions = async (request, options) => once(options).mergeDecisions(request);
 exports.mergeDecisionsSync = (request, options) => once(options).mergeDecisionsSync(request);
+exports.publishNext = async (request, options) => once(options).publishNext(request);
+exports.publishNextSync = (request, options) => once(options).publishNextSync(request);
 exports.diff = async (request, options) => once(options).diff(request);
 exports.diffSync = (request, options) => once(options).diffSync(request);
 exports.issueBaseline = async (request, options) => once(options).issueBaseline(request);

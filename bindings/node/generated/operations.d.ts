@@ -69,14 +69,22 @@ export abstract class Operations {
   gate(request?: types.GateRequest): Promise<Report<types.Approval>>;
   /** Passes only if the checked-out commit has a valid approval summary that lets it through. */
   gateSync(request?: types.GateRequest): Report<types.Approval>;
-  /** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
+  /** Lists a change for a model to review, with every line numbered so that `check` finds what it quotes. */
+  prepare(request?: types.PrepareRequest): Promise<Report<types.Prepared>>;
+  /** Lists a change for a model to review, with every line numbered so that `check` finds what it quotes. */
+  prepareSync(request?: types.PrepareRequest): Report<types.Prepared>;
+  /** Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them. */
   check(request: types.CheckRequest): Promise<Report<types.CheckResult>>;
-  /** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
+  /** Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them. */
   checkSync(request: types.CheckRequest): Report<types.CheckResult>;
   /** Checks findings as `check` does, then also drops those that a judge calls invalid. */
   mergeDecisions(request: types.MergeDecisionsRequest): Promise<Report<types.CheckResult>>;
   /** Checks findings as `check` does, then also drops those that a judge calls invalid. */
   mergeDecisionsSync(request: types.MergeDecisionsRequest): Report<types.CheckResult>;
+  /** Gives the next HTTP requests that publish findings on a pull request, and sends none. */
+  publishNext(request: types.PublishNextRequest): Promise<Report<types.PublishNext>>;
+  /** Gives the next HTTP requests that publish findings on a pull request, and sends none. */
+  publishNextSync(request: types.PublishNextRequest): Report<types.PublishNext>;
   /** Diffs two commits, byte for byte as Git does. */
   diff(request: types.DiffRequest): Promise<Report<types.DiffResult>>;
   /** Diffs two commits, byte for byte as Git does. */
@@ -137,9 +145,9 @@ export abstract class Operations {
   assessLocate(request: types.AssessLocateRequest): Promise<Report<types.RiskLocations>>;
   /** Searches the working tree, as it is, for the hints of one risk. */
   assessLocateSync(request: types.AssessLocateRequest): Report<types.RiskLocations>;
-  /** Checks one verdict and its evidence, and checkpoints it in the validation file. */
+  /** Checks one verdict or several, with their evidence, and checkpoints them in the validation file. */
   assessRecord(request: types.AssessRecordRequest): Promise<Report<types.RecordedVerdict>>;
-  /** Checks one verdict and its evidence, and checkpoints it in the validation file. */
+  /** Checks one verdict or several, with their evidence, and checkpoints them in the validation file. */
   assessRecordSync(request: types.AssessRecordRequest): Report<types.RecordedVerdict>;
   /** Counts the verdicts, rechecks their evidence, and says whether the work may be called done. */
   assessSummary(request?: types.AssessSummaryRequest): Promise<Report<types.AssessmentSummary>>;

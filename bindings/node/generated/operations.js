@@ -29,10 +29,14 @@ exports.Operations = class Operations {
   derivePriorThreadsSync(request) { return this.callSync("derive-prior-threads", request); }
   gate(request) { return this.call("gate", request); }
   gateSync(request) { return this.callSync("gate", request); }
+  prepare(request) { return this.call("prepare", request); }
+  prepareSync(request) { return this.callSync("prepare", request); }
   check(request) { return this.call("check", request); }
   checkSync(request) { return this.callSync("check", request); }
   mergeDecisions(request) { return this.call("merge-decisions", request); }
   mergeDecisionsSync(request) { return this.callSync("merge-decisions", request); }
+  publishNext(request) { return this.call("publish-next", request); }
+  publishNextSync(request) { return this.callSync("publish-next", request); }
   diff(request) { return this.call("diff", request); }
   diffSync(request) { return this.callSync("diff", request); }
   issueBaseline(request) { return this.call("issue-baseline", request); }

@@ -12,10 +12,10 @@ export type Adjustment =
   | "tie"
   /** Its range was confined to one hunk. */
   | "confined"
-  /** Its `suggestion` block is posted as plain code, because its lines are not confirmed. */
+  /** Its `suggestion` block is posted as plain code, because the lines that it replaces are not proved. */
   | "suggestion-disabled";
 
-/** A place for a comment that GitHub will take. */
+/** A place for a comment that the forge will take. */
 export interface Anchor {
   /** The file, as the repository has it. */
   path: string;
@@ -93,9 +93,9 @@ export interface AssessLocateRequest {
   assessment_id?: string | null | undefined;
 }
 
-/** Checks one verdict and its evidence, and checkpoints it in the validation file. */
+/** Checks one verdict or several, with their evidence, and checkpoints them in the validation file. */
 export interface AssessRecordRequest {
-  /** The verdict, as `reviewproof schema risk-verdict` describes it. */
+  /** The verdict, as `reviewproof schema risk-verdict` describes it, or a list of them. */
   verdict: Input;
   /** The assessment. Without one, the active one of `.seezo/config.json`, or else the only one. */
   assessment_id?: string | null | undefined;
@@ -129,6 +129,11 @@ export interface AssessSummaryRequest {
    * @default []
    */
   accept?: string[] | undefined;
+  /**
+   * Refuse a pass that `assess record` did not write, since it cannot show that it is current.
+   * @default false
+   */
+  strict?: boolean | undefined;
   /** The assessment. Without one, the active one of `.seezo/config.json`, or else the only one. */
   assessment_id?: string | null | undefined;
 }
@@ -265,6 +270,8 @@ export interface Brief {
   base: SourceWindow | null;
   /** Twenty lines on each side of it at the head. */
   head: SourceWindow | null;
+  /** The text of the earlier comment that seems to say the same. */
+  earlier?: string;
 }
 
 /** The changed files, by what they are. */
@@ -302,16 +309,32 @@ export interface CheckFindings {
   }[];
 }
 
-/** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
+/** Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them. */
 export interface CheckRequest {
-  /** Findings that have a `path`, as JSON or JSON Lines; a GitHub review; SARIF; or rdjson. */
+  /** A reviewer's findings, as it wrote them: JSON, YAML or text; a GitHub review; SARIF; or rdjson. */
   findings: Input;
+  /** Other reviewers' findings, to be checked with the first. */
+  more_findings?: Input[] | undefined;
   /** The revision that the change will merge into. The change is from their merge base. */
   base?: string | null | undefined;
   /** The commit under review; by default `HEAD`. With `diff`, the full id to pin a review to. */
   head?: string | null | undefined;
-  /** In place of `base` and a repository: a unified diff, or GitHub's list of the files. */
+  /**
+   * End the change at the index. `base` is then `HEAD` by default.
+   * @default false
+   */
+  staged?: boolean | undefined;
+  /**
+   * End the change at the files on disk, untracked ones too. `base` is then `HEAD` by default.
+   * @default false
+   */
+  worktree?: boolean | undefined;
+  /** In place of `base` and a repository: a unified diff, or a forge's list of the files. */
   diff?: Input | null | undefined;
+  /** With `diff`: a JSON object from each path in `wanted` to its text at the head. */
+  contents?: Input | null | undefined;
+  /** For GitLab: the merge request, or its `diff_refs`. The change is then between those commits. */
+  diff_refs?: Input | null | undefined;
   /** `code`, `style` or `conventions`. By default the input's `streamLabel` says, or each id's prefix. */
   stream?: Stream | null | undefined;
   /** Whether a line number alone locates a finding. By default it does for SARIF and rdjson. */
@@ -333,7 +356,7 @@ export interface CheckRequest {
    * @default []
    */
   code_block_rules?: string[] | undefined;
-  /** Comments or reviews that were posted earlier, as `gh api` gives them. Repeats are not posted again. */
+  /** Comments or reviews that were posted earlier, as the forge gives them. Repeats are not posted again. */
   posted?: Input[] | undefined;
   /**
    * Give each valid finding a brief for a judge, with the code around it, in the JSON report.
@@ -342,7 +365,7 @@ export interface CheckRequest {
   briefs?: boolean | undefined;
   /** Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. */
   fail_on?: Level | null | undefined;
-  /** Also render the valid findings for posting, in the result's `github_review` or `rdjson`. */
+  /** Also render the valid findings for posting, in the result's field of that name. */
   output?: OutputFormat | null | undefined;
   /** The event of a rendered review. By default it is the input's, or `COMMENT`. */
   review_event?: ReviewEvent | null | undefined;
@@ -354,6 +377,12 @@ export interface CheckResult {
   decisions: Decision[];
   /** How many findings there were, and how many were dropped. */
   summary: string;
+  /** Whether any valid finding has not been posted before. */
+  anything_to_post: boolean;
+  /** What became of each comment in `posted`. */
+  earlier: EarlierComment[];
+  /** With only a diff: the files whose `contents` would settle a doubt. */
+  wanted: string[];
   /** The merge base, unless there is only a diff. */
   base_sha?: CommitId;
   /** The commit that was checked, if it is known. */
@@ -364,6 +393,18 @@ export interface CheckResult {
   github_review?: ReviewPayload;
   /** The input for reviewdog, if that output was asked for. */
   rdjson?: Record<string, unknown>;
+  /** GitLab's discussions, if that output was asked for. Each is the body of one request. */
+  gitlab?: Record<string, unknown>[];
+  /** Gitea's review, if that output was asked for. */
+  gitea?: Record<string, unknown>;
+  /** GitHub's workflow commands, if that output was asked for. */
+  annotations?: string;
+  /** A SARIF log, if that output was asked for. */
+  sarif?: Record<string, unknown>;
+  /** GitLab's Code Quality report, if that output was asked for. */
+  codequality?: Record<string, unknown>[];
+  /** A page with every valid finding, if that output was asked for. */
+  markdown?: string;
 }
 
 /** Events that may be sent. */
@@ -399,6 +440,21 @@ export interface CodeExplanation {
   group: string;
   /** What it means and how to mend it. */
   explanation: string;
+}
+
+/** A forge's id for a comment. */
+export type CommentId =
+  /** As REST APIs give it. */
+  | number
+  /** As GraphQL gives it. */
+  | string;
+
+/** How to find an earlier comment. */
+export interface CommentLink {
+  /** Its id, if it was given with one. */
+  id: CommentId | null;
+  /** Its page. */
+  url?: string;
 }
 
 /** A full commit id. */
@@ -444,9 +500,19 @@ export interface ConformPlanRequest {
   base?: string | null | undefined;
   /** The last commit of the change; by default `HEAD`. */
   head?: string | null | undefined;
+  /**
+   * End the change at the index. `base` is then `HEAD` by default.
+   * @default false
+   */
+  staged?: boolean | undefined;
+  /**
+   * End the change at the files on disk, untracked ones too. `base` is then `HEAD` by default.
+   * @default false
+   */
+  worktree?: boolean | undefined;
   /** In place of `base`: the change as a unified diff, or as GitHub's list of files. */
   diff?: Input | null | undefined;
-  /** The folder of `spec.md` and `trace.md` at the head. By default it is found from the change. */
+  /** The feature's folder at the head, of STV, Spec Kit, Kiro or OpenSpec. By default it is found from the change. */
   docs?: string | null | undefined;
   /** The spec, in place of the `spec.md` at the head. */
   spec?: Input | null | undefined;
@@ -464,9 +530,19 @@ export interface ConformVerdictRequest {
   base?: string | null | undefined;
   /** The last commit of the change; by default `HEAD`. */
   head?: string | null | undefined;
+  /**
+   * End the change at the index. `base` is then `HEAD` by default.
+   * @default false
+   */
+  staged?: boolean | undefined;
+  /**
+   * End the change at the files on disk, untracked ones too. `base` is then `HEAD` by default.
+   * @default false
+   */
+  worktree?: boolean | undefined;
   /** In place of `base`: the change as a unified diff, or as GitHub's list of files. */
   diff?: Input | null | undefined;
-  /** The folder of `spec.md` and `trace.md` at the head. By default it is found from the change. */
+  /** The feature's folder at the head, of STV, Spec Kit, Kiro or OpenSpec. By default it is found from the change. */
   docs?: string | null | undefined;
   /** The spec, in place of the `spec.md` at the head. */
   spec?: Input | null | undefined;
@@ -474,10 +550,15 @@ export interface ConformVerdictRequest {
   trace?: Input | null | undefined;
   /** Paths that are test files, besides those that the common conventions name. */
   test_path_pattern?: Pattern | null | undefined;
-  /** The judgement of each item of the plan, and any gaps. */
+  /** The judgement of each item of the plan, what is dismissed, and any gaps. */
   judgement: Input;
   /** What the report calls the change, such as its URL; by default its commits. */
   pr?: string | null | undefined;
+  /**
+   * Refuse a judgement that leaves an unread entry neither judged nor dismissed.
+   * @default false
+   */
+  strict?: boolean | undefined;
 }
 
 /** Where to look first. A hint asks for judgement, and never fails a change. */
@@ -496,6 +577,8 @@ export interface ConformanceHints {
   names: SoughtName[];
   /** The ids of the decisions whose tier is `medium` or above. */
   costly_decisions: string[];
+  /** The ids of the items that hold `[NEEDS CLARIFICATION: …]`. */
+  needs_clarification: string[];
 }
 
 /** One thing to judge. */
@@ -512,6 +595,8 @@ export interface ConformanceItem {
   dimensions: Dimension[];
   /** Whether the change fails without it. Criteria are core, unless the judgement says otherwise. */
   core: boolean;
+  /** Whether a judgement may set it aside. A stated acceptance criterion must be judged. */
+  dismissible: boolean;
   /** The id of the scenario that a flow or transformation belongs to. */
   scenario?: string;
   /** The first word of a decision's cost of reversal, such as `small`. */
@@ -537,10 +622,8 @@ export type ConformanceItemKind =
 
 /** A judgement of every item of a conformance plan, and any gaps. */
 export interface ConformanceJudgement {
-  /** One entry for each item of the plan. */
+  /** The judgement of each item of the plan, and of unread entries that ask for something. */
   items?: ({
-    /** The item's id in the plan. */
-    id: string;
     status: "met" | "partial" | "unmet";
     /** The evidence, at the head. A met item needs some. */
     citations?: (
@@ -574,44 +657,57 @@ export interface ConformanceJudgement {
     already_satisfied?: boolean | undefined;
     /** Whether it falls short because of what looks like a bug. */
     suspected_bug?: boolean | undefined;
+    /** Its id in the plan. */
+    id?: string | undefined;
+    /** Several, in place of `id`. */
+    ids?: string[] | undefined;
   })[] | undefined;
-  /** What the issue asks, only if the plan has no criterion or task. */
+  /** Unread entries that ask for nothing, and items that were read wrongly. */
+  dismissed?: {
+    /** Why it asks for no work. */
+    reason: string;
+    /** Its id in the plan. */
+    id?: string | undefined;
+    /** Several, in place of `id`. */
+    ids?: string[] | undefined;
+  }[] | undefined;
+  /** What the documents ask beyond the plan's items. */
   requirements?: ({
+    status: "met" | "partial" | "unmet";
+    /** The evidence, at the head. A met item needs some. */
+    citations?: (
+      /** `path`, `path:12` or `path:12-20`. */
+      | string
+      | {
+        /** The file, from the root. */
+        path: string;
+        /** `12` or `12-20`. */
+        lines?: string | undefined;
+        /** Text of the file, verbatim; `...` stands for a gap. */
+        quote?: string | undefined;
+      })[] | undefined;
+    /** Deleted files, or deleted lines by their numbers at the base. */
+    removed?: (
+      /** `path`, `path:12` or `path:12-20`. */
+      | string
+      | {
+        /** The file, from the root. */
+        path: string;
+        /** `12` or `12-20`. */
+        lines?: string | undefined;
+        /** Text of the file, verbatim; `...` stands for a gap. */
+        quote?: string | undefined;
+      })[] | undefined;
+    /** Why, or what is missing. */
+    note?: string | undefined;
+    /** Whether the change fails without it. By default only criteria are core. */
+    core?: boolean | undefined;
+    /** Whether a criterion held before the change. */
+    already_satisfied?: boolean | undefined;
+    /** Whether it falls short because of what looks like a bug. */
+    suspected_bug?: boolean | undefined;
     /** The requirement. */
     text: string;
-    status: "met" | "partial" | "unmet";
-    /** The evidence, at the head. A met item needs some. */
-    citations?: (
-      /** `path`, `path:12` or `path:12-20`. */
-      | string
-      | {
-        /** The file, from the root. */
-        path: string;
-        /** `12` or `12-20`. */
-        lines?: string | undefined;
-        /** Text of the file, verbatim; `...` stands for a gap. */
-        quote?: string | undefined;
-      })[] | undefined;
-    /** Deleted files, or deleted lines by their numbers at the base. */
-    removed?: (
-      /** `path`, `path:12` or `path:12-20`. */
-      | string
-      | {
-        /** The file, from the root. */
-        path: string;
-        /** `12` or `12-20`. */
-        lines?: string | undefined;
-        /** Text of the file, verbatim; `...` stands for a gap. */
-        quote?: string | undefined;
-      })[] | undefined;
-    /** Why, or what is missing. */
-    note?: string | undefined;
-    /** Whether the change fails without it. By default only criteria are core. */
-    core?: boolean | undefined;
-    /** Whether a criterion held before the change. */
-    already_satisfied?: boolean | undefined;
-    /** Whether it falls short because of what looks like a bug. */
-    suspected_bug?: boolean | undefined;
   })[] | undefined;
   /** Departures from the issue's intent. */
   gaps?: ({
@@ -643,15 +739,25 @@ export interface ConformancePlan {
   issue: IssueStatement;
   /** The commits of the change, unless there is only a diff. */
   range: CommitRange | null;
-  /** The file that was read as the spec. */
+  /** The file that was read as the spec; the first, if there are several. */
   spec: string | null;
   /** The file that was read as the trace. */
   trace: string | null;
+  /** Every file of the feature. None of them is evidence. */
+  documents: string[];
   /** The dimensions that apply. */
   dimensions: Dimension[];
   /** Every item that a judgement must cover. */
   items: ConformanceItem[];
-  /** Whether there is no item at all, so that the judgement must supply `requirements`. */
+  /**
+   * All the other text of the documents. Judge each entry that asks for something, and dismiss
+   * the rest.
+   */
+  unread: UnreadEntry[];
+  /**
+   * Whether there is no item at all, so that the judgement must judge an unread entry or supply
+   * `requirements`.
+   */
   needs_requirements: boolean;
   /** The departures from the trace that it records as accepted. */
   deviations: string[];
@@ -669,8 +775,12 @@ export interface ConformanceResult {
   alignment: IntentAlignment;
   /** All three dimensions. The counts of completeness are the N/M of requirements covered. */
   dimensions: DimensionScore[];
-  /** Every item, in the plan's order. */
+  /** Every item that was judged: the plan's in its order, then unread text and `requirements`. */
   items: JudgedItem[];
+  /** What the judgement sets aside, and why. */
+  dismissed: DismissedEntry[];
+  /** The unread entries that it neither judges nor dismisses. With `strict` there are none. */
+  unread: UnreadEntry[];
   /** The gaps. */
   gaps: Gap[];
   /** The report. */
@@ -717,8 +827,14 @@ export interface Decision {
   adjustments: Adjustment[];
   /** Whether it has been posted before, or stands earlier in this input. It is not posted again. */
   repeat: boolean;
+  /** An earlier comment that seems to say the same. It is then listed in the body, and is no comment. */
+  similar_to?: CommentLink;
+  /** The id of the finding on the same code whose comment it shares. */
+  merged_into?: string;
   /** The finding itself. */
   finding: Finding;
+  /** If it is valid: its title and its words, as Markdown that is safe to post at its anchor. */
+  comment?: string;
   /** What a judge needs to settle the rest, if briefs were asked for. */
   brief?: Brief;
 }
@@ -746,7 +862,7 @@ export interface DerivePayloadRequest {
   review_event: ReviewEvent;
   /** The review's text. The default is `.ephemeral/<branch>-<head>-review-body.md`. */
   review_body?: Input | null | undefined;
-  /** The findings. The default is those in `.ephemeral/`. */
+  /** The findings, or the JSON report of `check`. The default is those in `.ephemeral/`. */
   findings?: Input | null | undefined;
   /** The scope decision whose range the comments must lie in. The default is the one in `.ephemeral/`. */
   scope_decision?: Input | null | undefined;
@@ -855,7 +971,7 @@ export interface DeriveScopeRequest {
 
 /** Writes a branch's approval summary, with its counts, digests and terminal state. */
 export interface DeriveSummaryRequest {
-  /** The findings. The default is those in `.ephemeral/`. */
+  /** The findings, or the JSON report of `check`. The default is those in `.ephemeral/`. */
   findings?: Input | null | undefined;
   /** The scope decision. The default is the one in `.ephemeral/`. */
   scope_decision?: Input | null | undefined;
@@ -973,8 +1089,18 @@ export type Dialect =
 
 /** Diffs two commits, byte for byte as Git does. */
 export interface DiffRequest {
-  /** `A..B`, or `A...B` to start from their merge base. */
+  /** `A..B`, or `A...B` to start from their merge base. With `staged` or `worktree`: `A` or `A...`. */
   range: string;
+  /**
+   * End the change at the index.
+   * @default false
+   */
+  staged?: boolean | undefined;
+  /**
+   * End the change at the files on disk, untracked ones too.
+   * @default false
+   */
+  worktree?: boolean | undefined;
   /**
    * `canonical` for the patch that digests are taken of, or `github` for the hunks that GitHub shows.
    * @default "canonical"
@@ -991,7 +1117,7 @@ export interface DiffRequest {
 export interface DiffResult {
   /** The old side: the merge base, for `A...B`. */
   base: CommitId;
-  /** The new side. */
+  /** The new side; with `staged` or `worktree`, the commit that the work is on. */
   head: CommitId;
   /** The settings that shaped the hunks. */
   dialect: Dialect;
@@ -1035,7 +1161,7 @@ export type Dimension =
   | "completeness"
   /** The code does what the spec means, and its scenarios have tests. It needs a spec. */
   | "correctness"
-  /** The code follows the design. It needs a spec and a trace. */
+  /** The code follows the design. It needs a spec, and a trace or a `design.md`. */
   | "coherence";
 
 /** The mark of a dimension. */
@@ -1068,6 +1194,18 @@ export type DisciplineSource =
   /** The task in the plan. */
   | "extracted-plan-task-execution-context";
 
+/** An item or an unread entry that the caller sets aside. */
+export interface DismissedEntry {
+  /** Its id in the plan. */
+  id: string;
+  /** What it says. */
+  text: string;
+  /** Where it is stated. */
+  place: ItemPlace;
+  /** Why it asks for no work, in the caller's words. */
+  reason: string;
+}
+
 /** A thread that is left out. */
 export interface DroppedThread {
   /** The provider's id for it. */
@@ -1077,6 +1215,27 @@ export interface DroppedThread {
   /** Why it is left out. */
   reason: string;
 }
+
+/** One comment of `posted`. */
+export interface EarlierComment {
+  /** Its id, if it was given with one. */
+  id: CommentId | null;
+  /** Its page. */
+  url?: string;
+  /** What became of it. */
+  state: EarlierState;
+}
+
+/** What became of an earlier comment. The first that holds for any finding in it is taken. */
+export type EarlierState =
+  /** Its finding was reported again. */
+  | "standing"
+  /** Nobody reports it now, but its code is still there. */
+  | "not-reported"
+  /** Nothing shows what became of it. */
+  | "unknown"
+  /** The code that it flagged is gone. */
+  | "code-changed";
 
 /**
  * A reason to review the full range. The first five follow from Git and the policy; the others
@@ -1242,6 +1401,8 @@ export interface Finding {
   suggestion?: string;
   /** What it quotes of the file, verbatim. */
   quote?: string;
+  /** Its keys that were not read. */
+  unread?: string[];
 }
 
 /** What a finding is about. */
@@ -1297,6 +1458,8 @@ export interface FindingsEnvelope {
   carry_forward: ReviewFinding[];
   /** In version 2: the topical reviews that did not finish, each once. */
   incomplete_topical_routes?: IncompleteRoute[] | undefined;
+  /** In a follow-up: the earlier blockers that are mended. */
+  resolved?: ResolvedFinding[] | undefined;
 }
 
 /** The format of a findings envelope. */
@@ -1305,6 +1468,15 @@ export type FindingsSchema =
   | "play-review/findings/v1"
   /** With `incomplete_topical_routes`. */
   | "play-review/findings/v2";
+
+/** A service that hosts pull requests. */
+export type Forge =
+  /** GitHub, and GitHub Enterprise Server. */
+  | "github"
+  /** GitLab. */
+  | "gitlab"
+  /** Gitea, and Forgejo. */
+  | "gitea";
 
 /** A departure from the issue's intent. */
 export interface Gap {
@@ -1335,10 +1507,16 @@ export type GapType =
 
 /** Passes only if the checked-out commit has a valid approval summary that lets it through. */
 export interface GateRequest {
-  /** The base that the review must have covered the branch from. The default is the summary's own. */
+  /** The base that the review must have covered the branch from. */
   base?: string | null | undefined;
   /** The configured pattern that the scope was decided under. */
   configured_path_pattern?: Pattern | null | undefined;
+  /**
+   * Refuse, and not only warn, unless a narrow review leads back to a full one through valid
+   * reviews, and every earlier blocker is in `carry_forward` or `resolved`.
+   * @default false
+   */
+  strict?: boolean | undefined;
 }
 
 /** Whether a review lets its branch through. */
@@ -1426,6 +1604,22 @@ export interface HintSearch {
   omitted: number;
 }
 
+/** A request for the caller to send. Add `Authorization: Bearer TOKEN`, and follow no redirect. */
+export interface HttpRequest {
+  /** Names it. Its reply must have the same. */
+  step: string;
+  /** Its method. */
+  method: string;
+  /** Its URL, which is on the host of `api_url`. */
+  url: string;
+  /** Its headers. */
+  headers: Record<string, string>;
+  /** Its body. */
+  body: string | null;
+  /** How long to wait before sending it, in milliseconds. */
+  wait_ms: number;
+}
+
 /** One hunk, with the numbers of its `@@` line. */
 export interface Hunk {
   /** Its first line in the old file; if it has none there, the line before. */
@@ -1477,7 +1671,13 @@ export interface IssueBaseline {
   limitations: string[];
   /** Whether the repository does without `[C<score>]` titles. */
   unscored_titles: boolean;
-  /** The lookups that have not been answered, in order, then the one that reads the issue. */
+  /** The acceptance criteria that closing must prove; null if the issue was not given. */
+  criteria: IssuePassage[] | null;
+  /** All the other text of the issue, to be proved or dismissed; null if it was not given. */
+  unread: IssuePassage[] | null;
+  /** Each `file:line` in the issue's prose; null without the issue or a commit. */
+  citations: IssueCitation[] | null;
+  /** The lookups that have not been answered, in order. */
   commands: IssueCommand[];
 }
 
@@ -1502,6 +1702,8 @@ export interface IssueBaselineRequest {
   timeline?: Input | null | undefined;
   /** What the `read-pull` commands printed, one after another or in a list. */
   pulls?: Input | null | undefined;
+  /** What the `read-issue` command printed, to list its criteria and check its citations. */
+  issue?: Input | null | undefined;
   /**
    * Further commits that claims may cite.
    * @default []
@@ -1522,6 +1724,11 @@ export interface IssueCheckRequest {
   baseline: Input;
   /** What the `read-issue` command printed. Without it the validation is blocked. */
   issue?: Input | null | undefined;
+  /**
+   * Take nothing on trust: unread text, a central claim that holds, or when the issue was read.
+   * @default false
+   */
+  strict?: boolean | undefined;
 }
 
 /** The issues that the parts of a divided issue go to, for `issue split`. */
@@ -1535,6 +1742,16 @@ export type IssueChildren = {
   /** In place of a draft: the issue that was filed, or that already existed. */
   number?: number | undefined;
 }[];
+
+/** A `file:line` that an issue gives. */
+export interface IssueCitation {
+  /** What it cites. */
+  citation: Citation;
+  /** The line of the issue's body that has it, from 1. */
+  line: number;
+  /** Why it does not hold at the baseline as it is written; null if it does. */
+  fault: string | null;
+}
 
 /** Gives the next command for closing an issue, or the reason to stop. */
 export interface IssueCloseRequest {
@@ -1559,6 +1776,11 @@ export interface IssueCloseRequest {
   closed_earlier?: boolean | undefined;
   /** The comment that such an attempt kept. */
   comment?: Input | null | undefined;
+  /**
+   * Hold the verdict to `issue check --strict`, which needs `issue`.
+   * @default false
+   */
+  strict?: boolean | undefined;
 }
 
 /** Where closing an issue stands. With no `command` it is over: done if the report is ok, else stopped. */
@@ -1623,6 +1845,7 @@ export type IssueEvidenceItem =
   | {
     /** A `git grep` pattern. Its hits are found and recorded for you. */
     search: string;
+    expect?: "none" | "some" | undefined;
     syntax?: "basic" | "extended" | "fixed" | undefined;
     ignore_case?: boolean | undefined;
     whole_words?: boolean | undefined;
@@ -1738,19 +1961,40 @@ export interface IssueJudgement {
   close?: {
     /** Why no work is left, in one line. */
     reason: string;
-    /** Each acceptance criterion, in the issue's words. */
+    /** Each acceptance criterion, in the issue's words, and unread text that asks for something. */
     criteria?: {
       text: string;
       evidence?: IssueEvidence | undefined;
       /** The pinned commit that its citations and searches are read at, if not the baseline. */
       commit?: string | undefined;
       status: "verified" | "conditional" | "refuted" | "unverified";
+      /** Its id, as the baseline lists it. */
+      id?: string | undefined;
     }[] | undefined;
-    /** The merged pull request that delivers the whole goal. */
+    /** Unread text that asks for nothing, and criteria that were read wrongly. */
+    dismissed?: {
+      /** Its id, as the baseline lists it. */
+      id: string;
+      /** Why it asks for no work. */
+      reason: string;
+    }[] | undefined;
+    /** The linked, merged pull request that delivers the whole goal. */
     pull?: number | undefined;
     /** With the central claim Refuted, no corrected issue leaves work. */
     proposal_depends?: boolean | undefined;
   } | undefined;
+}
+
+/** An acceptance criterion of an issue, or text of it that gave none. */
+export interface IssuePassage {
+  /** A hash of its text, for `close.criteria` and `close.dismissed`. */
+  id: string;
+  /** What it says, on one line. */
+  text: string;
+  /** The line of the issue's body where it starts, from 1. A comment has none. */
+  line: number | null;
+  /** Whether a judgement may set it aside. A stated acceptance criterion must be proved. */
+  dismissible: boolean;
 }
 
 /** Gives an issue its verdict's score, in the title, rationale line and Execution block. */
@@ -1989,6 +2233,11 @@ export interface IssueVerdictRequest {
   issue?: Input | null | undefined;
   /** The claims, grades and reasons; see `reviewproof schema issue-judgement`. */
   judgement?: Input | null | undefined;
+  /**
+   * Take nothing on trust: unread text, a search without `expect`, or a central claim that holds.
+   * @default false
+   */
+  strict?: boolean | undefined;
 }
 
 /** Where something is stated. */
@@ -2005,7 +2254,7 @@ export interface ItemPlace {
 export type ItemSource =
   /** The issue. */
   | "issue"
-  /** `spec.md`. */
+  /** `spec.md`, or another file of the feature's folder. */
   | "spec"
   /** `trace.md`. */
   | "trace"
@@ -2029,6 +2278,8 @@ export interface JudgeDecision {
   verdict: FindingVerdict;
   /** Why, in a sentence. */
   reason: string;
+  /** If the brief asks `is-repeat`: true leaves the finding unposted, and false makes it a comment. */
+  repeat?: boolean | null | undefined;
 }
 
 /** What became of a judge's reply. */
@@ -2065,6 +2316,8 @@ export interface JudgedItem {
   dimensions: Dimension[];
   /** Whether the change fails without it. Criteria are core, unless the judgement says otherwise. */
   core: boolean;
+  /** Whether a judgement may set it aside. A stated acceptance criterion must be judged. */
+  dismissible: boolean;
   /** The id of the scenario that a flow or transformation belongs to. */
   scenario?: string;
   /** The first word of a decision's cost of reversal, such as `small`. */
@@ -2087,7 +2340,7 @@ export interface JudgedItem {
 export type Level =
   /** It reports no fault. */
   | "none"
-  /** Also `nit`, `note`, `info`, `minor` and `low`. */
+  /** Also `nit`, `note`, `info`, `minor`, `low`, `P3` and the like. */
   | "suggestion"
   /** Also `medium`, and a finding with no severity. */
   | "warning"
@@ -2162,6 +2415,31 @@ export interface NamedFile {
   place: ItemPlace;
 }
 
+/** Why a file is left out. */
+export type OmissionReason =
+  /** Git does not diff it as text. */
+  | "binary"
+  /** A package manager wrote it. */
+  | "lock"
+  /** It is a minified script or style sheet, or the map of one. */
+  | "minified"
+  /** An attribute, the forge or its first lines say that a program wrote it, or it is a review artifact. */
+  | "generated"
+  /** One of the caller's globs matches it. */
+  | "excluded"
+  /** Its lines are not known: it is a submodule, or the forge left out its patch. */
+  | "not-shown"
+  /** With `since`: nothing in it is new. */
+  | "unchanged";
+
+/** A changed file that is in no part. */
+export interface OmittedFile {
+  /** Its path. */
+  path: string;
+  /** Why. */
+  reason: OmissionReason;
+}
+
 /** A risk that does not pass. */
 export interface OpenRisk {
   /** Its id. */
@@ -2172,6 +2450,16 @@ export interface OpenRisk {
   gap: string | null;
   /** Whether the user has accepted it. A risk that fails cannot be accepted. */
   accepted: boolean;
+}
+
+/** A further verdict of the same call. */
+export interface OtherVerdict {
+  /** The id of its risk or abuse case. */
+  risk_id: string;
+  /** The verdict. */
+  verdict: RiskVerdict;
+  /** The evidence as it was stored. */
+  evidence: Citation[];
 }
 
 /** How a check ended. Only `valid` passes a gate. */
@@ -2188,7 +2476,19 @@ export type OutputFormat =
   /** The body of GitHub's request to create a review. */
   | "github-review"
   /** The input of `reviewdog -f=rdjson`. */
-  | "rdjson";
+  | "rdjson"
+  /** The bodies of GitLab's requests to start a discussion. */
+  | "gitlab"
+  /** The body of Gitea's or Forgejo's request to create a review. */
+  | "gitea"
+  /** GitHub's workflow commands, which need no token. */
+  | "annotations"
+  /** SARIF 2.1.0. */
+  | "sarif"
+  /** GitLab's Code Quality report. */
+  | "codequality"
+  /** One page, such as a step's summary. */
+  | "markdown";
 
 /** An unanchored extended regular expression, without look-around or back-references. */
 export type Pattern = string;
@@ -2218,6 +2518,69 @@ export interface PlannedTest {
   found: boolean;
   /** The first such line. */
   found_at: Citation | null;
+}
+
+/** Lists a change for a model to review, with every line numbered so that `check` finds what it quotes. */
+export interface PrepareRequest {
+  /** The revision that the change will merge into. The change is from their merge base. */
+  base?: string | null | undefined;
+  /** The commit under review; by default `HEAD`. */
+  head?: string | null | undefined;
+  /**
+   * End the change at the index. `base` is then `HEAD` by default.
+   * @default false
+   */
+  staged?: boolean | undefined;
+  /**
+   * End the change at the files on disk, untracked ones too. `base` is then `HEAD` by default.
+   * @default false
+   */
+  worktree?: boolean | undefined;
+  /** In place of `base` and a repository: a unified diff, or a forge's list of the files. */
+  diff?: Input | null | undefined;
+  /** With `diff`: a JSON object from paths to their text at the head, for headings and more context. */
+  contents?: Input | null | undefined;
+  /** The head that was reviewed before. Only what has changed since is shown, also after a rebase. */
+  since?: string | null | undefined;
+  /** The unchanged lines on each side of a change; at least 3. */
+  context?: number | null | undefined;
+  /**
+   * Also show the lines from each hunk's heading, such as the start of its function, down to it.
+   * @default false
+   */
+  to_heading?: boolean | undefined;
+  /** The most bytes in a part. By default there is one part. */
+  max_bytes?: number | null | undefined;
+  /**
+   * Globs for files to show, even if they are excluded, generated, minified or locks.
+   * @default []
+   */
+  include?: string[] | undefined;
+  /**
+   * Globs for files to leave out, written as in `.gitignore`.
+   * @default []
+   */
+  exclude?: string[] | undefined;
+}
+
+/** A model's input. */
+export interface Prepared {
+  /** Instructions to put before each part. The reply that they ask for has the schema `strict-findings`. */
+  prompt: string;
+  /** The change. There is no part if there is nothing to review. */
+  parts: PreparedPart[];
+  /** The changed files that are in no part. */
+  omitted: OmittedFile[];
+  /** The commit that is shown, if there is one. Give it as `since` after the next push. */
+  head_sha?: CommitId;
+}
+
+/** As much of a change as one call to a model takes. */
+export interface PreparedPart {
+  /** Each file under a title, with its lines numbered. */
+  text: string;
+  /** The files that it shows, whole or in part. */
+  paths: string[];
 }
 
 /** What a follow-up knows of the earlier review. */
@@ -2386,6 +2749,76 @@ export interface ProviderEvidence {
   local_diff_sha256: Digest;
 }
 
+/** What one run did to the pull request. */
+export interface Publication {
+  /** How it ended. */
+  state: PublicationState;
+  /** The login whose earlier comments were trusted. */
+  account: string;
+  /** How many inline comments it posted. */
+  comments: number;
+  /** How many the forge refused, which were posted as plain text. */
+  comments_refused: number;
+  /** Whether it posted or changed the summary comment. */
+  summary_written: boolean;
+  /** The approval or the request for changes that it posted. */
+  event: ReviewEvent | null;
+  /** How many threads it resolved. */
+  threads_resolved: number;
+  /** In a dry run, the requests that would write. */
+  planned: HttpRequest[];
+  /** The decision on each finding. */
+  check: CheckResult;
+}
+
+/** How publishing ended. */
+export type PublicationState =
+  /** Every valid finding is on the pull request. */
+  | "published"
+  /** Nothing was written. The counts say what would have been. */
+  | "dry-run"
+  /** The token may not write. The check's `annotations` and `markdown` have the findings. */
+  | "read-only";
+
+/** What to send next, or what came of it all. */
+export type PublishNext =
+  /** Send these in order, stop after a reply that is not 2xx, and call again with the replies added. */
+  | {
+    requests: HttpRequest[];
+  }
+  /** Nothing is left to send. */
+  | {
+    outcome: Publication;
+  };
+
+/** Gives the next HTTP requests that publish findings on a pull request, and sends none. */
+export interface PublishNextRequest {
+  /** The check whose valid findings are published. */
+  check: CheckRequest;
+  /** `github`, `gitlab`, or `gitea`, which is also for Forgejo. */
+  forge: Forge;
+  /** The root of the forge's REST API, such as `https://gitlab.example.com/api/v4`. */
+  api_url: string;
+  /** `OWNER/NAME`; on GitLab, the project's whole path or its id. */
+  repository: string;
+  /** The pull request's number; on GitLab, the merge request's `iid`. */
+  pull: number;
+  /** The login that the token posts as. By default the forge is asked. */
+  account?: string | null | undefined;
+  /** Tells this reviewer's comments and summary from those of others on the same account. */
+  name?: string | null | undefined;
+  /**
+   * Only read, and list the requests that would write.
+   * @default false
+   */
+  dry_run?: boolean | undefined;
+  /**
+   * A list of `{step, status, headers, body}`, one for each request sent so far. If no reply came,
+   * `status` is null and `body` says why.
+   */
+  replies?: Input | null | undefined;
+}
+
 /** Where a linked pull request stands. */
 export type PullStanding =
   /** It is merged, and in the baseline. Only this one is a fix. */
@@ -2408,9 +2841,11 @@ export type Question =
   /** Is its suggestion right? */
   | "is-suggestion-right"
   /** Is it about code that the change did not touch? */
-  | "is-pre-existing";
+  | "is-pre-existing"
+  /** Does the `earlier` comment already say it? Answer under `repeat`. */
+  | "is-repeat";
 
-/** A verdict that is on disk. */
+/** A verdict that is on disk. Of a list, it is the last. */
 export interface RecordedVerdict {
   /** The id of its risk or abuse case. */
   risk_id: string;
@@ -2418,12 +2853,24 @@ export interface RecordedVerdict {
   verdict: RiskVerdict;
   /** The evidence as it was stored: at the lines where it was found, each with its snippet. */
   evidence: Citation[];
+  /** The verdicts before it, if a list was given. */
+  others?: OtherVerdict[];
   /** The ids that still have no verdict. */
   pending: string[];
   /** The validation file, from the workspace's root. */
   file: string;
   /** Telemetry, for the host to send. */
   events: TelemetryEvent[];
+}
+
+/** A blocker of an earlier review that is mended. */
+export interface ResolvedFinding {
+  /** Its file, as the review that last listed it gives it. */
+  path: string;
+  /** Its line, likewise. */
+  line: number;
+  /** How it was mended. */
+  reason: string;
 }
 
 /** The bot that reviews a pull request. */
@@ -2579,7 +3026,7 @@ export type RiskVerdict =
   /** The repository does not show enough to decide. */
   | "unclear";
 
-/** A verdict on one risk or abuse case, for `assess record`. */
+/** A verdict on one risk or abuse case, for `assess record`, which also takes a list of them. */
 export type RiskVerdictDocument = {
   /** The id of the risk. */
   risk_id?: string | undefined;
@@ -2878,6 +3325,26 @@ export type Stream =
   /** A review of the pull request's title and description. */
   | "conventions";
 
+/** A model's findings, in a form that OpenAI's and Anthropic's strict modes take. */
+export interface StrictFindings {
+  /** One for each fault; empty if there is none. */
+  findings: {
+    /** The file, as its heading gives it; null for the change as a whole. */
+    path: string | null;
+    /** The faulty lines, whole and verbatim, with the numbers in front of them. */
+    quote: string | null;
+    /** What kind of fault it is, in one to three words. */
+    rule: string;
+    /** What goes wrong, and when, in Markdown. */
+    evidence: string;
+    /** Code to put in place of exactly the quoted lines, without numbers. */
+    replacement: string | null;
+    severity: "critical" | "warning" | "suggestion";
+  }[];
+  /** The review in a sentence or two. */
+  summary: string | null;
+}
+
 /** The format of an approval summary. */
 export type SummarySchema =
   /** The current one. */
@@ -3031,6 +3498,16 @@ export type TopicalRoute =
   | "D8"
   /** Route D9. */
   | "D9";
+
+/** Text that gave no item, and that may still ask for something. */
+export interface UnreadEntry {
+  /** A hash of its text. A judgement gives it under `items` or under `dismissed`. */
+  id: string;
+  /** Neighbouring blocks of one section, on one line; of a whole file, its start. */
+  text: string;
+  /** Where it starts. */
+  place: ItemPlace;
+}
 
 /** The outcome of an operation, every fault that it found, and its result. */
 export interface UntypedReport {

@@ -24,7 +24,8 @@ export function write(root, path, content, options) {
 export function git(cwd, ...args) {
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-  return execFileSync("git", [...identity, ...args], { cwd, env, encoding: "utf8" }).trimEnd();
+  const options = { cwd, env, encoding: "utf8", stdio: "pipe" };
+  return execFileSync("git", [...identity, ...args], options).trimEnd();
 }
 
 /** A repository with `topic` checked out, one commit after `main`, which writes `files`. */

@@ -54,6 +54,17 @@ test("a copy of the shim uses PATH, and never the folder under review", (t) => {
   assert.match(stderr, /runtime missing: link this skill/);
 });
 
+test("an unknown command gets the usage line that adapters match", (t) => {
+  const env = only(t, "bash", "node");
+  const stderr =
+    "usage: review-artifacts.sh validate-scope-decision|validate-prior-threads|validate-diff-anchors|compare-approved-payload|validate-approval-summary|validate-risk-signals\n";
+  for (const args of [[], [""], ["validate"], ["--surface", "pr-review"]]) {
+    const ran = spawn("bash", [join(SKILL, SCRIPT), ...args], { env });
+    assert.deepEqual(ran, { status: 1, stdout: "", stderr });
+  }
+  assert.equal(spawn("bash", [join(SKILL, SCRIPT), "explain", "internal"], { env }).status, 0);
+});
+
 test("without Node the shim says so", (t) => {
   const { status, stderr } = spawn("bash", [join(SKILL, SCRIPT)], { env: only(t, "bash") });
   assert.equal(status, 1);

@@ -117,6 +117,16 @@ impl Diagnostic {
         Self { file: Some(file.to_string()), ..self }
     }
 
+    /// The same fault in the same place, under another code and with that code's severity.
+    pub(crate) fn recoded(self, code: Code) -> Self {
+        Self { code, severity: code.severity(), ..self }
+    }
+
+    /// A warning about something taken on trust, as an error if the call is `strict`.
+    pub(crate) fn refused_if(self, strict: bool) -> Self {
+        if strict { Self { severity: Severity::Error, ..self } } else { self }
+    }
+
     /// Points at the bytes `span` of `source`.
     pub(crate) fn spanning(self, source: &str, span: Range<usize>) -> Self {
         const CONTEXT_CHARS: usize = 40;

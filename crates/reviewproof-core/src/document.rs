@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::faults::Faults;
 use crate::{Diagnostic, Digest, Error, Result, codes, limits};
 
@@ -111,7 +113,7 @@ impl<'a> Source<'a> {
     /// The text where the bytes are the point: UTF-8 only, with any byte order mark kept.
     pub(crate) fn exact_text(self) -> Result<Option<&'a str>> {
         let Some(bytes) = self.bytes()? else { return Ok(None) };
-        if Utf16::detect(bytes).is_some() {
+        if encoding_of(bytes).0 != UTF_8 {
             let fault = Diagnostic::new(codes::UTF16, "the document is UTF-16").expected("UTF-8");
             let help = "save it as UTF-8; in PowerShell use `Set-Content -Encoding utf8`, not `>`";
             self.report_in("", 0..0, fault.actual("UTF-16").help(help));
@@ -128,12 +130,12 @@ impl<'a> Source<'a> {
     /// The text as any editor or shell saves it: UTF-8 or UTF-16, without a byte order mark.
     pub(crate) fn lenient_text(self) -> Result<Option<Cow<'a, str>>> {
         let Some(bytes) = self.bytes()? else { return Ok(None) };
-        let Some(order) = Utf16::detect(bytes) else {
+        let (encoding, content) = encoding_of(bytes);
+        if encoding == UTF_8 {
             return Ok(self.utf8(bytes).map(|text| with_line_feeds(without_mark(text))));
-        };
-        let text = order
-            .decode(bytes)
-            .map(|text| with_line_feeds(without_mark(&text)).into_owned().into());
+        }
+        let text = encoding.decode_without_bom_handling_and_without_replacement(content);
+        let text = text.map(|text| with_line_feeds(&text).into_owned().into());
         if text.is_none() {
             let fault = Diagnostic::new(codes::INVALID_ENCODING, "the document is broken UTF-16");
             self.report(fault.help("save it again, as UTF-8"));
@@ -145,11 +147,12 @@ impl<'a> Source<'a> {
     /// bytes that are not UTF-8 become U+FFFD.
     pub(crate) fn lossy_text(self) -> Result<Option<Cow<'a, str>>> {
         let Some(bytes) = self.bytes()? else { return Ok(None) };
-        if Utf16::detect(bytes).is_some() {
-            return self.lenient_text();
+        match encoding_of(bytes) {
+            (encoding, content) if encoding == UTF_8 => {
+                Ok(Some(encoding.decode_without_bom_handling(content).0))
+            }
+            _ => self.lenient_text(),
         }
-        let bytes = bytes.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(bytes);
-        Ok(Some(String::from_utf8_lossy(bytes)))
     }
 
     fn utf8(self, bytes: &'a [u8]) -> Option<&'a str> {
@@ -182,28 +185,13 @@ fn without_mark(text: &str) -> &str {
     text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)
 }
 
-#[derive(Clone, Copy)]
-enum Utf16 {
-    LittleEndian,
-    BigEndian,
-}
-
-impl Utf16 {
-    /// Without a byte order mark, UTF-16 shows in the zero bytes of two leading ASCII characters.
-    fn detect(bytes: &[u8]) -> Option<Self> {
-        match bytes {
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => Some(Self::LittleEndian),
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => Some(Self::BigEndian),
-            _ => None,
-        }
-    }
-
-    fn decode(self, bytes: &[u8]) -> Option<String> {
-        let (pairs, []) = bytes.as_chunks() else { return None };
-        let unit = match self {
-            Self::LittleEndian => u16::from_le_bytes,
-            Self::BigEndian => u16::from_be_bytes,
-        };
-        char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect()
+/// The encoding of `bytes`, and what follows any byte order mark. Without one, UTF-16 shows in the
+/// zero bytes of two leading ASCII characters.
+fn encoding_of(bytes: &[u8]) -> (&'static Encoding, &[u8]) {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, mark)), _) => (encoding, &bytes[mark..]),
+        (None, [1..=0x7f, 0, 1..=0x7f, 0, ..]) => (UTF_16LE, bytes),
+        (None, [0, 1..=0x7f, 0, 1..=0x7f, ..]) => (UTF_16BE, bytes),
+        (None, _) => (UTF_8, bytes),
     }
 }

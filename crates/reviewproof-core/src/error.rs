@@ -71,7 +71,10 @@ impl Error {
         }
     }
 
-    pub(crate) fn after(mut self, faults: Vec<Diagnostic>) -> Self {
+    /// Lists `faults` before the cause.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn after(mut self, faults: Vec<Diagnostic>) -> Self {
         self.0.earlier.splice(..0, faults);
         self
     }
@@ -94,6 +97,8 @@ impl Error {
 
 impl From<Diagnostic> for Error {
     fn from(cause: Diagnostic) -> Self {
+        #[cfg(test)]
+        crate::test_ledger::note(cause.code);
         Self(Box::new(Inner { cause, earlier: Vec::new() }))
     }
 }

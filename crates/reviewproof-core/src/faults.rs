@@ -77,10 +77,18 @@ impl Faults {
                 &self.errors
             }
         };
+        #[cfg(test)]
+        crate::test_ledger::note(diagnostic.code);
         if list.borrow().len() < limits::DIAGNOSTICS {
             list.borrow_mut().push(place(diagnostic));
         } else {
             self.omitted.update(|count| count + 1);
         }
     }
+}
+
+#[test]
+fn a_check_that_says_nothing_does_not_pass() {
+    let silent = Faults::collect::<()>(Warnings::Report, |_| Ok(None));
+    assert_eq!(silent.unwrap_err().code(), codes::INTERNAL);
 }

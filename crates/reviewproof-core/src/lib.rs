@@ -47,14 +47,18 @@ mod document;
 mod error;
 mod faults;
 pub mod findings;
+mod forge;
 pub mod git;
-mod github;
 pub mod issue;
 mod json;
 pub mod limits;
 mod markdown;
 mod pattern;
+pub mod prepare;
+mod prose;
 mod report;
+#[cfg(test)]
+mod test_ledger;
 #[doc(hidden)]
 pub mod text;
 

@@ -6,12 +6,18 @@ pub const DOCUMENT_BYTES: usize = 64 << 20;
 pub const JSON_DEPTH: usize = 100;
 /// The most values in a JSON document, which also bounds the length of any list.
 pub const JSON_VALUES: usize = 2_000_000;
+/// The most bytes that the aliases of a YAML document stand for.
+pub const YAML_ALIAS_BYTES: usize = 1 << 20;
 /// The most bytes in a regular expression.
 pub const PATTERN_BYTES: usize = 16 << 10;
 /// The most bytes in a compiled regular expression.
 pub const COMPILED_PATTERN_BYTES: usize = 10 << 20;
 /// The most bytes read of one file of a commit or work tree. Git calls a larger file binary.
 pub const BLOB_BYTES: usize = 512 << 20;
+/// The most bytes in the changed and untracked files of a work tree that is reviewed.
+pub const UNCOMMITTED_BYTES: usize = 512 << 20;
+/// The most lines that `prepare` shows above a hunk to reach its heading.
+pub const HEADING_LINES: usize = 100;
 /// The most bytes of diffs that a repository handle remembers.
 pub const CACHE_BYTES: usize = 64 << 20;
 /// The most errors, and the most warnings, that a report lists. It counts the rest.
@@ -34,5 +40,31 @@ pub const SEARCH_RESULTS: usize = 20;
 pub const SEARCH_HITS: usize = 100_000;
 /// The most parts that one issue is divided into.
 pub const ISSUE_PARTS: usize = 100;
+/// The most bytes in a file that `check` searches. What is said of a larger one stays in doubt.
+pub const SEARCHED_FILE_BYTES: usize = 32 << 20;
+/// The most lines in a file that `check` searches.
+pub const SEARCHED_FILE_LINES: usize = 1_000_000;
 /// The most GiB scanned in one file, over all passes, for what is not at the lines that findings cite.
 pub const SEARCHED_GIB: usize = 32;
+/// The most lines, old and new together, of a changed file that is compared in this process.
+pub const COMPARED_LINES: usize = 2_000_000;
+/// The most narrow reviews that the gate follows back to a full one.
+pub const NARROW_REVIEWS: usize = 100;
+/// The most files in the folder of one feature.
+pub const FEATURE_FILES: usize = 1000;
+/// The most hits, and the most commits, that the text output of a trace lists. It counts the rest.
+pub const TRACE_LINES: usize = 200;
+/// The most verdicts on risks that one call records.
+pub const RECORDED_VERDICTS: usize = 1000;
+/// The most times that one request to a forge is sent, over all waits and redirects.
+pub const REQUEST_TRIES: usize = 5;
+/// The most seconds that are waited at a time for a forge's rate limit.
+pub const RATE_LIMIT_SECONDS: usize = 300;
+/// The most pages that are read of one list of a forge.
+pub const FORGE_PAGES: usize = 200;
+/// The most bytes in one message to the MCP server.
+pub const MESSAGE_BYTES: usize = 16 << 20;
+/// The most tokens, as estimated, in one page of a result of the MCP server.
+pub const PAGE_TOKENS: usize = 9000;
+/// The most bytes of baselines, plans, checks and pages that the MCP server keeps for later calls.
+pub const HELD_BYTES: usize = 256 << 20;

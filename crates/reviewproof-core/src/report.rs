@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Diagnostic, Severity};
+use crate::{Diagnostic, Error, Result, Severity, codes};
 
 keywords! {
     /// How a check ended. Only `valid` passes a gate.
@@ -65,6 +65,20 @@ impl<T> Report<T> {
     /// The diagnostics that fail the check.
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// The result, for an input without which nothing can be checked: its faults are an error.
+    pub(crate) fn into_result(self) -> Result<T> {
+        Error::any(self.diagnostics)?;
+        self.result
+            .ok_or_else(|| Error::new(codes::INTERNAL, "a report has no result", "report this"))
+    }
+
+    /// The report of the step `next`, unless this one has no result for it.
+    #[doc(hidden)]
+    pub fn and_then<U>(self, next: impl FnOnce(T) -> Result<Report<U>>) -> Result<Report<U>> {
+        let Self { ok, outcome, diagnostics, omitted, result } = self;
+        result.map_or(Ok(Report { ok, outcome, diagnostics, omitted, result: None }), next)
     }
 
     /// The same report around another result.

@@ -34,7 +34,10 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// The first `chars` characters of `text`, with `…` in place of any others.
-pub(crate) fn shortened(text: &str, chars: usize) -> Cow<'_, str> {
+pub fn shortened(text: &str, chars: usize) -> Cow<'_, str> {
+    if text.len() <= chars {
+        return text.into();
+    }
     match text.char_indices().nth(chars) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),

@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use gix::objs::{FindHeader, Kind};
+use gix::objs::Kind;
 use gix::zlib::Inflate;
 use gix::{ObjectId, oid};
 use reviewproof_core::{Result, limits};
 
-use crate::objects::{self, Objects};
+use crate::objects;
+use crate::store::{Objects, has_id};
 use crate::versions::Packs;
 
 /// What the readers of one call share.
@@ -53,7 +54,6 @@ impl<'a> Reader<'a> {
         }
         drop(shelf);
         let mut blob = Vec::new();
-        // gix leaves nothing but the object in the buffer.
         objects::read(self.objects, id, Kind::Blob, &mut blob)?;
         Ok(blob)
     }
@@ -63,9 +63,10 @@ impl<'a> Reader<'a> {
         if ids.iter().any(|id| self.kept.shelf().blobs.contains_key(*id)) {
             return None;
         }
-        let store = self.objects.store_ref();
-        let packs = self.kept.packs.get_or_init(|| Packs::open(store.path(), store.object_hash()));
-        packs.read_both(ids, self.inflate.borrow_mut().get_or_insert_default())
+        let open = || Packs::open(self.objects.own_folder(), self.objects.hash());
+        let packs = self.kept.packs.get_or_init(open);
+        let blobs = packs.read_both(ids, self.inflate.borrow_mut().get_or_insert_default())?;
+        blobs.iter().zip(ids).all(|(blob, id)| has_id(Kind::Blob, blob, id)).then_some(blobs)
     }
 
     /// Leaves `blob` for the next step that reads `id`, if there is room.
@@ -80,13 +81,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Its size, without reading it.
-    pub(crate) fn size(&self, id: &oid) -> Result<u64> {
-        match self.objects.try_header(id) {
-            Ok(Some(header)) => Ok(header.size),
-            Ok(None) if id.is_empty_blob() => Ok(0),
-            Ok(None) => Err(objects::missing(id)),
-            Err(error) => Err(objects::unreadable(format_args!("the object `{id}`"), &error)),
-        }
+    /// The size that it claims to have, without reading it.
+    pub(crate) fn claimed_size(&self, id: &oid) -> Result<u64> {
+        self.objects.claimed_size(id)
     }
 }

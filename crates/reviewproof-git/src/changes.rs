@@ -11,7 +11,8 @@ use reviewproof_core::{Error, Result, codes};
 
 use crate::attributes::{AttributeFiles, DiffAttribute};
 use crate::cache::Weigh;
-use crate::objects::{self, Objects};
+use crate::objects;
+use crate::store::Objects;
 
 /// Git calls a file binary if it has a NUL this early.
 const SNIFFED_BYTES: usize = 8000;
@@ -108,6 +109,7 @@ impl Weigh for Pair {
 #[derive(Debug)]
 pub(crate) struct Changes {
     pub(crate) pairs: Vec<Pair>,
+    pub(crate) attributes: AttributeFiles,
 }
 
 impl Weigh for Changes {
@@ -144,13 +146,14 @@ impl Changes {
             visited: 0,
         };
         walk.compare(old, Some(new), 0)?;
-        let mut changes = Self { pairs: walk.pairs };
-        let sides = changes.pairs.iter_mut().flat_map(|pair| match pair {
+        let (mut pairs, attributes) =
+            (walk.pairs, AttributeFiles { files: walk.attributes, ignore_case });
+        let sides = pairs.iter_mut().flat_map(|pair| match pair {
             Pair::Added(side) | Pair::Removed(side) => [Some(side), None],
             Pair::Modified { old, new } | Pair::Renamed { old, new, .. } => [Some(old), Some(new)],
         });
-        AttributeFiles::new(walk.attributes, ignore_case).assign(objects, sides.flatten())?;
-        Ok(changes)
+        attributes.assign(objects, sides.flatten())?;
+        Ok(Self { pairs, attributes })
     }
 
     /// The changes that Git's literal pathspec `path` selects: that file, and all below that folder.
@@ -195,7 +198,7 @@ impl Walk<'_> {
             .iter()
             .find(|entry| entry.filename == ".gitattributes" && entry.mode.is_blob_or_symlink())
         {
-            self.attributes.push((self.path_of(file), file.oid.to_owned()));
+            self.attributes.push((self.folder.clone(), file.oid.to_owned()));
         }
         let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
         loop {

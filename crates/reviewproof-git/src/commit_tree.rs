@@ -29,7 +29,7 @@ impl<'a> CommitTree<'a> {
     pub(crate) fn new(repo: &'a Repo, commit: &CommitId) -> Result<Self> {
         Ok(Self {
             repo,
-            root: objects::root_tree(&repo.gix.objects, commit)?,
+            root: objects::root_tree(&repo.objects, commit)?,
             folders: RefCell::default(),
         })
     }
@@ -39,7 +39,7 @@ impl<'a> CommitTree<'a> {
             return Ok(known.clone());
         }
         let mut buffer = Vec::new();
-        let entries = objects::entries(&self.repo.gix.objects, &id, &mut buffer)?;
+        let entries = objects::entries(&self.repo.objects, &id, &mut buffer)?;
         let named = entries.iter().filter_map(|entry| {
             Some((entry.filename.to_str().ok()?.to_owned(), (entry.mode, entry.oid.to_owned())))
         });
@@ -61,7 +61,7 @@ impl Tree for CommitTree<'_> {
         if !mode.is_blob_or_symlink() {
             return Ok(None);
         }
-        Reader::new(&self.repo.gix.objects, &self.repo.kept).read(&id).map(Some)
+        Reader::new(&self.repo.objects, &self.repo.kept).read(&id).map(Some)
     }
 
     fn paths(&self) -> Result<Vec<String>> {

@@ -1,6 +1,6 @@
 //! Assembles the diff of a range from its files' patches, through the cache.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use gix::bstr::ByteSlice;
@@ -21,7 +21,7 @@ impl Repo {
     fn changes(&self, range: &CommitRange) -> Result<Arc<Changes>> {
         let ignore_case = self.ignores_case();
         self.cache.get_or_compute(("changes", range, ignore_case), || {
-            Changes::between(&self.gix.objects, range, ignore_case)
+            Changes::between(&self.objects, range, ignore_case)
         })
     }
 
@@ -35,6 +35,11 @@ impl Repo {
         };
         let key = ("pairs", range, self.ignores_case(), detection);
         self.cache.get_or_compute(key, || self.detect_renames(&changes.pairs, detection))
+    }
+
+    pub(crate) fn marked_generated(&self, range: &CommitRange) -> Result<HashMap<String, bool>> {
+        let changes = self.changes(range)?;
+        changes.attributes.generated(&self.objects, changes.pairs.iter().map(Pair::path))
     }
 
     pub(crate) fn stream_patch(
@@ -56,11 +61,11 @@ impl Repo {
         self.cache.get_or_compute(("diff", range, self.ignores_case(), dialect), || {
             let (changes, pairs) = (self.changes(range)?, self.pairs(range, Renames::Canonical)?);
             let (mut whole, mut files) = (Digester::default(), Vec::with_capacity(pairs.len()));
-            self.each_patch(&Vec::from_iter(&*pairs), dialect, Detail::Text, |pair, patch| {
+            self.each_patch(&Vec::from_iter(&*pairs), dialect, Detail::Digest, |pair, patch| {
                 whole.update(&patch.text);
                 let digest = self
                     .digest_with_neighbours(&changes, pair, dialect)?
-                    .unwrap_or_else(|| Digest::of(&patch.text));
+                    .unwrap_or_else(|| patch.digest());
                 files.push(FileDiff::new(pair.describe()?, patch.lines, digest, patch.hunks));
                 Ok(())
             })?;

@@ -17,6 +17,10 @@ impl IssueFacts for Repo {
         self.remote_url(ORIGIN)
     }
 
+    fn expanded_origin_url(&self) -> Option<String> {
+        self.expanded_remote_url(ORIGIN)
+    }
+
     fn origin_head(&self) -> Result<Option<String>> {
         self.remote_head(ORIGIN)
     }
@@ -35,7 +39,7 @@ impl IssueFacts for Repo {
         paths: &[String],
         scan: &Scan<'_>,
     ) -> Result<Vec<Vec<GrepHit>>> {
-        let store = &self.gix.objects;
+        let store = &self.objects;
         let selected =
             Pathspecs::new(paths)?.changes(store, (None, objects::root_tree(store, commit)?))?;
         let files: Vec<_> =

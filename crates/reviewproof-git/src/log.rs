@@ -10,7 +10,7 @@ use reviewproof_core::issue::LoggedCommit;
 use reviewproof_core::{Error, Result, codes};
 
 use crate::Repo;
-use crate::objects::{self, commit_id, damaged, object_id, unreadable};
+use crate::objects::{self, commit_id, damaged, object_id};
 use crate::pathspec::Pathspecs;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -25,12 +25,17 @@ struct Commit {
 impl Repo {
     fn commit(&self, id: ObjectId) -> Result<Commit> {
         let mut buffer = Vec::new();
-        let data = objects::read(&self.gix.objects, &id, Kind::Commit, &mut buffer)?;
+        let data = objects::read(&self.objects, &id, Kind::Commit, &mut buffer)?;
         let commit = CommitRef::from_bytes(data, id.kind()).map_err(|error| damaged(&id, error))?;
         // Git reads a broken date as 1970, too.
         let time = commit.time().map_or(0, |time| time.seconds);
         let (parents, message) = (commit.parents().collect(), commit.message.to_string());
         Ok(Commit { id, time, tree: commit.tree(), parents, message })
+    }
+
+    pub(crate) fn first_line_of(&self, commit: &CommitId) -> Result<String> {
+        let Commit { message, .. } = self.commit(object_id(commit)?)?;
+        Ok(message.lines().next().unwrap_or_default().to_owned())
     }
 
     pub(crate) fn log_since(
@@ -40,16 +45,13 @@ impl Repo {
         paths: &[String],
     ) -> Result<Vec<LoggedCommit>> {
         let mut pathspecs = (!paths.is_empty()).then(|| Pathspecs::new(paths)).transpose()?;
-        let shallow = self
-            .gix
-            .shallow_commits()
-            .map_err(|error| unreadable("the list of shallow commits", &error))?;
+        let shallow = self.shallow_commits()?;
         let tip = self.commit(object_id(tip)?)?;
         let (mut seen, mut log) = (HashSet::from([tip.id]), Vec::new());
         // The newest comes first, and among equals the one that was found first.
         let mut queue = BinaryHeap::from([(tip.time, Reverse(0), tip)]);
         while let Some((_, _, commit)) = queue.pop().filter(|(time, ..)| *time >= since) {
-            if shallow.as_ref().is_some_and(|cut| cut.contains(&commit.id)) {
+            if shallow.contains(&commit.id) {
                 let message = "this shallow clone ends within the time that was asked about";
                 return Err(Error::new(
                     codes::SHALLOW_CLONE,
@@ -84,7 +86,7 @@ impl Repo {
         pathspecs: &mut Pathspecs,
     ) -> Result<(bool, Vec<Commit>)> {
         let mut differs_from = |tree| {
-            Ok::<_, Error>(!pathspecs.changes(&self.gix.objects, (tree, commit.tree))?.is_empty())
+            Ok::<_, Error>(!pathspecs.changes(&self.objects, (tree, commit.tree))?.is_empty())
         };
         for index in 0..parents.len() {
             if !differs_from(Some(parents[index].tree))? {

@@ -1,15 +1,14 @@
 //! Reading objects, and saying why one cannot be read.
 
-use std::cell::Cell;
 use std::fmt::Display;
 
 use gix::error::{Class, ResourceExhaustionKind};
-use gix::objs::{Find, Kind, TreeRefIter};
+use gix::objs::{Kind, TreeRefIter};
 use gix::{ObjectId, oid};
 use reviewproof_core::git::CommitId;
 use reviewproof_core::{Error, Result, codes, limits};
 
-pub(crate) type Objects = gix::OdbHandle;
+use crate::store::Objects;
 
 /// The error for a failure of gix while it read `what`.
 pub(crate) fn unreadable(what: impl Display, error: &gix::Error) -> Error {
@@ -46,13 +45,12 @@ pub(crate) fn read<'a>(
     kind: Kind,
     buffer: &'a mut Vec<u8>,
 ) -> Result<&'a [u8]> {
-    match objects.try_find(id, buffer) {
-        Ok(Some(object)) if object.kind == kind => Ok(object.data),
-        Ok(Some(object)) => Err(damaged(id, format_args!("it is a {}, not a {kind}", object.kind))),
+    match objects.find(id, buffer)? {
+        Some(found) if found == kind => Ok(buffer),
+        Some(found) => Err(damaged(id, format_args!("it is a {found}, not a {kind}"))),
         // Git knows these two without storing them.
-        Ok(None) if id.is_empty_tree() || id.is_empty_blob() => Ok(&[]),
-        Ok(None) => Err(missing(id)),
-        Err(error) => Err(unreadable(format_args!("the object `{id}`"), &error)),
+        None if id.is_empty_tree() || id.is_empty_blob() => Ok(&[]),
+        None => Err(missing(id)),
     }
 }
 
@@ -102,42 +100,4 @@ pub(crate) fn check_tree_size(depth: usize, entries: usize) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-/// gix ends a walk quietly at a missing parent or blob. This notes the first such object, so that
-/// damage is never taken for an answer.
-pub(crate) struct Watched<'a> {
-    objects: &'a Objects,
-    absent: Cell<Option<ObjectId>>,
-}
-
-impl<'a> Watched<'a> {
-    pub(crate) fn new(objects: &'a Objects) -> Self {
-        Self { objects, absent: Cell::new(None) }
-    }
-
-    fn note<T>(&self, id: &oid, found: Option<T>) -> Option<T> {
-        if found.is_none() {
-            self.absent.update(|first| first.or(Some(id.to_owned())));
-        }
-        found
-    }
-
-    /// The `result` of reading `what`, unless an object was missing on the way.
-    pub(crate) fn conclude<T>(&self, what: &str, result: gix::Result<T>) -> Result<T> {
-        match self.absent.get() {
-            Some(id) => Err(missing(&id)),
-            None => result.map_err(|error| unreadable(what, &error)),
-        }
-    }
-}
-
-impl Find for Watched<'_> {
-    fn try_find<'b>(
-        &self,
-        id: &oid,
-        buffer: &'b mut Vec<u8>,
-    ) -> gix::Result<Option<gix::objs::Data<'b>>> {
-        Ok(self.note(id, self.objects.try_find(id, buffer)?))
-    }
 }

@@ -9,7 +9,7 @@ use reviewproof_core::text::quoted;
 use reviewproof_core::{Error, Result};
 
 use crate::changes::{Changes, Pair};
-use crate::objects::Objects;
+use crate::store::Objects;
 
 /// Pathspecs that count from the root. None selects everything.
 pub(crate) struct Pathspecs(Search);

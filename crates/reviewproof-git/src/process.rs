@@ -5,8 +5,7 @@ use std::process::{Command, Stdio};
 use reviewproof_core::{Error, Result, codes};
 
 use crate::Repo;
-
-const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
+use crate::environment::join_list;
 
 /// `git` with no configuration, attributes or `GIT_*` variable from outside, and no way to fetch.
 pub(crate) fn hardened_git() -> Command {
@@ -18,7 +17,8 @@ pub(crate) fn hardened_git() -> Command {
     git.envs([
         ("LC_ALL", "C"),
         ("GIT_ATTR_NOSYSTEM", "1"),
-        ("GIT_CONFIG_GLOBAL", NULL_DEVICE),
+        // Git for Windows knows this name too, and some builds of it fail on `NUL`.
+        ("GIT_CONFIG_GLOBAL", "/dev/null"),
         ("GIT_CONFIG_NOSYSTEM", "1"),
         ("GIT_NO_LAZY_FETCH", "1"),
         ("GIT_NO_REPLACE_OBJECTS", "1"),
@@ -51,8 +51,11 @@ impl Repo {
 
     /// What a read-only `git` command prints in this repository, or `None` if it answers "no".
     pub(crate) fn ask_git(&self, why: &str, args: &[&str]) -> Result<Option<Vec<u8>>> {
-        let output =
-            self.run_git(why, hardened_git().env("GIT_DIR", self.gix.git_dir()).args(args))?;
+        let mut git = hardened_git();
+        git.env("GIT_DIR", self.gix.git_dir())
+            .env("GIT_OBJECT_DIRECTORY", self.objects.own_folder())
+            .env("GIT_ALTERNATE_OBJECT_DIRECTORIES", join_list(self.objects.alternate_folders()));
+        let output = self.run_git(why, git.args(args))?;
         Ok(output.status.success().then_some(output.stdout))
     }
 }

@@ -1,14 +1,12 @@
-//! Revisions and refs, which are never cached.
+//! Refs, which are never cached.
 
+use gix::ObjectId;
 use gix::bstr::ByteSlice;
-use gix::objs::Kind;
-use gix::revision::plumbing::Spec;
+use gix::hash::Prefix;
 use reviewproof_core::Result;
-use reviewproof_core::git::CommitId;
-use reviewproof_core::text::quoted;
 
 use crate::Repo;
-use crate::objects::{commit_id, internal, unreadable};
+use crate::objects::{internal, unreadable};
 
 impl Repo {
     pub(crate) fn has_reftable(&self) -> bool {
@@ -18,51 +16,21 @@ impl Repo {
             .is_some_and(|format| format != "files")
     }
 
-    pub(crate) fn resolve_revision(&self, revision: &str) -> Result<Option<CommitId>> {
-        let is_full_id = revision.len() == self.gix.object_hash().len_in_hex();
-        let id = match gix::ObjectId::from_hex(revision.as_bytes()).ok().filter(|_| is_full_id) {
-            Some(id) => Some(id),
-            None => self.parse_revision(revision)?,
-        };
-        let Some(mut id) = id else { return Ok(None) };
-        let failed = |error| unreadable(quoted(revision), &error);
-        loop {
-            match self.gix.try_find_header(id).map_err(failed)?.map(|header| header.kind()) {
-                Some(Kind::Commit) => return commit_id(&id).map(Some),
-                Some(Kind::Tag) => {
-                    id = self
-                        .gix
-                        .find_object(id)
-                        .and_then(|tag| tag.peel_tags_to_end())
-                        .map_err(failed)?
-                        .id
-                }
-                _ => return Ok(None),
-            }
-        }
+    /// The id at the end of the ref that Git would take `name` for. No object is read.
+    pub(crate) fn ref_target(&self, name: &str) -> Option<ObjectId> {
+        Some(self.gix.try_find_reference(name).ok()??.follow_to_object().ok()?.detach())
     }
 
-    fn parse_revision(&self, revision: &str) -> Result<Option<gix::ObjectId>> {
-        let searches_messages = revision.starts_with(":/") || revision.contains("^{/");
-        if self.has_reftable() || searches_messages {
-            let why = format!("to resolve {}", quoted(revision));
-            let id = self.ask_git(
-                &why,
-                &["rev-parse", "--verify", "--quiet", "--end-of-options", revision],
-            )?;
-            return Ok(id.and_then(|id| gix::ObjectId::from_hex(id.trim()).ok()));
+    /// The id that starts with `prefix`, if a ref is known to point at one. No process is started.
+    pub(crate) fn ref_target_like(&self, prefix: Prefix) -> Result<Option<ObjectId>> {
+        if self.has_reftable() {
+            return Ok(None);
         }
-        match self.gix.rev_parse(revision).map(|spec| spec.detach()) {
-            Ok(Spec::Include(id)) => Ok(Some(id)),
-            Err(error)
-                if error.is_corrupted()
-                    || error.is_permission_denied()
-                    || error.is_resource_exhausted() =>
-            {
-                Err(unreadable(quoted(revision), &error))
-            }
-            Ok(_) | Err(_) => Ok(None),
-        }
+        let failed = |error| unreadable("the refs", &error);
+        let refs = self.gix.references().map_err(failed)?;
+        let targets = refs.all().map_err(failed)?.flatten().filter_map(|found| found.try_id());
+        let mut targets = targets.map(gix::Id::detach).chain(self.ref_target("HEAD"));
+        Ok(targets.find(|id| prefix.cmp_oid(id).is_eq()))
     }
 
     pub(crate) fn current_branch(&self) -> Result<Option<String>> {

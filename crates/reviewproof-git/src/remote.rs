@@ -14,6 +14,13 @@ impl Repo {
         urls.first().map(|url| url.to_str_lossy().into_owned())
     }
 
+    /// The same after the `insteadOf` rules of the repository and the user.
+    pub(crate) fn expanded_remote_url(&self, remote: &str) -> Option<String> {
+        let repo = self.with_user_config().ok()?;
+        let remote = repo.find_remote(remote).ok()?;
+        Some(remote.url(gix::remote::Direction::Fetch)?.to_bstring().to_str_lossy().into_owned())
+    }
+
     /// The branch that `refs/remotes/<remote>/HEAD` points at: the remote's default when last seen.
     pub fn remote_head(&self, remote: &str) -> Result<Option<String>> {
         let prefix = format!("refs/remotes/{remote}/");

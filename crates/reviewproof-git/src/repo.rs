@@ -1,27 +1,30 @@
 //! An open repository, and its answers to the core's questions.
 
 use std::cell::Cell;
+use std::collections::HashMap;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gix::discover::upwards;
 use gix::sec::{Permission, Trust};
 use reviewproof_core::git::{
-    CommitId, CommitRange, Dialect, Diff, FileChange, GitFacts, HunksByPath, Renames,
+    CommitId, CommitRange, Dialect, Diff, FileChange, GitFacts, HunksByPath, Renames, Tree,
 };
 use reviewproof_core::text::quoted;
 use reviewproof_core::{Error, Result, codes, limits};
 
 use crate::blobs::Kept;
 use crate::objects::unreadable;
-use crate::{Cache, CommitTree};
+use crate::store::Objects;
+use crate::{Cache, CommitTree, Environment};
 
 /// A repository as it is now. Open one for each unit of work, which takes well under a millisecond,
 /// and share a [`Cache`] among them.
 #[derive(Debug)]
 pub struct Repo {
     pub(crate) gix: gix::Repository,
+    pub(crate) objects: Objects,
     pub(crate) cache: Arc<Cache>,
     pub(crate) kept: Kept,
     pub(crate) processes: Cell<usize>,
@@ -31,26 +34,33 @@ impl Repo {
     /// Opens the repository that holds `folder`. Only its own configuration is read, and no program
     /// that it names is ever run, so it may belong to another user.
     pub fn discover(folder: &Path, cache: Arc<Cache>) -> Result<Self> {
-        let search = upwards::Options {
-            trust: upwards::TrustPolicy::Assume(Trust::Full),
-            match_ceiling_dir_or_error: false,
-            ..upwards::Options::default()
-        };
-        let (found, _) =
-            gix::discover::upwards_opts(folder, search.apply_environment()).map_err(|_| {
-                let message = format!("{} is not in a Git repository", quoted(folder.display()));
-                Error::new(
-                    codes::NOT_A_REPOSITORY,
-                    message,
-                    "run from a checkout, or name one with `-C`",
-                )
-            })?;
+        Self::discover_in(folder, &Environment::default(), cache)
+    }
+
+    /// Opens the repository that `git` would, if it were started in `folder` with `environment`.
+    pub fn discover_in(
+        folder: &Path,
+        environment: &Environment,
+        cache: Arc<Cache>,
+    ) -> Result<Self> {
         let mut permissions = gix::open::Permissions::isolated();
         permissions.config.includes = true;
         permissions.env.home = Permission::Allow;
-        let (git_dir, work_tree) = found.into_repository_and_work_tree_directories();
-        let gix = open(&work_tree.unwrap_or(git_dir), permissions)?;
-        Ok(Self { gix, cache, kept: Kept::default(), processes: Cell::new(0) })
+        let index_file = environment.index_file.as_deref();
+        let mut gix = match &environment.git_dir {
+            Some(git_dir) => open(named(git_dir)?, permissions, index_file)?,
+            None => open(&search_from(folder)?, permissions, index_file)?,
+        };
+        let implied = environment.git_dir.is_some() && has_default_work_tree(&gix);
+        if let Some(root) = environment.work_tree.as_deref().or(implied.then_some(folder)) {
+            set_work_tree(&mut gix, Some(root))?;
+        }
+        let objects = Objects::open(&gix, environment)?;
+        Ok(Self::new(gix, objects, cache))
+    }
+
+    pub(crate) fn new(gix: gix::Repository, objects: Objects, cache: Arc<Cache>) -> Self {
+        Self { gix, objects, cache, kept: Kept::default(), processes: Cell::new(0) }
     }
 
     /// The root of the work tree, unless the repository is bare.
@@ -86,7 +96,10 @@ impl Repo {
         let mut permissions = gix::open::Permissions::isolated();
         (permissions.config, permissions.env) =
             (gix::open::permissions::Config::all(), gix::open::permissions::Environment::all());
-        open(self.work_tree().unwrap_or(self.gix.git_dir()), permissions)
+        let mut repo = open(self.gix.git_dir(), permissions, None)?;
+        // These permissions also let `GIT_WORK_TREE` in.
+        set_work_tree(&mut repo, self.work_tree())?;
+        Ok(repo)
     }
 
     /// How many `git` processes it has started.
@@ -95,16 +108,66 @@ impl Repo {
     }
 }
 
-pub(crate) fn open(path: &Path, permissions: gix::open::Permissions) -> Result<gix::Repository> {
+fn search_from(folder: &Path) -> Result<PathBuf> {
+    let search = upwards::Options {
+        trust: upwards::TrustPolicy::Assume(Trust::Full),
+        match_ceiling_dir_or_error: false,
+        ..upwards::Options::default()
+    };
+    let (found, _) =
+        gix::discover::upwards_opts(folder, search.apply_environment()).map_err(|_| {
+            let message = format!("{} is not in a Git repository", quoted(folder.display()));
+            Error::new(
+                codes::NOT_A_REPOSITORY,
+                message,
+                "run from a checkout, or name one with `-C`",
+            )
+        })?;
+    let (git_dir, work_tree) = found.into_repository_and_work_tree_directories();
+    Ok(work_tree.unwrap_or(git_dir))
+}
+
+fn named(git_dir: &Path) -> Result<&Path> {
+    gix::discover::is_git(git_dir).map(|_| git_dir).map_err(|_| {
+        let message = format!("`GIT_DIR` is {}, which is no repository", quoted(git_dir.display()));
+        Error::new(codes::NOT_A_REPOSITORY, message, "unset it, or name a checkout with `-C`")
+    })
+}
+
+/// Whether the configuration leaves the work tree open. Under `GIT_DIR` it is then the current folder.
+fn has_default_work_tree(repo: &gix::Repository) -> bool {
+    let config = repo.config_snapshot();
+    let is_linked = repo.git_dir() != repo.common_dir();
+    is_linked
+        || (config.boolean("core.bare") != Some(true) && config.string("core.worktree").is_none())
+}
+
+fn set_work_tree(repo: &mut gix::Repository, root: Option<&Path>) -> Result<()> {
+    repo.set_workdir(root.map(Path::to_owned)).map(drop).map_err(|error| {
+        let root = quoted(root.unwrap_or(repo.git_dir()).display());
+        let message = format!("cannot open the work tree {root}: {}", error.probable_cause());
+        Error::new(codes::NOT_A_REPOSITORY, message, "mend `GIT_WORK_TREE` or `core.worktree`")
+    })
+}
+
+fn open(
+    path: &Path,
+    permissions: gix::open::Permissions,
+    index_file: Option<&Path>,
+) -> Result<gix::Repository> {
     let overrides = [
         // Even an isolated repository follows replace refs.
-        "core.useReplaceRefs=false".to_owned(),
-        format!("gitoxide.objects.allocLimit={}", limits::BLOB_BYTES),
+        "core.useReplaceRefs=false".into(),
+        // Each pack has an index of its own too, so this is one file less that can be damaged.
+        "core.multiPackIndex=false".into(),
+        format!("gitoxide.objects.allocLimit={}", limits::BLOB_BYTES).into_bytes(),
     ];
+    let index_file = index_file
+        .map(|file| [b"gitoxide.core.indexFile=", file.as_os_str().as_encoded_bytes()].concat());
     gix::open::Options::isolated()
         .permissions(permissions)
         .with_enforced_trust(Trust::Full)
-        .config_overrides(overrides)
+        .config_overrides(overrides.into_iter().chain(index_file))
         .open(path)
         .map_err(|error| unreadable("the repository", &error))
 }
@@ -137,6 +200,18 @@ impl GitFacts for Repo {
         paths: &[&str],
     ) -> Result<Arc<HunksByPath>> {
         self.hunks_of(range, dialect, paths)
+    }
+
+    fn subject(&self, commit: &CommitId) -> Result<Option<String>> {
+        self.first_line_of(commit).map(Some)
+    }
+
+    fn files_of(&self, commit: &CommitId) -> Result<Option<Box<dyn Tree + '_>>> {
+        Ok(Some(Box::new(self.tree(commit)?)))
+    }
+
+    fn generated(&self, range: &CommitRange) -> Result<HashMap<String, bool>> {
+        self.marked_generated(range)
     }
 
     fn is_shallow(&self) -> Result<bool> {

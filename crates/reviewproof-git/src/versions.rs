@@ -5,7 +5,7 @@
 //! whatever it cannot read is left to gix, which also reports any damage.
 
 use std::cmp::Reverse;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gix::objs::Kind;
 use gix::odb::pack::Bundle;
@@ -17,6 +17,8 @@ use gix::zlib::Inflate;
 use gix::{ObjectId, oid};
 use reviewproof_core::limits;
 
+use crate::packs;
+
 /// Opening a pack takes time, and the small ones that fetches leave hold few pairs.
 const MOST_PACKS: usize = 4;
 /// Git writes no longer chain.
@@ -27,18 +29,13 @@ pub(crate) struct Packs(Vec<Bundle>);
 
 impl Packs {
     pub(crate) fn open(objects_folder: &Path, hash: gix::hash::Kind) -> Self {
-        let entries =
-            std::fs::read_dir(objects_folder.join("pack")).into_iter().flatten().flatten();
-        let mut indices: Vec<_> = entries
-            .map(|entry| entry.path())
-            .filter(|path| path.extension().is_some_and(|ending| ending == "idx"))
-            // Opening a FIFO would wait for a writer.
-            .filter(|path| path.is_file() && path.with_extension("pack").is_file())
+        let mut indices: Vec<_> = packs::index_paths(objects_folder)
+            .into_iter()
             .filter_map(|path| Some((Reverse(path.metadata().ok()?.len()), path)))
             .collect();
         indices.sort_unstable();
-        let open = |(_, path): &(_, _)| {
-            let Bundle { pack, index } = Bundle::at(path, hash).ok()?;
+        let open = |(_, path): &(_, PathBuf)| {
+            let Bundle { pack, index } = packs::open(path, hash)?;
             Some(Bundle { pack: pack.with_alloc_limit_bytes(Some(limits::BLOB_BYTES)), index })
         };
         Self(indices.iter().take(MOST_PACKS).filter_map(open).collect())

@@ -6,7 +6,7 @@ use std::path::Path;
 use gix::bstr::ByteSlice;
 use gix::glob::pattern::Case;
 use gix::ignore::Search;
-use gix::status::{Item, Submodule, UntrackedFiles, tree_index::TrackRenames};
+use gix::status::{Item, Platform, Submodule, UntrackedFiles, tree_index::TrackRenames};
 use reviewproof_core::text::quoted;
 use reviewproof_core::{Error, Result, codes, limits};
 
@@ -17,22 +17,10 @@ impl Repo {
     /// Whether `git status --porcelain` would print anything. No filter program is run and the
     /// index is not refreshed; a submodule counts only when it is at another commit.
     pub fn is_dirty(&self) -> Result<bool> {
-        let mut repo = self.with_user_config()?;
-        let mut status = || {
-            let mut config = repo.config_snapshot_mut();
-            let filters = config.sections_and_ids_by_name("filter").into_iter().flatten();
-            for id in filters.map(|(_, id)| id).collect::<Vec<_>>() {
-                config.remove_section_by_id(id);
-            }
-            let ignore = gix::submodule::config::Ignore::Dirty;
-            let changes = config
-                .commit()?
-                .status(gix::progress::Discard)?
-                .untracked_files(UntrackedFiles::Collapsed)
-                .tree_index_track_renames(TrackRenames::Disabled)
-                .index_worktree_submodules(Submodule::Given { ignore, check_dirty: true })
-                .into_iter([])?;
-            for change in changes {
+        let repo = self.without_filters()?;
+        let status = || {
+            let status = self.status(&repo, UntrackedFiles::Collapsed)?;
+            for change in status.tree_index_track_renames(TrackRenames::Disabled).into_iter([])? {
                 if !matches!(change?, Item::IndexWorktree(item) if item.summary().is_none()) {
                     return Ok(true);
                 }
@@ -40,6 +28,33 @@ impl Repo {
             Ok(false)
         };
         status().map_err(|error| unreadable("the status of the work tree", &error))
+    }
+
+    /// The repository as its user has configured it, but with nothing that runs a program or refuses a file.
+    pub(crate) fn without_filters(&self) -> Result<gix::Repository> {
+        let mut repo = self.with_user_config()?;
+        let mut config = repo.config_snapshot_mut();
+        let filters = config.sections_and_ids_by_name("filter").into_iter().flatten();
+        for id in filters.map(|(_, id)| id).collect::<Vec<_>>() {
+            config.remove_section_by_id(id);
+        }
+        let lenient = config.set_value(&gix::config::tree::Core::SAFE_CRLF, "false");
+        lenient.and(config.commit()).map_err(|error| unreadable("the configuration", &error))?;
+        Ok(repo)
+    }
+
+    /// The comparison of the files of `repo` with this one's index, which a hook may have named.
+    pub(crate) fn status<'r>(
+        &self,
+        repo: &'r gix::Repository,
+        untracked: UntrackedFiles,
+    ) -> gix::Result<Platform<'r, gix::progress::Discard>> {
+        let ignore = gix::submodule::config::Ignore::Dirty;
+        Ok(repo
+            .status(gix::progress::Discard)?
+            .index(self.gix.index_or_empty()?.into())
+            .untracked_files(untracked)
+            .index_worktree_submodules(Submodule::Given { ignore, check_dirty: true }))
     }
 
     /// The rules of `core.excludesFile` and `info/exclude`.
@@ -214,6 +229,20 @@ mod tests {
             assert_eq!(open(&scratch).is_dirty().unwrap(), is_dirty, "case {case}");
             assert_eq!(!scratch.git(&["status", "--porcelain"]).is_empty(), is_dirty);
         }
+    }
+
+    #[test]
+    fn a_hooks_own_index_counts() {
+        let scratch = Scratch::repository();
+        scratch.commit(&[("a", "1\n")]);
+        let index_file = scratch.path().join(".git/next-index");
+        fs::copy(scratch.path().join(".git/index"), &index_file).unwrap();
+        scratch.git(&["rm", "--quiet", "--cached", "a"]);
+        let environment = crate::Environment { index_file: Some(index_file), ..Default::default() };
+
+        let in_hook = Repo::discover_in(scratch.path(), &environment, Default::default()).unwrap();
+
+        assert_eq!([open(&scratch), in_hook].map(|repo| repo.is_dirty().unwrap()), [true, false]);
     }
 
     #[test]

@@ -1,13 +1,11 @@
 //! Reading artifacts from the work tree, under the rules for where they may be.
 
-use std::path::Path;
-
 use reviewproof_core::Document;
 use reviewproof_core::text::quoted;
 
 use crate::artifacts::ArtifactKind;
 use crate::context::Context;
-use crate::files::Entry;
+use crate::files::{Entry, below};
 use crate::{Diagnostic, Input, Result, codes};
 
 impl Context<'_> {
@@ -61,12 +59,4 @@ impl Context<'_> {
             Diagnostic::new(code, format!("{} {problem}", quoted(path))).actual(path).help(help),
         ))
     }
-}
-
-/// The part of the absolute `path` that is below `root`. Links are followed only on the way to the root.
-fn below(root: &Path, path: &Path) -> Option<String> {
-    let root = root.canonicalize().ok()?;
-    let ways_in = path.ancestors().filter(|it| it.canonicalize().is_ok_and(|real| real == root));
-    let names = path.strip_prefix(ways_in.last()?).ok()?.iter().map(|name| name.to_str());
-    Some(names.collect::<Option<Vec<_>>>()?.join("/"))
 }

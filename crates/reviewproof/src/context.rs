@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use reviewproof_core::Document;
+use reviewproof_core::text::quoted;
 use reviewproof_git::Repo;
 
 use crate::files::{self, Folder};
@@ -18,6 +19,8 @@ pub struct Context<'a> {
     stdin: Stdin<'a>,
     /// The six artifact commands refuse an absolute path, as their callers expect.
     pub(crate) relative_artifacts_only: bool,
+    /// No file outside the call's folder is read, since a document may have steered the caller.
+    is_confined: bool,
 }
 
 enum Stdin<'a> {
@@ -36,12 +39,29 @@ impl<'a> Context<'a> {
             work_tree: OnceCell::new(),
             stdin: Stdin::Absent,
             relative_artifacts_only: false,
+            is_confined: false,
         }
     }
 
     #[cfg(feature = "cli")]
     pub(crate) fn with_stdin(handle: &'a Repository, stdin: &'a mut dyn Read) -> Self {
         Self { stdin: Stdin::Present(Cell::new(Some(stdin))), ..Self::new(handle) }
+    }
+
+    #[cfg(feature = "mcp")]
+    pub(crate) fn confined(handle: &'a Repository) -> Self {
+        Self { is_confined: true, ..Self::new(handle) }
+    }
+
+    /// Whether `text` is the path of a document that can be read.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn has_file(&self, text: &str) -> bool {
+        !text.contains('\n') && files::read_inside(self.folder(), Path::new(text)).is_ok()
+    }
+
+    /// The call's folder, and those above it that may be read.
+    pub(crate) fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.folder().ancestors().take(if self.is_confined { 1 } else { usize::MAX })
     }
 
     /// The folder that the call was made from.
@@ -54,7 +74,11 @@ impl<'a> Context<'a> {
         if let Some(repo) = self.repo.get() {
             return Ok(repo);
         }
-        let repo = Repo::discover(self.folder(), self.handle.cache.clone())?;
+        let Repository { folder, environment, cache } = self.handle;
+        let repo = Repo::discover_in(folder, environment, cache.clone())?;
+        if self.is_confined {
+            require_root(folder, &repo)?;
+        }
         Ok(self.repo.get_or_init(|| repo))
     }
 
@@ -78,7 +102,7 @@ impl<'a> Context<'a> {
         Ok(self.work_tree.get_or_init(|| folder))
     }
 
-    /// Reads the request's field `name`. A path may lead anywhere, since the caller chose it.
+    /// Reads the request's field `name`. Unless the call is confined, a path may lead anywhere.
     pub(crate) fn read(&self, name: &'static str, input: &Input) -> Result<Document> {
         let read = || match (input, &self.stdin) {
             (Input::Bytes(bytes), _) => Ok(Document::new(bytes.clone())),
@@ -87,6 +111,10 @@ impl<'a> Context<'a> {
                     || Error::argument(name, "two inputs are `-`", "read one of them from a file");
                 files::read_stream(stdin.take().ok_or_else(twice)?, "stdin").map(Document::new)
             }
+            (Input::Path(path), _) if self.is_confined => Ok(Document::from_file(
+                path.to_string_lossy(),
+                files::read_inside(self.folder(), path)?,
+            )),
             (Input::Path(path), stdin) => {
                 // A shell passes `<(command)` as a pipe that it opened for us.
                 let may_be_pipe = matches!(stdin, Stdin::Present(_))
@@ -109,6 +137,19 @@ impl<'a> Context<'a> {
     ) -> Result<Option<Document>> {
         input.map(|input| self.read(name, input)).transpose()
     }
+}
+
+/// Git reads anywhere in its work tree, so that must be `folder` itself.
+fn require_root(folder: &Path, repo: &Repo) -> Result<()> {
+    let is_other = |root: &&Path| root.canonicalize().ok().as_deref() != Some(folder);
+    let Some(root) = repo.work_tree().filter(is_other) else { return Ok(()) };
+    let message =
+        format!("the served folder is not the repository's root, {}", quoted(root.display()));
+    Err(Error::new(
+        codes::NOT_A_REPOSITORY,
+        message,
+        "start the server in the root, or name it with `-C`",
+    ))
 }
 
 impl std::fmt::Debug for Context<'_> {

@@ -191,9 +191,31 @@ pub(crate) fn read_anywhere(path: &Path, name: &str, may_be_pipe: bool) -> Resul
             name,
         );
     }
-    let file = File::open_ambient_with(path, &for_reading(), ambient_authority())
-        .map_err(|error| unreadable(name, &error))?;
-    read_regular(file, name)?
+    read_opened(File::open_ambient_with(path, &for_reading(), ambient_authority()), name)
+}
+
+/// Reads the document at `path`, unless `..` or a link leads out of `folder` on the way.
+pub(crate) fn read_inside(folder: &Path, path: &Path) -> Result<Vec<u8>> {
+    let inside = below(folder, path).filter(|_| path.is_absolute());
+    let file =
+        Folder::open(folder)?.0.open_with(inside.as_ref().map_or(path, Path::new), &for_reading());
+    let help = "name a regular file inside the served folder";
+    read_opened(file, &path.to_string_lossy()).map_err(|error| {
+        let is_unreadable = error.code() == codes::UNREADABLE_FILE;
+        if is_unreadable { error.map_cause(|cause| cause.help(help)) } else { error }
+    })
+}
+
+/// The part of the absolute `path` that is below `root`. Links are followed only on the way to the root.
+pub(crate) fn below(root: &Path, path: &Path) -> Option<String> {
+    let root = root.canonicalize().ok()?;
+    let ways_in = path.ancestors().filter(|it| it.canonicalize().is_ok_and(|real| real == root));
+    let names = path.strip_prefix(ways_in.last()?).ok()?.iter().map(|name| name.to_str());
+    Some(names.collect::<Option<Vec<_>>>()?.join("/"))
+}
+
+fn read_opened(file: io::Result<File>, name: &str) -> Result<Vec<u8>> {
+    read_regular(file.map_err(|error| unreadable(name, &error))?, name)?
         .ok_or_else(|| unreadable(name, &io::Error::other("it is not a regular file")))
 }
 

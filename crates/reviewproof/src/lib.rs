@@ -43,8 +43,9 @@
 //!
 //! # Features
 //!
-//! `cli`, on by default, adds the `reviewproof` binary and the module `cli`. To use the rules with
-//! another Git backend, or none, depend on [`reviewproof_core`] alone.
+//! The defaults are for the binary, and a library does without them. `cli` adds the binary and the
+//! module `cli`, and `mcp` the server for agents, with tokio. To use the rules with another Git
+//! backend, or none, depend on [`reviewproof_core`] alone.
 
 #![forbid(unsafe_code)]
 
@@ -58,6 +59,7 @@ mod input;
 mod operation;
 pub mod operations;
 mod repository;
+mod request;
 mod workspace;
 
 pub use input::Input;
@@ -66,7 +68,7 @@ pub use repository::Repository;
 pub use reviewproof_core::{
     Change, Code, Diagnostic, Digest, Document, Error, Excerpt, Outcome, ParseError, Pattern,
     Report, Result, Severity, Warnings, artifacts, assessment, citation, codes, conformance,
-    findings, git, issue, limits,
+    findings, git, issue, limits, prepare,
 };
 
 /// The version of this library.

@@ -10,7 +10,8 @@ use serde_json::value::RawValue;
 
 use crate::context::Context;
 use crate::operations::TABLE;
-use crate::{Error, Report, Result, codes};
+use crate::request::{self, Form, Reader};
+use crate::{Diagnostic, Error, Report, Result, codes};
 
 /// A request that [`Repository::run`](crate::Repository::run) takes. This trait is sealed.
 pub trait Operation: DeserializeOwned + JsonSchema {
@@ -32,6 +33,7 @@ type Call = fn(&Context<'_>, &[u8]) -> Result<Report<Box<RawValue>>>;
 pub struct OperationInfo {
     name: &'static str,
     call: Call,
+    pub(crate) reader: Reader,
     pub(crate) request_schema: fn() -> Schema,
     pub(crate) result_schema: fn() -> Schema,
     #[cfg(feature = "cli")]
@@ -45,6 +47,7 @@ impl OperationInfo {
         Self {
             name: O::NAME,
             call: call::<O>,
+            reader: |json| serde_json::from_slice::<O>(json).map(drop),
             request_schema: as_read::<O>,
             result_schema: as_written::<O::Output>,
             #[cfg(feature = "cli")]
@@ -82,6 +85,27 @@ impl OperationInfo {
     ) -> Result<Report<Box<RawValue>>> {
         (self.call)(context, request)
     }
+
+    /// Why `json` is no request, which serde has found at `first`.
+    ///
+    /// Callers take the last diagnostic for the cause, so the first fault is listed last.
+    fn refusal(&self, json: &[u8], first: &serde_json::Error) -> Error {
+        let form = Form { schema: &(self.request_schema)().into(), reader: &|_| Some(self.reader) };
+        let fields = serde_json::from_slice(json);
+        let mut faults = fields.map(|fields| form.faults(&fields)).unwrap_or_default();
+        let code = request::code_of(first);
+        // No field is to blame for bad syntax, or for a repeated key.
+        let cause = match faults.first().is_some_and(|fault| fault.code == code) {
+            true => faults.remove(0),
+            false => {
+                let cause = printable_line(&first.to_string()).into_owned();
+                Diagnostic::new(code, format!("the request for `{}` is wrong: {cause}", self.name))
+            }
+        };
+        let help = format!("`reviewproof schema {}-request` shows its fields", self.name);
+        let helped = |it: Diagnostic| if it.help.is_some() { it } else { it.help(&help) };
+        Error::from(helped(cause)).after(faults.into_iter().map(helped).collect())
+    }
 }
 
 /// The schema of a `T` that is read: an `Option` or a field with a default may be left out.
@@ -108,10 +132,7 @@ fn schema<T: JsonSchema>(settings: SchemaSettings) -> Schema {
 }
 
 fn call<O: Operation>(context: &Context<'_>, request: &[u8]) -> Result<Report<Box<RawValue>>> {
-    let request = request.strip_prefix("\u{feff}".as_bytes()).unwrap_or(request);
-    let request: O = serde_json::from_slice(request)
-        .map_err(|error| bad_request(O::NAME, &error.to_string()))?;
-    let mut report = request.run_in(context)?;
+    let mut report = parse::<O>(request)?.run_in(context)?;
     let result =
         report.result.take().map(|result| serde_json::value::to_raw_value(&result)).transpose();
     let result =
@@ -121,14 +142,8 @@ fn call<O: Operation>(context: &Context<'_>, request: &[u8]) -> Result<Report<Bo
     Ok(report)
 }
 
-fn bad_request(operation: &str, cause: &str) -> Error {
-    const CODES: [(&str, crate::Code); 2] =
-        [("missing field", codes::MISSING_ARGUMENT), ("unknown field", codes::UNKNOWN_ARGUMENT)];
-
-    let code = CODES
-        .iter()
-        .find(|(start, _)| cause.starts_with(start))
-        .map_or(codes::INVALID_ARGUMENT, |(_, code)| *code);
-    let message = format!("the request for `{operation}` is wrong: {}", printable_line(cause));
-    Error::new(code, message, format!("`reviewproof schema {operation}-request` shows its fields"))
+pub(crate) fn parse<O: Operation>(json: &[u8]) -> Result<O> {
+    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+    serde_json::from_slice(json)
+        .or_else(|error| Err(OperationInfo::find(O::NAME)?.refusal(json, &error)))
 }

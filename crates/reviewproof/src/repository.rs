@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use reviewproof_core::text::quoted;
-use reviewproof_git::Cache;
+use reviewproof_git::{Cache, Environment};
 use serde_json::value::RawValue;
 
 use crate::context::Context;
@@ -18,12 +18,14 @@ use crate::{Error, Operation, OperationInfo, Report, Result, codes};
 #[derive(Clone, Debug)]
 pub struct Repository {
     pub(crate) folder: PathBuf,
+    /// Empty but on the command line, where a hook may have been told where the repository is.
+    pub(crate) environment: Environment,
     pub(crate) cache: Arc<Cache>,
 }
 
 impl Repository {
     /// Opens `folder`, from which the paths in requests count. The Git repository that holds it is
-    /// looked for by the operations that need one.
+    /// looked for by the operations that need one. `GIT_DIR` and its like play no part.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = folder.as_ref();
         let found = folder.canonicalize().and_then(|found| {
@@ -33,7 +35,7 @@ impl Repository {
             let message = format!("cannot open the folder {}: {error}", quoted(folder.display()));
             Error::new(codes::NOT_A_REPOSITORY, message, "name the folder of a checkout")
         })?;
-        Ok(Self { folder, cache: Arc::default() })
+        Ok(Self { folder, environment: Environment::default(), cache: Arc::default() })
     }
 
     /// Runs one operation. Faults in the input come back in the [`Report`]; an [`Error`] means that

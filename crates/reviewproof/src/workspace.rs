@@ -31,7 +31,7 @@ impl<'a> Workspace<'a> {
     /// The root is the repository's; without one, the nearest folder that has a [`FOLDER`].
     pub(crate) fn open(context: &'a Context<'_>) -> Result<Self> {
         let repo = context.git().ok().filter(|repo| repo.work_tree().is_some());
-        let nearest = || context.folder().ancestors().find(|folder| folder.join(FOLDER).is_dir());
+        let nearest = || context.folders().find(|folder| folder.join(FOLDER).is_dir());
         let root = repo.and_then(Repo::work_tree).or_else(nearest).unwrap_or(context.folder());
         let folder = Folder::open(root)?;
         Ok(Self { root, names: folder.names(FOLDER)?, folder, repo, _lock: None })

@@ -8,12 +8,14 @@
 )]
 
 mod import;
+mod ledger;
 mod oracle;
 mod run;
 mod sample;
 mod scratch;
 
 pub use import::{Files, Import, REGULAR};
+pub use ledger::{note_code, note_report};
 pub use oracle::{Oracle, diff_arguments};
 pub use run::{Run, git, git_command, run};
 pub use scratch::Scratch;

@@ -27,6 +27,13 @@ pub struct Run {
 }
 
 impl Run {
+    /// What a command did. Its diagnostic codes count as produced.
+    pub fn new(status: i32, stdout: Vec<u8>, stderr: &[u8]) -> Self {
+        let stderr = String::from_utf8_lossy(stderr).into_owned();
+        crate::ledger::note_output(&stdout, &stderr);
+        Self { status, stdout, stderr }
+    }
+
     /// Standard output as text.
     pub fn text(&self) -> &str {
         str::from_utf8(&self.stdout).expect("stdout is UTF-8")
@@ -63,8 +70,7 @@ pub fn run(command: &mut Command, stdin: &[u8]) -> Run {
         scope.spawn(move || pipe.write_all(stdin).ok());
         child.wait_with_output().unwrap()
     });
-    let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
-    Run { status: output.status.code().unwrap_or(-1), stdout: output.stdout, stderr }
+    Run::new(output.status.code().unwrap_or(-1), output.stdout, &output.stderr)
 }
 
 /// `git` in `folder`, with a fixed author and time, and no configuration from outside.

@@ -1,15 +1,23 @@
-//! `cargo xtask bench` and `cargo xtask differential`, which `benches/` carries out.
+//! `cargo xtask bench`, `differential` and `accuracy`, which `benches/` carries out.
 
 use xshell::{Shell, cmd};
 
-use crate::workspace::{self, PRODUCT};
+use crate::workspace;
 
 pub(crate) fn run(shell: &Shell, task: &str, arguments: &[String]) -> anyhow::Result<()> {
-    cmd!(shell, "cargo build {PRODUCT...} --exclude reviewproof-c --release --locked").run()?;
-    let built = workspace::target(shell)?.join("release");
+    let packages = ["-previewproof", "-previewproof-node", "-previewproof-benches"];
+    cmd!(shell, "cargo build --profile dist --locked {packages...}").run()?;
+    let built = workspace::target(shell)?.join("dist");
     workspace::place_addon(shell, &built)?;
     let benches = built.join("reviewproof-benches");
     // Paths in the arguments count from where the user is.
     let _folder = shell.push_dir(std::env::current_dir()?);
     Ok(cmd!(shell, "{benches} {task} {arguments...}").quiet().run()?)
+}
+
+/// It times nothing, so a debug build does.
+pub(crate) fn accuracy(shell: &Shell, arguments: &[String]) -> anyhow::Result<()> {
+    let _folder = shell.push_dir(std::env::current_dir()?);
+    let run = cmd!(shell, "cargo run --locked -p reviewproof-benches -- accuracy {arguments...}");
+    Ok(run.quiet().run()?)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::env::consts::DLL_SUFFIX;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
@@ -10,6 +10,7 @@ use xshell::{Shell, cmd};
 use crate::sample::{C_EXAMPLE, Sample};
 
 pub(crate) const HEADER: &str = "include/reviewproof.h";
+pub(crate) const C99: &[&str] = &["cc", "-std=c99"];
 const STRICT: [&str; 4] = ["-Wall", "-Wextra", "-Werror", "-pedantic"];
 
 /// Tests the libraries in `built`, and leaves the test programs in its folder `c`.
@@ -18,16 +19,7 @@ pub(crate) fn test(shell: &Shell, built: &Path, sample: &Sample) -> Result<()> {
         eprintln!("skipped: the C tests need POSIX threads");
         return Ok(());
     }
-    let programs = shell.create_dir(built.join("c"))?;
-    let compile = |compiler: &[&str], source: &str, name: &str| -> Result<_> {
-        let program = programs.join(name);
-        cmd!(shell, "env {compiler...} {STRICT...} -g -pthread -Iinclude {source} -o {program}")
-            .args([format!("-L{}", built.display()), format!("-Wl,-rpath,{}", built.display())])
-            .arg("-lreviewproof")
-            .run()?;
-        Ok(program)
-    };
-    const C99: &[&str] = &["cc", "-std=c99"];
+    let compile = |compiler, source, name| compile(shell, built, compiler, source, name);
 
     Header::read(shell)?
         .matches_exports(shell, &built.join(format!("libreviewproof{DLL_SUFFIX}")))?;
@@ -45,6 +37,22 @@ pub(crate) fn test(shell: &Shell, built: &Path, sample: &Sample) -> Result<()> {
     }
     Ok(cmd!(sample.shell, "valgrind --quiet --error-exitcode=1 --leak-check=full {api} {head} 1")
         .run()?)
+}
+
+/// Links `source` to the shared library in `built`, as the program `c/NAME` there.
+pub(crate) fn compile(
+    shell: &Shell,
+    built: &Path,
+    compiler: &[&str],
+    source: &str,
+    name: &str,
+) -> Result<PathBuf> {
+    let program = shell.create_dir(built.join("c"))?.join(name);
+    cmd!(shell, "env {compiler...} {STRICT...} -g -pthread -Iinclude {source} -o {program}")
+        .args([format!("-L{}", built.display()), format!("-Wl,-rpath,{}", built.display())])
+        .arg("-lreviewproof")
+        .run()?;
+    Ok(program)
 }
 
 /// The text of the C header.

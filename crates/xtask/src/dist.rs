@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 use crate::c::{HEADER, Header};
-use crate::workspace::{self, NPM, PRODUCT};
+use crate::workspace::{self, NPM};
 
 /// What was laid out.
 pub(crate) struct Dist {
@@ -17,14 +17,17 @@ pub(crate) struct Dist {
 
 pub(crate) fn run(shell: &Shell, prefix: Option<&Path>) -> Result<Dist> {
     let target = workspace::target(shell)?;
-    let (built, dist) = (target.join("release"), target.join("dist"));
+    let (built, dist) = (target.join("dist"), target.join("packages"));
     let prefix = prefix.map_or(Ok(dist.join("prefix")), std::path::absolute)?;
     let version = workspace::version(shell)?;
     shell.remove_path(&dist)?;
     shell.create_dir(&dist)?;
 
-    cmd!(shell, "cargo build --release {PRODUCT...} --exclude reviewproof-benches --locked")
-        .run()?;
+    // In turn, because on Windows the binary and the C library both write `reviewproof.pdb`.
+    let build =
+        |packages: &[&str]| cmd!(shell, "cargo build --profile dist --locked {packages...}").run();
+    build(&["-previewproof", "-previewproof-node"])?;
+    build(&["-previewproof-c"])?;
     let binary = format!("reviewproof{EXE_SUFFIX}");
     install(shell, &built.join(&binary), &prefix.join("bin").join(binary))?;
     install(shell, HEADER.as_ref(), &prefix.join(HEADER))?;

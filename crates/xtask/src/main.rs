@@ -2,9 +2,12 @@
 
 mod bench;
 mod c;
+mod catalog;
 mod codegen;
+mod compat;
 mod dist;
 mod installs;
+mod ledger;
 mod lint;
 mod sample;
 mod test;
@@ -23,13 +26,19 @@ enum Task {
     Test,
     /// Runs every formatter check and linter.
     Lint,
+    /// Fails if a program written against the last release would break.
+    Compat {
+        /// For a release: record today's surface as the one to keep.
+        #[arg(long)]
+        record: bool,
+    },
     /// Writes the TypeScript types, the Node wrappers, the C header and the table of codes.
     Codegen {
         /// Write nothing, and fail if a file is out of date.
         #[arg(long)]
         check: bool,
     },
-    /// Lays out a prefix with the C library and the binary, and packs the npm tarball, in target/dist.
+    /// Lays out a prefix with the C library and the binary, and packs the npm tarball, in target/packages.
     Dist {
         /// Where to lay out the prefix instead, such as `/usr/local`.
         #[arg(long, value_name = "DIR")]
@@ -47,6 +56,12 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Measures what `check` decides on the pull requests of AACR-Bench.
+    #[command(disable_help_flag = true)]
+    Accuracy {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Installs the last commit in every documented way, and validates a review with each.
     Installs {
         /// The routes to try. The default is all of them.
@@ -60,13 +75,16 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test => test::run(&shell),
         Task::Lint => lint::run(&shell),
+        Task::Compat { record } => compat::run(&shell, record),
         Task::Codegen { check } => {
             cmd!(shell, "cargo build --package reviewproof").run()?;
-            codegen::run(&shell, check)
+            let binary = workspace::target(&shell)?.join("debug/reviewproof");
+            codegen::run(&shell, &catalog::Catalog::ask(&shell, &binary)?, check)
         }
         Task::Dist { prefix } => dist::run(&shell, prefix.as_deref()).map(drop),
         Task::Bench { arguments } => bench::run(&shell, "bench", &arguments),
         Task::Differential { arguments } => bench::run(&shell, "differential", &arguments),
+        Task::Accuracy { arguments } => bench::accuracy(&shell, &arguments),
         Task::Installs { routes } => installs::run(&shell, &routes),
     }
 }

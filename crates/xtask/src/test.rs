@@ -2,23 +2,32 @@
 
 use xshell::{Shell, cmd};
 
+use crate::catalog::Catalog;
+use crate::ledger::Ledger;
 use crate::sample::Sample;
 use crate::workspace::{self, PRODUCT};
 use crate::{c, codegen};
 
 pub(crate) fn run(shell: &Shell) -> anyhow::Result<()> {
     cmd!(shell, "cargo build {PRODUCT...} --lib --bins --tests --examples --locked").run()?;
-    codegen::run(shell, true)?;
+    let built = workspace::target(shell)?.join("debug");
+    let catalog = Catalog::ask(shell, &built.join("reviewproof"))?;
+    codegen::run(shell, &catalog, true)?;
+
+    let ledger = Ledger::open(shell)?;
     cmd!(shell, "cargo test {PRODUCT...} --locked").run()?;
+    ledger.has_every_code(shell, &catalog)?;
     cmd!(shell, "cargo test --package xtask --locked").run()?;
 
-    let built = workspace::target(shell)?.join("debug");
     let sample = Sample::new(shell)?;
     sample.passes_gate(built.join("examples/gate"))?;
     c::test(shell, &built, &sample)?;
 
-    workspace::install_node_tools(shell)?;
+    workspace::install_node_tools(shell, ".")?;
+    workspace::install_node_tools(shell, "bindings/node/tests/tools")?;
     workspace::place_addon(shell, &built)?;
     let _folder = shell.push_dir("bindings/node/tests");
-    Ok(cmd!(shell, "node --test --test-reporter=spec").run()?)
+    // Node would leave a core idle.
+    let cores = std::thread::available_parallelism()?.to_string();
+    Ok(cmd!(shell, "node --test --test-reporter=spec --test-concurrency={cores}").run()?)
 }

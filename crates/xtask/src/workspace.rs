@@ -8,7 +8,12 @@ use xshell::{Shell, cmd};
 
 /// The packages of the product. Every build names the same ones, so that Cargo picks the same
 /// features and compiles each dependency once.
-pub(crate) const PRODUCT: [&str; 3] = ["--workspace", "--exclude", "xtask"];
+pub(crate) const PRODUCT: &[&str] = if cfg!(windows) {
+    // There the C library and the binary would both write `reviewproof.pdb`.
+    &["--workspace", "--exclude=xtask", "--exclude=reviewproof-c"]
+} else {
+    &["--workspace", "--exclude=xtask"]
+};
 
 pub(crate) const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
@@ -31,10 +36,11 @@ pub(crate) fn version(shell: &Shell) -> Result<String> {
     Ok(id.rsplit(['#', '@']).next().context("Cargo names no version")?.to_owned())
 }
 
-/// Installs the JavaScript tools, unless those of the lock file are there.
-pub(crate) fn install_node_tools(shell: &Shell) -> Result<()> {
+/// Installs the JavaScript tools of the manifest in `folder`, unless those of its lock file are there.
+pub(crate) fn install_node_tools(shell: &Shell, folder: &str) -> Result<()> {
     const INSTALLED: &str = "node_modules/.installed-lock.json";
 
+    let _folder = shell.push_dir(folder);
     let wanted = shell.read_file("package-lock.json")?;
     if shell.read_file(INSTALLED).ok().as_ref() != Some(&wanted) {
         cmd!(shell, "{NPM} ci --ignore-scripts --include=dev --no-audit --no-fund").run()?;

@@ -37,4 +37,4 @@ pub use summary::{Approval, LinkedFiles, SummaryInputs, validate_approval_summar
 pub use threads::format::*;
 pub use threads::validate_prior_threads;
 
-pub use crate::github::review::{ReviewComment, ReviewEvent, ReviewPayload, Side};
+pub use crate::forge::github::review::{ReviewComment, ReviewEvent, ReviewPayload, Side};

@@ -1,12 +1,13 @@
 //! Telling prose that says there is no risk from prose that says the risks could not be had.
 
-use super::regions::{LIST_WORDS, has_word, is_one_of};
+use super::regions::{LIST_WORDS, is_one_of};
+use crate::prose::has_word;
 
 const NEGATIONS: &str = "no|none|nothing|zero";
 const FAILURES: &str = "fail|failed|failure|error|timeout|timed|unable|unavailable|unauthorized|\
     forbidden|denied|truncated|couldn|cannot|yet";
 /// Sentences that say it without naming risks.
-const NOTHING: &str = "n/a|empty|no items|nothing|nothing found|nothing to report|없음";
+const EMPTINESS: &str = "n/a|empty|no items|nothing|nothing found|nothing to report|없음";
 /// The words of a sentence that may come first.
 const COMPLETION: &str = "the|assessment|analysis|scan|is|was|has|complete|completed|successfully";
 
@@ -21,7 +22,7 @@ pub(super) fn says_none(text: &str) -> bool {
         || sentence.starts_with("0 ")
         || sentence.starts_with("Found 0 ");
     let names_risks = has_word(sentence, LIST_WORDS) || has_word(sentence, "risk|abuse|none");
-    is_one_of(sentence, NOTHING) || (is_negated && names_risks)
+    is_one_of(sentence, EMPTINESS) || (is_negated && names_risks)
 }
 
 /// `No risks could be fetched.`, but not `No risks could be identified.`

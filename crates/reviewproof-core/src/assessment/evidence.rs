@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::fingerprint::{Marks, NO_ANCHOR};
 use super::host::{FOLDER, Host};
-use super::secrets;
+use super::secrets::{self, Edition};
 use crate::citation::{Citation, FileText, Lines, Resolution, Resolver};
 use crate::git::is_repository_path;
 use crate::text::{printable, printable_line, quoted};
@@ -15,7 +15,7 @@ use crate::{Diagnostic, Error, Result, codes, limits};
 /// Of a secret, a snippet may show no run of this many bytes.
 const TELLING_BYTES: usize = 12;
 
-pub(super) enum Finding {
+pub(super) enum Standing {
     Holds(Held),
     /// The working tree does not have it.
     Absent(Diagnostic),
@@ -30,7 +30,8 @@ pub(super) struct Held {
     pub(super) remark: Option<Diagnostic>,
     /// Where a later check will find the stored snippet.
     found: Lines,
-    marks: Rc<Marks>,
+    /// The marks of its file in each edition, the current one first.
+    marks: Rc<[Marks; 3]>,
 }
 
 impl Held {
@@ -39,11 +40,11 @@ impl Held {
     }
 
     pub(super) fn fingerprint(&self) -> String {
-        self.marks.fingerprint(self.found)
+        self.marks[0].fingerprint(self.found)
     }
 
     pub(super) fn anchor(&self) -> String {
-        self.marks.anchor(self.snippet(), self.found)
+        self.marks[0].anchor(self.snippet(), self.found)
     }
 
     /// The same, if it is what had `fingerprint` and `anchor` when it was `cited`.
@@ -54,21 +55,25 @@ impl Held {
         anchor: Option<&String>,
     ) -> Option<Self> {
         let Some(anchor) = anchor.filter(|anchor| *anchor != NO_ANCHOR) else {
-            let is_same = fingerprint.is_none_or(|it| self.marks.has_fingerprint(self.found, it));
+            let is_same = fingerprint.is_none_or(|it| {
+                self.marks.iter().any(|marks| marks.fingerprint(self.found) == *it)
+            });
             return is_same.then_some(self);
         };
-        let places = self.marks.anchored(self.snippet(), self.found, anchor);
+        let mut places =
+            self.marks.iter().map(|it| it.anchored(self.snippet(), self.found, anchor));
+        let places = places.find(|places| !places.is_empty())?;
         let resolution = Resolution::among(&places, cited.lines);
         resolution.holds().then(|| Self { remark: resolution.diagnostic(cited), ..self })
     }
 }
 
-pub(super) struct Checker<'a> {
+pub(super) struct SnippetChecker<'a> {
     host: &'a dyn Host,
     resolver: Resolver<'a>,
     /// By path and lines. A minified file is one line, which every piece of evidence in it shares.
     surveys: RefCell<HashMap<(String, Lines), Survey>>,
-    marks: RefCell<HashMap<String, Rc<Marks>>>,
+    marks: RefCell<HashMap<String, Rc<[Marks; 3]>>>,
 }
 
 /// The secrets on the whole lines that hold a snippet.
@@ -83,7 +88,7 @@ pub(super) fn require_few(count: usize) -> Result<()> {
     Ok(())
 }
 
-impl<'a> Checker<'a> {
+impl<'a> SnippetChecker<'a> {
     pub(super) fn new(host: &'a dyn Host) -> Self {
         Self {
             host,
@@ -98,24 +103,43 @@ impl<'a> Checker<'a> {
         self.surveys.borrow_mut().entry((path.to_owned(), lines)).or_insert_with(survey).clone()
     }
 
-    pub(super) fn check(&self, cited: &Citation) -> Result<Finding> {
+    /// Checks new evidence. What is stored has been repaired, and is held to the letter.
+    pub(super) fn accept(&self, cited: &Citation) -> Result<Standing> {
+        let as_written = self.check(cited)?;
+        if !matches!(as_written, Standing::Absent(_)) {
+            return Ok(as_written);
+        }
+        match self.resolver.resolve_repaired(cited)? {
+            (meant, found) if found.holds() => self.check(&meant),
+            _ => Ok(as_written),
+        }
+    }
+
+    pub(super) fn check(&self, cited: &Citation) -> Result<Standing> {
         let quote = cited.quote.as_deref().map(storable);
-        if let Some(fault) = refusal(&cited.path, cited.lines, quote.as_deref()) {
-            return Ok(Finding::Refused(fault));
+        if let Some(fault) = oversize(&cited.path, cited.lines, quote.as_deref()) {
+            return Ok(Standing::Refused(fault));
         }
         let Some(path) = self.host.real_path(&cited.path)?.filter(|path| is_source(path)) else {
             let message =
                 format!("{} is not one of the workspace's own files", quoted(&cited.path));
             let help = format!("cite a file below the root, and outside `.git` and `{FOLDER}`");
             let fault = Diagnostic::new(codes::EVIDENCE_OUTSIDE_WORKSPACE, message).help(help);
-            return Ok(Finding::Refused(fault));
+            return Ok(Standing::Refused(fault));
         };
         let claim = Citation { path, lines: cited.lines, quote };
         let resolution = self.resolver.resolve(&claim)?;
         let remark = resolution.diagnostic(&claim);
         let (Some(lines), Some(file)) = (resolution.lines(), self.resolver.file(&claim.path)?)
         else {
-            return Ok(remark.map_or_else(|| Finding::Refused(empty(&claim.path)), Finding::Absent));
+            if let Some(fault) =
+                claim.quote.as_deref().and_then(|it| quoted_secret(&claim.path, it))
+            {
+                return Ok(Standing::Refused(fault));
+            }
+            return Ok(
+                remark.map_or_else(|| Standing::Refused(empty(&claim.path)), Standing::Absent)
+            );
         };
 
         let Citation { path, quote, .. } = claim;
@@ -123,23 +147,24 @@ impl<'a> Checker<'a> {
         let whole = file.slice(lines);
         if quote.is_none()
             && whole.len() > 2 * limits::SNIPPET_BYTES
-            && let Some(fault) = refusal(&path, Some(lines), Some(whole))
+            && let Some(fault) = oversize(&path, Some(lines), Some(whole))
         {
-            return Ok(Finding::Refused(fault));
+            return Ok(Standing::Refused(fault));
         }
         let snippet = quote.unwrap_or_else(|| storable(whole));
-        let fault = refusal(&path, Some(lines), Some(&snippet))
+        let fault = oversize(&path, Some(lines), Some(&snippet))
             .or_else(|| (!snippet.contains(shows_code)).then(|| empty(&path)))
-            .or_else(|| partial_secret(&path, &file, &self.survey(&path, &file, lines), &snippet));
+            .or_else(|| filed_secret(&path, &file, &self.survey(&path, &file, lines), &snippet))
+            .or_else(|| quoted_secret(&path, &snippet));
         if let Some(fault) = fault {
-            return Ok(Finding::Refused(fault));
+            return Ok(Standing::Refused(fault));
         }
         let evidence = Citation { path, lines: Some(lines), quote: Some(snippet) };
         let found = self.resolver.resolve(&evidence)?.lines().unwrap_or(lines);
-        let new = || Rc::new(Marks::new(&evidence.path, file));
+        let new = || Rc::new(Edition::ALL.map(|it| Marks::new(&evidence.path, file.clone(), it)));
         let marks =
             self.marks.borrow_mut().entry(evidence.path.clone()).or_insert_with(new).clone();
-        Ok(Finding::Holds(Held { evidence, remark, found, marks }))
+        Ok(Standing::Holds(Held { evidence, remark, found, marks }))
     }
 }
 
@@ -170,8 +195,7 @@ fn empty(path: &str) -> Diagnostic {
     .help("give the lines of the code, a snippet of it, or both")
 }
 
-/// What can be said against a piece of evidence without looking at its file.
-fn refusal(path: &str, lines: Option<Lines>, snippet: Option<&str>) -> Option<Diagnostic> {
+fn oversize(path: &str, lines: Option<Lines>, snippet: Option<&str>) -> Option<Diagnostic> {
     let (holder, snippet) =
         (format!("the evidence in {}", quoted(path)), snippet.unwrap_or_default());
     let line_count = lines.map_or(0, Lines::count).max(snippet.lines().count() as u64);
@@ -179,24 +203,23 @@ fn refusal(path: &str, lines: Option<Lines>, snippet: Option<&str>) -> Option<Di
         (line_count, limits::SNIPPET_LINES, "lines"),
         (snippet.len() as u64, limits::SNIPPET_BYTES, "bytes"),
     ];
-    if let Some((size, limit, unit)) =
-        sizes.into_iter().find(|(size, most, _)| *size > *most as u64)
-    {
-        let fault =
-            Diagnostic::new(codes::EVIDENCE_TOO_LONG, format!("{holder} has {size} {unit}"));
-        let help = "cite only what matters, in several pieces if need be";
-        return Some(fault.expected(format!("at most {limit}")).actual(size).help(help));
-    }
-    secrets::find(snippet).next().map(|secret| secret.fault(&holder))
+    let (size, limit, unit) = sizes.into_iter().find(|(size, most, _)| *size > *most as u64)?;
+    let fault = Diagnostic::new(codes::EVIDENCE_TOO_LONG, format!("{holder} has {size} {unit}"));
+    let help = "cite only what matters, in several pieces if need be";
+    Some(fault.expected(format!("at most {limit}")).actual(size).help(help))
 }
 
-/// A secret that shows as one only in its file, such as a value without its name.
-fn partial_secret(
-    path: &str,
-    file: &FileText,
-    survey: &Survey,
-    snippet: &str,
-) -> Option<Diagnostic> {
+fn quoted_secret(path: &str, snippet: &str) -> Option<Diagnostic> {
+    let secret = secrets::find(snippet).next()?;
+    Some(secret.fault(&format!(
+        "line {} of the snippet of {}",
+        secret.line_in(snippet),
+        quoted(path)
+    )))
+}
+
+/// A secret of the file that `snippet` shows, be it only a part, or a value without its name.
+fn filed_secret(path: &str, file: &FileText, survey: &Survey, snippet: &str) -> Option<Diagnostic> {
     let text = file.text();
     let runs: HashSet<_> = snippet.as_bytes().windows(TELLING_BYTES).collect();
     let shows = |secret: &&secrets::Secret| {
@@ -205,5 +228,9 @@ fn partial_secret(
             || value.as_bytes().windows(TELLING_BYTES).any(|it| runs.contains(it))
     };
     let secret = survey.iter().find(shows)?;
-    Some(secret.fault(&format!("the evidence in {}", quoted(path))))
+    Some(secret.fault(&format!(
+        "the evidence at line {} of {}",
+        secret.line_in(text),
+        quoted(path)
+    )))
 }

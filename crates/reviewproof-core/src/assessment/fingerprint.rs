@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::secrets;
+use super::secrets::{self, Edition};
 use crate::citation::{FileText, Lines};
 
 const DIGITS: usize = 12;
@@ -22,15 +22,16 @@ const FREE_FORM: &str = "c cc cjs cpp cs css dart ex go h hpp html java js json 
 pub(super) struct Marks {
     file: Rc<FileText>,
     is_free_form: bool,
+    edition: Edition,
     /// A minified file is one line, which every piece of evidence in it shares.
     known: RefCell<HashMap<Lines, String>>,
 }
 
 impl Marks {
-    pub(super) fn new(path: &str, file: Rc<FileText>) -> Self {
+    pub(super) fn new(path: &str, file: Rc<FileText>, edition: Edition) -> Self {
         let extension = path.rsplit_once('.').map(|(_, extension)| extension);
         let is_free_form = FREE_FORM.split(' ').any(|known| Some(known) == extension);
-        Self { file, is_free_form, known: RefCell::default() }
+        Self { file, is_free_form, edition, known: RefCell::default() }
     }
 
     fn text(&self, lines: Lines) -> &str {
@@ -38,14 +39,8 @@ impl Marks {
     }
 
     pub(super) fn fingerprint(&self, lines: Lines) -> String {
-        let fingerprint = || hash_of_code(&secrets::hidden(self.text(lines)));
+        let fingerprint = || hash_of_code(&secrets::hidden_in(self.edition, self.text(lines)));
         self.known.borrow_mut().entry(lines).or_insert_with(fingerprint).clone()
-    }
-
-    /// Whether `lines` have the fingerprint `recorded`, whichever release took it.
-    pub(super) fn has_fingerprint(&self, lines: Lines, recorded: &str) -> bool {
-        self.fingerprint(lines) == recorded
-            || hash_of_code(&secrets::hidden_in_format_1(self.text(lines))) == recorded
     }
 
     /// The anchor of `snippet` at `found`. If it has copies, that is `<hash>x<count>`: the hash takes

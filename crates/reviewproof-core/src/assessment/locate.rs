@@ -9,9 +9,10 @@ use serde::Serialize;
 
 use super::hints::Query;
 use super::host::{FOLDER, Host};
-use super::risks::AssessedRisk;
+use super::risk::AssessedRisk;
 use super::{pick, secrets};
 use crate::citation::{FileText, Lines};
+use crate::prose::is_documentation;
 use crate::text::{quoted, shortened};
 use crate::{Diagnostic, Error, Report, Result, codes, limits};
 
@@ -20,6 +21,8 @@ const LINES_PER_FILE: usize = 3;
 const SHOWN_CHARS: usize = 200;
 /// Git, too, calls a file binary if it has a NUL this early.
 const SNIFFED_BYTES: usize = 8000;
+/// People write no code with lines this long on average.
+const MINIFIED_LINE_BYTES: usize = 300;
 /// A phrase says more than any few words.
 const PHRASE_WEIGHT: usize = 4;
 
@@ -66,7 +69,8 @@ pub struct HintMatch {
 /// Searches the working tree for the hints of the risk `risk_id`, and for further literal `terms`.
 ///
 /// Letter case is ignored. Code and paths in a hint are searched for as they are; its other words
-/// count where a file has at least two of them. Binary files are passed over.
+/// count where a file has at least two of them. Source comes before documentation, and binary and
+/// minified files are passed over.
 pub fn locate(
     host: &dyn Host,
     assessment_id: Option<&str>,
@@ -78,7 +82,9 @@ pub fn locate(
         let risk = assessment.require_risk("risk_id", risk_id)?.clone();
         let mut searches = searches(&risk, terms)?;
         let mut files_read = 0;
-        for path in host.paths()?.iter().filter(|path| path.split('/').next() != Some(FOLDER)) {
+        let mut paths = host.paths()?;
+        paths.sort_by_key(|path| is_documentation(path));
+        for path in paths.iter().filter(|path| path.split('/').next() != Some(FOLDER)) {
             let lower_path = path.to_lowercase();
             searches.iter_mut().for_each(|search| search.name(path, &lower_path));
             let bytes = host.read(path).unwrap_or_else(|error| {
@@ -89,25 +95,35 @@ pub fn locate(
             });
             files_read += usize::from(bytes.is_some());
             let is_text = |bytes: &Vec<u8>| !bytes[..bytes.len().min(SNIFFED_BYTES)].contains(&0);
-            if let Some(text) = bytes.filter(is_text).map(FileText::new) {
+            if let Some(text) =
+                bytes.filter(is_text).map(FileText::new).filter(|it| !is_minified(path, it))
+            {
                 let lower = FileText::new(text.text().to_lowercase().into_bytes());
-                let file = File { path, lower_path: &lower_path, text: &text, lower: &lower };
+                let file =
+                    SearchedFile { path, lower_path: &lower_path, text: &text, lower: &lower };
                 searches.iter_mut().for_each(|search| search.scan(&file));
             }
         }
-        let searches: Vec<_> = searches.into_iter().map(Search::finish).collect();
+        let searches: Vec<_> = searches.into_iter().map(HintScan::finish).collect();
         Ok(Some(RiskLocations { risk, files_read, grep_calls: searches.len(), searches }))
     })
 }
 
-fn searches(risk: &AssessedRisk, terms: &[String]) -> Result<Vec<Search>> {
+/// A generated bundle matches every search, and cannot be cited. A paragraph of prose is one line too.
+fn is_minified(path: &str, text: &FileText) -> bool {
+    let has_long_lines = text.text().len() > MINIFIED_LINE_BYTES * (text.line_count() as usize + 2);
+    path.rsplit('/').next().is_some_and(|name| name.contains(".min."))
+        || (has_long_lines && !is_documentation(path))
+}
+
+fn searches(risk: &AssessedRisk, terms: &[String]) -> Result<Vec<HintScan>> {
     if terms.iter().any(|term| term.trim().is_empty()) {
         return Err(Error::argument("terms", "a term is blank", "give the text to search for"));
     }
     let hints = if risk.hints.is_empty() { std::slice::from_ref(&risk.title) } else { &risk.hints };
-    let hints = hints.iter().map(|hint| Search::new(hint, Query::of_hint(hint)));
+    let hints = hints.iter().map(|hint| HintScan::new(hint, Query::of_hint(hint)));
     let searches: Vec<_> =
-        hints.chain(terms.iter().map(|it| Search::new(it, Query::literal(it)))).collect();
+        hints.chain(terms.iter().map(|it| HintScan::new(it, Query::literal(it)))).collect();
     let count: usize = searches.iter().map(|search| search.query.terms().count().max(1)).sum();
     if count > limits::SEARCH_TERMS {
         let help = "shorten the hints, or give fewer terms";
@@ -116,7 +132,7 @@ fn searches(risk: &AssessedRisk, terms: &[String]) -> Result<Vec<Search>> {
     Ok(searches)
 }
 
-struct File<'a> {
+struct SearchedFile<'a> {
     path: &'a str,
     lower_path: &'a str,
     text: &'a FileText,
@@ -124,7 +140,7 @@ struct File<'a> {
     lower: &'a FileText,
 }
 
-impl File<'_> {
+impl SearchedFile<'_> {
     /// The lines that have `term`.
     fn lines_with(&self, term: &str) -> impl Iterator<Item = Lines> {
         let (finder, mut from) = (memmem::Finder::new(term), 0);
@@ -145,10 +161,10 @@ impl File<'_> {
     }
 }
 
-/// The weight of a line's terms, then that of its file's.
-type Score = (usize, usize);
+/// Whether a line is source, the weight of its terms, then that of its file's.
+type Score = (bool, usize, usize);
 
-struct Search {
+struct HintScan {
     query: Query,
     result: HintSearch,
     /// The best lines so far, best first.
@@ -156,7 +172,7 @@ struct Search {
     found: usize,
 }
 
-impl Search {
+impl HintScan {
     fn new(hint: &str, query: Query) -> Self {
         let result = HintSearch {
             hint: hint.to_owned(),
@@ -176,7 +192,7 @@ impl Search {
         }
     }
 
-    fn scan(&mut self, file: &File<'_>) {
+    fn scan(&mut self, file: &SearchedFile<'_>) {
         let Query { phrases, words } = &self.query;
         let is_present = |word: &&String| {
             file.lower_path.contains(*word) || file.lines_with(word).next().is_some()
@@ -197,7 +213,7 @@ impl Search {
         let mut lines: Vec<_> = weights.into_iter().collect();
         lines.sort_by_key(|(_, weight)| Reverse(*weight));
         for (line, weight) in lines.into_iter().take(LINES_PER_FILE) {
-            let score = (weight, file_weight);
+            let score = (!is_documentation(file.path), weight, file_weight);
             let rank = self.best.partition_point(|(other, _)| *other >= score);
             if rank < limits::SEARCH_RESULTS {
                 let (path, text) = (file.path.to_owned(), file.shown(line));

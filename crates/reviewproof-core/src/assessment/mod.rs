@@ -10,15 +10,16 @@ mod absence;
 mod envelope;
 mod evidence;
 mod fingerprint;
+mod form;
 mod hints;
 mod host;
 mod locate;
-mod outline;
 mod overlooked;
 mod pick;
 mod record;
 mod regions;
 mod replies;
+mod risk;
 mod risks;
 mod schema;
 mod secrets;
@@ -33,15 +34,17 @@ mod verdict;
 
 pub use host::{FOLDER, Host, Staged, Workspace};
 pub use locate::{HintMatch, HintSearch, RiskLocations, locate};
+#[doc(hidden)]
+pub use pick::has_active;
 pub use pick::{AssessmentCandidate, AssessmentOption};
-pub use record::{RecordedVerdict, record};
+pub use record::{OtherVerdict, RecordedVerdict, record};
 pub use replies::ServerReplies;
-pub use risks::{AssessedRisk, RiskKind};
+pub use risk::{AssessedRisk, RiskKind};
 #[doc(hidden)]
 pub use schema::verdict_schema;
 pub use start::{Run, start};
 pub use status::{AssessmentStatus, status};
-pub use summary::{AssessmentSummary, OpenRisk, StaleEvidence, summary};
+pub use summary::{AssessmentSummary, OpenRisk, StaleEvidence, strict_summary, summary};
 pub use telemetry::{CheckedEvents, TelemetryEvent, telemetry};
 pub use verdict::{RiskCounts, RiskVerdict};
 

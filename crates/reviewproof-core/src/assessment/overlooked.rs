@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::absence::{says_failed, says_none};
-use super::outline::{Page, Part, is_nothing, plain};
+use super::form::{Chapter, FormText, plain};
 use super::regions::{Region, is_ranked, is_risk};
-use super::risks::{AssessedRisk, REFRESH, RiskKind, without_heading};
+use super::risk::{AssessedRisk, REFRESH, RiskKind, without_heading};
 use super::telemetry::Uuid;
-use crate::markdown::{self, Block, Field, Line};
+use crate::markdown::{self, Field, Line};
+use crate::prose::{Block, is_nothing};
 use crate::text::quoted;
 use crate::{Diagnostic, codes};
 
@@ -24,7 +25,11 @@ static ID_FIELD: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Reports whatever shows that `risks` are not all that the parts of `page` hold.
-pub(super) fn refuse(page: Page<'_>, placed: &[(&Part<'_, '_>, Region)], risks: &[AssessedRisk]) {
+pub(super) fn refuse(
+    page: FormText<'_>,
+    placed: &[(&Chapter<'_, '_>, Region)],
+    risks: &[AssessedRisk],
+) {
     let listed: BTreeSet<_> = risks.iter().map(|risk| risk.id.as_str()).collect();
     let mut lines = markdown::all_lines(page.text).peekable();
     for (part, region) in placed {
@@ -77,7 +82,7 @@ fn is_listed(id: &str, listed: &BTreeSet<&str>) -> bool {
     listed.contains(id) || (start.len() >= 8 && listed.range(start..).next().is_some_and(is_whole))
 }
 
-fn ids_in_tables<'a>(part: &Part<'_, 'a>) -> Vec<(Line<'a>, String)> {
+fn ids_in_tables<'a>(part: &Chapter<'_, 'a>) -> Vec<(Line<'a>, String)> {
     let is_id = |cell: &str| {
         let field = Field { key: cell.trim_matches(['*', '`']), value: "" };
         field.is("risk_id") || field.is("abuse_case_id")
@@ -95,7 +100,7 @@ fn ids_in_tables<'a>(part: &Part<'_, 'a>) -> Vec<(Line<'a>, String)> {
 }
 
 /// The title of a risk that is bold or quoted, in place of a heading.
-fn title_in_body<'a>(part: &Part<'_, 'a>) -> Option<Line<'a>> {
+fn title_in_body<'a>(part: &Chapter<'_, 'a>) -> Option<Line<'a>> {
     let is_title = |block: &&Block<'_>| {
         let text = match block {
             Block::Item(item) if item.depth == 0 => item.text,
@@ -110,14 +115,14 @@ fn title_in_body<'a>(part: &Part<'_, 'a>) -> Option<Line<'a>> {
     part.body.iter().find(is_title).map(Block::line)
 }
 
-fn second_field<'a>(part: &Part<'_, 'a>, region: Region) -> Option<Line<'a>> {
+fn second_field<'a>(part: &Chapter<'_, 'a>, region: Region) -> Option<Line<'a>> {
     let second = |key: &&str| part.entries.iter().filter(|entry| entry.field.is(key)).nth(1);
     SINGLE_KEYS.iter().find_map(second).filter(|_| is_risk(part, region)).map(|entry| entry.line())
 }
 
 /// Text, such as an error of the server, that stands where a list of risks should.
 fn in_place_of_risks<'a>(
-    part: &Part<'_, 'a>,
+    part: &Chapter<'_, 'a>,
     region: Region,
     risks: &[AssessedRisk],
 ) -> Option<Line<'a>> {

@@ -61,6 +61,11 @@ pub(super) fn require_id(id: &str) -> Result<()> {
     Err(Error::argument("assessment_id", message, format!("give {ID_RULE}")))
 }
 
+/// Whether `config.json` names an active assessment, or has a fault that could hide one.
+pub fn has_active(host: &dyn Host) -> Result<bool> {
+    Ok(Config::read(host, &Faults::default())?.is_none_or(|config| config.active.is_some()))
+}
+
 /// Picks an assessment and reads it.
 pub(super) fn load(
     host: &dyn Host,

@@ -1,22 +1,24 @@
 //! Checking one verdict, and adding it to the validation file.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::evidence::{self, Checker, Finding};
+use super::evidence::{self, SnippetChecker, Standing};
 use super::host::{Checkpoint, Host, Staged, elapsed, now, path_of};
-use super::outline::is_nothing;
 use super::pick;
 use super::risks::Assessment;
 use super::telemetry::{self, Event, SKILL, TelemetryEvent, Uuid};
 use super::validation::{self, Stored, Validation};
-use super::verdict::{self, Judgement, RiskVerdict};
+use super::verdict::{self, GroundedVerdict, RiskVerdict};
 use crate::citation::Citation;
-use crate::json::{self, At, List, Node, Object};
+use crate::json::{self, At, Json, List, Node, Object};
 use crate::markdown::one_line;
+use crate::prose::is_nothing;
 use crate::{Diagnostic, Document, Error, Result, codes, limits};
 
-/// A verdict that is on disk.
+/// A verdict that is on disk. Of a list, it is the last.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct RecordedVerdict {
@@ -26,6 +28,9 @@ pub struct RecordedVerdict {
     pub verdict: RiskVerdict,
     /// The evidence as it was stored: at the lines where it was found, each with its snippet.
     pub evidence: Vec<Citation>,
+    /// The verdicts before it, if a list was given.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<OtherVerdict>,
     /// The ids that still have no verdict.
     pub pending: Vec<String>,
     /// The validation file, from the workspace's root.
@@ -34,11 +39,23 @@ pub struct RecordedVerdict {
     pub events: Vec<TelemetryEvent>,
 }
 
+/// A further verdict of the same call.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct OtherVerdict {
+    /// The id of its risk or abuse case.
+    pub risk_id: String,
+    /// The verdict.
+    pub verdict: RiskVerdict,
+    /// The evidence as it was stored.
+    pub evidence: Vec<Citation>,
+}
+
 /// Checks a verdict on one risk, and stores it in place of any earlier one.
 ///
 /// `verdict` is a JSON object: `risk_id` (or `abuse_case_id`), `verdict`, `rationale`, `evidence`,
 /// `gap`, and for telemetry `files_read`, `grep_calls` and `duration_ms`. With a `run_id`, it is
-/// refused once another run has begun.
+/// refused once another run has begun. A list of such objects is stored all at once, or not at all.
 pub fn record(
     host: &dyn Host,
     assessment_id: Option<&str>,
@@ -47,10 +64,12 @@ pub fn record(
     Staged::of(|faults, checkpoint| {
         let assessment = pick::load(host, assessment_id, faults)?.ok();
         json::read_lenient(verdict.open("verdict", faults), |json| {
-            let draft = json.root_object().and_then(|root| root.closed(Draft::read));
-            let judgement = draft.as_ref().map(|draft| draft.judge(host)).transpose()?.flatten();
+            let drafts = read_drafts(json)?;
+            let checker = SnippetChecker::new(host);
+            let judged =
+                drafts.iter().map(|draft| draft.judge(&checker)).collect::<Result<Vec<_>>>()?;
             let Some(assessment) = &assessment else { return Ok(None) };
-            let position = draft.as_ref().and_then(|draft| draft.position(assessment));
+            let positions: Vec<_> = drafts.iter().map(|draft| draft.position(assessment)).collect();
             validation::with_stored(host, assessment, faults, |stored| {
                 let validation = match stored {
                     Stored::Present(validation) => validation,
@@ -60,47 +79,76 @@ pub fn record(
                         return Ok(None);
                     }
                 };
-                draft.iter().for_each(|draft| draft.require_run(&validation));
-                let (Some(draft), Some(position), Some(judgement), 0) =
-                    (&draft, position, judgement, faults.count())
+                drafts.iter().for_each(|draft| draft.require_run(&validation));
+                let sound = drafts.iter().zip(&positions).zip(&judged);
+                let sound = sound
+                    .map(|((draft, at), judgement)| Some((draft, (*at)?, judgement.as_ref()?)));
+                let Some(sound) = sound.collect::<Option<Vec<_>>>().filter(|_| faults.count() == 0)
                 else {
                     return Ok(None);
                 };
 
-                let text = validation.with_verdict(assessment, position, &judgement, now(host));
+                let new: BTreeMap<_, _> = sound.iter().map(|(_, at, it)| (*at, *it)).collect();
+                let text = validation.with_verdicts(assessment, &new, now(host));
                 require_readable(&text)?;
-                let name = validation::file_name(assessment);
                 let mut judgements = validation.judgements(assessment);
-                judgements[position] = Some(&judgement);
-                let risk_id = assessment.risks[position].id.clone();
-                let event = validation.run_id.clone().map(|run_id| {
-                    Some(Event::RiskValidated {
-                        skill: SKILL,
-                        assessment_id: assessment.id.parse().ok()?,
-                        risk_id: risk_id.parse().ok()?,
-                        run_id,
-                        verdict: judgement.verdict,
-                        evidence_count: judgement.evidence.len(),
-                        files_read: draft.files_read,
-                        grep_calls: draft.grep_calls,
-                        duration_ms: draft
-                            .duration_ms
-                            .unwrap_or_else(|| elapsed(host, validation.last_written())),
+                new.iter().for_each(|(at, judgement)| judgements[*at] = Some(judgement));
+                let share = elapsed(host, validation.last_written()) / sound.len().max(1) as u64;
+                let events = validation.run_id.iter().flat_map(|run_id| {
+                    sound.iter().map(|(draft, at, judgement)| {
+                        Some(Event::RiskValidated {
+                            skill: SKILL,
+                            assessment_id: assessment.id.parse().ok()?,
+                            risk_id: assessment.risks[*at].id.parse().ok()?,
+                            run_id: run_id.clone(),
+                            verdict: judgement.verdict,
+                            evidence_count: judgement.evidence.len(),
+                            files_read: draft.files_read,
+                            grep_calls: draft.grep_calls,
+                            duration_ms: draft.duration_ms.unwrap_or(share),
+                        })
                     })
                 });
-                let recorded = RecordedVerdict {
-                    pending: validation::pending(assessment, &judgements),
-                    risk_id,
+                let stored = sound.iter().map(|(_, at, judgement)| OtherVerdict {
+                    risk_id: assessment.risks[*at].id.clone(),
                     verdict: judgement.verdict,
-                    evidence: judgement.evidence,
-                    file: path_of(&name),
-                    events: telemetry::emit(host, faults, event),
-                };
+                    evidence: judgement.evidence.clone(),
+                });
+                let (mut others, name) =
+                    (stored.collect::<Vec<_>>(), validation::file_name(assessment));
+                let recorded = others.pop().map(|OtherVerdict { risk_id, verdict, evidence }| {
+                    RecordedVerdict {
+                        risk_id,
+                        verdict,
+                        evidence,
+                        others,
+                        pending: validation::pending(assessment, &judgements),
+                        file: path_of(&name),
+                        events: telemetry::emit(host, faults, events),
+                    }
+                });
                 *checkpoint = Some(Checkpoint { name, text });
-                Ok(Some(recorded))
+                Ok(recorded)
             })
         })
     })
+}
+
+/// The verdict that `json` is, or those that it lists. What cannot be read has been reported.
+fn read_drafts<'a>(json: &'a Json<'a>) -> Result<Vec<VerdictDraft<'a>>> {
+    let count =
+        json.roots().next().filter(|root| root.is_list()).map_or(0, |it| it.children().count());
+    if count > limits::RECORDED_VERDICTS {
+        return Err(Error::limit("the list", limits::RECORDED_VERDICTS, "verdicts", "split it"));
+    }
+    if count == 0 {
+        return Ok(Vec::from_iter(
+            json.root_object().and_then(|root| root.closed(VerdictDraft::read)),
+        ));
+    }
+    let list = json.root().and_then(|root| root.list(|it| it.closed(VerdictDraft::read)));
+    list.iter().for_each(|list| list.forbid_repeats(|draft| Some(draft.id?.value.trim())));
+    Ok(list.into_iter().flat_map(|list| list.items).map(|draft| draft.value).collect())
 }
 
 /// A file past the limit could not be read again, and every verdict in it would be lost.
@@ -113,7 +161,7 @@ fn require_readable(text: &str) -> Result<()> {
 }
 
 /// What could be read of a verdict.
-struct Draft<'a> {
+struct VerdictDraft<'a> {
     node: Node<'a>,
     id: Option<At<'a, &'a str>>,
     verdict: Option<RiskVerdict>,
@@ -129,7 +177,7 @@ struct Draft<'a> {
     duration_ms: Option<u64>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> VerdictDraft<'a> {
     fn read(object: &mut Object<'a>) -> Self {
         let id = match object.optional_member("abuse_case_id") {
             Some(id) => object.optional_member("risk_id").map_or(Some(id), |risk_id| {
@@ -182,7 +230,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Reports every fault in the grounds of the verdict.
-    fn judge(&self, host: &dyn Host) -> Result<Option<Judgement>> {
+    fn judge(&self, checker: &SnippetChecker<'_>) -> Result<Option<GroundedVerdict>> {
         if let Some((key, fault)) =
             self.verdict.and_then(|it| it.lack(self.has_evidence, self.has_gap))
         {
@@ -203,20 +251,19 @@ impl<'a> Draft<'a> {
 
         let cited = self.evidence.as_ref().map_or(&[][..], |list| &list.items);
         evidence::require_few(cited.len())?;
-        let checker = Checker::new(host);
         let (mut checked, mut fingerprints, mut anchors) = (Vec::new(), Vec::new(), Vec::new());
         for At { value, node } in cited {
-            match checker.check(value)? {
-                Finding::Holds(held) => {
+            match checker.accept(value)? {
+                Standing::Holds(held) => {
                     fingerprints.push(held.fingerprint());
                     anchors.push(held.anchor());
                     checked.push(held.evidence);
                     held.remark.into_iter().for_each(|remark| node.report(remark));
                 }
-                Finding::Absent(fault) | Finding::Refused(fault) => node.report(fault),
+                Standing::Absent(fault) | Standing::Refused(fault) => node.report(fault),
             }
         }
-        Ok(self.verdict.map(|verdict| Judgement {
+        Ok(self.verdict.map(|verdict| GroundedVerdict {
             verdict,
             rationale,
             gap,

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::outline::{Entry, Part};
-use super::risks::{RiskKind, split_severity};
-use crate::markdown::Block;
+use super::form::{Chapter, FormField};
+use super::risk::{RiskKind, split_severity};
+use crate::prose::{Block, has_word};
 
 /// A section with one of these words in its title lists risks.
 pub(super) const LIST_WORDS: &str =
@@ -29,10 +29,10 @@ pub(super) enum Region {
 
 /// The region of each part. The failures may hold any heading, so only a list that has not been
 /// seen yet ends them.
-pub(super) fn regions(parts: &[Part<'_, '_>]) -> Vec<Region> {
+pub(super) fn regions(parts: &[Chapter<'_, '_>]) -> Vec<Region> {
     let mut seen = HashSet::new();
     let mut region = Region::Other;
-    let next = |part: &Part<'_, '_>| {
+    let next = |part: &Chapter<'_, '_>| {
         if part.level() <= 2 && (region == Region::Failures || ids(part).next().is_none()) {
             region = match announced(part) {
                 Region::List(kind) if seen.insert(kind) => Region::List(kind),
@@ -45,7 +45,7 @@ pub(super) fn regions(parts: &[Part<'_, '_>]) -> Vec<Region> {
     parts.iter().map(next).collect()
 }
 
-fn announced(part: &Part<'_, '_>) -> Region {
+fn announced(part: &Chapter<'_, '_>) -> Region {
     if part.is_titled("risks") {
         Region::List(RiskKind::Risk)
     } else if part.is_titled("abuse cases") {
@@ -61,11 +61,13 @@ fn announced(part: &Part<'_, '_>) -> Region {
     }
 }
 
-pub(super) fn ids<'p, 'b, 'a>(part: &'p Part<'b, 'a>) -> impl Iterator<Item = &'p Entry<'b, 'a>> {
+pub(super) fn ids<'p, 'b, 'a>(
+    part: &'p Chapter<'b, 'a>,
+) -> impl Iterator<Item = &'p FormField<'b, 'a>> {
     part.entries.iter().filter(|entry| entry.field.is("risk_id") || entry.field.is("abuse_case_id"))
 }
 
-pub(super) fn is_risk(part: &Part<'_, '_>, region: Region) -> bool {
+pub(super) fn is_risk(part: &Chapter<'_, '_>, region: Region) -> bool {
     match region {
         Region::Failures => false,
         _ if ids(part).next().is_some() => true,
@@ -79,7 +81,7 @@ pub(super) fn is_risk(part: &Part<'_, '_>, region: Region) -> bool {
 }
 
 /// Whether `part` has the heading or a field of a risk, wherever it stands.
-pub(super) fn looks_like_risk(part: &Part<'_, '_>) -> bool {
+pub(super) fn looks_like_risk(part: &Chapter<'_, '_>) -> bool {
     let state = part.entry("state").filter(|_| !is_background(part));
     ids(part).next().is_some()
         || RISK_KEYS.split('|').any(|key| part.entry(key).is_some())
@@ -89,7 +91,7 @@ pub(super) fn looks_like_risk(part: &Part<'_, '_>) -> bool {
 }
 
 /// The first line or table of `part` that gives something a severity.
-pub(super) fn ranked_block<'b, 'a>(part: &Part<'b, 'a>) -> Option<&'b Block<'a>> {
+pub(super) fn ranked_block<'b, 'a>(part: &Chapter<'b, 'a>) -> Option<&'b Block<'a>> {
     part.body.iter().find(|block| match block {
         Block::Item(item) => item.field().is_none() && is_ranked(item.text),
         Block::Prose(line) => line.text.starts_with("**") && is_ranked(line.text),
@@ -107,13 +109,9 @@ pub(super) fn is_ranked(text: &str) -> bool {
     group.is_some_and(|group| is_one_of(group, SEVERITIES))
 }
 
-fn is_background(part: &Part<'_, '_>) -> bool {
+fn is_background(part: &Chapter<'_, '_>) -> bool {
     let name = part.title().split([':', '(']).next().unwrap_or_default();
     is_one_of(name.trim_matches(|c: char| !c.is_alphabetic()), BACKGROUND)
-}
-
-pub(super) fn has_word(text: &str, names: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic()).any(|word| is_one_of(word, names))
 }
 
 pub(super) fn is_one_of(text: &str, names: &str) -> bool {

@@ -5,13 +5,15 @@ use std::collections::HashSet;
 use super::envelope::{
     Payload, RISK_LISTS, each_payload, is_harmless, is_keyed, is_set, malformed,
 };
+use super::form::push_field;
 use super::host::Host;
-use super::outline::{is_nothing, push_field};
 use super::pick::Config;
-use super::risks::{AssessedRisk, RiskKind, is_completed, unfinished};
+use super::risk::{AssessedRisk, RiskKind};
+use super::risks::{Assessment, is_completed, repeated_id, unfinished};
 use crate::faults::Faults;
 use crate::json::{Node, Value};
 use crate::markdown::{fenced, inline, one_line};
+use crate::prose::is_nothing;
 use crate::{Diagnostic, Document, Result, codes};
 
 const ABUSE_CASES: &str = "abusecases";
@@ -34,15 +36,15 @@ impl<'a> ServerReplies<'a> {
         Self { details, requirements }
     }
 
-    /// The text of the file of the assessment `id`.
-    pub(super) fn render(
+    /// The assessment `id`, and the text of its file.
+    pub(super) fn read(
         self,
         host: &dyn Host,
         id: &str,
         faults: &Faults,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<(Assessment, String)>> {
         let before = faults.count();
-        let (mut details, mut risks, mut others) = (None, Blocks::default(), Blocks::default());
+        let (mut details, mut risks, mut others) = (None, RiskList::default(), RiskList::default());
         each_payload(self.details.open("details", faults), "details", |payload| {
             let inner = payload.content.get("assessment").filter(|inner| inner.is_object());
             let reply = inner.unwrap_or(payload.content);
@@ -53,26 +55,25 @@ impl<'a> ServerReplies<'a> {
             risks.add_payload(&payload);
         })?;
         let Some(details) = details.filter(|_| faults.count() == before) else { return Ok(None) };
-        risks.add(others.blocks);
-        let project_id = match details.project_id {
-            Some(id) => Some(id),
+        risks.add(others.risks);
+        let project_id = match &details.project_id {
+            Some(id) => Some(id.clone()),
             None => Config::read(host, faults)?.and_then(|config| config.project_id),
         };
-
-        let feature = details.feature.as_deref().unwrap_or(id);
-        let mut text = format!("# Seezo Assessment — {}\n\n", inline(feature));
-        push_field(&mut text, "assessment_id", Some(id));
-        push_field(&mut text, "project_id", project_id.as_deref());
-        push_field(&mut text, "assessment_url", details.url.as_deref());
-        push_field(&mut text, "state", Some("completed"));
-        push_field(&mut text, "risk_ranking", details.ranking.as_deref());
-        push_field(&mut text, "completed_at", details.completed_at.as_deref());
-        text += "\n## Risks\n";
-        text.extend(risks.blocks);
-        if let Some(failures) = details.failures {
-            text.extend(["\n## Partial failures / errors\n\n", &fenced("text", &failures)]);
+        let mut ids = HashSet::new();
+        for ServerRisk { risk, .. } in risks.risks.iter().filter(|it| !ids.insert(&it.risk.id)) {
+            self.requirements.open("requirements", faults).report(repeated_id(&risk.id));
         }
-        Ok((faults.count() == before).then_some(text))
+        let mut assessment = Assessment {
+            id: id.to_owned(),
+            feature: Some(details.feature.as_deref().unwrap_or(id).to_owned()),
+            project_id,
+            url: details.url.clone(),
+            risks: risks.risks.iter().map(|listed| listed.risk.clone()).collect(),
+        };
+        assessment.risks.sort_by_key(|risk| risk.kind);
+        let text = file(&assessment, &details, &risks.risks);
+        Ok((faults.count() == before).then_some((assessment, text)))
     }
 }
 
@@ -123,22 +124,22 @@ fn strings(node: Node<'_>) -> Vec<&str> {
     own.into_iter().chain(node.children().flat_map(strings)).collect()
 }
 
-/// The Markdown of each risk and abuse case.
+/// The risks and abuse cases of the replies.
 #[derive(Default)]
-struct Blocks {
-    blocks: Vec<String>,
-    seen: HashSet<String>,
+struct RiskList {
+    risks: Vec<ServerRisk>,
+    seen: HashSet<ServerRisk>,
     pages: usize,
-    /// How many of `blocks` came from within a risk, and so are in no total.
+    /// How many of `risks` came from within a risk, and so are in no total.
     nested: usize,
 }
 
-impl Blocks {
-    /// Two lists may overlap. A repeat within one is kept, for the reader to refuse.
-    fn add(&mut self, mut list: Vec<String>) {
-        list.retain(|block| !self.seen.contains(block));
+impl RiskList {
+    /// Two lists may overlap. A repeat within one is kept, to be refused.
+    fn add(&mut self, mut list: Vec<ServerRisk>) {
+        list.retain(|risk| !self.seen.contains(risk));
         self.seen.extend(list.iter().cloned());
-        self.blocks.extend(list);
+        self.risks.extend(list);
     }
 
     fn add_payload(&mut self, payload: &Payload<'_>) {
@@ -174,15 +175,15 @@ impl Blocks {
         }
         self.pages += 1;
         if is_whole {
-            payload.require_all(self.blocks.len() - self.nested, self.pages);
+            payload.require_all(self.risks.len() - self.nested, self.pages);
         }
     }
 
     /// Whether all of `list` could be read.
     fn add_list(&mut self, list: Node<'_>, kind: RiskKind) -> bool {
-        let blocks = list.list(|item| read_requirement(item, kind)).and_then(|it| it.into_whole());
-        let Some(blocks) = blocks else { return false };
-        self.add(blocks);
+        let risks = list.list(|item| read_requirement(item, kind)).and_then(|it| it.into_whole());
+        let Some(risks) = risks else { return false };
+        self.add(risks);
         list.children().for_each(|item| self.add_abuse_cases_of(item));
         true
     }
@@ -191,13 +192,13 @@ impl Blocks {
     fn add_abuse_cases_of(&mut self, holder: Node<'_>) {
         let lists = holder.children().filter(|it| it.is_list() && is_keyed(*it, ABUSE_CASES));
         let cases = lists.flat_map(Node::children).filter(|case| case.is_object());
-        let before = self.blocks.len();
+        let before = self.risks.len();
         self.add(cases.filter_map(|case| read_requirement(case, RiskKind::AbuseCase)).collect());
-        self.nested += self.blocks.len() - before;
+        self.nested += self.risks.len() - before;
     }
 }
 
-fn read_requirement(node: Node<'_>, listed_as: RiskKind) -> Option<String> {
+fn read_requirement(node: Node<'_>, listed_as: RiskKind) -> Option<ServerRisk> {
     node.open(|_| ())?;
     let Some(id) = text(node, IDS) else {
         let fault = Diagnostic::new(codes::ASSESSMENT_STALE, "a requirement has no `id`");
@@ -220,18 +221,51 @@ fn read_requirement(node: Node<'_>, listed_as: RiskKind) -> Option<String> {
             .map(strings)
             .into_iter()
             .flatten()
+            .filter(|hint| !is_nothing(hint))
             .map(inline)
             .collect(),
     };
+    Some(ServerRisk {
+        risk,
+        state: text(node, &["state"]),
+        confidence: text(node, &["confidence"]),
+    })
+}
 
+/// A risk, with what only its file keeps.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct ServerRisk {
+    risk: AssessedRisk,
+    state: Option<String>,
+    confidence: Option<String>,
+}
+
+fn file(assessment: &Assessment, details: &Details, risks: &[ServerRisk]) -> String {
+    let feature = assessment.feature.as_deref().unwrap_or_default();
+    let mut text = format!("# Seezo Assessment — {}\n\n", inline(feature));
+    push_field(&mut text, "assessment_id", Some(&assessment.id));
+    push_field(&mut text, "project_id", assessment.project_id.as_deref());
+    push_field(&mut text, "assessment_url", assessment.url.as_deref());
+    push_field(&mut text, "state", Some("completed"));
+    push_field(&mut text, "risk_ranking", details.ranking.as_deref());
+    push_field(&mut text, "completed_at", details.completed_at.as_deref());
+    text += "\n## Risks\n";
+    text.extend(risks.iter().map(block));
+    if let Some(failures) = &details.failures {
+        text.extend(["\n## Partial failures / errors\n\n", &fenced("text", failures)]);
+    }
+    text
+}
+
+fn block(ServerRisk { risk, state, confidence }: &ServerRisk) -> String {
     // A group is always written, or one that ends the title would be read as the severity.
     let ranking = risk.severity.as_deref().filter(|it| !it.contains(['(', ')', '*']));
     let mut block =
         format!("\n### {} ({})\n", risk.heading(), inline(ranking.unwrap_or("unknown")));
     push_field(&mut block, risk.kind.id_key(), Some(&risk.id));
     push_field(&mut block, "severity", risk.severity.as_deref().filter(|_| ranking.is_none()));
-    push_field(&mut block, "state", text(node, &["state"]).as_deref());
-    push_field(&mut block, "confidence", text(node, &["confidence"]).as_deref());
+    push_field(&mut block, "state", state.as_deref());
+    push_field(&mut block, "confidence", confidence.as_deref());
     push_field(&mut block, "category", risk.category.as_deref());
     push_field(&mut block, "rationale", risk.rationale.as_deref());
     push_field(&mut block, "recommended_mitigation", risk.recommended_mitigation.as_deref());
@@ -239,5 +273,5 @@ fn read_requirement(node: Node<'_>, listed_as: RiskKind) -> Option<String> {
         block += "- **validation hints**:\n";
         block.extend(risk.hints.iter().flat_map(|hint| ["  - ", hint, "\n"]));
     }
-    Some(block)
+    block
 }

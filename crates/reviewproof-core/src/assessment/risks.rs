@@ -4,81 +4,15 @@
 
 use std::collections::HashSet;
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
-use super::outline::{Entry, Page, Part, is_nothing, parts, plain};
+use super::form::{Chapter, FormField, FormText, parts, plain};
 use super::overlooked;
 use super::regions::{Region, ids, is_risk, looks_like_risk, ranked_block, regions};
+use super::risk::{AssessedRisk, REFRESH, RiskKind, split_severity, without_heading};
 use crate::document::Source;
-use crate::markdown::{self, Block};
+use crate::markdown;
+use crate::prose::{Block, form_outline, is_nothing};
 use crate::text::{listed, quoted};
 use crate::{Diagnostic, Result, codes};
-
-pub(super) const ABUSE_CASE_PREFIX: &str = "Abuse case:";
-pub(super) const REFRESH: &str = "run start-assessment again to refresh the file";
-
-keywords! {
-    /// What an assessment asks a verdict for.
-    pub enum RiskKind {
-        /// A risk, whose id is a `risk_id`.
-        Risk = "risk",
-        /// An abuse case, whose id is an `abuse_case_id`.
-        AbuseCase = "abuse_case",
-    }
-}
-
-impl RiskKind {
-    pub(super) fn id_key(self) -> &'static str {
-        match self {
-            Self::Risk => "risk_id",
-            Self::AbuseCase => "abuse_case_id",
-        }
-    }
-
-    /// The kind that `title` announces, and the rest of it.
-    pub(super) fn of_title(title: &str) -> (Self, &str) {
-        match title.split_at_checked(ABUSE_CASE_PREFIX.len()) {
-            Some((start, rest)) if start.eq_ignore_ascii_case(ABUSE_CASE_PREFIX) => {
-                (Self::AbuseCase, rest.trim())
-            }
-            _ => (Self::Risk, title),
-        }
-    }
-}
-
-/// A risk or an abuse case of an assessment.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct AssessedRisk {
-    /// The id that the server gave it.
-    pub id: String,
-    /// Whether it is a risk or an abuse case.
-    pub kind: RiskKind,
-    /// Its title.
-    pub title: String,
-    /// Its severity, in the server's words.
-    pub severity: Option<String>,
-    /// Its category, in the server's words.
-    pub category: Option<String>,
-    /// Why it is a risk.
-    pub rationale: Option<String>,
-    /// How the server would mitigate it.
-    pub recommended_mitigation: Option<String>,
-    /// Where to look for the mitigation, each as a line of Markdown.
-    pub hints: Vec<String>,
-}
-
-impl AssessedRisk {
-    /// Its title with the prefix of its kind, as Markdown.
-    pub(super) fn heading(&self) -> String {
-        let title = markdown::inline(&self.title);
-        match self.kind {
-            RiskKind::Risk => title,
-            RiskKind::AbuseCase => format!("{ABUSE_CASE_PREFIX} {title}"),
-        }
-    }
-}
 
 /// A finished assessment.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,12 +28,12 @@ pub(super) struct Assessment {
 impl Assessment {
     pub(super) fn read(source: Source<'_>, id: &str) -> Result<Option<Self>> {
         let Some(text) = source.lenient_text()? else { return Ok(None) };
-        let (page, faults) = (Page { source, text: &text }, source.faults.count());
-        let blocks = markdown::blocks(&text);
+        let (page, faults) = (FormText { source, text: &text }, source.faults.count());
+        let blocks = form_outline(&text);
         let parts = parts(&text, &blocks);
         let placed: Vec<_> = parts.iter().zip(regions(&parts)).collect();
 
-        let in_header = |(part, region): &&(&Part<'_, '_>, Region)| {
+        let in_header = |(part, region): &&(&Chapter<'_, '_>, Region)| {
             !matches!(region, Region::List(_) | Region::Failures) && !is_risk(part, *region)
         };
         let header = &parts[..placed.iter().take_while(in_header).count()];
@@ -175,8 +109,13 @@ pub(super) fn unfinished(state: &str) -> Diagnostic {
     fault.actual(state).help("wait for it to finish, or run start-assessment again")
 }
 
+pub(super) fn repeated_id(id: &str) -> Diagnostic {
+    Diagnostic::new(codes::ASSESSMENT_STALE, format!("two risks have the id {}", quoted(id)))
+        .help(REFRESH)
+}
+
 /// Every `state` or `Status:` of the header, as a field, a heading or a line of its own.
-fn stated_states(header: &[Part<'_, '_>]) -> Vec<(std::ops::Range<usize>, String)> {
+fn stated_states(header: &[Chapter<'_, '_>]) -> Vec<(std::ops::Range<usize>, String)> {
     let is_decoration = |c: char| !c.is_alphanumeric();
     let lines = header.iter().flat_map(|part| {
         let body = part.body.iter().map(Block::line).filter(|line| !line.is_fenced);
@@ -191,12 +130,12 @@ fn stated_states(header: &[Part<'_, '_>]) -> Vec<(std::ops::Range<usize>, String
     lines.filter_map(state).collect()
 }
 
-fn read_risks(page: Page<'_>, placed: &[(&Part<'_, '_>, Region)]) -> Vec<AssessedRisk> {
+fn read_risks(page: FormText<'_>, placed: &[(&Chapter<'_, '_>, Region)]) -> Vec<AssessedRisk> {
     let (mut risks, mut seen) = (Vec::new(), HashSet::new());
     let mut rest = placed;
     while let [(part, region), after @ ..] = rest {
         rest = after;
-        let is_deeper = |next: &Part<'_, '_>| next.level() > part.level();
+        let is_deeper = |next: &Chapter<'_, '_>| next.level() > part.level();
         if !is_risk(part, *region) {
             let has_no_blocks = after.first().is_none_or(|(next, _)| !is_deeper(next));
             if matches!(region, Region::List(_)) && has_no_blocks {
@@ -212,17 +151,13 @@ fn read_risks(page: Page<'_>, placed: &[(&Part<'_, '_>, Region)]) -> Vec<Assesse
             continue;
         }
         // A subheading, such as `#### Notes`, is part of its risk.
-        let is_own = |(next, _): &&(&Part<'_, '_>, Region)| {
+        let is_own = |(next, _): &&(&Chapter<'_, '_>, Region)| {
             part.level() > 2 && is_deeper(next) && !looks_like_risk(next)
         };
         rest = &after[after.iter().take_while(is_own).count()..];
         let Some(risk) = read_risk(page, part, *region) else { continue };
         if !seen.insert(risk.id.clone()) {
-            let message = format!("two risks have the id {}", quoted(&risk.id));
-            page.report(
-                part.place(),
-                Diagnostic::new(codes::ASSESSMENT_STALE, message).help(REFRESH),
-            );
+            page.report(part.place(), repeated_id(&risk.id));
         }
         risks.push(risk);
     }
@@ -230,7 +165,7 @@ fn read_risks(page: Page<'_>, placed: &[(&Part<'_, '_>, Region)]) -> Vec<Assesse
 }
 
 /// A section of risks that has a list or a table in place of headings.
-fn refuse_other_layouts(page: Page<'_>, part: &Part<'_, '_>) {
+fn refuse_other_layouts(page: FormText<'_>, part: &Chapter<'_, '_>) {
     let says_none = |text: &str| {
         let word = text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
         word.is_none_or(|word| ["no", "none"].contains(&&*word.to_lowercase()))
@@ -246,12 +181,7 @@ fn refuse_other_layouts(page: Page<'_>, part: &Part<'_, '_>) {
     }
 }
 
-pub(super) fn without_heading() -> Diagnostic {
-    Diagnostic::new(codes::ASSESSMENT_MALFORMED, "a risk has no heading of its own")
-        .help("give each risk a `### title (severity)` heading, or run start-assessment again")
-}
-
-fn read_risk(page: Page<'_>, part: &Part<'_, '_>, region: Region) -> Option<AssessedRisk> {
+fn read_risk(page: FormText<'_>, part: &Chapter<'_, '_>, region: Region) -> Option<AssessedRisk> {
     let heading = markdown::one_line(part.title());
     let (title, ranking) = split_severity(&heading);
     let (announced, title) = RiskKind::of_title(title);
@@ -266,7 +196,7 @@ fn read_risk(page: Page<'_>, part: &Part<'_, '_>, region: Region) -> Option<Asse
         page.report(stray.line().span(), without_heading());
         return None;
     }
-    let Some(id) = first.and_then(Entry::word) else {
+    let Some(id) = first.and_then(FormField::word) else {
         let message = format!("{} has no `{}`", quoted(title), kind.id_key());
         page.report(part.place(), Diagnostic::new(codes::ASSESSMENT_STALE, message).help(REFRESH));
         return None;
@@ -285,18 +215,7 @@ fn read_risk(page: Page<'_>, part: &Part<'_, '_>, region: Region) -> Option<Asse
     })
 }
 
-/// Splits `title (severity)` at its last group.
-pub(super) fn split_severity(heading: &str) -> (&str, Option<&str>) {
-    let group = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
-    match group.filter(|(_, severity)| !severity.contains(['(', ')'])) {
-        Some((title, severity)) => {
-            (title.trim_end(), Some(severity.trim_matches('*')).filter(|it| !is_nothing(it)))
-        }
-        None => (heading, None),
-    }
-}
-
-fn hints(entry: &Entry<'_, '_>) -> Vec<String> {
+fn hints(entry: &FormField<'_, '_>) -> Vec<String> {
     let wrapped = match entry.first {
         Block::Item(item) => &item.continuation[..],
         _ => &[],

@@ -42,5 +42,9 @@ pub fn verdict_schema() -> Schema {
         "oneOf": [{"required": ["risk_id"]}, {"required": ["abuse_case_id"]}],
         "additionalProperties": false,
     });
-    root("RiskVerdictDocument", "A verdict on one risk or abuse case, for `assess record`.", body)
+    root(
+        "RiskVerdictDocument",
+        "A verdict on one risk or abuse case, for `assess record`, which also takes a list of them.",
+        body,
+    )
 }

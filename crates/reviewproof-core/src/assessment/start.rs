@@ -1,11 +1,14 @@
 //! Beginning a run, or taking one up again.
 
-use super::host::{Checkpoint, Host, Staged, elapsed, now};
+use super::host::{Checkpoint, Host, Staged, elapsed, now, path_of};
 use super::pick::{self, Obstacle};
+use super::risks::Assessment;
 use super::status::AssessmentStatus;
 use super::telemetry::{self, Event, SKILL, TelemetryErrorClass, TelemetryOutcome, Uuid};
 use super::validation::{self, Stored, Validation};
-use crate::Result;
+use crate::faults::Faults;
+use crate::text::counted;
+use crate::{Diagnostic, Result, codes};
 
 /// What becomes of the verdicts that an assessment already has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +76,7 @@ pub fn start(
 
         let name = validation::file_name(&assessment);
         if run == Run::Fresh {
+            dropped(host, &assessment).into_iter().for_each(|warning| faults.report(warning));
             let text = validation::fresh(&assessment, &new_id, began, &host.workspace());
             *checkpoint = Some(Checkpoint { name, text });
             return go_on(None, &new_id);
@@ -91,4 +95,22 @@ pub fn start(
             }
         })
     })
+}
+
+/// The warning that a fresh run drops verdicts, if there are any. A file that cannot be read must not
+/// keep a fresh run from replacing it.
+fn dropped(host: &dyn Host, assessment: &Assessment) -> Option<Diagnostic> {
+    let what = validation::with_stored(host, assessment, &Faults::default(), |stored| {
+        Ok(match stored {
+            Stored::Present(old) if !old.blocks.is_empty() => {
+                Some(counted(old.blocks.len(), "verdict"))
+            }
+            Stored::Unreadable => Some("the unreadable file".to_owned()),
+            Stored::Present(_) | Stored::Absent => None,
+        })
+    });
+    let message = format!("the fresh run drops {} of the last one", what.ok()??);
+    let warning = Diagnostic::new(codes::VERDICTS_DROPPED, message)
+        .file(path_of(&validation::file_name(assessment)));
+    Some(warning.help("to go on with a run, start with `resume`"))
 }

@@ -6,11 +6,12 @@ use serde::Serialize;
 use super::host::{Checkpoint, Host, Staged, path_of};
 use super::pick::{self, AssessmentCandidate, AssessmentOption, Obstacle, assessment_name};
 use super::replies::ServerReplies;
-use super::risks::{AssessedRisk, Assessment};
+use super::risk::AssessedRisk;
+use super::risks::Assessment;
 use super::telemetry::TelemetryEvent;
 use super::validation::{self, Stored, Validation};
 use crate::faults::Faults;
-use crate::{Diagnostic, Document, Error, Result, codes};
+use crate::{Diagnostic, Error, Result, codes};
 
 /// An assessment and what is left to do, or what stands in the way. Only `loaded` is `ok`.
 ///
@@ -151,7 +152,7 @@ pub fn status(
     })
 }
 
-/// The assessment is read back from the text that is written, as every later call will read it.
+/// The assessment that `replies` give, whose file is written from them.
 fn fetched(
     host: &dyn Host,
     named: Option<&str>,
@@ -171,8 +172,9 @@ fn fetched(
         faults.report(fault.help("to write it anew from the replies, delete it first"));
         return pick::load(host, named, faults);
     }
-    let Some(text) = replies.render(host, id, faults)? else { return Ok(Err(Obstacle::Unusable)) };
-    let assessment = Assessment::read(Document::new(&*text).open("requirements", faults), id)?;
+    let Some((assessment, text)) = replies.read(host, id, faults)? else {
+        return Ok(Err(Obstacle::Unusable));
+    };
     *checkpoint = Some(Checkpoint { name, text });
-    Ok(assessment.ok_or(Obstacle::Unusable))
+    Ok(Ok(assessment))
 }

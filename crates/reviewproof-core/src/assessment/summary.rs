@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::evidence::{self, Checker, Finding};
+use super::evidence::{self, SnippetChecker, Standing};
 use super::host::{Host, elapsed, path_of};
-use super::risks::{AssessedRisk, Assessment};
+use super::risk::AssessedRisk;
+use super::risks::Assessment;
 use super::telemetry::{self, Event, SKILL, TelemetryEvent};
-use super::validation::{self, Stored, Validation, VerdictBlock};
-use super::verdict::{self, Judgement, RiskCounts, RiskVerdict};
+use super::validation::{self, Currency, Stored, Validation, VerdictBlock};
+use super::verdict::{self, GroundedVerdict, RiskCounts, RiskVerdict};
 use super::{pick, secrets};
 use crate::citation::Lines;
 use crate::faults::Faults;
@@ -72,11 +73,30 @@ pub struct StaleEvidence {
 /// Checks the validation file, whoever wrote it, rechecks its evidence, and decides the gate.
 ///
 /// The gate is blocked by a risk that fails, is pending, or is unclear and not among the `accepted`
-/// ids; by a pass whose evidence is gone; and by a verdict that [`record`](super::record) would refuse.
+/// ids; by a verdict on a risk that has since been rewritten; by a pass whose evidence is gone; and
+/// by a verdict that [`record`](super::record) would refuse.
 pub fn summary(
     host: &dyn Host,
     assessment_id: Option<&str>,
     accepted: &[String],
+) -> Result<Report<AssessmentSummary>> {
+    decide(host, assessment_id, accepted, false)
+}
+
+/// [`summary`], taking nothing on trust: a pass that [`record`](super::record) did not write blocks too.
+pub fn strict_summary(
+    host: &dyn Host,
+    assessment_id: Option<&str>,
+    accepted: &[String],
+) -> Result<Report<AssessmentSummary>> {
+    decide(host, assessment_id, accepted, true)
+}
+
+fn decide(
+    host: &dyn Host,
+    assessment_id: Option<&str>,
+    accepted: &[String],
+    strict: bool,
 ) -> Result<Report<AssessmentSummary>> {
     super::operate(|faults| {
         let Ok(assessment) = pick::load(host, assessment_id, faults)? else { return Ok(None) };
@@ -89,6 +109,7 @@ pub fn summary(
                 Stored::Absent => None,
                 Stored::Present(validation) => Some(&**validation),
             };
+            validation.into_iter().filter(|_| strict).for_each(refuse_unrecorded);
             summarize(host, &assessment, validation, accepted, faults).map(Some)
         })
     })
@@ -152,6 +173,20 @@ fn summarize(
     })
 }
 
+fn refuse_unrecorded(validation: &Validation<'_>) {
+    let passes = |block: &&VerdictBlock| {
+        block.judgement.as_ref().is_some_and(|it| it.verdict == RiskVerdict::Pass)
+    };
+    for block in
+        validation.blocks.iter().filter(passes).filter(|it| it.currency == Currency::Unknown)
+    {
+        let message =
+            "the pass was written by hand, so a change to its risk or its lines would go unseen";
+        let fault = Diagnostic::new(codes::VERDICT_NOT_RECORDED, message);
+        validation.page.report(block.heading.clone(), fault.help("give it to `assess record`"));
+    }
+}
+
 fn blocker(risk: &AssessedRisk, verdict: Option<RiskVerdict>) -> Option<Diagnostic> {
     let (code, state, help) = match verdict {
         Some(RiskVerdict::Pass) => return None,
@@ -172,7 +207,7 @@ fn audit(
     validation: &Validation<'_>,
     counts: RiskCounts,
 ) -> Result<Vec<StaleEvidence>> {
-    let mut audit = Audit { validation, checker: Checker::new(host), stale: Vec::new() };
+    let mut audit = Audit { validation, checker: SnippetChecker::new(host), stale: Vec::new() };
     let mut judged = HashSet::new();
     for block in &validation.blocks {
         let report = |code, message: &str, help: &str| {
@@ -185,6 +220,11 @@ fn audit(
                 codes::UNKNOWN_RISK,
                 "the verdict is for no risk of the assessment",
                 "add the `risk_id` that it is for, or remove it",
+            ),
+            (Some(_), _) if block.currency == Currency::Stale => report(
+                codes::VERDICT_STALE,
+                "the risk has been rewritten since this verdict, which no longer counts",
+                "check the risk as it now reads, and record it again",
             ),
             (Some(_), None) => report(
                 codes::ASSESSMENT_MALFORMED,
@@ -201,7 +241,9 @@ fn audit(
             }
         }
     }
-    if let Some(table) = &validation.table {
+    // The table was right when the stale verdicts were written.
+    let is_current = validation.blocks.iter().all(|block| block.currency != Currency::Stale);
+    if let Some(table) = validation.table.as_ref().filter(|_| is_current) {
         let is_wrong = |(name, count): &(&str, usize)| {
             table.rows.iter().any(|(row, stated)| row == name && *stated != count.to_string())
         };
@@ -216,7 +258,7 @@ fn audit(
 
 struct Audit<'a> {
     validation: &'a Validation<'a>,
-    checker: Checker<'a>,
+    checker: SnippetChecker<'a>,
     stale: Vec<StaleEvidence>,
 }
 
@@ -225,10 +267,11 @@ impl Audit<'_> {
         &mut self,
         block: &VerdictBlock,
         risk: &AssessedRisk,
-        judgement: &Judgement,
+        judgement: &GroundedVerdict,
     ) -> Result<()> {
         let page = self.validation.page;
-        let Judgement { verdict, rationale, gap, evidence, fingerprints, anchors } = judgement;
+        let GroundedVerdict { verdict, rationale, gap, evidence, fingerprints, anchors } =
+            judgement;
         let lack = verdict.lack(!evidence.is_empty(), gap.is_some()).map(|(_, fault)| fault);
         let leaks = [("rationale", rationale), ("gap", gap)]
             .into_iter()
@@ -248,14 +291,14 @@ impl Audit<'_> {
                 (*verdict == RiskVerdict::Pass).then(|| stale_pass(risk, &cause))
             };
             let fault = match self.checker.check(cited)? {
-                Finding::Holds(held) => {
+                Standing::Holds(held) => {
                     match held.if_unchanged(cited, fingerprints.get(index), anchors.get(index)) {
                         Some(held) => held.remark,
                         None => stale(format!("its lines in {} have changed", quoted(&cited.path))),
                     }
                 }
-                Finding::Absent(cause) => stale(cause.message),
-                Finding::Refused(fault) => Some(fault),
+                Standing::Absent(cause) => stale(cause.message),
+                Standing::Refused(fault) => Some(fault),
             };
             fault.into_iter().for_each(|fault| page.report(line.clone(), fault));
         }

@@ -54,7 +54,7 @@ impl RiskCounts {
 
 /// A verdict with its grounds.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Judgement {
+pub(super) struct GroundedVerdict {
     pub(super) verdict: RiskVerdict,
     pub(super) rationale: Option<String>,
     pub(super) gap: Option<String>,

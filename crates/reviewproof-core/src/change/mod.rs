@@ -1,5 +1,9 @@
 //! The change under review, known from a repository or from only a diff.
 
+mod checkout;
+mod contents;
+#[cfg(test)]
+pub(crate) mod fake;
 mod file_list;
 mod names;
 mod shown;
@@ -12,13 +16,15 @@ use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::citation::paths::{Files, PathIndex};
 use crate::citation::{FileText, Resolver};
 use crate::faults::Faults;
 use crate::git::{
-    CommitRange, Dialect, FileChange, FileStatus, GitFacts, HunksByPath, Renames, Tree,
+    CommitId, CommitRange, Dialect, FileChange, FileStatus, GitFacts, HunksByPath, Renames, Tree,
 };
-use crate::json::Json;
-use crate::{Document, Error, Result, Warnings};
+use crate::json::{Json, read_lenient};
+use crate::{Document, Error, Result, Warnings, codes};
+use checkout::Checkout;
 pub(crate) use names::unquote;
 use shown::{Patches, Shown};
 
@@ -31,6 +37,8 @@ pub struct Change<'a> {
     /// The index in `files` of each path, and of each path that a file was renamed from.
     indices: HashMap<String, usize>,
     origin: Origin<'a>,
+    checkout: Checkout<'a>,
+    path_index: PathIndex,
 }
 
 enum Origin<'a> {
@@ -52,7 +60,7 @@ impl<'a> Change<'a> {
         Ok(Self::new(files, Origin::Repository { git, range, base, head }))
     }
 
-    /// The change that `diff` shows: a unified diff, or GitHub's list of a pull request's files.
+    /// The change that `diff` shows: a unified diff, or a forge's list of a pull request's files.
     /// Nothing can be checked against a diff that cannot be read, so its faults are an [`Error`].
     pub fn from_diff(diff: &Document) -> Result<Self> {
         let report = Faults::collect(Warnings::Ignore, |faults| {
@@ -64,16 +72,31 @@ impl<'a> Change<'a> {
                 unified::read(source, &text)
             })
         })?;
-        Error::any(report.diagnostics)?;
-        let (files, shown) = Patches::finish(report.result.unwrap_or_default());
+        let (files, shown) = Patches::finish(report.into_result()?);
         Ok(Self::new(files.into(), Origin::Diff(shown)))
+    }
+
+    /// The change of a diff, with whole files that settle what it does not show. `contents` is a JSON
+    /// object from a path to its text at the head, or to null if there is no such file.
+    pub fn with_contents(mut self, contents: &Document) -> Result<Self> {
+        let Origin::Diff(shown) = &mut self.origin else {
+            let help = "give it with `diff`, or leave it out";
+            return Err(Error::argument("contents", "a repository needs no `contents`", help));
+        };
+        let report = Faults::collect(Warnings::Ignore, |faults| {
+            read_lenient(contents.open("contents", faults), |json| {
+                Ok(json.root_object().map(|root| contents::add(shown, root)))
+            })
+        })?;
+        report.into_result().map(|()| self)
     }
 
     fn new(files: Arc<[FileChange]>, origin: Origin<'a>) -> Self {
         let numbered = || files.iter().zip(0..);
         let old = numbered().filter_map(|(file, index)| Some((file.previous_path.clone()?, index)));
         let indices = old.chain(numbered().map(|(file, index)| (file.path.clone(), index)));
-        Self { indices: indices.collect(), files, origin }
+        let (checkout, path_index) = Default::default();
+        Self { indices: indices.collect(), files, origin, checkout, path_index }
     }
 
     /// The changed files, in the diff's order.
@@ -81,12 +104,56 @@ impl<'a> Change<'a> {
         &self.files
     }
 
-    /// Its commits, unless there is only a diff.
+    /// Its commits, unless there is only a diff or it is not committed.
     pub fn range(&self) -> Option<&CommitRange> {
+        self.repository().map(|(_, range)| range).filter(|_| !self.is_uncommitted())
+    }
+
+    /// Whether there is only a diff.
+    #[doc(hidden)]
+    pub fn is_only_diff(&self) -> bool {
+        self.repository().is_none()
+    }
+
+    pub(crate) fn repository(&self) -> Option<(&'a dyn GitFacts, &CommitRange)> {
         match &self.origin {
-            Origin::Repository { range, .. } => Some(range),
+            Origin::Repository { git, range, .. } => Some((*git, range)),
             Origin::Diff(_) => None,
         }
+    }
+
+    /// The files that an attribute or the forge calls generated (`true`), or written by hand.
+    pub(crate) fn generated(&self) -> Result<HashMap<String, bool>> {
+        match &self.origin {
+            Origin::Repository { git, range, .. } => git.generated(range),
+            Origin::Diff(shown) => {
+                Ok(shown.generated.iter().map(|it| (it.clone(), true)).collect())
+            }
+        }
+    }
+
+    /// Whether `path`, which changed and has no hunk, changed as a binary file.
+    pub(crate) fn is_binary(&self, path: &str) -> Result<bool> {
+        let (base, head) = match &self.origin {
+            Origin::Repository { base, head, .. } => (base, head),
+            Origin::Diff(shown) => return Ok(shown.binary.contains(path)),
+        };
+        let old = self.file(path).and_then(FileChange::old_path).map(|path| base.bytes(path));
+        match (old.transpose().map(Option::flatten), head.bytes(path)) {
+            (Ok(old), Ok(new)) => Ok(old.unwrap_or_default() != new.unwrap_or_default()),
+            (Err(error), _) | (_, Err(error)) if error.code() == codes::LIMIT_EXCEEDED => Ok(true),
+            (Err(error), _) | (_, Err(error)) => Err(error),
+        }
+    }
+
+    /// The commit under review, if there is one.
+    pub(crate) fn head(&self) -> Option<&CommitId> {
+        self.range().map(|range| &range.head)
+    }
+
+    /// Whether `path` is known not to be at the head, when it is not among the files.
+    pub(crate) fn knows_absent(&self, path: &str) -> bool {
+        !matches!(&self.origin, Origin::Diff(shown) if !shown.absent.contains(path))
     }
 
     /// Whether a file that is not among [`files`](Self::files) is known to be unchanged.
@@ -114,6 +181,7 @@ impl<'a> Change<'a> {
         match &self.origin {
             Origin::Repository { head, .. } => head.file(path),
             Origin::Diff(_) if self.file(path).is_some_and(is_gone) => Ok(None),
+            Origin::Diff(shown) if shown.absent.contains(path) => Ok(None),
             Origin::Diff(shown) => Ok(Some(shown.new_text(path))),
         }
     }
@@ -145,6 +213,29 @@ impl<'a> Change<'a> {
         let mut paths: Vec<_> = kept.map(|file| file.path.clone()).collect();
         paths.sort_unstable();
         Ok(paths)
+    }
+}
+
+impl Files for Change<'_> {
+    fn exact(&self, path: &str) -> Result<Option<String>> {
+        match self.file(path) {
+            Some(file) => Ok(Some(file.path.clone())),
+            None => {
+                Ok(self.new_text(path)?.filter(|text| text.is_whole()).map(|_| path.to_owned()))
+            }
+        }
+    }
+
+    fn all(&self) -> Result<Vec<String>> {
+        self.head_paths()
+    }
+
+    fn index(&self) -> &PathIndex {
+        &self.path_index
+    }
+
+    fn changed(&self) -> Vec<&str> {
+        self.files.iter().map(|file| file.path.as_str()).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a diff shows of each file, whatever form the diff came in.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::iter::Peekable;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -35,9 +35,8 @@ impl Body {
             }
         })?;
         // A diff may show more context than GitHub does, where no comment can go.
-        let shift = u64::from(hunk.old_lines == 0);
-        let old = hunk.left().start + shift..hunk.left().end + shift;
-        is_in_order.then(|| self.hunks.extend(Hunk::around(&hunk.edits, old, Dialect::Github)))
+        let shown = Hunk::around(&hunk.edits, hunk.old_range(), Dialect::Github);
+        is_in_order.then(|| self.hunks.extend(shown))
     }
 }
 
@@ -75,6 +74,8 @@ pub(super) struct Patches {
     patches: Vec<Option<Patch>>,
     indices: HashMap<String, usize>,
     pub(super) is_cut_short: bool,
+    pub(super) generated: HashSet<String>,
+    pub(super) binary: HashSet<String>,
 }
 
 impl Patches {
@@ -113,16 +114,25 @@ impl Patches {
             texts.insert(path.clone(), (Rc::new(patch.old), Rc::new(patch.new)));
             files.push(patch.change);
         }
-        let unseen = Rc::new(Excerpts::default().finish(false));
-        (files, Shown { hunks: hunks.into(), texts, unseen, is_cut_short: self.is_cut_short })
+        let Self { is_cut_short, generated, binary, .. } = self;
+        let (unseen, absent) = (Rc::new(FileText::unseen()), HashSet::new());
+        (
+            files,
+            Shown { hunks: hunks.into(), texts, unseen, absent, generated, binary, is_cut_short },
+        )
     }
 }
 
 pub(super) struct Shown {
     pub(super) hunks: Arc<HunksByPath>,
     /// The old and the new text.
-    texts: HashMap<String, (Rc<FileText>, Rc<FileText>)>,
+    pub(super) texts: HashMap<String, (Rc<FileText>, Rc<FileText>)>,
     unseen: Rc<FileText>,
+    /// The paths that the caller says are not at the head.
+    pub(super) absent: HashSet<String>,
+    /// The files that the forge says are generated.
+    pub(super) generated: HashSet<String>,
+    pub(super) binary: HashSet<String>,
     pub(super) is_cut_short: bool,
 }
 

@@ -52,8 +52,11 @@ fn patches(text: &str) -> Result<Patches, Fault<'_>> {
         is_in_message = false;
         let body = body(&mut lines)?;
         let is_cut = header.announces_hunks && body.hunks.is_empty();
+        let is_binary = header.is_binary;
         let change = header.change().filter(|_| !is_cut);
-        patches.push(change.ok_or(Fault(line, "this file's patch is cut short"))?, Some(body));
+        let change = change.ok_or(Fault(line, "this file's patch is cut short"))?;
+        patches.binary.extend(is_binary.then(|| change.path.clone()));
+        patches.push(change, Some(body));
     }
     // A command that failed leaves an empty file too, and nothing would be checked.
     if text.trim().is_empty() {
@@ -80,6 +83,7 @@ struct Header {
     to: Option<String>,
     status: Option<FileStatus>,
     announces_hunks: bool,
+    is_binary: bool,
 }
 
 impl Header {
@@ -130,8 +134,10 @@ fn git_header<'a>(
         lines.next();
         has_lines = true;
     }
-    let is_binary = lines.next_if(|line| line.starts_with(b"Binary files ")).is_some();
-    (has_lines || is_binary).then_some(header)
+    let is_notice =
+        |line: &&[u8]| line.starts_with(b"Binary files ") || line.starts_with(b"GIT binary");
+    header.is_binary = lines.next_if(is_notice).is_some();
+    (has_lines || header.is_binary).then_some(header)
 }
 
 /// The header that `line` starts in the output of `diff -u`, if it starts one.
@@ -142,7 +148,12 @@ fn plain_header<'a>(
     let mut header = Header::default();
     if let Some(pair) = line.strip_prefix("Binary files ") {
         let (old, new) = pair.strip_suffix(" differ")?.split_once(" and ")?;
-        return Some(Header { old: names::name(old), new: names::name(new), ..header });
+        return Some(Header {
+            old: names::name(old),
+            new: names::name(new),
+            is_binary: true,
+            ..header
+        });
     }
     header.side(line.strip_prefix("--- ")?, FileStatus::Added);
     let next = lines.next_if(|next| next.starts_with(b"+++ "))?;

@@ -1,71 +1,93 @@
-//! A file's text by lines, and the search for a quotation in it.
+//! A file's text by lines, and the places of a quotation in it.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use memchr::memmem;
+use super::haystack::{Haystack, Match};
+use super::quotation::{Needle, gapped};
+use super::{Absence, Citation, Lines, Resolution, substance};
 
-use super::{Absence, Citation, Lines, Resolution};
-
-/// A search that finds more places than this is remembered, so equal findings share it.
+/// A search that finds more places than this is remembered, so equal citations share it.
 const MANY_PLACES: usize = 16;
 
 /// A whole file, or the lines of it that a diff shows, at their true numbers.
 pub(crate) struct FileText {
-    exact: Indexed,
-    runs: Vec<Run>,
+    exact: Haystack,
+    runs: Runs,
     is_whole: bool,
     /// The same lines without white space, which is how re-indented or re-wrapped text is found.
-    squeezed: OnceCell<Indexed>,
+    squeezed: OnceCell<Haystack>,
+    /// The same lines without any of their looks.
+    substance: OnceCell<Haystack>,
+    is_legible: OnceCell<bool>,
     crowded: RefCell<HashMap<String, Rc<[Lines]>>>,
 }
 
-/// Lines that are known to follow one another. A whole file is one run.
-struct Run {
-    /// Where they are among the lines that are held.
-    indices: Range<usize>,
-    /// The number of the first in the file.
-    first: u64,
+/// Groups of lines that are known to follow one another. A whole file is one.
+#[derive(Default)]
+struct Runs {
+    /// Where each is among the lines that are held.
+    indices: Vec<Range<usize>>,
+    /// The numbers of its lines in the file.
+    numbers: Vec<Range<u64>>,
 }
 
-impl Run {
-    /// The number of the line after it.
-    fn end(&self) -> u64 {
-        self.first + self.indices.len() as u64
+impl Runs {
+    fn held(&self) -> usize {
+        self.indices.last().map_or(0, |run| run.end)
     }
 
     fn number(&self, index: usize) -> u64 {
-        self.first + (index - self.indices.start) as u64
+        let run = self.indices.partition_point(|run| run.end <= index);
+        let offset = self.indices.get(run).map(|indices| (index - indices.start) as u64);
+        offset.map_or(0, |offset| self.numbers[run].start + offset)
+    }
+
+    fn held_before(&self, number: u64) -> usize {
+        let run = self.numbers.partition_point(|run| run.end <= number);
+        let offset = self.numbers.get(run).map(|it| number.saturating_sub(it.start) as usize);
+        offset.map_or(self.held(), |offset| self.indices[run].start + offset)
     }
 }
 
-/// Gathers the lines that a diff shows of one file.
+/// Gathers some lines of one file.
 #[derive(Default)]
 pub(crate) struct Excerpts {
-    lines: Indexed,
-    runs: Vec<Run>,
+    text: String,
+    runs: Runs,
 }
 
 impl Excerpts {
     /// Adds line `number`, whose `text` has no line feed, and says whether it is past all others.
     pub(crate) fn push(&mut self, number: u64, text: &str) -> bool {
-        let index = self.lines.starts.len();
-        match self.runs.last_mut() {
-            Some(run) if number < run.end() => return false,
-            Some(run) if number == run.end() => run.indices.end += 1,
-            _ => self.runs.push(Run { indices: index..index + 1, first: number }),
+        let index = self.runs.held();
+        match self.runs.indices.last_mut().zip(self.runs.numbers.last_mut()) {
+            Some((_, numbers)) if number < numbers.end => return false,
+            Some((indices, numbers)) if number == numbers.end => {
+                (indices.end, numbers.end) = (index + 1, number + 1);
+            }
+            _ => {
+                self.runs.indices.push(index..index + 1);
+                self.runs.numbers.push(number..number + 1);
+            }
         }
-        self.lines.starts.push(self.lines.text.len());
-        self.lines.text.extend([text, "\n"]);
+        self.text.extend([text, "\n"]);
         true
     }
 
     /// The text; `is_whole` says that the file has no other lines.
     pub(crate) fn finish(self, is_whole: bool) -> FileText {
-        let Self { lines: exact, runs } = self;
-        FileText { exact, runs, is_whole, squeezed: OnceCell::new(), crowded: RefCell::default() }
+        FileText {
+            exact: Haystack::new(self.text),
+            runs: self.runs,
+            is_whole,
+            squeezed: OnceCell::new(),
+            substance: OnceCell::new(),
+            is_legible: OnceCell::new(),
+            crowded: RefCell::default(),
+        }
     }
 }
 
@@ -74,9 +96,25 @@ impl FileText {
     pub(crate) fn new(bytes: Vec<u8>) -> Self {
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-        let lines = Indexed::new(text);
-        let runs = vec![Run { indices: 0..lines.starts.len(), first: 1 }];
-        Excerpts { lines, runs }.finish(true)
+        let is_unended = !text.is_empty() && !text.ends_with('\n');
+        let count = memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(is_unended);
+        let (indices, numbers) = (0..count, 1..count as u64 + 1);
+        let runs = Runs { indices: vec![indices], numbers: vec![numbers] };
+        Excerpts { text, runs }.finish(true)
+    }
+
+    /// A file of which no line is known.
+    pub(crate) fn unseen() -> Self {
+        Excerpts::default().finish(false)
+    }
+
+    /// Those of `lines` that are held, as a text of their own.
+    pub(crate) fn excerpt(&self, lines: Lines) -> Self {
+        let mut excerpts = Excerpts::default();
+        for (number, line) in self.numbered(lines) {
+            excerpts.push(number, line.strip_suffix('\n').unwrap_or(line));
+        }
+        excerpts.finish(false)
     }
 
     /// Whether this is all of the file. If not, what is not found here may still be there.
@@ -84,14 +122,26 @@ impl FileText {
         self.is_whole
     }
 
+    /// Whether it is text in UTF-8. In any other file, what is not found may still be there.
+    pub(crate) fn is_legible(&self) -> bool {
+        *self
+            .is_legible
+            .get_or_init(|| !self.text().contains('\0') && !self.text().contains('\u{fffd}'))
+    }
+
     /// All lines that are held, with nothing to mark a gap.
     pub(crate) fn text(&self) -> &str {
-        &self.exact.text
+        self.exact.text()
     }
 
     /// The number of the last line that is held.
     pub(crate) fn line_count(&self) -> u64 {
-        self.runs.last().map_or(0, |run| run.end() - 1)
+        self.runs.numbers.last().map_or(0, |run| run.end - 1)
+    }
+
+    /// Whether each of `lines` is held.
+    pub(crate) fn holds(&self, lines: Lines) -> bool {
+        self.indices(lines).len() as u64 == lines.count()
     }
 
     /// The text of those of `lines` that are held, with their line ends.
@@ -105,145 +155,76 @@ impl FileText {
     }
 
     /// Those of `lines` that are held, one by one with their numbers and line ends.
-    pub(crate) fn numbered(&self, lines: Lines) -> impl Iterator<Item = (u64, &str)> {
-        self.indices(lines)
-            .map(|index| (self.number(index), &self.exact.text[self.exact.bytes(index..index + 1)]))
+    pub(crate) fn numbered(&self, lines: Lines) -> impl DoubleEndedIterator<Item = (u64, &str)> {
+        let line = |index| &self.text()[self.exact.bytes(index..index + 1)];
+        self.indices(lines).map(move |index| (self.runs.number(index), line(index)))
     }
 
     /// The lines that the bytes `span` of [`text`](Self::text) touch.
     pub(crate) fn lines_of(&self, span: Range<usize>) -> Option<Lines> {
-        let (first, last) = self.exact.indices_of(span)?;
-        Lines::new(self.number(first), self.number(last))
+        self.numbers(self.exact.lines_of(span)?)
     }
 
-    fn number(&self, index: usize) -> u64 {
-        let run = self.runs.get(self.runs.partition_point(|run| run.indices.end <= index));
-        run.map_or(0, |run| run.number(index))
+    fn numbers(&self, (first, last): Match) -> Option<Lines> {
+        Lines::new(self.runs.number(first), self.runs.number(last))
     }
 
     fn indices(&self, lines: Lines) -> Range<usize> {
-        let held_before = |number: u64| {
-            let run = self.runs.get(self.runs.partition_point(|run| run.end() <= number));
-            run.map_or(self.exact.starts.len(), |run| {
-                run.indices.start + number.saturating_sub(run.first) as usize
-            })
-        };
-        held_before(lines.start())..held_before(lines.end().saturating_add(1))
+        self.runs.held_before(lines.start())..self.runs.held_before(lines.end().saturating_add(1))
+    }
+
+    /// How many bytes all searches have looked at.
+    pub(crate) fn scanned(&self) -> u64 {
+        let forms = [Some(&self.exact), self.squeezed.get(), self.substance.get()];
+        forms.into_iter().flatten().map(Haystack::scanned).sum()
     }
 
     /// What becomes of `citation` in this file, unless that depends on lines that are not held.
     pub(crate) fn resolve(&self, citation: &Citation) -> Option<Resolution> {
         let resolution = match (&citation.quote, citation.lines) {
             (Some(quote), cited) => Resolution::among(&self.places(quote), cited),
-            (None, Some(cited)) if self.indices(cited).len() as u64 == cited.count() => {
-                Resolution::Exact(cited)
-            }
+            (None, Some(cited)) if self.holds(cited) => Resolution::Exact(cited),
             (None, Some(_)) => Resolution::Absent(Absence::Line { last: self.line_count() }),
             (None, None) => Resolution::File,
         };
         (self.is_whole || resolution.holds()).then_some(resolution)
     }
 
-    /// Every place of `quote`, in order, by the strictest kind of match that finds any.
+    /// Every place of `needle`, in order.
+    pub(crate) fn find(&self, needle: &Needle) -> Rc<[Lines]> {
+        let Some(pieces) = needle.substance() else { return self.places(needle.text()) };
+        let haystack = self.substance.get_or_init(|| self.exact.rewritten(substance::push_line));
+        self.search(haystack, &Vec::from_iter(pieces.iter().map(String::as_str))).into()
+    }
+
+    /// Every place of `quote`, in order: exactly, or else as [`loose_places`](Self::loose_places).
     pub(crate) fn places(&self, quote: &str) -> Rc<[Lines]> {
         if let Some(known) = self.crowded.borrow().get(quote) {
             return known.clone();
         }
-        let places: Rc<[Lines]> = self.search(quote).into();
+        let exact = self.search(&self.exact, &[quote.trim_matches(['\r', '\n'])]);
+        let places: Rc<[_]> =
+            if exact.is_empty() { self.loose_places(quote) } else { exact }.into();
         if places.len() > MANY_PLACES {
             self.crowded.borrow_mut().insert(quote.to_owned(), places.clone());
         }
         places
     }
 
-    fn search(&self, quote: &str) -> Vec<Lines> {
-        let exact = self.exact.places(&[quote.trim_matches(['\r', '\n'])], &self.runs);
-        if exact.is_empty() { self.loose_places(quote) } else { exact }
-    }
-
     /// Every place of `quote` when white space is ignored, or else when `...` is a gap too.
     pub(crate) fn loose_places(&self, quote: &str) -> Vec<Lines> {
-        let squeezed = self.squeezed.get_or_init(|| Indexed::squeezed(self.text()));
+        let squeeze = |line: &str, out: &mut String| out.extend(line.split_whitespace());
+        let squeezed = self.squeezed.get_or_init(|| self.exact.rewritten(squeeze));
         let quote: String = quote.split_whitespace().collect();
-        let whole = squeezed.places(&[&quote], &self.runs);
-        if !whole.is_empty() || !(quote.contains("...") || quote.contains('…')) {
-            return whole;
+        let whole = self.search(squeezed, &[&quote]);
+        match gapped(&quote) {
+            Some(pieces) if whole.is_empty() => self.search(squeezed, &pieces),
+            _ => whole,
         }
-        let pieces = quote.split("...").flat_map(|piece| piece.split('…'));
-        squeezed.places(&pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>(), &self.runs)
-    }
-}
-
-#[derive(Default)]
-struct Indexed {
-    text: String,
-    /// Where each line starts.
-    starts: Vec<usize>,
-}
-
-impl Indexed {
-    fn new(text: String) -> Self {
-        let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|offset| offset + 1);
-        let starts =
-            [0].into_iter().chain(after_breaks).filter(|start| *start < text.len()).collect();
-        Self { text, starts }
     }
 
-    fn squeezed(original: &str) -> Self {
-        let mut squeezed = Self { text: String::with_capacity(original.len()), starts: Vec::new() };
-        for line in original.split_inclusive('\n') {
-            squeezed.starts.push(squeezed.text.len());
-            squeezed.text.extend(line.split_whitespace());
-        }
-        squeezed
-    }
-
-    /// The bytes of the lines at `indices`.
-    fn bytes(&self, indices: Range<usize>) -> Range<usize> {
-        let offset = |index| self.starts.get(index).copied().unwrap_or(self.text.len());
-        offset(indices.start)..offset(indices.end)
-    }
-
-    /// The indices of the first and the last line that the bytes `span` touch.
-    fn indices_of(&self, span: Range<usize>) -> Option<(usize, usize)> {
-        let index = |offset| self.starts.partition_point(|start| *start <= offset).checked_sub(1);
-        index(span.start).zip(index(span.end.saturating_sub(1).max(span.start)))
-    }
-
-    /// The places where `pieces` occur in order within one of `runs`, at most one starting on each
-    /// line. One pass.
-    fn places(&self, pieces: &[&str], runs: &[Run]) -> Vec<Lines> {
-        let mut places = Vec::new();
-        if pieces.iter().all(|piece| piece.trim().is_empty()) {
-            return places;
-        }
-        let finders: Vec<_> = pieces.iter().map(memmem::Finder::new).collect();
-        for run in runs {
-            let mut rest = run.indices.clone();
-            while let Some((first, last)) = self
-                .next_span(&finders, self.bytes(rest.clone()))
-                .and_then(|it| self.indices_of(it))
-            {
-                places.extend(Lines::new(run.number(first), run.number(last)));
-                // A match over several lines may end on the line where the next one starts.
-                rest.start = last.max(first + 1);
-            }
-        }
-        places
-    }
-
-    /// The shortest span in the bytes `within` that has the first end.
-    fn next_span(
-        &self,
-        pieces: &[memmem::Finder<'_>],
-        within: Range<usize>,
-    ) -> Option<Range<usize>> {
-        let text = &self.text.as_bytes()[..within.end];
-        let end = pieces.iter().try_fold(within.start, |at, piece| {
-            Some(at + piece.find(&text[at..])? + piece.needle().len())
-        })?;
-        let start =
-            pieces.iter().try_rfold(end, |at, piece| memmem::rfind(&text[..at], piece.needle()))?;
-        Some(start..end)
+    fn search(&self, haystack: &Haystack, pieces: &[&str]) -> Vec<Lines> {
+        let matches = haystack.find(pieces, &self.runs.indices);
+        matches.into_iter().filter_map(|found| self.numbers(found)).collect()
     }
 }

@@ -37,6 +37,27 @@ impl Lines {
         self.end - self.start + 1
     }
 
+    pub(crate) fn one(line: u64) -> Option<Self> {
+        Self::new(line, line)
+    }
+
+    /// These lines and `margin` more on each side.
+    pub(crate) fn widened(self, margin: u64) -> Self {
+        Self {
+            start: self.start.saturating_sub(margin).max(1),
+            end: self.end.saturating_add(margin),
+        }
+    }
+
+    /// From the first line of either to the last.
+    pub(crate) fn joined(self, other: Self) -> Self {
+        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.distance(other) == 0
+    }
+
     pub(crate) fn contains(self, other: Self) -> bool {
         self.start <= other.start && other.end <= self.end
     }

@@ -1,11 +1,19 @@
 //! The citation engine: is this quotation in that file, at those lines?
 //!
 //! A quotation is matched exactly first; then ignoring indentation, line ends and other white
-//! space; then with `...` standing for any gap. Only a line feed ends a line.
+//! space; then with `...` standing for any gap. Only a line feed ends a line. Every workflow first
+//! repairs what a reviewer changes in copying: the spelling of a path, and the looks of a quotation.
 
 mod file_text;
+mod haystack;
 mod lines;
+mod listing;
+pub(crate) mod paths;
+mod quotation;
 mod read;
+mod repair;
+pub(crate) mod scan;
+mod substance;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -17,7 +25,9 @@ use serde::Serialize;
 
 pub(crate) use file_text::{Excerpts, FileText};
 pub use lines::Lines;
+pub(crate) use quotation::{Needle, Quotation};
 pub(crate) use read::inverted;
+pub(crate) use repair::repaired;
 
 use crate::git::Tree;
 use crate::text::{counted, quoted};
@@ -161,18 +171,25 @@ impl Resolution {
 pub struct Resolver<'a> {
     tree: &'a dyn Tree,
     files: RefCell<HashMap<String, Option<Rc<FileText>>>>,
+    path_index: paths::PathIndex,
 }
 
 impl<'a> Resolver<'a> {
     /// A resolver for the files of `tree`.
     pub fn new(tree: &'a dyn Tree) -> Self {
-        Self { tree, files: RefCell::default() }
+        Self { tree, files: RefCell::default(), path_index: Default::default() }
     }
 
     /// Checks one citation.
     pub fn resolve(&self, citation: &Citation) -> Result<Resolution> {
         let resolution = self.file(&citation.path)?.and_then(|file| file.resolve(citation));
         Ok(resolution.unwrap_or(Resolution::Absent(Absence::File)))
+    }
+
+    /// `citation` as its writer must have meant it, and what became of that.
+    pub(crate) fn resolve_repaired(&self, citation: &Citation) -> Result<(Citation, Resolution)> {
+        let meant = repaired(citation, self, |path| self.file(path))?;
+        self.resolve(&meant).map(|resolution| (meant, resolution))
     }
 
     pub(crate) fn paths(&self) -> Result<Vec<String>> {

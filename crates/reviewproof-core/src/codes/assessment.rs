@@ -43,6 +43,14 @@ codes! {
     /// The evidence of a `pass` is not in the working tree, or its lines have changed. Check the risk
     /// again, and record it.
     EVIDENCE_STALE = "evidence-stale", Error;
+    /// A risk's title, severity, rationale or mitigation has changed since its verdict was recorded,
+    /// so the risk is pending again. Check it as it now reads, and record it.
+    VERDICT_STALE = "verdict-stale", Error;
+    /// With `strict`: a `pass` was written into the validation file by hand, so it cannot show that
+    /// its risk and its lines are unchanged. Record it.
+    VERDICT_NOT_RECORDED = "verdict-not-recorded", Error;
+    /// A fresh run has replaced the verdicts of the last one. To keep them, start with `resume`.
+    VERDICTS_DROPPED = "verdicts-dropped", Warning;
     /// A risk has the verdict `fail`. Close the gap, then record it again.
     RISK_FAILED = "risk-failed", Error;
     /// A risk has the verdict `unclear`. Look further, or have the user accept it with `--accept`.

@@ -23,7 +23,7 @@ codes! {
     /// The answer depends on history that this shallow clone lacks. Fetch it with `--unshallow`.
     SHALLOW_CLONE = "shallow-clone", Error;
     /// This case needs the `git` program, which is missing or failed: a hunk header under a built-in
-    /// diff driver, a very large rewrite, reftable refs, or a search by commit message.
+    /// diff driver, a change to a very large file, reftable refs, or a search by commit message.
     GIT_UNAVAILABLE = "git-unavailable", Error;
     /// Replace refs or grafts make local history differ from the provider's. Delete them, or review
     /// in a fresh clone.

@@ -3,16 +3,16 @@
 codes! {
     /// The issue has no text, or only a link, which is never followed. Give its title and body.
     ISSUE_WITHOUT_TEXT = "issue-without-text", Error;
-    /// The folder given as `docs` has neither `spec.md` nor `trace.md` at the head, or the one that
+    /// The folder given as `docs` has no spec, trace or tasks at the head, or the file that
     /// the issue gives as `Spec: path` is not there. Mend the path, or commit them.
     DOCS_MISSING = "docs-missing", Error;
-    /// The change points to several folders with a `spec.md`. Name the right one with `docs`.
+    /// The change points to several folders with a spec. Name the right one with `docs`.
     DOCS_AMBIGUOUS = "docs-ambiguous", Error;
     /// A spec or a trace that may be the change's was not used, because too little ties it to this
     /// issue. If it belongs to the change, name its folder with `docs`.
     DOCS_NOT_USED = "docs-not-used", Warning;
-    /// A diff shows one of `spec.md` and `trace.md`, and cannot show whether the other exists. If it
-    /// does, give it as `spec` or `trace`.
+    /// A diff shows some of a feature's documents, and cannot show whether there are others. If there
+    /// are, give `base` in place of `diff`, or give them as `spec` and `trace`.
     DOCS_PERHAPS_UNSEEN = "docs-perhaps-unseen", Warning;
     /// The check needs a file or lines that the diff does not show. Give `base` in place of `diff`.
     NOT_SHOWN_BY_DIFF = "not-shown-by-diff", Error;
@@ -22,20 +22,25 @@ codes! {
     /// The issue, the spec or the trace has a code block that is never closed, and hides a heading
     /// or a list item. Close it.
     FENCE_NOT_CLOSED = "fence-not-closed", Error;
-    /// The issue or the spec has a section, a footer or an unclosed code block that gives no item. If
-    /// it states requirements, put them under `Acceptance criteria` or `Tasks`.
+    /// Text of the issue or its documents gave no item, and may still ask for something. Judge or
+    /// dismiss each unread entry. With `strict` this is an error.
     SECTION_NOT_READ = "section-not-read", Warning;
     /// A dimension applies, but the documents list nothing for it. It is marked N/A, not passed.
     NOTHING_TO_CHECK = "nothing-to-check", Warning;
-    /// No document lists anything to judge. State what the issue asks under `requirements`, and judge
-    /// each.
+    /// The judgement judges nothing, which is no pass. Judge an unread entry, or state what the issue
+    /// asks under `requirements`.
     REQUIREMENTS_NEEDED = "requirements-needed", Error;
     /// The judgement skips an item of the plan. Judge every item, if only as `unmet`.
     ITEM_NOT_JUDGED = "item-not-judged", Error;
     /// The judgement has an item that the plan does not. An id changes with its item's text, so make
     /// the plan again after any edit.
     ITEM_NOT_IN_PLAN = "item-not-in-plan", Error;
-    /// An item is called met with no citation, or with only the spec or the trace. Cite the code.
+    /// A stated acceptance criterion is dismissed. Judge it, or take it out of its document.
+    CRITERION_DISMISSED = "criterion-dismissed", Error;
+    /// An item is called met by a change that is empty, or that has only the feature's own documents.
+    /// Commit the work.
+    MET_WITHOUT_CHANGE = "met-without-change", Error;
+    /// An item is called met with no citation, or with only the feature's own documents. Cite the code.
     MET_WITHOUT_CITATION = "met-without-citation", Error;
     /// A criterion is called met, but cites no line that the change touches. Cite one, or set
     /// `already_satisfied` if it held before the change.

@@ -18,4 +18,17 @@ codes! {
     APPROVAL_MISSING = "approval-missing", Error;
     /// The approval summary is valid, and does not let the branch through.
     GATE_BLOCKING = "gate-blocking", Error;
+    /// A narrow review starts at a commit that has no approval summary, so nothing shows that the rest
+    /// of the branch was reviewed. A strict gate refuses it. Review the whole branch.
+    EARLIER_REVIEW_MISSING = "earlier-review-missing", Warning;
+    /// A narrow review follows one that has a fault, is marked as invalid, or did not finish. A strict
+    /// gate refuses it. Review the whole branch.
+    EARLIER_REVIEW_INVALID = "earlier-review-invalid", Warning;
+    /// A blocker of an earlier review is in neither `carry_forward` nor `resolved` of a later one. A
+    /// strict gate refuses it.
+    BLOCKER_FORGOTTEN = "blocker-forgotten", Warning;
+    /// `resolved` is not a list of `{path, line, reason}`. An entry with a fault resolves nothing.
+    INVALID_RESOLUTION = "invalid-resolution", Warning;
+    /// A finding names a file or a line that the reviewed commit does not have.
+    FINDING_NOT_AT_HEAD = "finding-not-at-head", Warning;
 }

@@ -3,13 +3,30 @@
 codes! {
     /// The findings are in none of the formats that `check` reads.
     UNKNOWN_FORMAT = "unknown-format", Error;
-    /// A SARIF run has no results, and does not show that its tool finished, so it cannot count as clean.
+    /// The reviewer failed, in part or whole, or does not show that it ran. Its findings cannot count as all.
     TOOL_FAILED = "tool-failed", Error;
+    /// The findings are YAML that cannot be read.
+    INVALID_YAML = "invalid-yaml", Error;
+    /// A file in `contents` does not have the lines that the diff shows of it.
+    CONTENTS_MISMATCH = "contents-mismatch", Error;
+    /// A key that is not read holds findings, or a text or a line that its finding otherwise lacks.
+    KEY_NOT_READ = "key-not-read", Warning;
+    /// A severity is not a known word. It counts as `critical`, so that it slips under no threshold.
+    UNKNOWN_SEVERITY = "unknown-severity", Warning;
+    /// A finding is about text that is in the work tree, and not in the commit that is checked.
+    UNCOMMITTED_WORK = "uncommitted-work", Warning;
+    /// There are more findings than the output's reader takes. The least severe are left out.
+    FINDINGS_LEFT_OUT = "findings-left-out", Warning;
+    /// The pull request is no longer at the commit that was checked. A review of its head will follow.
+    HEAD_MOVED = "head-moved", Error;
+    /// A forge's list of files has the length of a page, so files of the change may be missing from it.
+    FILES_MAY_BE_MISSING = "files-may-be-missing", Warning;
     /// A rules file has no `###` heading under `## Rules`.
     NO_RULES = "no-rules", Error;
     /// A valid finding is at least as severe as `--fail-on` allows.
     SEVERITY_REACHED = "severity-reached", Error;
-    /// The findings name another commit than the head that they are checked against.
+    /// The findings name another commit than the head that they are checked against. They cannot approve
+    /// it, and only their quotations place them.
     OTHER_COMMIT = "other-commit", Warning;
     /// There are findings, and the change has no files. The base or the head is probably wrong.
     EMPTY_CHANGE = "empty-change", Warning;
@@ -28,7 +45,8 @@ codes! {
     UNCONFIRMED = "unconfirmed", Warning;
     /// A decision: valid. The finding is about the change as a whole, not about a file.
     WHOLE_CHANGE = "whole-change", Warning;
-    /// A decision: valid, with no anchor. The finding's path could mean several files.
+    /// A decision: valid, with no anchor. The finding's path could mean several files, or only
+    /// resembles one.
     AMBIGUOUS_PATH = "ambiguous-path", Warning;
     /// A decision: invalid. The change removes the finding's file.
     FILE_REMOVED = "file-removed", Warning;

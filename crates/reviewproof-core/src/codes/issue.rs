@@ -19,6 +19,13 @@ codes! {
     UNUSABLE_SEARCH = "unusable-search", Error;
     /// A path of a search selects no file, so finding nothing proves little. Check its spelling.
     SEARCH_WITHOUT_FILES = "search-without-files", Warning;
+    /// A search finds hits where it expects `none`, or none where it expects `some`.
+    SEARCH_NOT_AS_EXPECTED = "search-not-as-expected", Error;
+    /// A search in the evidence for closing has no `expect`, so it counts whatever it finds. With
+    /// `strict` this is an error, for every search of a judgement.
+    SEARCH_WITHOUT_EXPECTATION = "search-without-expectation", Warning;
+    /// A `file:line` in the issue's own text does not hold at the baseline. Trace the claim there.
+    ISSUE_CITATION_STALE = "issue-citation-stale", Warning;
     /// The hits that a verdict records for a search are not those at the baseline.
     SEARCH_HITS_DIFFER = "search-hits-differ", Error;
     /// A claim, concern or criterion has no `file:line`, search or merged pull request behind it.
@@ -28,6 +35,9 @@ codes! {
     PULL_NOT_A_FIX = "pull-not-a-fix", Error;
     /// Exactly one claim must be `central`: the behaviour that the issue exists to change.
     CENTRAL_CLAIM = "central-claim", Error;
+    /// The issue is called Completed, but its central claim, the behaviour to change, is Verified.
+    /// With `strict` this is an error.
+    CENTRAL_CLAIM_HOLDS = "central-claim-holds", Warning;
     /// The goal has more than 55 words, or a plain-English summary more than 54.
     TOO_MANY_WORDS = "too-many-words", Error;
     /// A grade is lower than the touched files or the stated traits of the work allow.

@@ -37,6 +37,7 @@ groups! {
     assessment = "Risk assessments",
     derive = "Deriving artifacts, and the gate",
     findings = "Checking findings",
+    publish = "Publishing findings",
     issue = "Issue validation",
 }
 

@@ -1,18 +1,18 @@
 //! Whether a judgement's citations hold, and whether they are enough to call an item met.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::feature::Feature;
 use super::file_roles::inline_tests;
-use super::plan::Requirements;
 use super::{ConformanceInputs, ConformanceItemKind};
-use crate::citation::{Absence, Citation, FileText, Lines, Resolution};
+use crate::citation::{Absence, Citation, FileText, Lines, Resolution, repaired};
 use crate::git::{Edit, FileStatus, Hunk};
 use crate::json::{At, List, Node, Object};
 use crate::text::{counted, quoted};
-use crate::{Diagnostic, Document, Error, Result, codes};
+use crate::{Change, Diagnostic, Document, Error, Result, codes};
 
 /// The evidence that one entry of a judgement offers.
 pub(super) struct Claim<'a> {
@@ -36,9 +36,27 @@ impl<'a> Claim<'a> {
         Self { node: entry.node, citations, removed, already_satisfied, is_whole }
     }
 
+    /// Puts each citation as its writer must have meant it.
+    pub(super) fn repair(&mut self, change: &Change<'_>) -> Result<()> {
+        repair(&mut self.citations, change, Change::new_text)?;
+        repair(&mut self.removed, change, Change::old_text)
+    }
+
     fn offered(&self) -> impl Iterator<Item = &Citation> {
         self.citations.iter().chain(&self.removed).flat_map(List::values)
     }
+}
+
+/// Repairs `citations` against the files of `change` that `text_of` gives.
+pub(super) fn repair<'c>(
+    citations: &mut Option<List<'_, Citation>>,
+    change: &Change<'c>,
+    text_of: fn(&Change<'c>, &str) -> Result<Option<Rc<FileText>>>,
+) -> Result<()> {
+    for At { value, .. } in citations.iter_mut().flat_map(|list| &mut list.items) {
+        *value = repaired(value, change, |path| text_of(change, path))?;
+    }
+    Ok(())
 }
 
 /// The runs of lines that a change deletes from a file and adds to it, in order.
@@ -69,9 +87,11 @@ fn is_blank(text: &FileText, lines: Lines) -> bool {
     text.slice(lines).trim_start().is_empty()
 }
 
-pub(super) struct Evidence<'a> {
+pub(super) struct EvidenceChecker<'a> {
     inputs: &'a ConformanceInputs<'a>,
-    plan: &'a Requirements,
+    feature: &'a Feature,
+    /// Whether the change has any file that is not the feature's own.
+    changes_code: bool,
     /// By path, for the cited files whose hunks are known.
     edited: HashMap<&'a str, Edited>,
     inline_tests: RefCell<HashMap<String, Option<u64>>>,
@@ -79,11 +99,11 @@ pub(super) struct Evidence<'a> {
     unseen: Cell<usize>,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> EvidenceChecker<'a> {
     /// Diffs only the files that `claims` cite.
     pub(super) fn new<'c, 'j: 'c>(
         inputs: &'a ConformanceInputs<'a>,
-        plan: &'a Requirements,
+        feature: &'a Feature,
         claims: impl Iterator<Item = &'c Claim<'j>>,
     ) -> Result<Self> {
         let cited = claims.flat_map(Claim::offered).filter_map(|it| inputs.change.file(&it.path));
@@ -95,22 +115,32 @@ impl<'a> Evidence<'a> {
             .into_iter()
             .filter_map(|path| Some((path, Edited::new(hunks.get(path)?))))
             .collect();
-        Ok(Self { inputs, plan, edited, inline_tests: RefCell::default(), unseen: Cell::new(0) })
+        let changes_code = inputs.change.files().iter().any(|file| !feature.owns(&file.path));
+        Ok(Self {
+            inputs,
+            feature,
+            changes_code,
+            edited,
+            inline_tests: RefCell::default(),
+            unseen: Cell::new(0),
+        })
     }
 
-    /// The citations and removals of `claim` that hold. If it calls an item `met`, they must suffice.
+    /// The citations and removals of `claim` that hold. They must suffice for each kind of item that it
+    /// calls `met`.
     pub(super) fn check(
         &self,
         claim: &Claim<'_>,
-        met: Option<ConformanceItemKind>,
+        met: &BTreeSet<ConformanceItemKind>,
     ) -> Result<(Vec<Citation>, Vec<Citation>)> {
         let citations = self.at_head(claim.citations.as_ref())?;
         let removed = holding(claim.removed.as_ref(), |cited| self.removal(cited))?;
         let all_hold = claim.is_whole && citations.len() + removed.len() == claim.offered().count();
-        if let Some(kind) = met.filter(|_| all_hold)
-            && let Some(fault) = self.shortfall(kind, claim, &citations, &removed)?
-        {
-            claim.node.report(fault);
+        for kind in met.iter().filter(|_| all_hold) {
+            if let Some(fault) = self.shortfall(*kind, claim, &citations, &removed)? {
+                claim.node.report(fault);
+                break;
+            }
         }
         Ok((citations, removed))
     }
@@ -205,7 +235,7 @@ impl<'a> Evidence<'a> {
         Ok(proofs)
     }
 
-    /// Whether a file is the issue, the spec or the trace, whose boxes and statuses prove nothing.
+    /// Whether a file is the issue or a document of the feature, whose boxes and statuses prove nothing.
     /// One that was given by another path, or by none, is known by its content.
     fn states_the_goal(&self, path: &str, text: &FileText) -> bool {
         let ConformanceInputs { issue, spec, trace, .. } = *self.inputs;
@@ -215,8 +245,7 @@ impl<'a> Evidence<'a> {
                     it.trim_ascii_end() == text.text().as_bytes().trim_ascii_end()
                 })
         };
-        self.plan.design_paths().any(|it| it == path)
-            || [Some(issue), spec, trace].into_iter().flatten().any(is_same)
+        self.feature.owns(path) || [Some(issue), spec, trace].into_iter().flatten().any(is_same)
     }
 
     fn is_test(&self, Citation { path, lines, .. }: &Citation) -> Result<bool> {
@@ -246,8 +275,20 @@ impl<'a> Evidence<'a> {
             Some(Diagnostic::new(code, format!("this {kind} is met, but cites {what}")).help(help))
         };
         if citations.is_empty() && !removes {
-            let help = "add `citations`, such as `src/cart.js:12-20`; blank lines, the issue, the spec and the trace do not count";
+            let help = "add `citations`, such as `src/cart.js:12-20`; blank lines, the issue and the feature's own documents do not count";
             return Ok(lacks(codes::MET_WITHOUT_CITATION, "no code", help));
+        }
+        if change.files().is_empty() {
+            let help = "commit the work, or give the `base` that it started from";
+            return Ok(lacks(codes::MET_WITHOUT_CHANGE, "a change that is empty", help));
+        }
+        if !claim.already_satisfied && !self.changes_code {
+            let help = "commit the work, or set `already_satisfied` if it held before";
+            return Ok(lacks(
+                codes::MET_WITHOUT_CHANGE,
+                "a change of only the feature's documents",
+                help,
+            ));
         }
         if kind == ConformanceItemKind::Scenario {
             let tests: Result<Vec<_>> = citations.iter().map(|cited| self.is_test(cited)).collect();

@@ -6,13 +6,12 @@ use serde::Serialize;
 use super::ConformanceInputs;
 use crate::citation::FileText;
 use crate::git::FileChange;
+use crate::prose::is_documentation;
 
 const TEST_FOLDERS: [&str; 8] =
     ["test", "tests", "__tests__", "spec", "e2e", "testdata", "__snapshots__", "cypress"];
 const TEST_WORDS: [&str; 5] = ["test", "tests", "spec", "cy", "unittest"];
 const TEST_CLASS_ENDINGS: [&str; 4] = ["Test", "Tests", "Spec", "IT"];
-const PROSE_EXTENSIONS: [&str; 5] = ["md", "mdx", "markdown", "rst", "adoc"];
-const PROSE_NAMES: [&str; 5] = ["README", "LICENSE", "CHANGELOG", "NOTICE", "AUTHORS"];
 
 /// The changed files, by what they are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -49,14 +48,6 @@ impl ConformanceInputs<'_> {
 fn stem_and_extension(path: &str) -> (&str, &str) {
     let name = path.rsplit('/').next().unwrap_or_default();
     name.rsplit_once('.').unwrap_or((name, ""))
-}
-
-pub(super) fn is_documentation(path: &str) -> bool {
-    let (stem, extension) = stem_and_extension(path);
-    PROSE_EXTENSIONS.iter().any(|prose| prose.eq_ignore_ascii_case(extension))
-        || (matches!(extension, "" | "txt") && PROSE_NAMES.iter().any(|it| stem.starts_with(it)))
-        || path.starts_with("docs/")
-        || path.starts_with("doc/")
 }
 
 fn is_conventional_test(path: &str) -> bool {

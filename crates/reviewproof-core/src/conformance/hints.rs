@@ -1,19 +1,21 @@
 //! What a program can see of a change against its documents. None of it fails the change.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::file_roles::is_documentation;
-use super::plan::{Requirements, Stated};
-use super::read::{Design, Entry, mentioned_paths, suffixes};
-use super::search::Search;
-use super::{ConformanceItemKind, ItemPlace};
+use super::asked::{Asked, StatedDocument};
+use super::item::{ConformanceItemKind, ItemPlace};
+use super::read::{Reading, Scenario, mentioned_paths, suffixes};
+use super::search::NameSearch;
 use crate::citation::{Citation, Lines};
 use crate::git::FileStatus;
+use crate::prose::{Passage, is_documentation};
 use crate::{Change, Result};
 
+/// How Spec Kit marks a question that is still open.
+const OPEN_QUESTION: &str = "[NEEDS CLARIFICATION";
 /// Reversing these costs 50 lines or more, which is too much to decide without asking.
 const COSTLY_TIERS: [&str; 3] = ["medium", "large", "xlarge"];
 
@@ -35,6 +37,8 @@ pub struct ConformanceHints {
     pub names: Vec<SoughtName>,
     /// The ids of the decisions whose tier is `medium` or above.
     pub costly_decisions: Vec<String>,
+    /// The ids of the items that hold `[NEEDS CLARIFICATION: …]`.
+    pub needs_clarification: Vec<String>,
 }
 
 /// A file as a document names it.
@@ -76,38 +80,43 @@ pub struct SoughtName {
     pub found_at: Option<Citation>,
 }
 
-impl Requirements {
+impl Asked {
     pub(super) fn hints(&self, change: &Change<'_>) -> Result<ConformanceHints> {
         let paths = change.files().iter().flat_map(|file| [Some(&*file.path), file.old_path()]);
         let mut accounted: HashSet<&str> = paths.flatten().flat_map(suffixes).collect();
-        accounted.extend(self.design_paths().flat_map(suffixes));
-        let mut unchanged = |files: fn(&Design) -> &[Entry]| -> Vec<NamedFile> {
-            let named =
-                self.designs().flat_map(|it| files(&it.design).iter().map(move |file| (it, file)));
+        accounted.extend(self.feature.paths().flat_map(suffixes));
+        let mut unchanged = |files: fn(&Reading) -> &[Passage]| -> Vec<NamedFile> {
+            let named = self
+                .documents
+                .iter()
+                .flat_map(|it| files(&it.reading).iter().map(move |file| (it, file)));
             // What a list that is cut short leaves out may have changed.
             let named =
                 named.filter(|(_, file)| change.lists_every_file() && accounted.insert(&file.text));
             named
-                .map(|(it, file)| NamedFile { path: file.text.clone(), place: it.place(file) })
+                .map(|(it, file)| NamedFile { path: file.text.clone(), place: it.place(file.line) })
                 .collect()
         };
         let is_costly = |tier: &String| COSTLY_TIERS.contains(&tier.as_str());
         let costly = self.items.iter().filter(|item| item.tier.as_ref().is_some_and(is_costly));
+        let unsettled = self.items.iter().filter(|item| item.text.contains(OPEN_QUESTION));
+        let planned_tests = self.planned_tests(change)?;
         Ok(ConformanceHints {
-            unchanged_mapped_files: unchanged(|design| &design.mapped_files),
-            unchanged_cited_files: unchanged(|design| &design.cited_files),
+            unchanged_mapped_files: unchanged(|reading| &reading.mapped_files),
+            unchanged_cited_files: unchanged(|reading| &reading.cited_files),
             unnamed_changed_files: self.unnamed_files(change),
-            planned_tests: self.planned_tests(change)?,
-            scenarios_without_tests: self.scenarios_without_tests(),
+            scenarios_without_tests: self.scenarios_without(&planned_tests),
+            planned_tests,
             names: self.names(change)?,
             costly_decisions: costly.map(|item| item.id.clone()).collect(),
+            needs_clarification: unsettled.map(|item| item.id.clone()).collect(),
         })
     }
 
     fn unnamed_files(&self, change: &Change<'_>) -> Vec<String> {
-        let texts = self.designs().map(|stated| &stated.text).chain([&self.issue_body]);
+        let texts = self.documents.iter().map(|stated| &stated.text);
         let mut named: HashSet<_> = texts.flat_map(|text| mentioned_paths(text)).collect();
-        named.extend(self.design_paths());
+        named.extend(self.feature.paths());
         let unnamed = change.files().iter().filter(|file| {
             let paths = [Some(&*file.path), file.old_path()];
             !paths.into_iter().flatten().flat_map(suffixes).any(|name| named.contains(name))
@@ -116,7 +125,9 @@ impl Requirements {
     }
 
     fn planned_tests(&self, change: &Change<'_>) -> Result<Vec<PlannedTest>> {
-        let mut search = Search::new(self.tests.iter().map(|test| test.name.as_str()))?;
+        let mut tests: Vec<_> =
+            self.documents.iter().flat_map(StatedDocument::planned_tests).collect();
+        let mut search = NameSearch::new(tests.iter().map(|test| test.name.as_str()))?;
         let paths = if search.is_done() { Vec::new() } else { changed_code(change).collect() };
         let hunks = change.hunks(&paths)?;
         for path in paths {
@@ -127,15 +138,15 @@ impl Requirements {
             let added = added.filter_map(|edit| Lines::new(edit.new.start, edit.new.end - 1));
             search.look_in(path, added.flat_map(|lines| text.numbered(lines)));
         }
-        let with_place = |test: &PlannedTest| {
-            let found_at = search.place_of(&test.name);
-            PlannedTest { found: found_at.is_some(), found_at, ..test.clone() }
-        };
-        Ok(self.tests.iter().map(with_place).collect())
+        for test in &mut tests {
+            test.found_at = search.place_of(&test.name);
+            test.found = test.found_at.is_some();
+        }
+        Ok(tests)
     }
 
-    fn scenarios_without_tests(&self) -> Vec<String> {
-        let tested: HashSet<_> = self.tests.iter().filter_map(|it| it.scenario.as_ref()).collect();
+    fn scenarios_without(&self, tests: &[PlannedTest]) -> Vec<String> {
+        let tested: HashSet<_> = tests.iter().filter_map(|it| it.scenario.as_ref()).collect();
         let scenarios = self.items.iter().filter(|it| it.kind == ConformanceItemKind::Scenario);
         let untested = scenarios.filter(|item| !tested.is_empty() && !tested.contains(&item.id));
         untested.map(|item| item.id.clone()).collect()
@@ -143,12 +154,13 @@ impl Requirements {
 
     fn names(&self, change: &Change<'_>) -> Result<Vec<SoughtName>> {
         let chains = self.items.iter().filter(|it| it.kind == ConformanceItemKind::Transformation);
-        let endpoints = self.designs().flat_map(|it| &it.design.endpoints).map(|it| &*it.text);
+        let endpoints =
+            self.documents.iter().flat_map(|it| &it.reading.endpoints).map(|it| &*it.text);
         let names: BTreeSet<_> = chains.flat_map(|it| members(&it.text)).chain(endpoints).collect();
-        let mut search = Search::new(names.iter().copied())?;
+        let mut search = NameSearch::new(names.iter().copied())?;
 
-        let named = self.designs().flat_map(|Stated { design, .. }| {
-            design.mapped_files.iter().chain(&design.cited_files).map(|file| file.text.as_str())
+        let named = self.documents.iter().flat_map(|StatedDocument { reading, .. }| {
+            reading.mapped_files.iter().chain(&reading.cited_files).map(|file| file.text.as_str())
         });
         let named: BTreeSet<_> = named.filter(|path| !is_documentation(path)).collect();
         for path in changed_code(change).chain(named) {
@@ -163,6 +175,28 @@ impl Requirements {
         let sought =
             |name: &str| SoughtName { name: name.to_owned(), found_at: search.place_of(name) };
         Ok(names.into_iter().map(sought).collect())
+    }
+}
+
+impl StatedDocument {
+    /// The tests that it lists, not yet looked for.
+    fn planned_tests(&self) -> impl Iterator<Item = PlannedTest> {
+        let Reading { scenarios, tests, .. } = &self.reading;
+        let keys =
+            scenarios.iter().zip(0..).filter_map(|(it, index)| Some((it.key.as_ref()?, index)));
+        let by_key: HashMap<_, usize> = keys.collect();
+        tests.iter().map(move |test| {
+            let referred = test.reference.as_ref().and_then(|key| by_key.get(key).copied());
+            let scenario = referred.or_else(|| Scenario::around(scenarios, test.name.line));
+            PlannedTest {
+                name: test.name.text.clone(),
+                category: test.category.clone(),
+                scenario: scenario.and_then(|index| self.scenario_ids.get(index).cloned()),
+                place: self.place(test.name.line),
+                found: false,
+                found_at: None,
+            }
+        })
     }
 }
 

@@ -1,12 +1,9 @@
 //! The things that are judged one by one.
 
-use std::collections::HashMap;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// The hex digits of an id's hash.
-const ID_DIGITS: usize = 8;
+use crate::prose::{Ids, digits_of};
 
 keywords! {
     /// One way in which a change can conform.
@@ -15,7 +12,7 @@ keywords! {
         Completeness = "completeness",
         /// The code does what the spec means, and its scenarios have tests. It needs a spec.
         Correctness = "correctness",
-        /// The code follows the design. It needs a spec and a trace.
+        /// The code follows the design. It needs a spec, and a trace or a `design.md`.
         Coherence = "coherence",
     }
 }
@@ -45,7 +42,7 @@ keywords! {
     pub enum ItemSource {
         /// The issue.
         Issue = "issue",
-        /// `spec.md`.
+        /// `spec.md`, or another file of the feature's folder.
         Spec = "spec",
         /// `trace.md`.
         Trace = "trace",
@@ -82,12 +79,34 @@ pub struct ConformanceItem {
     pub dimensions: Vec<Dimension>,
     /// Whether the change fails without it. Criteria are core, unless the judgement says otherwise.
     pub core: bool,
+    /// Whether a judgement may set it aside. A stated acceptance criterion must be judged.
+    pub dismissible: bool,
     /// The id of the scenario that a flow or transformation belongs to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scenario: Option<String>,
     /// The first word of a decision's cost of reversal, such as `small`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tier: Option<String>,
+}
+
+/// Text that gave no item, and that may still ask for something.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct UnreadEntry {
+    /// A hash of its text. A judgement gives it under `items` or under `dismissed`.
+    pub id: String,
+    /// Neighbouring blocks of one section, on one line; of a whole file, its start.
+    pub text: String,
+    /// Where it starts.
+    pub place: ItemPlace,
+}
+
+impl ItemPlace {
+    /// `path:line`, as far as it is known.
+    pub fn describe(&self) -> String {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{}{line}", self.path.as_deref().unwrap_or(self.source.as_str()))
+    }
 }
 
 impl ConformanceItemKind {
@@ -104,29 +123,36 @@ impl ConformanceItemKind {
     }
 }
 
-/// Makes items, each with an id of its own.
-#[derive(Default)]
-pub(super) struct ItemMaker {
-    uses: HashMap<String, usize>,
-}
-
-impl ItemMaker {
-    pub(super) fn make(
-        &mut self,
+impl ConformanceItem {
+    /// An item whose id `ids` makes of its text and its `scenario`.
+    pub(super) fn new(
+        ids: &mut Ids,
         kind: ConformanceItemKind,
-        text: String,
+        text: &str,
         place: ItemPlace,
-        scenario: Option<String>,
-    ) -> ConformanceItem {
-        let identity = [place.source.as_str(), scenario.as_deref().unwrap_or_default(), &text];
-        let hash = blake3::hash(identity.join("\n").as_bytes()).to_hex();
-        let id = format!("{kind}-{}", &hash[..ID_DIGITS]);
-        let id = match self.uses.entry(id.clone()).and_modify(|uses| *uses += 1).or_insert(1) {
-            1 => id,
-            repeat => format!("{id}-{repeat}"),
-        };
-        let dimensions = kind.dimensions(place.source).to_vec();
-        let core = kind == ConformanceItemKind::Criterion;
-        ConformanceItem { id, kind, text, place, dimensions, core, scenario, tier: None }
+        scenario: Option<&str>,
+    ) -> Self {
+        let digits = digits_of(place.source.as_str(), scenario.unwrap_or_default(), text);
+        let id = ids.make(kind.as_str(), &digits);
+        Self { scenario: scenario.map(str::to_owned), ..Self::with_id(&id, kind, text, place) }
+    }
+
+    pub(super) fn with_id(
+        id: &str,
+        kind: ConformanceItemKind,
+        text: &str,
+        place: ItemPlace,
+    ) -> Self {
+        Self {
+            id: id.to_owned(),
+            kind,
+            text: text.to_owned(),
+            dimensions: kind.dimensions(place.source).to_vec(),
+            place,
+            core: kind == ConformanceItemKind::Criterion,
+            dismissible: true,
+            scenario: None,
+            tier: None,
+        }
     }
 }

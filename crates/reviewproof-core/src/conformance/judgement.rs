@@ -1,22 +1,21 @@
-//! The caller's judgement, which must cover the plan exactly.
+//! The caller's judgement, which must account for every item of the plan.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::evidence::{Claim, Evidence};
-use super::item::ItemMaker;
-use super::plan::Requirements;
-use super::{
-    ConformanceInputs, ConformanceItem, ConformanceItemKind, Dimension, ItemPlace, ItemSource,
-};
+use super::ConformanceInputs;
+use super::asked::{Asked, Index, not_read};
+use super::evidence::{Claim, EvidenceChecker, repair};
+use super::item::{ConformanceItem, ConformanceItemKind, ItemPlace, ItemSource, UnreadEntry};
 use crate::citation::Citation;
 use crate::document::Source;
 use crate::json::{self, At, List, Node, NonBlank, Object};
 use crate::markdown::one_line;
+use crate::prose::{Ids, undismissible};
 use crate::text::quoted;
-use crate::{Diagnostic, Result, codes};
+use crate::{Change, Diagnostic, Result, codes};
 
 keywords! {
     /// How far the change meets an item.
@@ -93,10 +92,56 @@ pub struct JudgedItem {
     pub judgement: ItemJudgement,
 }
 
+/// An item or an unread entry that the caller sets aside.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DismissedEntry {
+    /// Its id in the plan.
+    pub id: String,
+    /// What it says.
+    pub text: String,
+    /// Where it is stated.
+    pub place: ItemPlace,
+    /// Why it asks for no work, in the caller's words.
+    pub reason: String,
+}
+
+/// A sound judgement.
+#[derive(Default)]
+pub(super) struct SoundJudgement {
+    pub(super) items: Vec<JudgedItem>,
+    pub(super) dismissed: Vec<DismissedEntry>,
+    pub(super) unread: Vec<UnreadEntry>,
+    pub(super) gaps: Vec<Gap>,
+}
+
+/// The ids that an entry is about, or the text of a requirement. `None` if they could not be read.
+type Names<'a> = Option<Vec<At<'a, &'a str>>>;
+
+fn name(node: Node<'_>) -> Option<At<'_, &str>> {
+    Some(node.at()?.map(|NonBlank(name)| name.trim()))
+}
+
+/// `id` or `ids`, each with one id or a list of them.
+fn ids<'a>(entry: &mut Object<'a>) -> Names<'a> {
+    let given = match entry.optional_member("ids") {
+        Some(ids) => [Some(ids), entry.optional_member("id")],
+        None => [Some(entry.member("id")?), None],
+    };
+    let nodes = given.into_iter().flatten().flat_map(|node| match node.is_list() {
+        true => node.children().collect(),
+        false => vec![node],
+    });
+    nodes.map(name).collect::<Vec<_>>().into_iter().collect()
+}
+
+fn text<'a>(entry: &mut Object<'a>) -> Names<'a> {
+    Some(vec![name(entry.member("text")?)?])
+}
+
 /// An entry of `items` or of `requirements`, as far as it could be read.
-struct Draft<'a> {
-    /// Its `id`, or a requirement's `text`.
-    name: Option<At<'a, NonBlank<'a>>>,
+struct ItemDraft<'a> {
+    names: Names<'a>,
     status: Option<ItemStatus>,
     core: Option<bool>,
     note: Option<&'a str>,
@@ -104,10 +149,10 @@ struct Draft<'a> {
     claim: Claim<'a>,
 }
 
-impl<'a> Draft<'a> {
-    fn read(node: Node<'a>, name: &'static str) -> Option<Self> {
+impl<'a> ItemDraft<'a> {
+    fn read(node: Node<'a>, names: fn(&mut Object<'a>) -> Names<'a>) -> Option<Self> {
         node.closed(|entry| Self {
-            name: entry.required(name),
+            names: names(entry),
             status: entry.value("status"),
             core: entry.optional_value("core"),
             note: entry.optional_value("note"),
@@ -116,30 +161,34 @@ impl<'a> Draft<'a> {
         })
     }
 
-    fn name(&self) -> Option<&'a str> {
-        self.name.map(|name| name.value.0.trim())
-    }
-
-    /// Checks its evidence, also when it is not known which `item` it is for.
+    /// Checks its evidence, also when it is not known which `items` it is for.
     fn judge(
         &self,
-        item: Option<ConformanceItem>,
-        evidence: &Evidence<'_>,
-    ) -> Result<Option<JudgedItem>> {
-        let met = item.as_ref().filter(|_| self.status == Some(ItemStatus::Met));
-        let (citations, removed) = evidence.check(&self.claim, met.map(|item| item.kind))?;
-        Ok(item.zip(self.status).map(|(item, status)| JudgedItem {
+        items: Vec<ConformanceItem>,
+        evidence: &EvidenceChecker<'_>,
+    ) -> Result<Vec<JudgedItem>> {
+        let met = items.iter().filter(|_| self.status == Some(ItemStatus::Met));
+        let (citations, removed) = evidence.check(&self.claim, &met.map(|it| it.kind).collect())?;
+        let Some(status) = self.status else { return Ok(Vec::new()) };
+        let judgement = ItemJudgement {
+            status,
+            citations,
+            removed,
+            note: self.note.filter(|note| !note.trim().is_empty()).map(str::to_owned),
+            already_satisfied: self.claim.already_satisfied,
+            suspected_bug: self.suspected_bug,
+        };
+        let judged = items.into_iter().map(|item| JudgedItem {
             item: ConformanceItem { core: self.core.unwrap_or(item.core), ..item },
-            judgement: ItemJudgement {
-                status,
-                citations,
-                removed,
-                note: self.note.filter(|note| !note.trim().is_empty()).map(str::to_owned),
-                already_satisfied: self.claim.already_satisfied,
-                suspected_bug: self.suspected_bug,
-            },
-        }))
+            judgement: judgement.clone(),
+        });
+        Ok(judged.collect())
     }
+}
+
+struct DismissalDraft<'a> {
+    names: Names<'a>,
+    reason: Option<NonBlank<'a>>,
 }
 
 struct GapDraft<'a> {
@@ -164,114 +213,183 @@ impl<'a> GapDraft<'a> {
     }
 }
 
-/// The judged items in the plan's order, and the gaps. With no `plan`, only the form is checked.
+/// A judgement, as far as it could be read.
+struct JudgementDraft<'a> {
+    root: Node<'a>,
+    items: Option<List<'a, ItemDraft<'a>>>,
+    dismissed: Option<List<'a, DismissalDraft<'a>>>,
+    requirements: Option<List<'a, ItemDraft<'a>>>,
+    gaps: Option<List<'a, GapDraft<'a>>>,
+}
+
+fn values<'l, T>(list: &'l Option<List<'_, T>>) -> impl Iterator<Item = &'l T> {
+    list.iter().flat_map(List::values)
+}
+
+/// Reads the judgement of what is `asked`. Without that, only its form is checked.
 pub(super) fn read(
     source: Source<'_>,
-    plan: Option<&Requirements>,
+    asked: Option<&Asked>,
     inputs: &ConformanceInputs<'_>,
-) -> Result<Option<(Vec<JudgedItem>, Vec<Gap>)>> {
+) -> Result<Option<SoundJudgement>> {
     json::read_lenient(source, |json| {
-        let Some(root) = json.root_object() else { return Ok(None) };
         let before = source.faults.count();
-        let lists = root.closed(|judgement| {
-            let mut drafts =
-                |key, name| judgement.optional_member(key)?.list(|entry| Draft::read(entry, name));
-            let (items, requirements) = (drafts("items", "id"), drafts("requirements", "text"));
-            let gaps = judgement.optional_member("gaps");
-            (items, requirements, gaps.and_then(|it| it.list(|gap| gap.closed(GapDraft::read))))
-        });
-        let (Some(plan), Some((items, requirements, gap_drafts))) = (plan, lists) else {
-            return Ok(None);
-        };
+        let draft = json.root_object().and_then(|root| root.closed(JudgementDraft::read));
+        let (Some(asked), Some(mut draft)) = (asked, draft) else { return Ok(None) };
+        draft.repair_citations(inputs.change)?;
         // A list that is absent because it is misspelt or mistyped has been reported.
         let is_sound = source.faults.count() == before;
-        let claims = items.iter().chain(&requirements).flat_map(List::values).map(|it| &it.claim);
-        let evidence = Evidence::new(inputs, plan, claims)?;
+        let claims = values(&draft.items).chain(values(&draft.requirements)).map(|it| &it.claim);
+        let evidence = EvidenceChecker::new(inputs, &asked.feature, claims)?;
 
-        let mut judged = match &items {
-            Some(items) => judge_items(items, plan, &evidence)?,
-            None if is_sound => {
-                plan.items.iter().for_each(|item| root.report_absent("items", not_judged(item)));
-                Vec::new()
-            }
-            None => Vec::new(),
+        let mut tally = Tally { index: asked.index(), named: HashSet::new() };
+        let mut judgement = SoundJudgement {
+            items: draft.judge_items(&mut tally, &evidence)?,
+            dismissed: draft.dismiss(&mut tally),
+            ..SoundJudgement::default()
         };
-        judged.extend(judge_requirements(requirements.as_ref(), plan, &evidence)?);
-        let has_requirements = requirements.is_some_and(|list| !list.items.is_empty());
-        if plan.items.is_empty() && !has_requirements && is_sound {
-            let fault = Diagnostic::new(codes::REQUIREMENTS_NEEDED, "there is nothing to check");
-            let help = "state each thing that the issue asks under `requirements`, and judge it";
-            root.report_absent("requirements", fault.help(help));
+        judgement.items.extend(draft.judge_requirements(&evidence)?);
+        if is_sound || draft.has_every_id() {
+            judgement.unread = draft.require_all(asked, &tally, inputs.strict);
         }
-        let mut gaps = Vec::new();
-        for draft in gap_drafts.iter().flat_map(List::values) {
-            let citations = evidence.at_head(draft.citations.as_ref())?;
-            gaps.extend(draft.gap.clone().map(|gap| Gap { citations, ..gap }));
+        if judgement.items.is_empty() && source.faults.count() == before {
+            let fault = Diagnostic::new(codes::REQUIREMENTS_NEEDED, "nothing is judged");
+            let help = "judge an unread entry under `items`, or state what the issue asks under `requirements`";
+            draft.root.report_absent("requirements", fault.help(help));
+        }
+        for gap in values(&draft.gaps) {
+            let citations = evidence.at_head(gap.citations.as_ref())?;
+            judgement.gaps.extend(gap.gap.clone().map(|gap| Gap { citations, ..gap }));
         }
         evidence.require_all_seen()?;
-        Ok(Some((judged, gaps)))
+        Ok(Some(judgement))
     })
 }
 
-fn not_judged(item: &ConformanceItem) -> Diagnostic {
-    let message = format!("`{}` is not judged: {}", item.id, quoted(&item.text));
-    let help = "add it to `items`, with the `status` `met`, `partial` or `unmet`";
-    Diagnostic::new(codes::ITEM_NOT_JUDGED, message).expected(&item.id).help(help)
+/// The ids of the plan that the judgement has named so far.
+struct Tally<'p, 'a> {
+    index: Index<'p>,
+    named: HashSet<&'a str>,
 }
 
-fn judge_items(
-    drafts: &List<'_, Draft<'_>>,
-    plan: &Requirements,
-    evidence: &Evidence<'_>,
-) -> Result<Vec<JudgedItem>> {
-    drafts.forbid_repeats(Draft::name);
-    let planned: HashMap<_, _> = plan.items.iter().map(|item| (item.id.as_str(), item)).collect();
-    let mut judged = HashMap::new();
-    for draft in drafts.values() {
-        let item = draft.name().and_then(|id| planned.get(id).copied());
-        if let (Some(At { value: NonBlank(id), node }), None) = (draft.name, item) {
-            let fault = Diagnostic::new(
-                codes::ITEM_NOT_IN_PLAN,
-                format!("the plan has no item {}", quoted(id)),
-            );
-            node.report(fault.actual(id).help("take the ids from a plan with the same inputs"));
+impl<'a> Tally<'_, 'a> {
+    /// What `id` stands for, if that is in the plan and is named for the first time.
+    fn take(&mut self, id: At<'a, &'a str>) -> Option<ConformanceItem> {
+        if !self.named.insert(id.value) {
+            id.node.report(repeated(id.value));
+            return None;
         }
-        judged.insert(draft.name(), draft.judge(item.cloned(), evidence)?);
+        self.index.find(id.value).or_else(|| {
+            let message = format!("the plan has no item {}", quoted(id.value));
+            let fault = Diagnostic::new(codes::ITEM_NOT_IN_PLAN, message).actual(id.value);
+            id.node.report(fault.help("take the ids from a plan with the same inputs"));
+            None
+        })
     }
-    // An entry with no id may be the one that seems to be skipped.
-    let knows_all = drafts.is_whole && !judged.contains_key(&None);
-    let in_order = plan.items.iter().filter_map(|item| {
-        let found = judged.remove(&Some(item.id.as_str()));
-        if found.is_none() && knows_all {
-            drafts.node.report(not_judged(item));
-        }
-        found?
-    });
-    Ok(in_order.collect())
 }
 
-/// The caller may state the requirements only where the documents list none.
-fn judge_requirements(
-    drafts: Option<&List<'_, Draft<'_>>>,
-    plan: &Requirements,
-    evidence: &Evidence<'_>,
-) -> Result<Vec<JudgedItem>> {
-    let Some(drafts) = drafts.filter(|drafts| !drafts.items.is_empty()) else {
-        return Ok(Vec::new());
-    };
-    if plan.has_items_in(Dimension::Completeness) {
-        let message = "the judgement adds requirements to those that the documents list";
-        let help = "judge the plan's items, and report anything else that is missing as a gap";
-        drafts.node.report_key(Diagnostic::new(codes::ITEM_NOT_IN_PLAN, message).help(help));
+fn repeated(name: &str) -> Diagnostic {
+    Diagnostic::new(codes::DUPLICATE_ITEM, format!("{} is given twice", quoted(name)))
+        .actual(name)
+        .help("judge it once, or dismiss it once")
+}
+
+impl<'a> JudgementDraft<'a> {
+    fn read(object: &mut Object<'a>) -> Self {
+        let dismissal = |entry: &mut Object<'a>| DismissalDraft {
+            names: ids(entry),
+            reason: entry.value("reason"),
+        };
+        let [items, dismissed, requirements, gaps] =
+            ["items", "dismissed", "requirements", "gaps"].map(|key| object.optional_member(key));
+        Self {
+            root: object.node,
+            items: items.and_then(|list| list.list(|it| ItemDraft::read(it, ids))),
+            dismissed: dismissed.and_then(|list| list.list(|it| it.closed(dismissal))),
+            requirements: requirements.and_then(|list| list.list(|it| ItemDraft::read(it, text))),
+            gaps: gaps.and_then(|list| list.list(|it| it.closed(GapDraft::read))),
+        }
     }
-    drafts.forbid_repeats(Draft::name);
-    let mut maker = ItemMaker::default();
-    let judged = drafts.values().map(|draft| {
-        let item = draft.name().map(|text| {
-            let place = ItemPlace { source: ItemSource::Judgement, path: None, line: None };
-            maker.make(ConformanceItemKind::Criterion, one_line(text), place, None)
-        });
-        draft.judge(item, evidence)
-    });
-    judged.filter_map(Result::transpose).collect()
+
+    /// An entry whose id could not be read may be the one that seems to be skipped.
+    fn has_every_id(&self) -> bool {
+        self.items.as_ref().is_some_and(|items| items.is_whole)
+            && values(&self.items).all(|entry| entry.names.is_some())
+            && values(&self.dismissed).all(|entry| entry.names.is_some())
+    }
+
+    /// The judged items, in the plan's order.
+    fn judge_items(
+        &self,
+        tally: &mut Tally<'_, 'a>,
+        evidence: &EvidenceChecker<'_>,
+    ) -> Result<Vec<JudgedItem>> {
+        let mut judged = Vec::new();
+        for draft in values(&self.items) {
+            let items = draft.names.iter().flatten().filter_map(|id| tally.take(*id)).collect();
+            judged.extend(draft.judge(items, evidence)?);
+        }
+        judged.sort_by_cached_key(|judged| tally.index.position(&judged.item.id));
+        Ok(judged)
+    }
+
+    fn dismiss(&self, tally: &mut Tally<'_, 'a>) -> Vec<DismissedEntry> {
+        let mut dismissed = Vec::new();
+        for draft in values(&self.dismissed) {
+            for id in draft.names.iter().flatten() {
+                let Some(item) = tally.take(*id) else { continue };
+                if !item.dismissible {
+                    id.node.report(undismissible(&item.text));
+                }
+                let ConformanceItem { id, text, place, .. } = item;
+                let reason = draft.reason.map(|NonBlank(reason)| one_line(reason));
+                dismissed.extend(reason.map(|reason| DismissedEntry { id, text, place, reason }));
+            }
+        }
+        dismissed
+    }
+
+    fn repair_citations(&mut self, change: &Change<'_>) -> Result<()> {
+        for item in self.items.iter_mut().chain(&mut self.requirements).flat_map(|it| &mut it.items)
+        {
+            item.value.claim.repair(change)?;
+        }
+        let mut gaps = self.gaps.iter_mut().flat_map(|list| &mut list.items);
+        gaps.try_for_each(|gap| repair(&mut gap.value.citations, change, Change::new_text))
+    }
+
+    fn judge_requirements(&self, evidence: &EvidenceChecker<'_>) -> Result<Vec<JudgedItem>> {
+        let (mut ids, mut seen, mut judged) = (Ids::default(), HashSet::new(), Vec::new());
+        for draft in values(&self.requirements) {
+            let items = draft.names.iter().flatten().map(|text| {
+                if !seen.insert(text.value) {
+                    text.node.report(repeated(text.value));
+                }
+                let place = ItemPlace { source: ItemSource::Judgement, path: None, line: None };
+                let (kind, text) = (ConformanceItemKind::Criterion, one_line(text.value));
+                ConformanceItem::new(&mut ids, kind, &text, place, None)
+            });
+            judged.extend(draft.judge(items.collect(), evidence)?);
+        }
+        Ok(judged)
+    }
+
+    /// Reports what is neither judged nor dismissed, and gives the unread entries among it.
+    fn require_all(&self, asked: &Asked, tally: &Tally<'_, '_>, strict: bool) -> Vec<UnreadEntry> {
+        let report = |fault| match &self.items {
+            Some(items) => items.node.report(fault),
+            None => self.root.report_absent("items", fault),
+        };
+        for item in asked.items.iter().filter(|item| !tally.named.contains(&*item.id)) {
+            let message = format!("`{}` is not judged: {}", item.id, quoted(&item.text));
+            let help = "add it to `items`, with the `status` `met`, `partial` or `unmet`";
+            report(Diagnostic::new(codes::ITEM_NOT_JUDGED, message).expected(&item.id).help(help));
+        }
+        let left = asked.unread.iter().filter(|entry| !tally.named.contains(&*entry.id));
+        let left: Vec<_> = left.cloned().collect();
+        // A refusal names each entry, so that one more try is enough.
+        let groups = left.chunks(if strict { 1 } else { left.len().max(1) });
+        groups.filter_map(not_read).for_each(|fault| report(fault.refused_if(strict)));
+        left
+    }
 }

@@ -1,6 +1,7 @@
 //! Does a change do what its issue and its spec say?
 //!
-//! [`plan()`] lists what must be judged. The caller judges each item, and [`verdict`] checks that
+//! [`plan()`] lists what must be judged, and the text that gave no item. The caller judges each item,
+//! judges or dismisses that text, and [`verdict`] checks the
 //! judgement against the change, then derives the verdict and writes the report.
 //!
 //! ```
@@ -19,11 +20,14 @@
 //! # Ok::<(), reviewproof_core::Error>(())
 //! ```
 
+mod asked;
 mod evidence;
+mod feature;
 mod file_roles;
 mod hints;
 mod item;
 mod judgement;
+mod layout;
 mod locate;
 mod named_docs;
 mod plan;
@@ -37,11 +41,12 @@ mod tests;
 
 pub use file_roles::ChangedFileGroups;
 pub use hints::{ConformanceHints, NamedFile, PlannedTest, SoughtName};
-pub use item::{ConformanceItem, ConformanceItemKind, Dimension, ItemPlace, ItemSource};
-pub use judgement::{Gap, GapType, ItemJudgement, ItemStatus, JudgedItem};
+pub use item::{
+    ConformanceItem, ConformanceItemKind, Dimension, ItemPlace, ItemSource, UnreadEntry,
+};
+pub use judgement::{DismissedEntry, Gap, GapType, ItemJudgement, ItemStatus, JudgedItem};
 pub use plan::ConformancePlan;
 pub use read::IssueStatement;
-pub(crate) use read::acceptance_criteria;
 #[doc(hidden)]
 pub use schema::judgement_schema;
 pub use score::{
@@ -50,7 +55,7 @@ pub use score::{
 
 use crate::faults::Faults;
 use crate::{Change, Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
-use plan::Requirements;
+use asked::Asked;
 
 /// What a change is checked against. Give [`plan()`] and [`verdict`] the same.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +65,7 @@ pub struct ConformanceInputs<'a> {
     pub issue: &'a Document,
     /// The change.
     pub change: &'a Change<'a>,
-    /// The folder of `spec.md` and `trace.md`, from the root. By default it is found from the change.
+    /// The folder of the feature's documents, from the root. By default it is found from the change.
     pub docs: Option<&'a str>,
     /// The spec, in place of the `spec.md` at the head.
     pub spec: Option<&'a Document>,
@@ -68,19 +73,31 @@ pub struct ConformanceInputs<'a> {
     pub trace: Option<&'a Document>,
     /// Paths that are test files, besides those that the common conventions name.
     pub test_path_pattern: Option<&'a Pattern>,
+    /// Whether [`verdict`] refuses a judgement that leaves an unread entry neither judged nor dismissed.
+    pub strict: bool,
 }
 
 impl<'a> ConformanceInputs<'a> {
     /// `change` against `issue`, and against any spec and trace that are found.
     pub fn new(issue: &'a Document, change: &'a Change<'a>) -> Self {
-        Self { issue, change, docs: None, spec: None, trace: None, test_path_pattern: None }
+        Self {
+            issue,
+            change,
+            docs: None,
+            spec: None,
+            trace: None,
+            test_path_pattern: None,
+            strict: false,
+        }
     }
 }
 
 /// Lists the dimensions that apply, every item to judge, and hints on where to look.
 pub fn plan(inputs: &ConformanceInputs<'_>) -> Result<Report<ConformancePlan>> {
     Faults::collect(Warnings::Report, |faults| {
-        Requirements::read(inputs, faults)?.map(|found| found.into_plan(inputs)).transpose()
+        let Some(asked) = Asked::read(inputs, faults)? else { return Ok(None) };
+        asked::not_read(&asked.unread).into_iter().for_each(|warning| faults.report(warning));
+        ConformancePlan::of(asked, inputs).map(Some)
     })
 }
 
@@ -93,14 +110,14 @@ pub fn verdict(
     pull_request: Option<&str>,
 ) -> Result<Report<ConformanceResult>> {
     let check = |faults: &Faults| {
-        let requirements = Requirements::read(inputs, faults)?;
+        let asked = Asked::read(inputs, faults)?;
         let source = judgement.open("judgement", faults);
-        let judged = judgement::read(source, requirements.as_ref(), inputs)?;
-        Ok(requirements.zip(judged).map(|(requirements, (items, gaps))| {
-            let mut result = ConformanceResult::derive(&requirements.dimensions, items, gaps);
+        let judged = judgement::read(source, asked.as_ref(), inputs)?;
+        Ok(asked.zip(judged).map(|(asked, judgement)| {
+            let mut result = ConformanceResult::derive(&asked.dimensions, judgement);
             let range = inputs.change.range().map(ToString::to_string);
             let change = pull_request.or(range.as_deref());
-            result.markdown = report::markdown(&result, &requirements.issue, change);
+            result.markdown = report::markdown(&result, &asked.issue, change);
             result
         }))
     };

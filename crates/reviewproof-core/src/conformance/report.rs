@@ -2,12 +2,14 @@
 
 use super::{
     ConformanceResult, ConformanceVerdict, Dimension, DimensionMark, DimensionScore, Gap,
-    IssueStatement, ItemStatus, JudgedItem,
+    IssueStatement, ItemPlace, ItemStatus, JudgedItem,
 };
 use crate::citation::Citation;
 use crate::markdown::{inline, table_row};
-use crate::text::counted;
+use crate::text::{counted, shortened};
 
+/// An unread entry can fill pages. The report gives its start, and its place leads to the rest.
+const SHOWN_CHARS: usize = 300;
 const MET: &str = "✅";
 const PARTIAL: &str = "⚠️";
 const UNMET: &str = "❌";
@@ -23,6 +25,9 @@ pub(super) fn markdown(
     let dimensions: String =
         result.dimensions.iter().map(|score| dimension_row(score, result.gaps.len())).collect();
     let items: String = result.items.iter().map(item_row).collect();
+    let dismissed = result.dismissed.iter().map(|it| (&*it.text, &it.place, Some(&*it.reason)));
+    let unread = result.unread.iter().map(|it| (&*it.text, &it.place, None));
+    let (dismissed, unread) = (left_out("Dismissed", dismissed), left_out("Not Read", unread));
     let actions = list(actions(result), "");
     format!(
         "## STV Verify Report\n\n\
@@ -39,6 +44,7 @@ pub(super) fn markdown(
          | Spec Item | Status | Notes |\n\
          |-----------|--------|-------|\n\
          {items}\n\
+         {dismissed}{unread}\
          ### Verdict: {verdict}\n\n\
          ### Action Required:{actions}\n"
     )
@@ -48,6 +54,20 @@ pub(super) fn markdown(
 fn list(entries: impl Iterator<Item = String>, indent: &str) -> String {
     let bullets: String = entries.map(|entry| format!("\n{indent}- {entry}")).collect();
     if bullets.is_empty() { " None".to_owned() } else { bullets }
+}
+
+/// A section of texts that count for nothing, each with its place and any reason.
+fn left_out<'a>(
+    title: &str,
+    entries: impl Iterator<Item = (&'a str, &'a ItemPlace, Option<&'a str>)>,
+) -> String {
+    let bullets = entries.map(|(text, place, reason)| {
+        let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+        let entry = format!("“{}” ({}){reason}", shortened(text, SHOWN_CHARS), place.describe());
+        format!("- {}\n", inline(&entry))
+    });
+    let bullets: String = bullets.collect();
+    if bullets.is_empty() { bullets } else { format!("### {title}\n\n{bullets}\n") }
 }
 
 fn places(citations: &[Citation]) -> Option<String> {

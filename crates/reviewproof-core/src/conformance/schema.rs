@@ -4,7 +4,7 @@ use schemars::Schema;
 use serde_json::{Value, json};
 
 use super::{GapType, ItemStatus};
-use crate::json::schema::{flag, list, root, text, word};
+use crate::json::schema::{closed, flag, list, root, text, word};
 
 /// The JSON Schema of the judgement that [`verdict`](super::verdict) reads.
 pub fn judgement_schema() -> Schema {
@@ -20,14 +20,16 @@ pub fn judgement_schema() -> Schema {
         "required": ["type", "expected", "actual", "correction"],
         "additionalProperties": false,
     });
+    let dismissal = closed(json!({"reason": text("Why it asks for no work.")}), &["reason"]);
+    let mut requirement = entry();
+    requirement["properties"]["text"] = text("The requirement.");
+    requirement["required"] = json!(["text", "status"]);
     let body = json!({
         "type": "object",
         "properties": {
-            "items": list(entry("id", "The item's id in the plan."), "One entry for each item of the plan."),
-            "requirements": list(
-                entry("text", "The requirement."),
-                "What the issue asks, only if the plan has no criterion or task.",
-            ),
+            "items": list(with_ids(entry()), "The judgement of each item of the plan, and of unread entries that ask for something."),
+            "dismissed": list(with_ids(dismissal), "Unread entries that ask for nothing, and items that were read wrongly."),
+            "requirements": list(requirement, "What the documents ask beyond the plan's items."),
             "gaps": list(gap, "Departures from the issue's intent."),
         },
         "additionalProperties": false,
@@ -39,11 +41,18 @@ pub fn judgement_schema() -> Schema {
     )
 }
 
-fn entry(name: &str, description: &str) -> Value {
+/// `object`, which must also say what it is about.
+fn with_ids(mut object: Value) -> Value {
+    object["properties"]["id"] = text("Its id in the plan.");
+    object["properties"]["ids"] = list(json!({"type": "string"}), "Several, in place of `id`.");
+    object["anyOf"] = json!([{"required": ["id"]}, {"required": ["ids"]}]);
+    object
+}
+
+fn entry() -> Value {
     json!({
         "type": "object",
         "properties": {
-            name: text(description),
             "status": word::<ItemStatus>(),
             "citations": citations("The evidence, at the head. A met item needs some."),
             "removed": citations("Deleted files, or deleted lines by their numbers at the base."),
@@ -52,7 +61,7 @@ fn entry(name: &str, description: &str) -> Value {
             "already_satisfied": flag("Whether a criterion held before the change."),
             "suspected_bug": flag("Whether it falls short because of what looks like a bug."),
         },
-        "required": [name, "status"],
+        "required": ["status"],
         "additionalProperties": false,
     })
 }

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Dimension, Gap, GapType, ItemStatus, JudgedItem};
+use super::item::{Dimension, UnreadEntry};
+use super::judgement::{DismissedEntry, Gap, GapType, ItemStatus, JudgedItem, SoundJudgement};
 use crate::keyword::Keyword;
 
 keywords! {
@@ -72,8 +73,12 @@ pub struct ConformanceResult {
     pub alignment: IntentAlignment,
     /// All three dimensions. The counts of completeness are the N/M of requirements covered.
     pub dimensions: Vec<DimensionScore>,
-    /// Every item, in the plan's order.
+    /// Every item that was judged: the plan's in its order, then unread text and `requirements`.
     pub items: Vec<JudgedItem>,
+    /// What the judgement sets aside, and why.
+    pub dismissed: Vec<DismissedEntry>,
+    /// The unread entries that it neither judges nor dismisses. With `strict` there are none.
+    pub unread: Vec<UnreadEntry>,
     /// The gaps.
     pub gaps: Vec<Gap>,
     /// The report.
@@ -92,7 +97,8 @@ impl JudgedItem {
 
 impl ConformanceResult {
     /// Everything but the report.
-    pub(super) fn derive(applied: &[Dimension], items: Vec<JudgedItem>, gaps: Vec<Gap>) -> Self {
+    pub(super) fn derive(applied: &[Dimension], judgement: SoundJudgement) -> Self {
+        let SoundJudgement { items, dismissed, unread, gaps } = judgement;
         let misses_core = items.iter().any(JudgedItem::is_missing_core);
         let verdict = if !gaps.is_empty() {
             ConformanceVerdict::GapDetected
@@ -112,7 +118,16 @@ impl ConformanceResult {
         };
         let score = |dimension: &Dimension| score(*dimension, applied.contains(dimension), &items);
         let dimensions = Dimension::VALUES.iter().map(score).collect();
-        Self { verdict, alignment, dimensions, items, gaps, markdown: String::new() }
+        Self {
+            verdict,
+            alignment,
+            dimensions,
+            items,
+            dismissed,
+            unread,
+            gaps,
+            markdown: String::new(),
+        }
     }
 }
 

@@ -30,13 +30,13 @@ impl Folded {
 }
 
 /// The first place of each of some names.
-pub(super) struct Search {
+pub(super) struct NameSearch {
     automaton: AhoCorasick,
     indices: HashMap<String, usize>,
     places: Vec<Option<Citation>>,
 }
 
-impl Search {
+impl NameSearch {
     pub(super) fn new<'a>(names: impl Iterator<Item = &'a str>) -> Result<Self> {
         let mut patterns: Vec<_> = names.map(|name| Folded::new(name).letters).collect();
         patterns.retain(|pattern| !pattern.is_empty());

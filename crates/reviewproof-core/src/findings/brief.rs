@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::file::File;
 use super::model::Finding;
 use super::place::Place;
-use crate::artifacts::Side;
 use crate::citation::{FileText, Lines};
+use crate::git::Side;
 use crate::text::shortened;
 use crate::{Code, Result, codes};
 
@@ -25,6 +25,8 @@ keywords! {
         IsSuggestionRight = "is-suggestion-right",
         /// Is it about code that the change did not touch?
         IsPreExisting = "is-pre-existing",
+        /// Does the `earlier` comment already say it? Answer under `repeat`.
+        IsRepeat = "is-repeat",
     }
 }
 
@@ -38,6 +40,9 @@ pub struct Brief {
     pub base: Option<SourceWindow>,
     /// Twenty lines on each side of it at the head.
     pub head: Option<SourceWindow>,
+    /// The text of the earlier comment that seems to say the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<String>,
 }
 
 /// Some lines of a file. With only a diff, those that it does not show are left out.
@@ -71,21 +76,23 @@ impl Brief {
             .filter(|(_, is_open)| *is_open)
             .map(|(question, _)| question)
             .collect();
-        let Some(file) = file else { return Ok(Self { questions, base: None, head: None }) };
+        let Some(file) = file else {
+            return Ok(Self { questions, base: None, head: None, earlier: None });
+        };
         let exists = |place: &Place| {
             place.side == Side::Left || place.lines.start() <= file.text.line_count()
         };
-        let first_edit = file.hunks.first().and_then(|hunk| hunk.edits.first());
+        let first_edit = file.hunks().first().and_then(|hunk| hunk.edits.first());
         let first_line = first_edit.map_or(1, |edit| edit.new.start);
         let place = place.filter(exists).or(Lines::new(first_line, first_line).map(Place::at_head));
         let window = |side| -> Result<_> {
-            let place = place.and_then(|place| place.on(side, file.hunks));
+            let place = place.and_then(|place| place.on(side, file.hunks()));
             Ok(file
                 .version(side)?
                 .zip(place)
                 .and_then(|(text, at)| SourceWindow::around(&text, at.lines)))
         };
-        Ok(Self { questions, base: window(Side::Left)?, head: window(Side::Right)? })
+        Ok(Self { questions, base: window(Side::Left)?, head: window(Side::Right)?, earlier: None })
     }
 }
 

@@ -1,236 +1,228 @@
-//! One decision for each finding. Invalid needs a concrete reason; doubt means valid.
+//! One decision for each finding.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
-use super::CheckOptions;
+use super::Call;
+use super::anchor::Placing;
 use super::brief::Brief;
-use super::file::File;
+use super::case::Case;
+use super::cited::{Cited, Worth};
+use super::clues::clues;
+use super::file::{File, OpenFiles};
 use super::fingerprint::{self, Identity};
-use super::locate::{Locator, Sighting};
-use super::model::{Adjustment, Decision, Finding, FindingVerdict, Stream};
-use super::output::has_suggestion_block;
-use super::paths::{Meaning, Paths};
-use super::rules::Rules;
-use super::ruling::Ruling;
-use crate::git::FileStatus;
+use super::guess::Guess;
+use super::history;
+use super::meaning::{Meaning, Meanings};
+use super::model::{Adjustment, Decision, Finding, FindingVerdict, Stream, Ties};
+use super::place::Place;
+use super::posted::Posted;
+use super::proof::{By, Proved, Sight};
+use super::reported::{Location, Reported};
+use super::rules::{Policy, Ruling};
+use super::suggestion::Offer;
+use crate::markdown::contain::SUGGESTION;
+use crate::markdown::fenced;
 use crate::text::quoted;
-use crate::{Change, Result, codes};
+use crate::{Result, codes};
 
-const ID_PREFIXES: [(&str, Stream); 2] = [("SG-", Stream::Style), ("CV-", Stream::Conventions)];
+const ID_PREFIXES: [(&str, Stream); 4] = [
+    ("SG-", Stream::Style),
+    ("S-", Stream::Style),
+    ("CV-", Stream::Conventions),
+    ("V-", Stream::Conventions),
+];
 
-pub(super) fn all(
-    change: &Change<'_>,
-    mut findings: Vec<Finding>,
-    rules: &Rules,
-    options: &CheckOptions<'_>,
-) -> Result<Vec<Decision>> {
-    let mut paths = Paths::new(change, options);
-    let meanings = findings.iter().map(|finding| paths.meaning(&finding.path));
-    let meanings = meanings.collect::<Result<Vec<_>>>()?;
-    let named = Vec::from_iter(meanings.iter().filter_map(Meaning::file).collect::<BTreeSet<_>>());
-    let hunks = change.hunks(&named)?;
-    let mut files = HashMap::new();
-    for path in named {
-        let file = File::open(change, path, hunks.get(path).map(Vec::as_slice))?;
-        files.extend(file.map(|file| (path, file)));
+/// The decisions, and the files that they are about, with those of the `posted` comments.
+pub(super) fn all<'a>(
+    call: Call<'a>,
+    findings: Vec<Reported>,
+    policy: &Policy,
+    posted: &[Posted],
+) -> Result<(Vec<Decision>, OpenFiles<'a>)> {
+    let mut known = Meanings::new(call);
+    let mut meanings = Vec::with_capacity(findings.len());
+    for Reported { finding, location, elsewhere } in &findings {
+        for location in [location].into_iter().chain(elsewhere) {
+            meanings.push(known.of(location, finding.traits.is_from_tool)?);
+        }
     }
+    let mut paths: BTreeSet<_> = meanings.iter().filter_map(Meaning::file).collect();
+    paths.extend(history::files_for(posted, call.change));
+    let files = OpenFiles::open(call, paths)?;
 
-    let decider = Decider { change, rules, options, files };
-    let (mut decisions, mut identities) =
-        (Vec::with_capacity(findings.len()), Vec::with_capacity(findings.len()));
-    for ((id, finding), meaning) in take_ids(&mut findings).into_iter().zip(findings).zip(&meanings)
-    {
-        let (decision, identity) = decider.decide(id, finding, meaning)?;
-        decisions.push(decision);
-        identities.push(identity);
+    let decider = Decider { call, policy, files: &files };
+    let mut meanings = meanings.iter();
+    let mut decided = (Vec::with_capacity(findings.len()), Vec::with_capacity(findings.len()));
+    for reported in findings {
+        decided.extend([decider.decide(reported, &mut meanings)?]);
     }
+    let (mut decisions, identities) = decided;
     fingerprint::assign(&mut decisions, identities);
-    Ok(decisions)
-}
-
-/// A finding with no id is named by its position, and never as another is: a judge drops by id.
-fn take_ids(findings: &mut [Finding]) -> Vec<String> {
-    let given = || findings.iter().filter_map(|finding| finding.traits.id.as_ref());
-    let taken: HashSet<_> = given().filter(|id| id.starts_with('F')).cloned().collect();
-    let name = |(number, finding): (u64, &mut Finding)| {
-        finding.traits.id.take().unwrap_or_else(|| {
-            let mut id = format!("F{number}");
-            while taken.contains(&id) {
-                id.push('+');
-            }
-            id
-        })
-    };
-    (1..).zip(findings).map(name).collect()
+    Ok((decisions, files))
 }
 
 struct Decider<'a> {
-    change: &'a Change<'a>,
-    rules: &'a Rules,
-    options: &'a CheckOptions<'a>,
-    files: HashMap<&'a str, File<'a>>,
+    call: Call<'a>,
+    policy: &'a Policy,
+    files: &'a OpenFiles<'a>,
 }
 
-impl Decider<'_> {
-    /// The decision, and what its fingerprint will be made from.
-    fn decide(
-        &self,
-        id: String,
-        mut finding: Finding,
-        meaning: &Meaning,
-    ) -> Result<(Decision, Identity)> {
-        let path = meaning.file();
-        let file = path.and_then(|path| self.files.get(path));
-        let cited = file.map_or(finding.cited(), |file| file.cited(&finding));
-        finding.lines = cited.map(|cited| cited.lines);
+/// What one location comes to.
+struct Outcome {
+    ruling: Ruling,
+    placing: Placing,
+    offer: Offer,
+    /// The likeliest place, proved or not.
+    found: Option<Place>,
+    is_proved: bool,
+}
 
-        let stream =
-            self.options.stream.or(finding.traits.stream).unwrap_or_else(|| stream_of(&id));
-        let ruling = match (self.by_rule(&finding, stream), file) {
-            (Some(ruling), _) => ruling,
-            (None, None) => self.without_file(&finding, meaning),
-            (None, Some(file)) => {
-                let trusts_lines = self.options.trust_lines.unwrap_or(finding.traits.is_from_tool);
-                self.in_file(&Locator { file, finding: &finding, cited, trusts_lines }, stream)?
+impl Outcome {
+    /// Of several locations, the best is taken.
+    fn rank(&self) -> (bool, bool) {
+        (self.ruling.verdict == FindingVerdict::Valid, self.placing.postable.is_some())
+    }
+}
+
+impl<'a> Decider<'a> {
+    fn decide<'m>(
+        &self,
+        Reported { mut finding, location, elsewhere }: Reported,
+        meanings: &mut impl Iterator<Item = &'m Meaning>,
+    ) -> Result<(Decision, Identity)> {
+        let first = self.case(&finding, &location, meanings.next().unwrap_or(&Meaning::Unknown))?;
+        let (mut case, mut outcome) = (first, self.weigh(&first)?);
+        for (location, meaning) in elsewhere.iter().zip(meanings) {
+            if outcome.rank() == (true, true) || meaning.file().is_none() {
+                continue;
             }
-        };
-        let Ruling { verdict, code, reason, anchor, mut adjustments, found, .. } = ruling;
-        let is_valid = verdict == FindingVerdict::Valid;
-        if path.is_some_and(|path| path != finding.path) {
+            let other = self.case(&finding, location, meaning)?;
+            match self.weigh(&other)? {
+                better if !location.is_related && better.rank() > outcome.rank() => {
+                    (case, outcome) = (other, better)
+                }
+                related if related.rank().1 && outcome.ruling.code == codes::PRE_EXISTING => {
+                    let reason =
+                        format!("It is related to a change in {}.", quoted(&location.path.path));
+                    outcome.ruling = Ruling::valid(codes::UNCONFIRMED, reason);
+                }
+                _ => {}
+            }
+        }
+
+        let Outcome { ruling: Ruling { verdict, code, reason }, placing, offer, found, is_proved } =
+            outcome;
+        let Placing { flagged, postable, mut adjustments } = placing;
+        let (identity, Case { file, cited, location, .. }) = (Identity::of(&case, found)?, case);
+        let path = case.meaning.file().map(str::to_owned);
+        if path.as_ref().is_some_and(|path| *path != location.path.path) {
             adjustments.insert(0, Adjustment::Path);
         }
-        if is_valid && !ruling.fits_suggestion && has_suggestion_block(&finding) {
-            adjustments.push(Adjustment::SuggestionDisabled);
+        let file = file.and_then(|file| self.files.get(&file.path));
+        let chosen =
+            (location.path.path.clone(), cited.place.map(|it| it.lines), location.quote.clone());
+        (finding.path, finding.lines, finding.quote) = chosen;
+        if let Some(code) = offer.added {
+            let advice =
+                finding.suggestion.take().map(|advice| advice + "\n\n").unwrap_or_default();
+            finding.suggestion = Some(advice + &fenced(SUGGESTION, &code));
         }
-        let identity = Identity::of(self.change, &finding, path, file, found, cited)?;
-        let brief = (self.options.briefs && is_valid)
-            .then(|| Brief::new(&finding, file, found.or(cited), code))
-            .transpose()?;
+        let wants_brief = self.call.options.briefs && verdict == FindingVerdict::Valid;
         let decision = Decision {
-            id,
+            id: finding.traits.id.take().unwrap_or_default(),
+            anchor: postable.zip(path.as_ref()).and_then(|(place, path)| place.anchor(path)),
+            comment: None,
+            brief: wants_brief
+                .then(|| Brief::new(&finding, file, flagged.or(found), code))
+                .transpose()?,
+            ties: Ties { flagged, is_proved, ..Ties::default() },
+            fingerprint: String::new(),
+            repeat: false,
+            similar_to: None,
+            merged_into: None,
             verdict,
             reason,
             code,
-            fingerprint: String::new(),
-            anchor,
-            path: path.map(str::to_owned),
+            path,
             adjustments,
-            repeat: false,
             finding,
-            brief,
         };
         Ok((decision, identity))
     }
 
-    /// A reason to drop the finding wherever it points.
-    fn by_rule(&self, finding: &Finding, stream: Stream) -> Option<Ruling> {
-        if finding.traits.is_suppressed {
-            let reason = "The tool that reported it has it as suppressed or gone.";
-            return Some(Ruling::invalid(codes::SUPPRESSED_AT_SOURCE, reason));
-        }
-        let rule = finding.rule.as_deref()?;
-        let (code, complaint) = match stream {
-            Stream::Conventions if self.rules.is_unknown_convention(rule) => {
-                (codes::UNKNOWN_RULE, "is not in the rules file")
-            }
-            Stream::Code if self.rules.is_caught_by_ci(rule) => {
-                (codes::CAUGHT_BY_CI, "is one that CI catches")
-            }
-            _ => return None,
+    fn case<'c>(
+        &self,
+        finding: &'c Finding,
+        location: &'c Location,
+        meaning: &'c Meaning,
+    ) -> Result<Case<'c>>
+    where
+        'a: 'c,
+    {
+        let (options, traits) = (self.call.options, &finding.traits);
+        let file = meaning.file().and_then(|path| self.files.get(path));
+        let trusts_lines = options.trust_lines.unwrap_or(traits.is_from_tool);
+        let cited = match file {
+            Some(file) => Cited::in_file(location, traits, trusts_lines, (file, self.files))?,
+            None => Cited::as_written(location),
         };
-        Some(Ruling::invalid(code, format!("Its rule {} {complaint}.", quoted(rule))))
+        let id = traits.id.as_deref().unwrap_or_default();
+        let by_id =
+            ID_PREFIXES.iter().find(|(prefix, _)| id.starts_with(prefix)).map(|(_, it)| *it);
+        let stream = options.stream.or(traits.stream).or(by_id).unwrap_or(Stream::Code);
+        Ok(Case { call: self.call, finding, stream, location, meaning, file, cited })
     }
 
-    /// The ruling when the finding's path leads to no text at the head.
-    fn without_file(&self, finding: &Finding, meaning: &Meaning) -> Ruling {
-        let path = meaning.file().unwrap_or(&finding.path);
-        let is_removed = self.change.file(path).is_some_and(|it| it.status == FileStatus::Removed);
-        let name = quoted(path);
-        match meaning {
-            Meaning::WholeChange => {
-                Ruling::valid(codes::WHOLE_CHANGE, "It is about the change as a whole.")
-            }
-            Meaning::Folder => Ruling::valid(
-                codes::UNCONFIRMED,
-                format!("It is about the folder {name}, which the change touches."),
-            ),
-            Meaning::Ambiguous(paths) => Ruling::valid(
-                codes::AMBIGUOUS_PATH,
-                format!("Its path is ambiguous: it could mean {paths}."),
-            ),
-            Meaning::File(_) if is_removed => {
-                Ruling::invalid(codes::FILE_REMOVED, format!("The change removes {name}."))
-            }
-            Meaning::File(_) => Ruling::valid(
-                codes::UNCONFIRMED,
-                format!("{name} is changed, and is not a file that can be read."),
-            ),
-            Meaning::Unknown if self.change.range().is_some() => Ruling::invalid(
-                codes::FILE_MISSING,
-                format!("There is no file {name} at the head."),
-            ),
-            Meaning::Unknown if self.change.lists_every_file() => self.untouched(path),
-            Meaning::Unknown => Ruling::valid(
-                codes::UNCONFIRMED,
-                format!("The list of files is cut short, and may lack {name}."),
-            ),
-        }
-    }
+    fn weigh(&self, case: &Case<'_>) -> Result<Outcome> {
+        let early = self.policy.before_search(case)?;
+        let searched = case.file.filter(|_| early.is_none());
+        let sight = searched.map_or(Ok(Sight::Unproved), |file| Sight::of(case, file))?;
+        let proved = sight.proved();
+        let firm = proved.filter(|proved| !matches!(proved.by(), By::Name));
+        let guess = searched
+            .filter(|_| firm.is_none())
+            .map(|it| Guess::of(case, it))
+            .transpose()?
+            .flatten();
+        let ruling = early
+            .map_or_else(|| self.policy.after_search(case, &sight, guess), |it| Ok(Some(it)))?;
 
-    fn in_file(&self, locator: &Locator<'_>, stream: Stream) -> Result<Ruling> {
-        let Locator { file, finding, cited, .. } = *locator;
-        let name = || quoted(file.path);
-        if file.text.is_whole() && file.text.text().is_empty() {
-            let reason = format!("{} is empty at the head.", name());
-            return Ok(Ruling::invalid(codes::FILE_EMPTY, reason));
-        }
-        if stream == Stream::Style && self.is_about_prose(finding) && locator.is_only_in_fences()? {
-            let reason = format!("What it flags is only inside code fences of {}.", name());
-            return Ok(Ruling::invalid(codes::INSIDE_CODE_FENCE, reason));
-        }
-        let found = match locator.sight()? {
-            Sighting::Found(found) => Some(found),
-            Sighting::Nothing => None,
-            Sighting::QuoteAbsent => {
-                let reason =
-                    format!("Its quotation is nowhere in {}, nor among its deleted lines.", name());
-                return Ok(Ruling::invalid(codes::QUOTATION_ABSENT, reason));
-            }
+        let mut placing = match searched.filter(|_| ruling.is_none()) {
+            Some(file) => Placing::of(case.cited, proved, guess, file)?,
+            None => Placing { flagged: proved.map(Proved::place), ..Placing::default() },
         };
-        let cites_change = cited.is_some_and(|cited| cited.touches(file.hunks));
-        let ruling = match found {
-            _ if self.change.file(file.path).is_none() => self.untouched(file.path),
-            Some(found) if file.shows_every_edit && !found.may_be_new && !cites_change => {
-                let (place, name) = (found.place, name());
-                self.pre_existing(format!(
-                    "What it flags is at {place} of {name}, outside every hunk."
-                ))
+        let ruling = ruling.unwrap_or_else(|| {
+            let (code, reason) = placing.explain(case.cited, proved);
+            Ruling::valid(code, reason)
+        });
+        let mut offer = Offer::default();
+        if ruling.verdict == FindingVerdict::Valid {
+            offer = Offer::of(case, proved, self.files)?;
+            match offer.replaces.filter(|_| placing.postable.is_some()) {
+                Some(lines) => placing.postable = Some(Place::at_head(lines)),
+                None => placing
+                    .adjustments
+                    .extend(offer.has_block.then_some(Adjustment::SuggestionDisabled)),
             }
-            _ => Ruling::placed(locator, found),
-        };
-        Ok(Ruling { found: found.map(|found| found.place), ..ruling })
-    }
-
-    fn is_about_prose(&self, finding: &Finding) -> bool {
-        let rule = finding.rule.as_deref();
-        !finding.traits.is_code_block_rule
-            && !rule.is_some_and(|rule| self.rules.is_about_code_blocks(rule))
-    }
-
-    fn untouched(&self, path: &str) -> Ruling {
-        self.pre_existing(format!("The change does not touch {}.", quoted(path)))
-    }
-
-    fn pre_existing(&self, reason: String) -> Ruling {
-        if self.options.keep_pre_existing {
-            Ruling::valid(codes::PRE_EXISTING, reason)
-        } else {
-            Ruling::invalid(codes::PRE_EXISTING, reason)
+            searched.filter(|_| is_in_doubt(case, proved, &offer)).into_iter().for_each(File::want);
         }
+        // A tool's fingerprint goes by its line, whatever that is worth.
+        let by_tool =
+            case.cited.place.filter(|_| case.finding.traits.is_from_tool && searched.is_some());
+        let found = firm.map(Proved::place).or(by_tool).or(guess.map(|guess| guess.likeliest));
+        Ok(Outcome { ruling, placing, offer, found, is_proved: proved.is_some() })
     }
 }
 
-fn stream_of(id: &str) -> Stream {
-    let prefixed = ID_PREFIXES.iter().find(|(prefix, _)| id.starts_with(prefix));
-    prefixed.map_or(Stream::Code, |(_, stream)| *stream)
+/// Whether lines that a diff does not show could change what becomes of a valid finding.
+fn is_in_doubt(case: &Case<'_>, proved: Option<&Proved>, offer: &Offer) -> bool {
+    let has_quote = case.location.quote.is_some();
+    let is_elsewhere =
+        |proved: &Proved| proved.adjustment().is_some() && case.cited.place.is_some();
+    let is_shown =
+        case.cited.usable().zip(case.file).is_some_and(|(it, file)| it.touches(file.hunks()));
+    (offer.has_block && (has_quote || offer.added.is_some()))
+        || case.location.offset.is_some() && case.cited.worth == Worth::Nothing
+        || proved
+            .map_or(has_quote || !is_shown && !clues(case.finding.lead()).is_empty(), is_elsewhere)
 }

@@ -2,11 +2,11 @@
 //!
 //! What is hashed may never change: old comments stay.
 
-use super::file::File;
+use super::case::Case;
 use super::model::{Decision, Finding};
 use super::place::Place;
+use crate::Result;
 use crate::git::FileChange;
-use crate::{Change, Result};
 
 /// No more of the flagged lines is hashed than this.
 const CONTENT_BYTES: usize = 1024;
@@ -21,17 +21,13 @@ pub(super) struct Identity {
 
 impl Identity {
     /// It leaves out all that a push can change while the finding stays: line numbers, in its text
-    /// too, white space, and the file's present name.
-    pub(super) fn of(
-        change: &Change<'_>,
-        finding: &Finding,
-        path: Option<&str>,
-        file: Option<&File<'_>>,
-        found: Option<Place>,
-        cited: Option<Place>,
-    ) -> Result<Self> {
+    /// too, white space, and the file's present name. `found` is the likeliest place, proved or not.
+    pub(super) fn of(case: &Case<'_>, found: Option<Place>) -> Result<Self> {
+        let Case { finding, file, .. } = *case;
+        let (change, path, cited) = (case.call.change, case.meaning.file(), case.cited.place);
         let changed = path.and_then(|path| change.file(path));
-        let old_path = changed.map_or(path.or(Some(&finding.path)), FileChange::old_path);
+        let old_path =
+            changed.map_or(path.or(Some(&case.location.path.path)), FileChange::old_path);
         // A file that the change adds has no lasting name. Its lines stand for it, even unconfirmed.
         let place = found.or(cited.filter(|_| old_path.is_none()));
         let version = file.zip(place).map_or(Ok(None), |(file, place)| file.version(place.side))?;
@@ -44,7 +40,7 @@ impl Identity {
             bytes.extend_from_slice(part.unwrap_or_default().as_bytes());
             bytes.push(PART_END);
         }
-        push_if(&mut bytes, finding.text.as_bytes(), |byte| {
+        push_if(&mut bytes, finding.lead().as_bytes(), |byte| {
             !(byte.is_ascii_whitespace() | byte.is_ascii_digit())
         });
         bytes.push(PART_END);
@@ -77,10 +73,15 @@ pub(super) fn assign(decisions: &mut [Decision], identities: Vec<Identity>) {
         let groups = alike.chunk_by_mut(|one, other| key(one) == key(other));
         for (ordinal, same) in (0_u64..).zip(groups) {
             for (identity, decision) in same {
-                let hash = blake3::keyed_hash(&identity.hash, &ordinal.to_le_bytes());
-                let start = hash.as_bytes().first_chunk().copied().map_or(0, u64::from_be_bytes);
-                decision.fingerprint = format!("{start:016x}");
+                decision.fingerprint = numbered(&identity.hash, ordinal);
+                decision.ties.identity = identity.hash;
             }
         }
     }
+}
+
+/// The fingerprint of the one with this `ordinal` among findings that have one `identity`.
+pub(super) fn numbered(identity: &[u8; 32], ordinal: u64) -> String {
+    let hash = blake3::keyed_hash(identity, &ordinal.to_le_bytes());
+    format!("{:016x}", hash.as_bytes().first_chunk().copied().map_or(0, u64::from_be_bytes))
 }

@@ -41,12 +41,15 @@ pub struct JudgeDecision {
     pub verdict: FindingVerdict,
     /// Why, in a sentence.
     pub reason: String,
+    /// If the brief asks `is-repeat`: true leaves the finding unposted, and false makes it a comment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<bool>,
 }
 
 impl JudgeDecision {
     /// The decision on the findings called `id`.
     pub fn new(id: impl Into<String>, verdict: FindingVerdict, reason: impl Into<String>) -> Self {
-        Self { id: id.into(), verdict, reason: reason.into() }
+        Self { id: id.into(), verdict, reason: reason.into(), repeat: None }
     }
 }
 
@@ -69,7 +72,8 @@ impl Read<'_> for JudgeDecision {
         node.open(|object| {
             let verdict = object.member("verdict").and_then(exact_verdict);
             let (id, reason) = (object.value("id"), object.value("reason"));
-            Some(Self { id: id?, verdict: verdict?, reason: reason? })
+            let repeat = object.optional_value("repeat");
+            Some(Self { id: id?, verdict: verdict?, reason: reason?, repeat })
         })?
     }
 }
@@ -117,6 +121,7 @@ pub(super) fn merge(
     let mut votes: BTreeMap<&str, Votes<'_>> = BTreeMap::new();
     for judged in &reply.decisions {
         let votes = votes.entry(&judged.id).or_default();
+        votes.repeat = votes.repeat.into_iter().chain(judged.repeat).min();
         match judged.verdict {
             FindingVerdict::Valid => votes.is_kept = true,
             FindingVerdict::Invalid => votes.objection = votes.objection.or(Some(&judged.reason)),
@@ -125,10 +130,17 @@ pub(super) fn merge(
     let outcome = JudgeOutcome::of(decisions, &votes);
     outcome.warn(faults);
     for decision in decisions.iter_mut().filter(|decision| decision.is_valid()) {
-        if let Some(Votes { is_kept: false, objection: Some(reason) }) = votes.get(&*decision.id) {
+        if let Some(Votes { is_kept: false, objection: Some(reason), .. }) =
+            votes.get(&*decision.id)
+        {
             (decision.verdict, decision.code) = (FindingVerdict::Invalid, codes::JUDGED_INVALID);
             decision.reason = shortened(reason, REASON_CHARS).into_owned();
-            (decision.anchor, decision.brief) = (None, None);
+            (decision.anchor, decision.brief, decision.similar_to) = (None, None, None);
+        }
+        let answer = votes.get(&*decision.id).and_then(|votes| votes.repeat);
+        if let Some(is_repeat) = answer.filter(|_| decision.similar_to.is_some()) {
+            decision.repeat = is_repeat;
+            decision.similar_to.take_if(|_| !is_repeat);
         }
     }
     outcome
@@ -140,6 +152,8 @@ struct Votes<'a> {
     is_kept: bool,
     /// Its first reason for calling it invalid.
     objection: Option<&'a str>,
+    /// Whether it repeats an earlier comment. One no is enough.
+    repeat: Option<bool>,
 }
 
 fn failure(cause: Option<Box<Diagnostic>>) -> Diagnostic {

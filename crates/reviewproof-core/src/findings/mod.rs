@@ -1,47 +1,74 @@
 //! Checks any reviewer's findings against a change: drops what is provably false, and makes the rest
 //! postable.
 //!
-//! Every finding gets one decision, in order. Doubt means valid. These checks catch invented
-//! evidence and places; they do not say whether a comment is right.
+//! Every finding gets one decision, in order. Only proof drops a finding, moves it off a line that
+//! can be posted, or lets its suggestion be applied; doubt means valid. These checks catch invented
+//! evidence and places. They do not say whether a comment is right.
 
+mod anchor;
 mod brief;
+mod case;
+mod cited;
+mod clues;
 mod decide;
-mod evidence;
 mod file;
 mod fingerprint;
+mod fix;
+mod guess;
+mod history;
 mod input;
 mod judge;
-mod locate;
+mod mark;
+mod meaning;
+mod merge;
 mod model;
 mod offset;
 mod output;
-mod paths;
 mod place;
 mod posted;
-mod quotation;
+mod proof;
+#[cfg(test)]
+mod properties;
+mod publish;
+mod reindent;
+mod reported;
 mod rules;
-mod ruling;
 mod schema;
+mod suggestion;
+#[cfg(test)]
+mod tests;
+mod wording;
 
+pub use crate::forge::Forge;
+pub use crate::forge::gitlab::DiffRefs;
 pub use brief::{Brief, Question, SourceWindow};
+pub use history::{EarlierComment, EarlierState};
 pub use judge::{JudgeDecision, JudgeOutcome, JudgeReply};
 pub use model::{
     Adjustment, Anchor, CheckResult, Decision, Finding, FindingVerdict, Level, OutputFormat, Stream,
 };
+pub use posted::{CommentId, CommentLink};
+pub use publish::{
+    HttpRequest, Publication, PublicationState, PublishInputs, PublishNext, publish_next,
+};
 #[doc(hidden)]
-pub use schema::findings_schema;
+pub use schema::{findings_schema, strict_findings_schema};
 
-use crate::artifacts::ReviewEvent;
 use crate::faults::Faults;
+use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
-use crate::json::read_lenient;
 use crate::text::{counted, listed};
 use crate::{Change, Diagnostic, Document, Report, Result, Warnings, codes};
+use file::OpenFiles;
+use input::About;
+use posted::Posted;
 
 /// How findings are checked, and what is made of them. The default suits a model's code review.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CheckOptions<'a> {
+    /// Other reviewers' findings, to be checked with the first.
+    pub more_findings: &'a [Document],
     /// The stream of every finding, in place of what the input or the ids say.
     pub stream: Option<Stream>,
     /// Whether a line number alone locates a finding. By default it does for SARIF and rdjson.
@@ -62,6 +89,8 @@ pub struct CheckOptions<'a> {
     pub folder: Option<&'a str>,
     /// The commit to pin a review to when the change is only a diff.
     pub head: Option<CommitId>,
+    /// The commits that GitLab's positions name. By default they are the change's own.
+    pub diff_refs: Option<DiffRefs>,
     /// Give each valid finding a brief for a judge.
     pub briefs: bool,
     /// Fail if a valid finding is at least this severe.
@@ -79,7 +108,7 @@ pub fn check(
     findings: &Document,
     options: &CheckOptions<'_>,
 ) -> Result<Report<CheckResult>> {
-    run(change, findings, options, |_, _| None)
+    run(change, findings, options, Judge::None)
 }
 
 /// [`check`], then also drops what a judge calls invalid in `reply`, a [`JudgeReply`].
@@ -90,97 +119,130 @@ pub fn merge_decisions(
     options: &CheckOptions<'_>,
     reply: Option<&Document>,
 ) -> Result<Report<CheckResult>> {
-    run(change, findings, options, |decisions, faults| Some(judge::merge(decisions, reply, faults)))
+    run(change, findings, options, Judge::Asked(reply))
+}
+
+#[derive(Clone, Copy)]
+enum Judge<'a> {
+    None,
+    Asked(Option<&'a Document>),
 }
 
 fn run(
     change: &Change<'_>,
     findings: &Document,
     options: &CheckOptions<'_>,
-    judge: impl FnOnce(&mut [Decision], &Faults) -> Option<JudgeOutcome>,
+    judge: Judge<'_>,
 ) -> Result<Report<CheckResult>> {
     let check = |faults: &Faults| {
-        let source = findings.open("findings", faults);
-        let batch = read_lenient(source, |json| Ok(input::read(json)))?;
-        let rules = rules::Rules::read(change, options, faults)?;
-        let posted = posted::fingerprints(options.posted, faults)?;
+        let posted = posted::read(options.posted, faults)?;
+        let forge = options.output.map(OutputFormat::forge).unwrap_or_default();
+        let call = Call { change, options, forge, faults };
+        call.check(findings, &posted, judge)?
+            .map(|checked| output::render(checked, call))
+            .transpose()
+    };
+    Faults::collect_with_gate(Warnings::Report, check, |result, faults| {
+        require_below(options.fail_on, &result.decisions, faults);
+    })
+}
+
+/// What every step of one check works with.
+#[derive(Clone, Copy)]
+struct Call<'a> {
+    change: &'a Change<'a>,
+    options: &'a CheckOptions<'a>,
+    /// Whose diff the anchors follow.
+    forge: Forge,
+    faults: &'a Faults,
+}
+
+/// A result, and what rendering it needs.
+struct Checked<'a> {
+    result: CheckResult,
+    about: About,
+    files: OpenFiles<'a>,
+}
+
+impl<'a> Call<'a> {
+    fn check(
+        self,
+        findings: &Document,
+        posted: &[Posted],
+        judge: Judge<'_>,
+    ) -> Result<Option<Checked<'a>>> {
+        let Self { change, options, faults, .. } = self;
+        let stated_head = options.diff_refs.as_ref().map(|refs| &refs.head_sha);
+        let known_head = change.head().or(options.head.as_ref()).or(stated_head);
+        if let Some((stated, head)) =
+            stated_head.zip(known_head).filter(|(stated, head)| stated != head)
+        {
+            let fault = Diagnostic::new(
+                codes::HEAD_MOVED,
+                "the merge request is at another commit than the one that is checked",
+            );
+            return Err(fault
+                .input("diff_refs")
+                .expected(head)
+                .actual(stated)
+                .help("review its head")
+                .into());
+        }
+        let batch = input::read_all(findings, known_head, self)?;
+        let policy = rules::Policy::read(self)?;
         let Some(input::Batch { findings, about }) = batch.filter(|_| faults.count() == 0) else {
             return Ok(None);
         };
-
-        let head = change
-            .range()
-            .map(|range| &range.head)
-            .or(options.head.as_ref())
-            .or(about.head.as_ref())
-            .cloned();
-        if let Some((named, head)) =
-            about.head.as_ref().zip(head.as_ref()).filter(|(named, head)| named != head)
-        {
-            let fault = Diagnostic::new(
-                codes::OTHER_COMMIT,
-                "the findings are about another commit than the head",
-            );
-            source.report(
-                fault
-                    .expected(head)
-                    .actual(named)
-                    .help("check them against the commit that was reviewed"),
-            );
-        }
         if change.files().is_empty() && !findings.is_empty() {
             let fault = Diagnostic::new(
                 codes::EMPTY_CHANGE,
                 "the change has no files, so no finding is about it",
             );
-            faults.report(
-                fault
-                    .input("base")
-                    .help("name the branch that the head will merge into, and commit the work"),
-            );
+            let help = "name the branch that the head will merge into, and commit the work";
+            faults.report(fault.input("base").help(help));
         }
-        let mut decisions = decide::all(change, findings, &rules, options)?;
-        let judge = judge(&mut decisions, faults);
-        posted::mark_repeats(&mut decisions, &posted);
-        let mut result = CheckResult {
-            summary: summary(&decisions),
-            decisions,
-            base_sha: change.range().map(|range| range.base.clone()),
-            head_sha: head,
-            judge,
-            github_review: None,
-            rdjson: None,
+
+        let (mut decisions, files) = decide::all(self, findings, &policy, posted)?;
+        let history = history::History::recall(posted, &mut decisions, &files)?;
+        let judge = match judge {
+            Judge::None => None,
+            Judge::Asked(reply) => Some(judge::merge(&mut decisions, reply, faults)),
         };
-        match options.output {
-            Some(OutputFormat::GithubReview) => {
-                result.github_review =
-                    Some(output::github::review(&result, &about, options.review_event)?)
-            }
-            Some(OutputFormat::Rdjson) => {
-                result.rdjson = Some(output::rdjson::diagnostics(&result))
-            }
-            None => {}
+        merge::within_input(&mut decisions);
+        for decision in decisions.iter_mut().filter(|decision| decision.is_valid()) {
+            decision.comment = Some(decision.on_its_own());
         }
-        Ok(Some(result))
-    };
-    Faults::collect_with_gate(Warnings::Report, check, |result, faults| {
-        let Some(least) = options.fail_on else { return };
-        let severe: Vec<_> = result
-            .decisions
-            .iter()
-            .filter(|decision| decision.is_valid() && decision.finding.level >= least)
-            .collect();
-        if !severe.is_empty() {
-            let ids = listed(severe.iter().map(|decision| &decision.id));
-            let message = format!(
-                "{} of level `{least}` or above: {ids}",
-                counted(severe.len(), "valid finding")
-            );
-            faults.report(
-                Diagnostic::new(codes::SEVERITY_REACHED, message).help("mend what they describe"),
-            );
-        }
-    })
+        let result = CheckResult {
+            summary: summary(&decisions),
+            anything_to_post: decisions.iter().any(Decision::is_news),
+            earlier: history.states(&decisions),
+            wanted: files.wanted(),
+            decisions,
+            base_sha: change.repository().map(|(_, range)| range.base.clone()),
+            head_sha: known_head
+                .or(about.head.as_ref().filter(|_| !change.is_uncommitted()))
+                .cloned(),
+            judge,
+            ..CheckResult::empty()
+        };
+        Ok(Some(Checked { result, about, files }))
+    }
+}
+
+fn require_below(least: Option<Level>, decisions: &[Decision], faults: &Faults) {
+    let Some(least) = least else { return };
+    let severe = decisions.iter().filter(|it| it.is_valid() && it.finding.level >= least);
+    let ids: Vec<_> = severe.map(|decision| &decision.id).collect();
+    if !ids.is_empty() {
+        let message = format!(
+            "{} of level `{least}` or above: {}",
+            counted(ids.len(), "valid finding"),
+            listed(ids)
+        );
+        faults.report(
+            Diagnostic::new(codes::SEVERITY_REACHED, message).help("mend what they describe"),
+        );
+    }
 }
 
 fn summary(decisions: &[Decision]) -> String {

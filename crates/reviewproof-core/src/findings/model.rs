@@ -5,13 +5,17 @@ use std::num::NonZeroU64;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::offset::Offset;
 use super::place::Place;
-use super::{Brief, JudgeOutcome};
+use super::reported::Traits;
+use super::{Brief, CommentLink, EarlierComment, JudgeOutcome};
 use crate::Code;
-use crate::artifacts::{ReviewPayload, Side};
 use crate::citation::Lines;
-use crate::git::CommitId;
+use crate::forge::Forge;
+use crate::forge::github::review::ReviewPayload;
+use crate::git::{CommitId, Side};
+
+/// A document in a format that somebody else defines.
+type Foreign = serde_json::Map<String, serde_json::Value>;
 
 keywords! {
     /// The kind of review that a finding comes from.
@@ -31,7 +35,7 @@ keywords! {
     pub enum Level {
         /// It reports no fault.
         None = "none",
-        /// Also `nit`, `note`, `info`, `minor` and `low`.
+        /// Also `nit`, `note`, `info`, `minor`, `low`, `P3` and the like.
         Suggestion = "suggestion",
         /// Also `medium`, and a finding with no severity.
         #[default]
@@ -45,10 +49,45 @@ impl Level {
     /// The level that reviewers and linters mean by `word`, in any letter case.
     pub fn from_word(word: &str) -> Option<Self> {
         const WORDS: [(Level, &[&str]); 4] = [
-            (Level::None, &["none"]),
-            (Level::Suggestion, &["suggestion", "nit", "note", "info", "hint", "minor", "low"]),
-            (Level::Warning, &["warning", "warn", "medium"]),
-            (Level::Critical, &["critical", "blocking", "blocker", "error", "major", "high"]),
+            (Level::None, &["none", "praise"]),
+            (
+                Level::Suggestion,
+                &[
+                    "suggestion",
+                    "nit",
+                    "note",
+                    "info",
+                    "hint",
+                    "minor",
+                    "low",
+                    "nitpick",
+                    "trivial",
+                    "informational",
+                    "information",
+                    "notice",
+                    "optional",
+                    "style",
+                    "cosmetic",
+                    "p3",
+                    "p4",
+                ],
+            ),
+            (Level::Warning, &["warning", "warn", "medium", "moderate", "p2"]),
+            (
+                Level::Critical,
+                &[
+                    "critical",
+                    "blocking",
+                    "blocker",
+                    "error",
+                    "major",
+                    "high",
+                    "important",
+                    "fatal",
+                    "p0",
+                    "p1",
+                ],
+            ),
         ];
         WORDS
             .iter()
@@ -78,7 +117,7 @@ keywords! {
         Tie = "tie",
         /// Its range was confined to one hunk.
         Confined = "confined",
-        /// Its `suggestion` block is posted as plain code, because its lines are not confirmed.
+        /// Its `suggestion` block is posted as plain code, because the lines that it replaces are not proved.
         SuggestionDisabled = "suggestion-disabled",
     }
 }
@@ -90,6 +129,28 @@ keywords! {
         GithubReview = "github-review",
         /// The input of `reviewdog -f=rdjson`.
         Rdjson = "rdjson",
+        /// The bodies of GitLab's requests to start a discussion.
+        Gitlab = "gitlab",
+        /// The body of Gitea's or Forgejo's request to create a review.
+        Gitea = "gitea",
+        /// GitHub's workflow commands, which need no token.
+        Annotations = "annotations",
+        /// SARIF 2.1.0.
+        Sarif = "sarif",
+        /// GitLab's Code Quality report.
+        Codequality = "codequality",
+        /// One page, such as a step's summary.
+        Markdown = "markdown",
+    }
+}
+
+impl OutputFormat {
+    pub(super) fn forge(self) -> Forge {
+        match self {
+            Self::Gitlab | Self::Codequality => Forge::Gitlab,
+            Self::Gitea => Forge::Gitea,
+            _ => Forge::Github,
+        }
     }
 }
 
@@ -118,34 +179,14 @@ pub struct Finding {
     /// What it quotes of the file, verbatim.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quote: Option<String>,
+    /// Its keys that were not read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<String>,
     #[serde(skip)]
     pub(super) traits: Traits,
 }
 
-impl Finding {
-    /// The lines that it cites by number.
-    pub(super) fn cited(&self) -> Option<Place> {
-        self.lines.map(if self.traits.is_left { Place::at_base } else { Place::at_head })
-    }
-}
-
-/// What only some formats say of a finding.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Traits {
-    pub(super) id: Option<String>,
-    pub(super) stream: Option<Stream>,
-    /// A program computed its line numbers.
-    pub(super) is_from_tool: bool,
-    /// Its lines count in the base.
-    pub(super) is_left: bool,
-    /// Its text is a whole comment, written to be posted.
-    pub(super) is_comment: bool,
-    pub(super) is_code_block_rule: bool,
-    pub(super) is_suppressed: bool,
-    pub(super) offset: Option<Offset>,
-}
-
-/// A place for a comment that GitHub will take.
+/// A place for a comment that the forge will take.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Anchor {
@@ -182,17 +223,60 @@ pub struct Decision {
     pub adjustments: Vec<Adjustment>,
     /// Whether it has been posted before, or stands earlier in this input. It is not posted again.
     pub repeat: bool,
+    /// An earlier comment that seems to say the same. It is then listed in the body, and is no comment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub similar_to: Option<CommentLink>,
+    /// The id of the finding on the same code whose comment it shares.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merged_into: Option<String>,
     /// The finding itself.
     pub finding: Finding,
+    /// If it is valid: its title and its words, as Markdown that is safe to post at its anchor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
     /// What a judge needs to settle the rest, if briefs were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub brief: Option<Brief>,
+    #[serde(skip)]
+    pub(super) ties: Ties,
+}
+
+/// What ties a decision to the code, and to other decisions.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Ties {
+    /// The lines that it is taken to be about.
+    pub(super) flagged: Option<Place>,
+    pub(super) is_proved: bool,
+    /// What its fingerprint is made from.
+    pub(super) identity: [u8; 32],
+    /// The index of the decision that [`Decision::merged_into`] names.
+    pub(super) lead: Option<usize>,
+}
+
+impl Anchor {
+    pub(super) fn place(&self) -> Place {
+        let last = Lines::from(self.line);
+        Place {
+            side: self.side,
+            lines: self.start_line.map_or(last, |first| last.joined(first.into())),
+        }
+    }
 }
 
 impl Decision {
     /// Whether the finding is kept.
     pub fn is_valid(&self) -> bool {
         self.verdict == FindingVerdict::Valid
+    }
+
+    /// Whether it is kept, and has not been posted before.
+    pub(super) fn is_news(&self) -> bool {
+        self.is_valid() && !self.repeat
+    }
+
+    /// Its file, or the path that it gave.
+    pub(super) fn shown_path(&self) -> &str {
+        self.path.as_deref().unwrap_or(&self.finding.path)
     }
 }
 
@@ -204,6 +288,12 @@ pub struct CheckResult {
     pub decisions: Vec<Decision>,
     /// How many findings there were, and how many were dropped.
     pub summary: String,
+    /// Whether any valid finding has not been posted before.
+    pub anything_to_post: bool,
+    /// What became of each comment in `posted`.
+    pub earlier: Vec<EarlierComment>,
+    /// With only a diff: the files whose `contents` would settle a doubt.
+    pub wanted: Vec<String>,
     /// The merge base, unless there is only a diff.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub base_sha: Option<CommitId>,
@@ -218,12 +308,46 @@ pub struct CheckResult {
     pub github_review: Option<ReviewPayload>,
     /// The input for reviewdog, if that output was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub rdjson: Option<serde_json::Map<String, serde_json::Value>>,
+    pub rdjson: Option<Foreign>,
+    /// GitLab's discussions, if that output was asked for. Each is the body of one request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gitlab: Option<Vec<Foreign>>,
+    /// Gitea's review, if that output was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gitea: Option<Foreign>,
+    /// GitHub's workflow commands, if that output was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub annotations: Option<String>,
+    /// A SARIF log, if that output was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sarif: Option<Foreign>,
+    /// GitLab's Code Quality report, if that output was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub codequality: Option<Vec<Foreign>>,
+    /// A page with every valid finding, if that output was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub markdown: Option<String>,
 }
 
 impl CheckResult {
-    /// The valid findings that are not repeats.
-    pub(super) fn to_post(&self) -> impl Iterator<Item = &Decision> {
-        self.decisions.iter().filter(|decision| decision.is_valid() && !decision.repeat)
+    pub(super) fn empty() -> Self {
+        Self {
+            decisions: Vec::new(),
+            summary: String::new(),
+            anything_to_post: false,
+            earlier: Vec::new(),
+            wanted: Vec::new(),
+            base_sha: None,
+            head_sha: None,
+            judge: None,
+            github_review: None,
+            rdjson: None,
+            gitlab: None,
+            gitea: None,
+            annotations: None,
+            sarif: None,
+            codequality: None,
+            markdown: None,
+        }
     }
 }

@@ -5,9 +5,8 @@ use std::num::NonZeroU64;
 use std::ops::Range;
 
 use super::place::Place;
-use crate::artifacts::Side;
 use crate::citation::{FileText, Lines};
-use crate::git::Hunk;
+use crate::git::{Hunk, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Offset {
@@ -33,6 +32,15 @@ impl Unit {
         };
         count as u64
     }
+
+    /// How many bytes the first `count` of these take in `text`, if it has so many.
+    pub(super) fn bytes(self, text: &str, count: u64) -> Option<usize> {
+        let (mut counted, mut chars) = (0, text.chars());
+        while counted < count {
+            counted += self.count(chars.next()?.encode_utf8(&mut [0; 4]));
+        }
+        (counted == count).then(|| text.len() - chars.as_str().len())
+    }
 }
 
 /// Consecutive lines of a patch that are all context, all deleted or all added.
@@ -51,6 +59,16 @@ pub(super) struct Offsets {
 }
 
 impl Offsets {
+    /// The line that has `offset`, and how far into the line that is.
+    pub(super) fn point(&self, offset: u64, unit: Unit, text: &FileText) -> Option<(u64, u64)> {
+        let ends = self.line_ends[unit as usize].get_or_init(|| line_ends(text, unit));
+        // The very end of the file, where something can be inserted, is on its last line.
+        let before_last =
+            ends.split_last().filter(|(end, _)| text.is_whole() && offset <= **end)?.1;
+        let before = &before_last[..before_last.partition_point(|end| *end <= offset)];
+        Some((before.len() as u64 + 1, offset - before.last().unwrap_or(&0)))
+    }
+
     pub(super) fn place(&self, offset: Offset, text: &FileText, hunks: &[Hunk]) -> Option<Place> {
         match offset {
             Offset::Patch(position) => {
@@ -61,14 +79,10 @@ impl Offsets {
                 let line = NonZeroU64::new(line.filter(|line| stretch.lines.contains(line))?)?;
                 Some(Place { side: stretch.side, lines: line.into() })
             }
-            Offset::Text { .. } if !text.is_whole() => None,
             Offset::Text { start, length, unit } => {
-                let ends = self.line_ends[unit as usize].get_or_init(|| line_ends(text, unit));
-                // The very end of the file, where something can be inserted, is on its last line.
-                let before_last = ends.split_last().filter(|(end, _)| start <= **end)?.1;
-                let line = |offset| before_last.partition_point(|end| *end <= offset) as u64 + 1;
-                let last = start.saturating_add(length.saturating_sub(1));
-                Lines::new(line(start), line(last)).map(Place::at_head)
+                let line = |offset| self.point(offset, unit, text).map(|(line, _)| line);
+                let last = line(start.saturating_add(length.saturating_sub(1)));
+                Lines::new(line(start)?, last.unwrap_or(text.line_count())).map(Place::at_head)
             }
         }
     }

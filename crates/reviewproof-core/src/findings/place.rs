@@ -1,18 +1,17 @@
-//! Lines against the hunks that GitHub shows. Every search here is binary: there may be very many.
+//! Lines against the hunks that a forge shows. Every search here is binary: there may be very many.
 
 use std::num::NonZeroU64;
 use std::ops::Range;
 
 use super::model::Anchor;
-use crate::artifacts::Side;
 use crate::citation::Lines;
-use crate::git::{Edit, Hunk};
+use crate::git::{Edit, Hunk, Side};
 
 /// A range that crosses more hunks than this is confined to one of the first.
 const MOST_HUNKS: usize = 16;
 
 /// Some lines of one version of a file.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Place {
     pub(super) side: Side,
     pub(super) lines: Lines,
@@ -67,9 +66,21 @@ impl Place {
         self.hunks(hunks).next().is_some()
     }
 
-    /// Whether one hunk shows some of both.
-    pub(super) fn shares_hunk(self, other: Self, hunks: &[Hunk]) -> bool {
-        self.hunks(hunks).take(MOST_HUNKS).any(|hunk| other.part_in(hunk).is_some())
+    /// Whether one hunk shows all of it.
+    pub(super) fn is_in_one(self, hunks: &[Hunk]) -> bool {
+        self.hunks(hunks).next().is_some_and(|hunk| self.part_in(hunk) == Some(self))
+    }
+
+    /// Whether any of its lines is added or deleted, or has an edit just inside it.
+    pub(super) fn is_edited(self, hunks: &[Hunk]) -> bool {
+        self.hunks(hunks).any(|hunk| {
+            let next = hunk
+                .edits
+                .partition_point(|edit| changed(edit, self.side).end <= self.lines.start());
+            hunk.edits
+                .get(next)
+                .is_some_and(|edit| changed(edit, self.side).start <= self.lines.end())
+        })
     }
 
     /// Whether the change deletes any of these lines of the base.
@@ -124,7 +135,7 @@ impl Place {
 
 /// The number that `line` of `side` has in the other version. A changed line has the number of the
 /// first that took its place.
-fn counterpart(line: u64, side: Side, hunks: &[Hunk]) -> u64 {
+pub(super) fn counterpart(line: u64, side: Side, hunks: &[Hunk]) -> u64 {
     let begun = hunks.partition_point(|hunk| shown(hunk, side).start <= line);
     let Some(hunk) = hunks[..begun].last() else { return line };
     let begun = hunk.edits.partition_point(|edit| changed(edit, side).start <= line);

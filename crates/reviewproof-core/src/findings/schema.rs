@@ -3,7 +3,7 @@
 use schemars::Schema;
 use serde_json::json;
 
-use crate::json::schema::{at_least, flag, root, text};
+use crate::json::schema::{at_least, closed, flag, list, root, text};
 
 /// The JSON Schema of findings in the form that suits a model best.
 /// [`check`](super::check) reads other forms too.
@@ -36,4 +36,26 @@ pub fn findings_schema() -> Schema {
         "additionalProperties": false,
     });
     root("CheckFindings", "A reviewer's findings, for `check`.", body)
+}
+
+/// Findings for the strict modes of structured output, which take no optional field and no bound.
+pub fn strict_findings_schema() -> Schema {
+    let or_null = |kind, description| json!({"description": description, "type": [kind, "null"]});
+    let properties = json!({
+        "path": or_null("string", "The file, as its heading gives it; null for the change as a whole."),
+        "quote": or_null("string", "The faulty lines, whole and verbatim, with the numbers in front of them."),
+        "rule": text("What kind of fault it is, in one to three words."),
+        "evidence": text("What goes wrong, and when, in Markdown."),
+        "replacement": or_null("string", "Code to put in place of exactly the quoted lines, without numbers."),
+        "severity": {"type": "string", "enum": ["critical", "warning", "suggestion"]},
+    });
+    let finding =
+        closed(properties, &["path", "quote", "rule", "evidence", "replacement", "severity"]);
+    let properties = json!({
+        "findings": list(finding, "One for each fault; empty if there is none."),
+        "summary": or_null("string", "The review in a sentence or two."),
+    });
+    let description =
+        "A model's findings, in a form that OpenAI's and Anthropic's strict modes take.";
+    root("StrictFindings", description, closed(properties, &["findings", "summary"]))
 }

@@ -36,6 +36,16 @@ keywords! {
     }
 }
 
+keywords! {
+    /// The version of a file that a line number counts in.
+    pub enum Side {
+        /// The base, for a deleted line.
+        Left = "LEFT",
+        /// The head, for an added or unchanged line.
+        Right = "RIGHT",
+    }
+}
+
 /// One changed file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -173,6 +183,18 @@ impl Hunk {
     /// The lines of the new file that it shows.
     pub fn right(&self) -> Range<u64> {
         self.new_start..self.new_start.saturating_add(self.new_lines)
+    }
+
+    /// [`left`](Self::left), but where that is empty, at the line that the new ones come before.
+    pub(crate) fn old_range(&self) -> Range<u64> {
+        let shift = u64::from(self.old_lines == 0);
+        self.left().start + shift..self.left().end + shift
+    }
+
+    /// The same for [`right`](Self::right).
+    pub(crate) fn new_range(&self) -> Range<u64> {
+        let shift = u64::from(self.new_lines == 0);
+        self.right().start + shift..self.right().end + shift
     }
 
     /// The index of the hunk that shows `line` of the new file.

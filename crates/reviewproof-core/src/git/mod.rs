@@ -13,12 +13,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use commit::{CommitId, CommitRange};
-pub use diff::{Dialect, Diff, Edit, FileChange, FileDiff, FileStatus, Hunk};
+pub use diff::{Dialect, Diff, Edit, FileChange, FileDiff, FileStatus, Hunk, Side};
 #[doc(hidden)]
 pub use hunk_reader::read_hunks;
 #[doc(hidden)]
 pub use path::is_repository_path;
 pub(crate) use path::{PATH_PATTERN, RepoPath};
+#[doc(hidden)]
+pub use revision::pull_request_head;
 pub use revision::{resolve_commit, resolve_from_merge_base, resolve_range};
 
 #[cfg(doc)]
@@ -65,6 +67,24 @@ pub trait GitFacts {
         Ok(Arc::new(
             diff.files.iter().map(|file| (file.change.path.clone(), file.hunks.clone())).collect(),
         ))
+    }
+
+    /// The first line of the message of `commit`. Override it to have GitHub's trial merges recognised.
+    fn subject(&self, commit: &CommitId) -> Result<Option<String>> {
+        let _ = commit;
+        Ok(None)
+    }
+
+    /// The files of `commit`, if this source can read files. Without them some warnings are not given.
+    fn files_of(&self, commit: &CommitId) -> Result<Option<Box<dyn Tree + '_>>> {
+        let _ = commit;
+        Ok(None)
+    }
+
+    /// The changed files of `range` that an attribute calls generated (`true`), or written by hand.
+    fn generated(&self, range: &CommitRange) -> Result<HashMap<String, bool>> {
+        let _ = range;
+        Ok(HashMap::new())
     }
 
     /// Whether history is cut short, so that a commit or merge base that is absent may yet exist.

@@ -112,7 +112,7 @@ pub(crate) fn require_full_history(
         return Ok(());
     }
     let help = "run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`; \
-                with actions/checkout, set `fetch-depth: 0`";
+                with actions/checkout, set `fetch-depth: 0` and `ref` to the pull request's head";
     Err(Error::new(codes::SHALLOW_CLONE, format!("{} in this shallow clone", absence()), help))
 }
 
@@ -141,4 +141,17 @@ pub fn resolve_range(git: &dyn GitFacts, range: &str) -> Result<CommitRange> {
 pub fn resolve_from_merge_base(git: &dyn GitFacts, base: &str, head: &str) -> Result<CommitRange> {
     let text = RangeText { base, head, from_merge_base: true };
     text.resolve(git, None)?.map_err(|fault| (*fault).into())
+}
+
+/// The head of the pull request, if `commit` is the merge that GitHub makes to try it out.
+pub fn pull_request_head(git: &dyn GitFacts, commit: &CommitId) -> Result<Option<CommitId>> {
+    let subject = git.subject(commit)?.unwrap_or_default();
+    let named = subject.strip_prefix("Merge ").and_then(|ids| ids.split_once(" into "));
+    let Some((Ok(head), Ok(base))) = named.map(|(head, base)| (head.parse(), base.parse())) else {
+        return Ok(None);
+    };
+    let parent = |number: u8| git.resolve(&format!("{commit}^{number}"));
+    let parents = [parent(1)?, parent(2)?, parent(3)?];
+    let [_, second, _] = parents.clone();
+    Ok(second.filter(|_| parents == [Some(base), Some(head), None]))
 }

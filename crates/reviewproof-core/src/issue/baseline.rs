@@ -1,16 +1,16 @@
 //! The repository, branch and commit that an issue is validated against.
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
-use super::gh::{lookup, tracking_ref};
-use super::pinned::Branch;
+use super::body::Demands;
+use super::evidence::{Proof, proofs};
+use super::gh::{Snapshot, lookup, tracking_ref};
+use super::origin::{origin, require_origin};
+use super::pinned::{Branch, IssueBaseline, IssueCitation, PinnedCommit, blocked};
 use super::reference::{RepoName, broken_target_rule, is_branch_name, parse_issue};
 use super::{IssueCommand, IssueFacts, IssueStep, LinkedPull, PullStanding, pulls};
+use crate::citation::{Absence, Resolution, Resolver};
 use crate::faults::Faults;
-use crate::git::CommitId;
 use crate::git::revision::is_revision;
-use crate::markdown::code_span;
+use crate::markdown::{self, code_span};
 use crate::text::quoted;
 use crate::{Diagnostic, Document, Error, Report, Result, Warnings, codes};
 
@@ -34,6 +34,8 @@ pub struct BaselineInputs<'a> {
     pub timeline: Option<&'a Document>,
     /// What the `read-pull` commands printed.
     pub pulls: Option<&'a Document>,
+    /// What the `read-issue` command printed, to list its criteria and check its citations.
+    pub issue: Option<&'a Document>,
     /// Further commits that claims may cite.
     pub pins: &'a [String],
     /// Whether the repository does without `[C<score>]` titles.
@@ -52,48 +54,11 @@ impl<'a> BaselineInputs<'a> {
             fetched: false,
             timeline: None,
             pulls: None,
+            issue: None,
             pins: &[],
             unscored_titles: false,
         }
     }
-}
-
-/// What one validation is pinned to. Keep it, and pass it to the later steps.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct IssueBaseline {
-    /// The repository, as `gh --repo` takes it.
-    pub repository: String,
-    /// The issue.
-    pub number: u64,
-    /// The target branch, or else the default one, if it is known.
-    pub branch: Option<String>,
-    /// Whether `branch` is a target that the caller named.
-    pub is_target: bool,
-    /// The commit that everything is read at; null when the validation is blocked.
-    pub commit: Option<CommitId>,
-    /// Why there is no commit.
-    pub blocked: Option<String>,
-    /// Further commits that claims may cite.
-    pub pins: Vec<PinnedCommit>,
-    /// The pull requests that refer to the issue; null, not empty, if the lookup failed or was skipped.
-    pub pulls: Option<Vec<LinkedPull>>,
-    /// The checks that were not made.
-    pub limitations: Vec<String>,
-    /// Whether the repository does without `[C<score>]` titles.
-    pub unscored_titles: bool,
-    /// The lookups that have not been answered, in order, then the one that reads the issue.
-    pub commands: Vec<IssueCommand>,
-}
-
-/// A commit, other than the baseline, that claims may cite.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct PinnedCommit {
-    /// As the caller named it.
-    pub revision: String,
-    /// Null if this clone lacks it.
-    pub commit: Option<CommitId>,
 }
 
 /// Pins the commit that an issue is validated against, and sorts its linked pull requests.
@@ -127,6 +92,9 @@ pub fn baseline(
             pulls: None,
             limitations: Vec::new(),
             unscored_titles: inputs.unscored_titles,
+            criteria: None,
+            unread: None,
+            citations: None,
             commands: Vec::new(),
         };
         match inputs.target {
@@ -136,36 +104,19 @@ pub fn baseline(
         baseline.pin_branch(git, inputs.fetched)?;
         inputs.pins.iter().try_for_each(|pin| baseline.pin_evidence(git, pin, faults))?;
         baseline.link_pulls(git, &repo, inputs, faults)?;
-        let fields = ["--json", "title,body,comments,updatedAt"];
-        let read =
-            IssueCommand::on(IssueStep::ReadIssue, ["issue", "view"], (&repo, number), &fields);
-        baseline.commands.push(read);
+        match Snapshot::look_up(inputs.issue, Some((&repo, number)), faults)? {
+            Some(issue) => baseline.read_issue(git, &issue, faults)?,
+            None => {
+                let fields = ["--json", "title,body,comments,updatedAt"];
+                let (step, issue) = (IssueStep::ReadIssue, (&repo, number));
+                baseline.commands.push(IssueCommand::on(step, ["issue", "view"], issue, &fields));
+            }
+        }
         Ok(Some(baseline))
     };
     Faults::collect_with_gate(Warnings::Report, check, |baseline, faults| {
         baseline.blocked.iter().for_each(|missing| faults.report(blocked(missing)));
     })
-}
-
-pub(super) fn blocked(missing: &str) -> Diagnostic {
-    Diagnostic::new(codes::VALIDATION_BLOCKED, format!("validation is blocked: {missing}"))
-        .help("supply what is missing, and validate again")
-}
-
-fn origin(git: &dyn IssueFacts) -> Option<RepoName> {
-    RepoName::from_remote(&git.origin_url()?)
-}
-
-/// The repository of `origin`, which must be `wanted`. Its URL is never shown: it may hold a token.
-pub(super) fn require_origin(git: &dyn IssueFacts, wanted: Option<&RepoName>) -> Result<RepoName> {
-    let message = match (origin(git), wanted) {
-        (Some(origin), Some(wanted)) if origin.is(wanted) => return Ok(wanted.clone()),
-        (Some(origin), Some(wanted)) => format!("`origin` is `{origin}`, not `{wanted}`"),
-        _ => "`origin` is missing, or is no repository on GitHub".to_owned(),
-    };
-    let name = wanted.map_or("OWNER/REPO".to_owned(), RepoName::to_string);
-    let help = format!("run `gh repo clone {name} DIR` outside this checkout, then pass `-C DIR`");
-    Err(Error::new(codes::WRONG_REPOSITORY, message, help))
 }
 
 impl IssueBaseline {
@@ -217,7 +168,7 @@ impl IssueBaseline {
             };
             let known = inputs.default_branch.map(str::to_owned);
             self.branch = known.or(git.origin_head()?).filter(|name| is_branch_name(name));
-            let view = ["gh", "repo", "view", &repo.to_string(), "--json", "defaultBranchRef"];
+            let view = ["gh", "repo", "view", &repo.with_host(), "--json", "defaultBranchRef"];
             let limitation = format!("the default branch comes from {source}, not from GitHub");
             self.skip(IssueCommand::new(IssueStep::RepoView, &view), limitation);
         }
@@ -262,6 +213,43 @@ impl IssueBaseline {
         Ok(())
     }
 
+    fn read_issue(
+        &mut self,
+        git: &dyn IssueFacts,
+        issue: &Snapshot,
+        faults: &Faults,
+    ) -> Result<()> {
+        let Demands { criteria, unread, .. } = Demands::of(issue);
+        (self.criteria, self.unread) = (Some(criteria), Some(unread));
+        let Some(commit) = &self.commit else { return Ok(()) };
+        let tree = git.files(commit)?;
+        let (resolver, mut citations) = (Resolver::new(&*tree), Vec::new());
+        // A fenced block is most often output, which names files of its own.
+        let found = markdown::lines(&issue.body)
+            .flat_map(|line| proofs(line.text).into_iter().map(move |proof| (line.number, proof)));
+        for (line, proof) in found {
+            let is_sure = matches!(proof, Proof::Citation(_));
+            let (Proof::Citation(citation) | Proof::Lookalike(citation)) = proof else { continue };
+            // People leave out folders. Only a warning rests on this, so the likely file will do.
+            let citation = resolver.in_likely_file(citation)?;
+            let (_, resolution) = resolver.resolve_repaired(&citation)?;
+            if !is_sure && resolution == Resolution::Absent(Absence::File) {
+                continue;
+            }
+            let fault = resolution.diagnostic(&citation).map(|fault| fault.message);
+            if let Some(why) = &fault {
+                let message =
+                    format!("line {line} of the issue cites {}, but {why}", quoted(&citation));
+                let warning = Diagnostic::new(codes::ISSUE_CITATION_STALE, message).input("issue");
+                faults
+                    .report(warning.help("trace the claim at the baseline, and correct the issue"));
+            }
+            citations.push(IssueCitation { citation, line, fault });
+        }
+        self.citations = Some(citations);
+        Ok(())
+    }
+
     fn link_pulls(
         &mut self,
         git: &dyn IssueFacts,
@@ -269,17 +257,21 @@ impl IssueBaseline {
         inputs: &BaselineInputs<'_>,
         faults: &Faults,
     ) -> Result<()> {
-        let mentions = lookup(inputs.timeline, "timeline", faults, |json| {
+        let timeline = lookup(inputs.timeline, "timeline", faults, |json| {
             pulls::read_timeline(json, &repo.host)
         })?;
-        let Some(mentions) = mentions else {
+        let Some(timeline) = timeline else {
             let path = format!("issues/{}/timeline", self.number);
             self.commands.push(IssueCommand::api(IssueStep::Timeline, repo, &path, &[]));
             return Ok(());
         };
+        if timeline.has_unnamed_link {
+            let limitation = "a pull request was linked to the issue by hand, and the timeline does not say which";
+            self.limitations.push(limitation.to_owned());
+        }
         let merges = lookup(inputs.pulls, "pulls", faults, pulls::read_merges)?.unwrap_or_default();
         let at = (repo, self.commit.as_ref());
-        let pulls = mentions.iter().map(|mention| mention.classify(git, at, &merges));
+        let pulls = timeline.mentions.iter().map(|mention| mention.classify(git, at, &merges));
         let pulls = pulls.collect::<Result<Vec<_>>>()?;
         let unconfirmed = pulls.iter().filter(|pull| pull.standing == PullStanding::Unconfirmed);
         for (repo, number) in unconfirmed.filter_map(LinkedPull::name) {

@@ -2,14 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::body::{Body, title_score};
-use super::closure::shortfall;
-use super::evidence::{Prover, Support, uncited};
-use super::gh::Snapshot;
+use super::bar::{Plea, refuse_dismissal, still_there};
+use super::body::{Demands, title_score};
+use super::evidence::{Prover, Support, proofs, uncited};
+use super::gh::{Snapshot, is_same_time};
 use super::pinned::Pinned;
 use super::reference::is_commit_id;
-use super::sheet::{ClaimStatus, Closure, Headline, Note, Page, Place, Sheet};
 use super::verdict::{differences, evident_reasons, missing_input};
+use super::written::{
+    ClaimStatus, CloseAs, Extent, Headline, Note, VerdictText, WrittenVerdict, first_word,
+};
 use super::{Grades, IssueFacts, IssueVerdict, PullStanding, UpdateReason};
 use crate::faults::Faults;
 use crate::text::listed;
@@ -23,16 +25,39 @@ pub fn check(
     issue: Option<&Document>,
     verdict: &Document,
 ) -> Result<Report<IssueVerdict>> {
+    read_and_check(git, baseline, issue, verdict, false)
+}
+
+/// [`check`], taking nothing on trust. A verdict that closes must say when the issue was read.
+/// Completed is refused while any text of the issue is neither proved nor dismissed, or every claim
+/// is Verified.
+pub fn strict_check(
+    git: &dyn IssueFacts,
+    baseline: &Document,
+    issue: Option<&Document>,
+    verdict: &Document,
+) -> Result<Report<IssueVerdict>> {
+    read_and_check(git, baseline, issue, verdict, true)
+}
+
+fn read_and_check(
+    git: &dyn IssueFacts,
+    baseline: &Document,
+    issue: Option<&Document>,
+    verdict: &Document,
+    strict: bool,
+) -> Result<Report<IssueVerdict>> {
     let check = |faults: &Faults| {
         let pinned = Pinned::read_in(git, baseline, faults)?;
-        let issue = Snapshot::look_up(issue, pinned.as_ref(), faults)?;
-        let Some(page) = Page::open(verdict, faults)? else { return Ok(None) };
-        let Some((sheet, pinned)) = page.read().zip(pinned) else { return Ok(None) };
-        Prover::with(git, &pinned, |prover| {
-            let checker = Checker { page: &page, sheet: &sheet, prover };
-            sheet.require_subject(&page, &pinned);
+        let issue = Snapshot::look_up(issue, pinned.as_ref().map(Pinned::issue), faults)?;
+        let Some(page) = VerdictText::open(verdict, faults)? else { return Ok(None) };
+        let Some((written, pinned)) = page.read().zip(pinned) else { return Ok(None) };
+        Prover::with(git, &pinned, strict, |prover| {
+            let checker = VerdictChecker { page: &page, written: &written, prover };
+            written.require_subject(&page, &pinned);
+            require_snapshot(&page, &written, issue.as_ref());
             let missing = missing_input(&pinned, issue.as_ref());
-            Ok(Some(IssueVerdict::of(&sheet, checker.check(issue.as_ref(), missing)?)))
+            Ok(Some(IssueVerdict::of(&written, checker.check(issue.as_ref(), missing)?)))
         })
     };
     Faults::collect_with_gate(Warnings::Report, check, IssueVerdict::gate)
@@ -43,46 +68,97 @@ pub fn check(
 pub(super) fn check_before_closing(
     git: &dyn IssueFacts,
     pinned: &Pinned,
-    page: &Page<'_>,
-    sheet: &Sheet,
+    page: &VerdictText<'_>,
+    written: &WrittenVerdict,
     issue: Option<&Snapshot>,
+    strict: bool,
 ) -> Result<()> {
-    let mut commits = sheet.parts.baseline.iter().zip(&pinned.baseline.commit);
+    let mut commits = written.parts.baseline.iter().zip(&pinned.baseline.commit);
     if !commits.any(|(stated, commit)| commit.as_str().starts_with(&stated.text)) {
-        check_case(page, sheet, issue);
+        check_case(page, written, issue, strict);
         return Ok(());
     }
-    Prover::with(git, pinned, |prover| Checker { page, sheet, prover }.check(issue, None).map(drop))
+    Prover::with(git, pinned, strict, |prover| {
+        VerdictChecker { page, written, prover }.check(issue, None).map(drop)
+    })
+}
+
+/// Reports a verdict that was made of another state of the issue than `issue`.
+pub(super) fn require_snapshot(
+    page: &VerdictText<'_>,
+    written: &WrittenVerdict,
+    issue: Option<&Snapshot>,
+) {
+    if let Some((read_at, issue)) = written.parts.read_at.as_ref().zip(issue)
+        && !is_same_time(&read_at.text, &issue.updated_at)
+    {
+        let message = "the verdict was made of another state of the issue than this snapshot";
+        let fault = Diagnostic::new(codes::ISSUE_CHANGED, message).expected(&read_at.text);
+        page.report(
+            &read_at.place,
+            fault.actual(&issue.updated_at).help("validate the issue again"),
+        );
+    }
 }
 
 /// Reports a verdict that closes, and whose statements do not make the case for it.
-fn check_case(page: &Page<'_>, sheet: &Sheet, issue: Option<&Snapshot>) {
-    let Sheet { headline, parts, .. } = sheet;
-    let Headline::Close(closure) = headline.mark else { return };
-    let body = issue.map(|issue| Body::new(&issue.body));
+fn check_case(
+    page: &VerdictText<'_>,
+    written: &WrittenVerdict,
+    issue: Option<&Snapshot>,
+    strict: bool,
+) {
+    let WrittenVerdict { headline, parts, .. } = written;
+    let Headline::Close(close_as) = headline.mark else { return };
+    let report = |fault| page.report(&headline.place, fault);
+    if strict && parts.read_at.is_none() {
+        let fault = Diagnostic::new(
+            codes::VERDICT_LAYOUT,
+            "the verdict does not say when the issue was read",
+        );
+        report(fault.help("add `Issue updatedAt:` with the time in the snapshot that you read"));
+    }
     // A verdict with no evidence has been told so.
-    if !parts.evidence.is_empty()
-        && let Some(gap) = shortfall(closure, &parts.claims, &parts.evidence, body.as_ref())
-    {
-        let fault = Diagnostic::new(codes::VERDICT_CONTRADICTION, gap.cause);
-        page.report(&headline.place, fault.help(gap.cure));
+    if parts.evidence.is_empty() {
+        return;
+    }
+    let (plea, demands) = (Plea::read(close_as, parts), issue.map(Demands::of));
+    if let Some(shortfall) = plea.shortfall(demands.as_ref()) {
+        return report(
+            Diagnostic::new(codes::VERDICT_CONTRADICTION, shortfall.cause).help(shortfall.cure),
+        );
+    }
+    if let Some(demands) = &demands {
+        let passages = demands.by_id();
+        for note in &parts.dismissed {
+            let id = first_word(&note.text);
+            refuse_dismissal(id, passages.get(id).copied())
+                .into_iter()
+                .for_each(|fault| page.report(&note.place, fault));
+        }
+        plea.unaccounted(demands)
+            .into_iter()
+            .for_each(|warning| report(warning.refused_if(strict)));
+    }
+    if plea.leaves_every_claim_standing() {
+        report(still_there("every claim, and so the central one,").refused_if(strict));
     }
 }
 
-struct Checker<'a> {
-    page: &'a Page<'a>,
-    sheet: &'a Sheet,
+struct VerdictChecker<'a> {
+    page: &'a VerdictText<'a>,
+    written: &'a WrittenVerdict,
     prover: &'a Prover<'a>,
 }
 
-impl Checker<'_> {
+impl VerdictChecker<'_> {
     /// `missing` is the input, if any, for lack of which the verdict must be blocked.
     fn check(
         &self,
         issue: Option<&Snapshot>,
         missing: Option<String>,
     ) -> Result<Vec<UpdateReason>> {
-        let Sheet { headline, parts, .. } = self.sheet;
+        let WrittenVerdict { headline, parts, .. } = self.written;
         self.check_baseline();
         self.check_findings()?;
         let is_untraced = !parts.claims.is_empty()
@@ -95,9 +171,9 @@ impl Checker<'_> {
                 "write `Validation blocked`, or pass what is missing",
             );
         }
-        check_case(self.page, self.sheet, issue);
+        check_case(self.page, self.written, issue, self.prover.strict);
         match (&headline.mark, issue, parts.grades()) {
-            (Headline::Close(closure), ..) => self.check_close(*closure)?,
+            (Headline::Close(close_as), ..) => self.check_close(*close_as)?,
             (Headline::Review { update, stated, .. }, Some(issue), Some(grades)) => {
                 self.check_plan(stated.plan, grades, issue);
                 self.check_differences(grades, issue);
@@ -110,11 +186,11 @@ impl Checker<'_> {
 
     /// Reports a fault of the verdict as a whole, at its verdict line.
     fn fault(&self, code: Code, message: impl Into<String>, help: impl Into<String>) {
-        self.page.report(&self.sheet.headline.place, Diagnostic::new(code, message).help(help));
+        self.page.report(&self.written.headline.place, Diagnostic::new(code, message).help(help));
     }
 
     fn check_baseline(&self) {
-        let (parts, baseline) = (&self.sheet.parts, &self.prover.pinned.baseline);
+        let (parts, baseline) = (&self.written.parts, &self.prover.pinned.baseline);
         if let Some((stated, commit)) = parts.baseline.as_ref().zip(baseline.commit.as_ref())
             && !(stated.text.len() >= 4 && commit.as_str().starts_with(&stated.text))
         {
@@ -178,7 +254,7 @@ impl Checker<'_> {
         }
     }
 
-    fn prove(&self, text: &str, place: &Place) -> Result<Support> {
+    fn prove(&self, text: &str, place: &Extent) -> Result<Support> {
         self.prover.check(text, &|fault| self.page.report(place, fault))
     }
 
@@ -187,7 +263,7 @@ impl Checker<'_> {
     }
 
     fn check_findings(&self) -> Result<()> {
-        let parts = &self.sheet.parts;
+        let parts = &self.written.parts;
         for claim in &parts.claims {
             match self.prove(claim.evidence(), &claim.place)? {
                 _ if claim.mark == ClaimStatus::Unverified => {}
@@ -208,11 +284,12 @@ impl Checker<'_> {
         self.prove_all(&parts.axes)
     }
 
-    fn check_close(&self, closure: Closure) -> Result<()> {
-        let Sheet { headline, parts, .. } = self.sheet;
+    fn check_close(&self, close_as: CloseAs) -> Result<()> {
+        let WrittenVerdict { headline, parts, .. } = self.written;
         for note in &parts.evidence {
             let is_reported = std::cell::Cell::new(false);
-            self.prover.require_fixes(note.evidence(), &|fault| {
+            let proofs = proofs(note.evidence());
+            self.prover.require_fixes(&proofs, &|fault| {
                 is_reported.set(true);
                 self.page.report(&note.place, fault);
             });
@@ -226,10 +303,11 @@ impl Checker<'_> {
             if !support.can_close() && !is_reported.get() {
                 self.page.report(&note.place, uncited("the evidence"));
             }
+            let pin = self.prover.pin_among(&proofs);
             self.prover
-                .require_files(note.evidence(), &|fault| self.page.report(&note.place, fault))?;
+                .require_files(&proofs, pin, &|fault| self.page.report(&note.place, fault))?;
         }
-        if closure == Closure::Invalid {
+        if close_as == CloseAs::Invalid {
             return Ok(());
         }
         let names = |target: &str| {
@@ -247,7 +325,7 @@ impl Checker<'_> {
     }
 
     fn check_plan(&self, stated: Option<bool>, grades: Grades, issue: &Snapshot) {
-        let plan = Sheet::plan_signal(title_score(&issue.title), grades);
+        let plan = WrittenVerdict::plan_signal(title_score(&issue.title), grades);
         if stated != Some(plan) {
             let help = format!(
                 "write `plan: {}`: it is yes when the title's score or the recomputed one is 75 or more",
@@ -262,7 +340,7 @@ impl Checker<'_> {
     }
 
     fn check_differences(&self, grades: Grades, issue: &Snapshot) {
-        let (expected, stated) = (differences(issue, grades), &self.sheet.parts.differs);
+        let (expected, stated) = (differences(issue, grades), &self.written.parts.differs);
         for note in stated.iter().filter(|note| !expected.contains(&note.mark)) {
             let right = expected.iter().find(|differs| differs.axis == note.mark.axis);
             let fault = Diagnostic::new(
@@ -289,7 +367,7 @@ impl Checker<'_> {
     }
 
     fn check_update(&self, update: bool, grades: Grades, issue: &Snapshot) -> Vec<UpdateReason> {
-        let parts = &self.sheet.parts;
+        let parts = &self.written.parts;
         let mut reasons = evident_reasons(parts, grades, issue, self.prover.pinned);
         if update {
             reasons.extend(

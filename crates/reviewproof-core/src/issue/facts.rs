@@ -13,6 +13,11 @@ pub trait IssueFacts: GitFacts {
     /// The URL of `origin`, as configured.
     fn origin_url(&self) -> Option<String>;
 
+    /// The same after any `url.<base>.insteadOf`, as `git remote get-url` prints it.
+    fn expanded_origin_url(&self) -> Option<String> {
+        self.origin_url()
+    }
+
     /// The branch that `refs/remotes/origin/HEAD` points at.
     fn origin_head(&self) -> Result<Option<String>>;
 

@@ -5,7 +5,6 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::pinned::Pinned;
 use super::reference::RepoName;
 use crate::document::Source;
 use crate::faults::Faults;
@@ -49,6 +48,9 @@ keywords! {
     }
 }
 
+/// An issue or a pull request: its repository and its number.
+pub(super) type Numbered<'a> = (&'a RepoName, u64);
+
 /// A command for the caller to run in the checkout, with no shell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -71,18 +73,20 @@ impl IssueCommand {
     pub(super) fn on(
         step: IssueStep,
         [noun, verb]: [&str; 2],
-        (repo, number): (&RepoName, u64),
+        (repo, number): Numbered<'_>,
         flags: &[&str],
     ) -> Self {
-        let head = ["gh", noun, verb, &number.to_string(), "--repo", &repo.to_string()];
+        let head = ["gh", noun, verb, &number.to_string(), "--repo", &repo.with_host()];
         Self::new(step, &[&head, flags].concat())
     }
 
     /// Every page of `repos/R/<path>`.
     pub(super) fn api(step: IssueStep, repo: &RepoName, path: &str, flags: &[&str]) -> Self {
         let path = format!("repos/{}/{path}", repo.slug);
-        let host: &[&str] = if repo.is_on_github_com() { &[] } else { &["--hostname", &repo.host] };
-        Self::new(step, &[&["gh", "api", "--paginate", &path], host, flags].concat())
+        Self::new(
+            step,
+            &[&["gh", "api", "--paginate", &path, "--hostname", &repo.host], flags].concat(),
+        )
     }
 
     pub(super) fn read_pull(repo: &RepoName, number: u64) -> Self {
@@ -120,30 +124,42 @@ pub(super) struct Snapshot {
     pub(super) title: String,
     pub(super) body: String,
     pub(super) updated_at: String,
+    /// The text of each comment.
+    pub(super) comments: Vec<String>,
 }
 
 impl Snapshot {
-    /// Reads the issue that `pinned` is about.
-    pub(super) fn read(source: Source<'_>, pinned: Option<&Pinned>) -> Result<Option<Self>> {
-        json::read_lenient(source, |json| Ok(Self::from_json(json, pinned)))
+    /// Reads the issue that is `wanted`.
+    pub(super) fn read(source: Source<'_>, wanted: Option<Numbered<'_>>) -> Result<Option<Self>> {
+        json::read_lenient(source, |json| Ok(Self::from_json(json, wanted)))
     }
 
     /// [`read`](Self::read), as a [`lookup`].
     pub(super) fn look_up(
         issue: Option<&Document>,
-        pinned: Option<&Pinned>,
+        wanted: Option<Numbered<'_>>,
         faults: &Faults,
     ) -> Result<Option<Self>> {
-        lookup(issue, "issue", faults, |json| Self::from_json(json, pinned))
+        lookup(issue, "issue", faults, |json| Self::from_json(json, wanted))
     }
 
-    fn from_json<'a>(json: &'a Json<'a>, pinned: Option<&Pinned>) -> Option<Self> {
+    /// Its `updatedAt`, as one word that a verdict can hold.
+    pub(super) fn read_at(&self) -> String {
+        time_word(&self.updated_at)
+    }
+
+    fn from_json<'a>(json: &'a Json<'a>, wanted: Option<Numbered<'_>>) -> Option<Self> {
         json.root_object()?.open(|issue| {
-            pinned.into_iter().for_each(|pinned| require_identity(issue, pinned));
+            wanted.into_iter().for_each(|wanted| require_identity(issue, wanted));
             let title = issue.value::<NonBlank<'_>>("title");
             let body = issue.value::<Option<String>>("body");
             let updated_at = issue.value::<NonBlank<'_>>("updatedAt");
+            // The REST API has only their number there.
+            let comments =
+                issue.optional_member("comments").into_iter().flat_map(|it| it.children());
+            let comments = comments.filter_map(|it| it.get("body").unwrap_or(it).as_str());
             Some(Self {
+                comments: comments.map(str::to_owned).collect(),
                 title: title?.0.to_owned(),
                 body: body?.unwrap_or_default(),
                 updated_at: updated_at?.0.to_owned(),
@@ -153,8 +169,7 @@ impl Snapshot {
 }
 
 /// Reports a snapshot whose `number` or `url`, if it has one, is that of another issue.
-fn require_identity(issue: &mut Object<'_>, pinned: &Pinned) {
-    let (repo, number) = pinned.issue();
+fn require_identity(issue: &mut Object<'_>, (repo, number): Numbered<'_>) {
     let is_own = |url: &str| {
         RepoName::from_page(url, "issues").is_some_and(|page| page.0.is(repo) && page.1 == number)
     };
@@ -170,8 +185,14 @@ fn require_identity(issue: &mut Object<'_>, pinned: &Pinned) {
 
 /// Whether two `updatedAt` values are the same moment, however each is spelled.
 pub(super) fn is_same_time(one: &str, other: &str) -> bool {
-    let moment = |text: &str| text.trim().parse::<jiff::Timestamp>().ok();
-    one == other || moment(one).is_some_and(|one| Some(one) == moment(other))
+    time_word(one) == time_word(other)
+}
+
+fn time_word(time: &str) -> String {
+    match time.trim().parse::<jiff::Timestamp>() {
+        Ok(moment) => moment.to_string(),
+        Err(_) => time.trim().replace(|c: char| !c.is_ascii_alphanumeric(), "-"),
+    }
 }
 
 /// Reads what a lookup printed. Output that is absent or cannot be used is a failed lookup, which

@@ -1,5 +1,7 @@
 //! The five grades of an issue's complexity, and the score that they give.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -140,6 +142,25 @@ impl Read<'_> for Grades {
         node.closed(|object| {
             Self::gather(|axis| object.value(axis.as_str()).map(|Grade(grade)| grade))
         })?
+    }
+}
+
+/// A grade that the rationale line has wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct GradeDifference {
+    /// The axis.
+    pub axis: GradeAxis,
+    /// The grade.
+    pub stated: u8,
+    /// The validator's.
+    pub traced: u8,
+}
+
+/// Its `Differs:` line.
+impl fmt::Display for GradeDifference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Differs: {} {} → {}", self.axis.title(), self.stated, self.traced)
     }
 }
 

@@ -16,15 +16,16 @@
 //! # Ok::<(), reviewproof_core::Error>(())
 //! ```
 
+mod bar;
 mod baseline;
 mod body;
 mod check;
 mod close;
-mod closure;
 mod evidence;
 mod facts;
 mod gh;
 mod grades;
+mod origin;
 mod pinned;
 mod pulls;
 mod reference;
@@ -33,19 +34,20 @@ mod reverts;
 mod routing;
 mod schema;
 mod scope;
-mod sheet;
 mod split;
 mod trace;
 mod verdict;
+mod written;
 
-pub use baseline::{BaselineInputs, IssueBaseline, PinnedCommit, baseline};
-pub use body::Signature;
-pub use check::check;
+pub use baseline::{BaselineInputs, baseline};
+pub use body::{IssuePassage, Signature};
+pub use check::{check, strict_check};
 pub use close::{CloseInputs, IssueClosing, close};
 pub use evidence::{Grep, GrepSyntax};
 pub use facts::{GrepHit, IssueFacts, LoggedCommit, Scan};
 pub use gh::{IssueCommand, IssueStep};
-pub use grades::{GradeAxis, Grades};
+pub use grades::{GradeAxis, GradeDifference, Grades};
+pub use pinned::{IssueBaseline, IssueCitation, PinnedCommit};
 pub use pulls::{LinkedPull, PullStanding};
 pub use restamp::{IssueEdit, RestampInputs, restamp};
 pub use routing::{
@@ -56,6 +58,4 @@ pub use schema::{children_schema, judgement_schema};
 pub use scope::ScopeDisposition;
 pub use split::{IssueSplit, split};
 pub use trace::{IssueTrace, trace};
-pub use verdict::{
-    GradeDifference, IssueDecision, IssueVerdict, LoopAnswer, UpdateReason, verdict,
-};
+pub use verdict::{IssueDecision, IssueVerdict, LoopAnswer, UpdateReason, strict_verdict, verdict};

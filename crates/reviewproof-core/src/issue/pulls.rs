@@ -73,11 +73,24 @@ fn objects<'a>(node: Node<'a>, visit: &mut dyn FnMut(Node<'a>)) {
     }
 }
 
+/// What refers to an issue.
+pub(super) struct Timeline {
+    pub(super) mentions: Vec<Mention>,
+    /// Whether a pull request is linked by hand. Such an event does not say which.
+    pub(super) has_unnamed_link: bool,
+}
+
 /// Reads a timeline. A page that is GitHub's error object has no `event`, and so fails the lookup.
-pub(super) fn read_timeline<'a>(json: &'a Json<'a>, host: &str) -> Option<Vec<Mention>> {
+pub(super) fn read_timeline<'a>(json: &'a Json<'a>, host: &str) -> Option<Timeline> {
+    let mut links = 0_usize;
     let (mut mentions, mut seen) = (Vec::new(), HashSet::new());
     let mut visit = |event: Node<'a>| {
         let kind = event.open(|event| event.value::<&str>("event")).flatten();
+        match kind {
+            Some("connected") => links += 1,
+            Some("disconnected") => links = links.saturating_sub(1),
+            _ => {}
+        }
         let issue = event.get("source").and_then(|source| source.get("issue"));
         let pull = issue.filter(|issue| issue.get("pull_request").is_some_and(Node::is_object));
         let mention = pull.filter(|_| kind == Some("cross-referenced"));
@@ -85,7 +98,7 @@ pub(super) fn read_timeline<'a>(json: &'a Json<'a>, host: &str) -> Option<Vec<Me
         mentions.extend(mention.filter(|pull| seen.insert(pull.repo.pull_url(pull.number))));
     };
     json.roots().for_each(|page| objects(page, &mut visit));
-    Some(mentions)
+    Some(Timeline { mentions, has_unnamed_link: links > 0 })
 }
 
 fn read_mention(node: Node<'_>, host: &str) -> Option<Mention> {

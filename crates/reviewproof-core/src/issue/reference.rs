@@ -38,15 +38,17 @@ impl RepoName {
 
     /// Reads a remote's URL, in any of Git's forms for a host.
     pub(super) fn from_remote(url: &str) -> Option<Self> {
-        let (host, path) = split_url(url).or_else(|| {
-            let (authority, path) = url.split_once(':')?;
-            Some((authority.rsplit('@').next()?, path))
-        })?;
-        // Such a host is an alias in the user's SSH or Git configuration.
-        let is_alias = !host.contains('.') || host.starts_with("github.com-");
+        let (host, path) = split_remote(url)?;
         let path = path.trim_matches('/');
         let slug = path.strip_suffix(".git").unwrap_or(path);
-        Self::new(if is_alias && !host.is_empty() { GITHUB } else { host }, slug)
+        Self::new(if Self::is_alias(url) { GITHUB } else { host }, slug)
+    }
+
+    /// Whether the host of a remote's URL is a name from the user's SSH or Git configuration.
+    pub(super) fn is_alias(url: &str) -> bool {
+        split_remote(url).is_some_and(|(host, _)| {
+            !host.is_empty() && (!host.contains('.') || host.starts_with("github.com-"))
+        })
     }
 
     /// Reads `https://host/owner/name/<kind>/N`, with anything after the number.
@@ -62,7 +64,12 @@ impl RepoName {
         self.host == other.host && self.slug.eq_ignore_ascii_case(&other.slug)
     }
 
-    pub(super) fn is_on_github_com(&self) -> bool {
+    /// As `gh` must be given it: without a host, `GH_HOST` would choose one.
+    pub(super) fn with_host(&self) -> String {
+        format!("{}/{}", self.host, self.slug)
+    }
+
+    fn is_on_github_com(&self) -> bool {
         self.host == GITHUB
     }
 
@@ -84,6 +91,14 @@ impl fmt::Display for RepoName {
 fn split_url(url: &str) -> Option<(&str, &str)> {
     let (authority, path) = url.split_once("://")?.1.split_once('/')?;
     Some((authority.rsplit('@').next()?.split(':').next()?, path))
+}
+
+/// The same for a remote, which may also be `user@host:path`.
+fn split_remote(url: &str) -> Option<(&str, &str)> {
+    split_url(url).or_else(|| {
+        let (authority, path) = url.split_once(':')?;
+        Some((authority.rsplit('@').next()?, path))
+    })
 }
 
 fn number(digits: &str) -> Option<u64> {

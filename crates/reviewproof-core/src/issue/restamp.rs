@@ -4,16 +4,18 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::body::{
-    Body, Execution, Footer, PLAIN_ENGLISH, PLAIN_ENGLISH_WORDS, appended, has_text, is_one_line,
-    line_end, rationale_line, spliced, title_score, with_score, write_rationale,
+    Body, PLAIN_ENGLISH, PLAIN_ENGLISH_WORDS, appended, has_text, is_one_line, line_end,
+    rationale_line, spliced, title_score, with_score, write_rationale,
 };
 use super::gh::Snapshot;
 use super::pinned::Pinned;
-use super::routing::Table;
-use super::sheet::{Headline, Page, Sheet, too_many_words};
+use super::routing::Execution;
+use super::routing::RoutingTable;
 use super::verdict::differences;
+use super::written::{Headline, VerdictText, WrittenVerdict, too_many_words};
 use super::{Grades, IssueCommand, IssueStep, Signature};
 use crate::faults::Faults;
+use crate::prose::Footer;
 use crate::text::quoted;
 use crate::{Diagnostic, Document, Error, Report, Result, Warnings, codes};
 
@@ -81,19 +83,23 @@ pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
     }
     Faults::collect(Warnings::Report, |faults| {
         let (pinned, table) =
-            (Pinned::read(inputs.baseline, faults)?, Table::load(inputs.routing, faults)?);
-        let issue = Snapshot::read(inputs.issue.open("issue", faults), pinned.as_ref())?;
-        let current = Snapshot::read(inputs.current.open("current", faults), pinned.as_ref())?;
+            (Pinned::read(inputs.baseline, faults)?, RoutingTable::load(inputs.routing, faults)?);
+        let issue =
+            Snapshot::read(inputs.issue.open("issue", faults), pinned.as_ref().map(Pinned::issue))?;
+        let current = Snapshot::read(
+            inputs.current.open("current", faults),
+            pinned.as_ref().map(Pinned::issue),
+        )?;
         let edited =
             inputs.body.map(|body| body.open("body", faults).lenient_text()).transpose()?.flatten();
-        let Some(page) = Page::open(inputs.verdict, faults)? else { return Ok(None) };
-        let (Some(sheet), Some(pinned), Some(table), Some(issue), Some(current)) =
+        let Some(page) = VerdictText::open(inputs.verdict, faults)? else { return Ok(None) };
+        let (Some(written), Some(pinned), Some(table), Some(issue), Some(current)) =
             (page.read(), pinned, table, issue, current)
         else {
             return Ok(None);
         };
-        sheet.require_subject(&page, &pinned);
-        let Some(grades) = evidenced_grades(&sheet, &page, &issue) else { return Ok(None) };
+        written.require_subject(&page, &pinned);
+        let Some(grades) = evidenced_grades(&written, &page, &issue) else { return Ok(None) };
 
         let edited = edited.filter(|edited| *edited != issue.body);
         let is_wiped = edited.as_ref().is_some_and(|edited| edited.trim().is_empty());
@@ -102,7 +108,7 @@ pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
             body.open("body", faults).report(fault.help("leave `body` out to keep the issue's"));
         }
         let body = match edited {
-            Some(edited) => with_plain_english(&edited, &sheet, &page),
+            Some(edited) => with_plain_english(&edited, &written, &page),
             None => issue.body.clone(),
         };
         let (old, keeps_scores) = (title_score(&issue.title), !pinned.baseline.unscored_titles);
@@ -125,10 +131,11 @@ pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
         execution.iter().flat_map(|it| it.unread(&table)).for_each(|fault| origin.report(fault));
         let mut splices =
             execution.map(|block| block.restamp(&table, old, grades.score())).unwrap_or_default();
+        let build = table.band(Some(grades.score())).build.stage();
         let rationale = write_rationale(
             grades,
-            &sheet.headline.text,
-            &table.band(Some(grades.score())).build.stage(),
+            &written.headline.text,
+            (&build.stamp(), build.effort.as_str()),
         );
         let start = body.len() - body.trim_start_matches('\u{feff}').len();
         match rationale_line(&body) {
@@ -164,25 +171,29 @@ pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
 }
 
 /// The verdict's grades. One that is lower than the issue's must have its `Differs:` line.
-fn evidenced_grades(sheet: &Sheet, page: &Page<'_>, issue: &Snapshot) -> Option<Grades> {
+fn evidenced_grades(
+    written: &WrittenVerdict,
+    page: &VerdictText<'_>,
+    issue: &Snapshot,
+) -> Option<Grades> {
     let contradiction = |message: String, help: String| {
         page.report(
-            &sheet.headline.place,
+            &written.headline.place,
             Diagnostic::new(codes::VERDICT_CONTRADICTION, message).help(help),
         );
     };
-    if !matches!(sheet.headline.mark, Headline::Review { .. }) {
+    if !matches!(written.headline.mark, Headline::Review { .. }) {
         contradiction(
             "a verdict that is blocked or closes has no score to stamp".to_owned(),
             "leave the issue as it is".to_owned(),
         );
         return None;
     }
-    let grades = sheet.parts.grades()?;
+    let grades = written.parts.grades()?;
     for lowered in
         differences(issue, grades).into_iter().filter(|differs| differs.traced < differs.stated)
     {
-        if sheet.parts.differs.iter().all(|note| note.mark != lowered) {
+        if written.parts.differs.iter().all(|note| note.mark != lowered) {
             contradiction(
                 format!("{} is lowered without its `Differs:` line", lowered.axis.title()),
                 format!("add `{lowered}` under `Axes:`"),
@@ -193,9 +204,9 @@ fn evidenced_grades(sheet: &Sheet, page: &Page<'_>, issue: &Snapshot) -> Option<
 }
 
 /// A prose edit adds the plain-English section if it is missing. The verdict's goal is its text.
-fn with_plain_english(body: &str, sheet: &Sheet, page: &Page<'_>) -> String {
+fn with_plain_english(body: &str, written: &WrittenVerdict, page: &VerdictText<'_>) -> String {
     let goal =
-        sheet.parts.goal.as_ref().filter(|_| Body::new(body).section(PLAIN_ENGLISH).is_none());
+        written.parts.goal.as_ref().filter(|_| Body::new(body).section(PLAIN_ENGLISH).is_none());
     let Some(goal) = goal else { return body.to_owned() };
     if let Some(fault) = too_many_words("the goal", &goal.text, PLAIN_ENGLISH_WORDS) {
         page.report(

@@ -27,7 +27,7 @@ const FILLERS: &[&str] = &[
 ];
 
 #[derive(PartialEq, Eq, Hash)]
-enum Change {
+enum Reverted {
     /// An id in lower case, which may be abbreviated.
     Commit(String),
     Pull(u64),
@@ -40,10 +40,11 @@ pub(super) fn is_reverted(
     number: u64,
     merge: &CommitId,
 ) -> bool {
-    let is_among = |undone: &HashSet<Change>, commit: &CommitId, pull: Option<u64>| {
+    let is_among = |undone: &HashSet<Reverted>, commit: &CommitId, pull: Option<u64>| {
         let id = commit.as_str();
-        let names = (1..=id.len()).map(|digits| Change::Commit(id[..digits].to_owned()));
-        !undone.is_empty() && names.chain(pull.map(Change::Pull)).any(|name| undone.contains(&name))
+        let names = (1..=id.len()).map(|digits| Reverted::Commit(id[..digits].to_owned()));
+        !undone.is_empty()
+            && names.chain(pull.map(Reverted::Pull)).any(|name| undone.contains(&name))
     };
     let mut undone = HashSet::new();
     for later in log.iter().filter(|later| later.commit != *merge) {
@@ -64,7 +65,7 @@ fn merged_pull(subject: &str) -> Option<u64> {
 }
 
 /// What `message` says that it reverts.
-fn reverted(message: &str, repo: &RepoName) -> Vec<Change> {
+fn reverted(message: &str, repo: &RepoName) -> Vec<Reverted> {
     let (mut changes, mut is_opening, mut is_listing) = (Vec::new(), true, false);
     for line in message.lines() {
         // A quoted subject may tell of a revert of its own, which is the one that is undone.
@@ -72,7 +73,8 @@ fn reverted(message: &str, repo: &RepoName) -> Vec<Change> {
             ["Revert \"", "Reapply \""].iter().find_map(|it| line.strip_prefix(it))
         {
             let subject = quoted.rsplit_once('"').filter(|_| line.starts_with("Revert"));
-            changes.extend(subject.and_then(|(subject, _)| merged_pull(subject)).map(Change::Pull));
+            changes
+                .extend(subject.and_then(|(subject, _)| merged_pull(subject)).map(Reverted::Pull));
             continue;
         }
         // A line that starts in lower case goes on with a wrapped sentence.
@@ -84,7 +86,7 @@ fn reverted(message: &str, repo: &RepoName) -> Vec<Change> {
             let word = word.trim_matches(|c: char| !c.is_alphanumeric() && c != '#');
             // GitHub's button makes the branch `revert-<number>-<branch>`.
             let branch = word.split_once("/revert-").and_then(|(_, rest)| rest.split_once('-'));
-            changes.extend(branch.and_then(|(number, _)| number.parse().ok()).map(Change::Pull));
+            changes.extend(branch.and_then(|(number, _)| number.parse().ok()).map(Reverted::Pull));
             match change(word, repo).filter(|_| is_listing) {
                 Some(change) => changes.push(change),
                 None => {
@@ -98,15 +100,15 @@ fn reverted(message: &str, repo: &RepoName) -> Vec<Change> {
     changes
 }
 
-fn change(word: &str, repo: &RepoName) -> Option<Change> {
+fn change(word: &str, repo: &RepoName) -> Option<Reverted> {
     if is_commit_id(word) {
-        return Some(Change::Commit(word.to_owned()));
+        return Some(Reverted::Commit(word.to_owned()));
     }
     let (home, number) = match RepoName::from_page(word, "pull") {
         Some((home, number)) => (Some(home), number),
         None => parse_issue(word, Some(repo)).filter(|_| word.contains('#'))?,
     };
-    home?.is(repo).then_some(Change::Pull(number))
+    home?.is(repo).then_some(Reverted::Pull(number))
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@ use schemars::Schema;
 use serde_json::{Map, Value, json};
 
 use super::grades::TOP_GRADE;
-use super::sheet::{ClaimStatus, Consistency, Viability};
-use super::verdict::Trait;
+use super::verdict::{Expectation, Trait};
+use super::written::{ClaimStatus, Consistency, Viability};
 use super::{GradeAxis, GrepSyntax};
 use crate::json::schema::{closed, flag, integer, list, root, text, word};
 use crate::keyword::Keyword;
@@ -42,6 +42,7 @@ fn evidence_item() -> Value {
     });
     let search = json!({
         "search": text("A `git grep` pattern. Its hits are found and recorded for you."),
+        "expect": word::<Expectation>(),
         "syntax": word::<GrepSyntax>(),
         "ignore_case": {"type": "boolean"},
         "whole_words": {"type": "boolean"},
@@ -86,10 +87,14 @@ pub fn judgement_schema() -> Schema {
         json!({"grade": grade(), "evidence": {"$ref": "#/$defs/IssueEvidence"}}),
         &["grade", "evidence"],
     );
+    let id = text("Its id, as the baseline lists it.");
+    let criterion = json!({"status": word::<ClaimStatus>(), "id": id});
+    let dismissal = json!({"id": id, "reason": text("Why it asks for no work.")});
     let close = json!({
         "reason": text("Why no work is left, in one line."),
-        "criteria": list(statement(json!({"status": word::<ClaimStatus>()})), "Each acceptance criterion, in the issue's words."),
-        "pull": integer("The merged pull request that delivers the whole goal."),
+        "criteria": list(statement(criterion), "Each acceptance criterion, in the issue's words, and unread text that asks for something."),
+        "dismissed": list(closed(dismissal, &["id", "reason"]), "Unread text that asks for nothing, and criteria that were read wrongly."),
+        "pull": integer("The linked, merged pull request that delivers the whole goal."),
         "proposal_depends": flag("With the central claim Refuted, no corrected issue leaves work."),
     });
     let body = json!({

@@ -39,7 +39,7 @@ impl ScopeDisposition {
     }
 }
 
-pub(super) struct Part<'a> {
+pub(super) struct IssuePart<'a> {
     pub(super) title: &'a str,
     pub(super) grades: Grades,
     ships_alone: bool,
@@ -47,7 +47,7 @@ pub(super) struct Part<'a> {
     pub(super) is_core: bool,
 }
 
-impl Part<'_> {
+impl IssuePart<'_> {
     pub(super) fn is_folded(&self) -> bool {
         self.grades.score() < LEAST_CHILD_SCORE
     }
@@ -56,7 +56,7 @@ impl Part<'_> {
 /// The parts that an issue might be divided into.
 pub(super) struct Division<'a> {
     pub(super) node: Node<'a>,
-    pub(super) parts: Vec<Part<'a>>,
+    pub(super) parts: Vec<IssuePart<'a>>,
     reason: &'a str,
     changed_lines: u64,
     is_coordinated: bool,
@@ -68,7 +68,7 @@ impl Division<'_> {
     /// The disposition, or why the issue stays as it is.
     fn gates(&self) -> Result<ScopeDisposition, &'static str> {
         let large: Vec<_> = self.parts.iter().filter(|part| !part.is_folded()).collect();
-        let band_of = |part: &Part<'_>| band(part.grades.score());
+        let band_of = |part: &IssuePart<'_>| band(part.grades.score());
         let is_worth_it = self.changed_lines > MOST_CHANGED_LINES
             || large.windows(2).any(|pair| band_of(pair[0]) != band_of(pair[1]))
             || self.parts.iter().any(|part| part.is_sensitive);
@@ -112,7 +112,7 @@ impl Division<'_> {
 
     /// The reason and the parts, as Markdown.
     pub(super) fn describe(&self, disposition: ScopeDisposition) -> String {
-        let describe = |part: &Part<'_>| {
+        let describe = |part: &IssuePart<'_>| {
             let place = match disposition {
                 _ if part.is_core => ", core",
                 ScopeDisposition::Narrow => ", future",
@@ -132,7 +132,7 @@ impl Division<'_> {
     }
 }
 
-impl<'a> Read<'a> for Part<'a> {
+impl<'a> Read<'a> for IssuePart<'a> {
     fn read(node: Node<'a>) -> Option<Self> {
         node.closed(|part| {
             let (title, grades) = (part.value::<NonBlank<'_>>("title"), part.value("grades"));
@@ -158,7 +158,7 @@ impl<'a> Read<'a> for Division<'a> {
             let [is_coordinated, has_one_root_cause, prefers_narrow] =
                 ["coordinated", "one_root_cause", "narrow"]
                     .map(|key| scope.optional_value(key).unwrap_or_default());
-            let parts: List<'_, Part<'_>> = scope.value("parts")?;
+            let parts: List<'_, IssuePart<'_>> = scope.value("parts")?;
             parts.forbid_repeats(|part| Some(part.title.to_lowercase()));
             let count = parts.node.children().count();
             if !(2..=crate::limits::ISSUE_PARTS).contains(&count) {

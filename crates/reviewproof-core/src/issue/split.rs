@@ -6,17 +6,17 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::body::{
-    Body, CRITERIA, Footer, PLAIN_ENGLISH, PLAIN_ENGLISH_WORDS, Stated, has_text, is_one_line,
-    title_score,
+    Body, CRITERIA, PLAIN_ENGLISH, PLAIN_ENGLISH_WORDS, Stated, has_text, is_one_line, title_score,
 };
 use super::grades::calls_for_plan;
 use super::pinned::Pinned;
-use super::scope::{Division, Part};
-use super::sheet::too_many_words;
+use super::scope::{Division, IssuePart};
+use super::written::too_many_words;
 use super::{IssueCommand, IssueStep, ScopeDisposition};
 use crate::faults::Faults;
 use crate::json::{self, At, List, Node, NonBlank, Read};
-use crate::markdown::{Block, inline};
+use crate::markdown::inline;
+use crate::prose::{Block, Footer};
 use crate::text::{listed, quoted};
 use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
 
@@ -72,10 +72,10 @@ pub fn split(
 fn divide(pinned: &Pinned, division: &Division<'_>, children: &List<'_, Child<'_>>) -> IssueSplit {
     let disposition = division.decide();
     let is_filed =
-        |part: &&Part<'_>| disposition.files_children() && !part.is_folded() && !part.is_core;
+        |part: &&IssuePart<'_>| disposition.files_children() && !part.is_folded() && !part.is_core;
     let filed: Vec<_> = division.parts.iter().filter(is_filed).collect();
     let misplaced = |message: String| Diagnostic::new(codes::PART_MISPLACED, message);
-    let is_for = |child: &Child<'_>, part: &Part<'_>| {
+    let is_for = |child: &Child<'_>, part: &IssuePart<'_>| {
         child.part.value.trim().eq_ignore_ascii_case(part.title)
     };
 
@@ -112,7 +112,7 @@ fn divide(pinned: &Pinned, division: &Division<'_>, children: &List<'_, Child<'_
                     "issue",
                     "create",
                     "--repo",
-                    &pinned.repo.to_string(),
+                    &pinned.repo.with_host(),
                     &format!("--title={}", title.value),
                 ];
                 commands.push(IssueCommand::new(IssueStep::Create, &create).with_body(body.value));
@@ -158,7 +158,7 @@ fn parent_section(
     Some(format!("## {heading}\n\n{}", lines.collect::<String>()))
 }
 
-fn check_draft(part: &Part<'_>, title: At<'_, &str>, text: At<'_, &str>) {
+fn check_draft(part: &IssuePart<'_>, title: At<'_, &str>, text: At<'_, &str>) {
     let lacks = |at: At<'_, &str>, what: String| {
         let message = format!("the child for {} lacks {what}", quoted(part.title));
         at.node.report(

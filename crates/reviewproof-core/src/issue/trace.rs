@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::baseline::blocked;
-use super::pinned::Pinned;
+use super::pinned::{Pinned, blocked};
 use super::{Grep, GrepHit, IssueFacts, LoggedCommit};
 use crate::faults::Faults;
 use crate::text::quoted;

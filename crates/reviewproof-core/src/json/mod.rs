@@ -19,6 +19,7 @@ use schemars::JsonSchema;
 pub(crate) use node::{At, Node};
 pub(crate) use object::Object;
 pub(crate) use read::{List, NonBlank, NonEmpty, Read, malformed};
+pub(crate) use syntax::is_bare;
 pub(crate) use tape::Value;
 
 use crate::document::Source;
@@ -33,6 +34,8 @@ pub(crate) struct Json<'a> {
     /// Where each top-level value starts in `text`.
     starts: Vec<usize>,
     lenient: bool,
+    /// `text` was made from another format, and shares only its line numbers with the document.
+    is_converted: bool,
     spans: locate::Spans,
 }
 
@@ -49,6 +52,12 @@ impl<'a> Json<'a> {
     pub(crate) fn lenient(source: Source<'a>, text: &'a str) -> Result<Option<Self>> {
         let Some(span) = syntax::json_span(source, text) else { return Ok(None) };
         Self::parse(source, text, span, true)
+    }
+
+    /// Like [`lenient`](Self::lenient), for JSON that has each value of `source` on the same line.
+    pub(crate) fn converted(source: Source<'a>, text: &'a str) -> Result<Option<Self>> {
+        let json = Self::parse(source, text, 0..text.len(), true)?;
+        Ok(json.map(|json| Self { is_converted: true, ..json }))
     }
 
     fn parse(
@@ -68,7 +77,15 @@ impl<'a> Json<'a> {
             }
         };
         let tape::Tape { slots, starts, repeated } = tape;
-        let json = Self { source, text, slots, starts, lenient, spans: locate::Spans::default() };
+        let json = Self {
+            source,
+            text,
+            slots,
+            starts,
+            lenient,
+            is_converted: false,
+            spans: locate::Spans::default(),
+        };
         for index in repeated {
             let node = Node::new(&json, index);
             let message = format!("the key {} is repeated", quoted(node.key().unwrap_or_default()));

@@ -189,10 +189,12 @@ impl<'a> Node<'a> {
     }
 
     fn report_with(self, fault: Diagnostic, place: impl FnOnce() -> (String, Range<usize>)) {
-        let Json { source, text, .. } = *self.json;
+        let Json { source, text, is_converted, .. } = *self.json;
         source.faults.report_placed(fault, |fault| {
             let (pointer, span) = place();
-            Diagnostic { pointer: Some(pointer), ..source.name(fault).spanning(text, span) }
+            let fault =
+                Diagnostic { pointer: Some(pointer), ..source.name(fault).spanning(text, span) };
+            if is_converted { Diagnostic { column: None, excerpt: None, ..fault } } else { fault }
         });
     }
 }

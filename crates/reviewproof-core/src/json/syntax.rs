@@ -48,7 +48,7 @@ fn advice(source: Source<'_>, text: &str, rest: &str) -> &'static str {
 }
 
 /// Whether the text starts as JSON does, and not as prose that opens with a link.
-fn is_bare(text: &str) -> bool {
+pub(crate) fn is_bare(text: &str) -> bool {
     let text = text.trim_start();
     let in_list = text.strip_prefix('[').map(|rest| rest.trim_start().chars().next());
     text.starts_with('{') || in_list.is_some_and(|next| !next.is_some_and(char::is_alphabetic))

@@ -56,6 +56,16 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// `part`, a slice of this line, as a line of its own with the same number.
+    pub(crate) fn part(self, part: &'a str) -> Self {
+        Self { start: self.span_of(part).start, text: part, ..self }
+    }
+
+    /// Whether it starts with the marks of a fence.
+    pub(crate) fn is_fence(&self) -> bool {
+        ["```", "~~~"].iter().any(|marks| self.text.trim_start().starts_with(marks))
+    }
+
     pub(crate) fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }
@@ -89,7 +99,7 @@ impl<'a> Line<'a> {
     }
 
     /// The line as a list item: `- text`, `1. text` or `- [x] text`. One line cannot tell an
-    /// item's depth or how it goes on; [`blocks`](super::blocks) does.
+    /// item's depth or how it goes on; an [outline](crate::prose::outline()) does.
     pub(crate) fn item(self) -> Option<Item<'a>> {
         let marked = self.text.trim_start_matches(BLANKS);
         let after_digits = marked.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -99,11 +109,17 @@ impl<'a> Line<'a> {
             _ => None,
         };
         let rest = rest.filter(|rest| is_set_apart(rest) && !self.is_rule())?.trim();
-        let (checkbox, text) = match rest.split_at_checked(3) {
-            Some(("[ ]", text)) if is_set_apart(text) => (Some(false), text.trim_start()),
-            Some(("[x]" | "[X]", text)) if is_set_apart(text) => (Some(true), text.trim_start()),
-            _ => (None, rest),
-        };
+        let boxed = rest.split_at_checked(3).and_then(|(mark, text)| {
+            let is_ticked = match mark {
+                "[x]" | "[X]" => true,
+                // Kiro marks a task that is under way or queued, and stars an optional one.
+                "[ ]" | "[-]" | "[~]" => false,
+                _ => return None,
+            };
+            let text = text.strip_prefix('*').unwrap_or(text);
+            is_set_apart(text).then(|| (Some(is_ticked), text.trim_start()))
+        });
+        let (checkbox, text) = boxed.unwrap_or((None, rest));
         Some(Item { line: self, depth: 0, checkbox, text, continuation: Vec::new() })
     }
 }
@@ -130,7 +146,7 @@ pub(crate) struct Item<'a> {
     pub(crate) checkbox: Option<bool>,
     /// The rest of its first line.
     pub(crate) text: &'a str,
-    /// The indented lines that it wraps onto.
+    /// The lines that it wraps onto.
     pub(crate) continuation: Vec<Line<'a>>,
 }
 

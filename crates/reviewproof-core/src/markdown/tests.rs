@@ -1,70 +1,5 @@
 use super::*;
-
-fn outline(text: &str) -> String {
-    let describe = |block: &Block<'_>| match block {
-        Block::Heading(heading) => format!("h{} {}", heading.level, heading.title),
-        Block::Item(item) => {
-            format!("item{} {:?} {}", item.depth, item.checkbox, item.whole_text())
-        }
-        Block::Table(table) => {
-            let rows: Vec<_> = table.rows.iter().map(|row| &row.cells).collect();
-            format!("table {:?} {rows:?}", table.header.cells)
-        }
-        Block::Fenced(_) => "fenced".to_owned(),
-        Block::Prose(line) => format!("prose {}", line.text),
-    };
-    blocks(text)
-        .iter()
-        .map(|block| format!("{} {}\n", block.line().number, describe(block)))
-        .collect()
-}
-
-const SAMPLE: &str = "\
-# C# 제목 ##
-#hashtag
-- [x] one
-  wrapped
-\t1) [ ] two
- * [link](x)
-~~~
-## hidden
-~~~
-<!--
-- [ ] a template's example
--->
-| a | b |
-|:--|--:|
-| 1 \\| 2 | |
-x | y
-* * *
-<!-- never closed
-## End";
-
-#[test]
-fn reads_each_kind_of_block_with_either_line_end() {
-    insta::assert_snapshot!(outline(SAMPLE), @r#"
-    1 h1 C# 제목
-    2 prose #hashtag
-    3 item0 Some(true) one wrapped
-    5 item1 Some(false) two
-    6 item0 None [link](x)
-    7 fenced
-    8 fenced
-    9 fenced
-    13 table ["a", "b"] [["1 | 2", ""], ["x", "y"]]
-    17 prose * * *
-    18 prose <!-- never closed
-    19 h2 End
-    "#);
-    assert_eq!(outline(&SAMPLE.replace('\n', "\r\n")), outline(SAMPLE));
-}
-
-#[test]
-fn a_section_holds_its_subsections() {
-    let blocks = blocks("## a\nx\n### b\ny\n## c\n");
-    let found: Vec<_> = sections(&blocks).map(|it| (it.heading.title, it.body.len())).collect();
-    assert_eq!(found, [("a", 3), ("b", 1), ("c", 0)]);
-}
+use crate::prose::{Block, outline};
 
 #[test]
 fn a_field_has_its_colon_on_either_side_of_the_bold() {
@@ -93,9 +28,9 @@ fn any_text_stays_one_cell_and_reads_back() {
         let text: String = (0..6).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let safe = inline(&text);
         assert_eq!(unescaped(&safe), one_line(&text));
-        assert!(matches!(blocks(&safe)[..], [] | [Block::Prose(_)]), "{safe}");
+        assert!(matches!(outline(&safe)[..], [] | [Block::Prose(_)]), "{safe}");
         let table = format!("a|b\n-|-\n{}", table_row(&[&text, "end"]));
-        let [Block::Table(table)] = &blocks(&table)[..] else { panic!("{table}") };
+        let [Block::Table(table)] = &outline(&table)[..] else { panic!("{table}") };
         assert_eq!(table.rows[0].cell(1), "end");
     }
 }

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use crate::text::{printable, printable_line};
 
+/// An invisible character. After an `@`, it keeps a forge from notifying anybody.
+pub(super) const NO_MENTION: &str = "&#8203;";
+
 /// `text` on one line, with each run of white space as one space and controls escaped.
 pub(crate) fn one_line(text: &str) -> String {
     printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
@@ -36,8 +39,12 @@ pub(crate) fn fenced(language: &str, text: &str) -> String {
 }
 
 /// `text` on one line, safe in a paragraph, heading, list item or table cell: it cannot start a
-/// block, a link, emphasis or HTML, or end its cell. Plain `` `code` `` spans are kept.
+/// block, a link, emphasis, HTML or a command, mention anybody, or end its cell. Plain `` `code` `` spans are kept.
 pub(crate) fn inline(text: &str) -> String {
+    let is_word = |it: &str| !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    if text.split(' ').all(is_word) {
+        return text.to_owned();
+    }
     let text = one_line(text);
     let mut safe = String::with_capacity(text.len());
     let has_plain_spans = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
@@ -59,10 +66,10 @@ pub(crate) fn inline(text: &str) -> String {
 }
 
 fn escape(text: &str, into: &mut String) {
-    let mut chars = text.chars().peekable();
+    let mut chars = text.char_indices().peekable();
     let mut previous = None;
-    while let Some(c) = chars.next() {
-        let next = chars.peek().copied();
+    while let Some((at, c)) = chars.next() {
+        let next = chars.peek().map(|(_, next)| *next);
         let is_markup = match c {
             '\\' | '`' | '*' | '[' | ']' | '<' | '|' | '~' => true,
             '_' => ![previous, next].into_iter().all(|c| c.is_some_and(char::is_alphanumeric)),
@@ -71,8 +78,26 @@ fn escape(text: &str, into: &mut String) {
             _ => false,
         };
         into.extend(is_markup.then_some('\\').into_iter().chain([c]));
+        if is_mention(text, at) {
+            into.push_str(NO_MENTION);
+        }
         previous = Some(c);
     }
+}
+
+/// Whether `text` has an `@` at the byte `at` that could name somebody. In an address it cannot.
+pub(super) fn is_mention(text: &str, at: usize) -> bool {
+    const LONGEST_ADDRESS: usize = 2048;
+
+    let (before, from) = text.split_at(at);
+    let is_in_link = || {
+        let near = &before[before.ceil_char_boundary(at.saturating_sub(LONGEST_ADDRESS))..];
+        let word = near.rsplit([' ', '\t', '\n', '(', ')', '<', '>']).next().unwrap_or_default();
+        before.ends_with('/') && word.starts_with("https://")
+    };
+    from.strip_prefix('@').is_some_and(|name| name.starts_with(|c: char| !c.is_whitespace()))
+        && !before.ends_with(|c: char| c.is_ascii_alphanumeric())
+        && !is_in_link()
 }
 
 /// Where `text` has the mark that would make a block of it at the start of a line.
@@ -81,16 +106,17 @@ fn block_mark(text: &str) -> Option<usize> {
     let digits = text.len() - rest.len();
     let is_marked = match rest.strip_prefix(['.', ')']) {
         Some(after) => digits > 0 && (after.is_empty() || after.starts_with(' ')),
-        None => text.starts_with(['-', '+', '>', '=']),
+        None => text.starts_with(['-', '+', '>', '=', '/']),
     };
     is_marked.then_some(digits)
 }
 
 /// `text` without the backslashes that escape punctuation. It undoes [`inline`].
 pub(crate) fn unescaped(text: &str) -> Cow<'_, str> {
-    if !text.contains('\\') {
+    if !text.contains(['\\', '@']) {
         return text.into();
     }
+    let text = text.replace(&format!("@{NO_MENTION}"), "@");
     let mut chars = text.chars().peekable();
     let plain = std::iter::from_fn(|| {
         let c = chars.next()?;

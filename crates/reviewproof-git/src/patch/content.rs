@@ -1,7 +1,7 @@
 //! What the two sides of a diff hold.
 
 use gix::objs::tree::EntryKind;
-use reviewproof_core::{Result, codes, limits};
+use reviewproof_core::{Result, codes};
 
 use crate::attributes::DiffAttribute;
 use crate::blobs::Reader;
@@ -46,13 +46,12 @@ impl Content {
             return Ok(Self::Binary);
         }
         // Past `core.bigFileThreshold`, a file is binary without being read.
-        let is_huge = || {
-            side.attribute != DiffAttribute::Text
-                && reader.size(&side.id).is_ok_and(|size| size > limits::BLOB_BYTES as u64)
-        };
+        let may_be_binary = side.attribute != DiffAttribute::Text;
         match reader.read(&side.id) {
             Ok(bytes) => Ok(Self::of(side, bytes)),
-            Err(error) if error.code() == codes::LIMIT_EXCEEDED && is_huge() => Ok(Self::Binary),
+            Err(error) if error.code() == codes::LIMIT_EXCEEDED && may_be_binary => {
+                Ok(Self::Binary)
+            }
             Err(error) => Err(error),
         }
     }

@@ -14,7 +14,7 @@ use super::FilePatch;
 use crate::Repo;
 use crate::process::{hardened_git, unavailable};
 
-const WHY: &str = "for a built-in diff driver or a very large rewrite";
+const WHY: &str = "for a built-in diff driver or a very large file";
 
 /// Two different texts, and the driver that names their hunks.
 pub(super) struct Job {
@@ -40,8 +40,9 @@ impl Repo {
             return Ok(());
         }
         let folder = tempfile::tempdir().map_err(|error| unavailable(WHY, error))?;
-        lay_out(folder.path(), jobs.iter().map(|(_, job)| job))
-            .map_err(|error| unavailable(WHY, error))?;
+        // The texts are freed before `git` reads them in.
+        let (patches, jobs): (Vec<_>, Vec<_>) = jobs.into_iter().unzip();
+        lay_out(folder.path(), jobs).map_err(|error| unavailable(WHY, error))?;
         let shape = match dialect {
             Dialect::Github => ["--indent-heuristic", "--inter-hunk-context=1"],
             _ => ["--no-indent-heuristic", "--inter-hunk-context=0"],
@@ -63,7 +64,7 @@ impl Repo {
 
         // Every line of a hunk starts with a marker, so no content can look like this.
         let mut sections = output.split_str("\ndiff --git ");
-        for (patch, _) in jobs {
+        for patch in patches {
             let body =
                 sections.next().and_then(|section| Some(&section[section.find("\n@@ ")? + 1..]));
             let hunks = body.and_then(read_hunks);
@@ -80,12 +81,12 @@ impl Repo {
 }
 
 /// Names the files so that they sort in the order of `jobs`, and end in their driver's name.
-fn lay_out<'a>(folder: &Path, jobs: impl Iterator<Item = &'a Job>) -> std::io::Result<()> {
+fn lay_out(folder: &Path, jobs: Vec<Job>) -> std::io::Result<()> {
     let (old, new) = (folder.join("old"), folder.join("new"));
     fs::create_dir(&old)?;
     fs::create_dir(&new)?;
     let mut drivers = std::collections::BTreeSet::new();
-    for (index, job) in jobs.enumerate() {
+    for (index, job) in jobs.into_iter().enumerate() {
         let name = format!("{index:09}.{}", job.driver.unwrap_or("plain"));
         fs::write(old.join(&name), &job.old)?;
         fs::write(new.join(&name), &job.new)?;

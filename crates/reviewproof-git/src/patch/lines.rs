@@ -3,8 +3,10 @@
 use std::io::Write as _;
 use std::ops::Range;
 
+use gix::bstr::ByteSlice;
 use gix::diff::blob::{Algorithm, Diff, InternedInput, Token};
 use reviewproof_core::git::{Dialect, Edit, Hunk};
+use reviewproof_core::limits;
 
 const HEADING_BYTES: usize = 80;
 /// From this many lines on both sides together, gix's search heuristic can differ from Git's.
@@ -13,58 +15,97 @@ const HEURISTIC_LINES: usize = 65_533;
 const HEURISTIC_EDITS: u64 = 500;
 
 pub(super) struct LineDiff<'a> {
-    old: Vec<&'a [u8]>,
-    new: Vec<&'a [u8]>,
+    texts: Texts<'a>,
     pub(super) hunks: Vec<Hunk>,
+}
+
+enum Texts<'a> {
+    /// One side is empty, so the other is printed whole, and needs no list of its lines.
+    Whole {
+        marker: u8,
+        text: &'a [u8],
+    },
+    Compared {
+        old: Vec<&'a [u8]>,
+        new: Vec<&'a [u8]>,
+    },
+}
+
+/// Whether comparing the two would take more memory than a library may ask of its host.
+pub(super) fn are_too_many(old: &[u8], new: &[u8]) -> bool {
+    old.len() + new.len() > limits::COMPARED_LINES
+        && !(old.is_empty() || new.is_empty() || old == new)
+        && count(old) + count(new) > limits::COMPARED_LINES
 }
 
 impl<'a> LineDiff<'a> {
     pub(super) fn new(old: &'a [u8], new: &'a [u8], dialect: Dialect) -> Self {
-        if old == new {
-            return Self { old: Vec::new(), new: Vec::new(), hunks: Vec::new() };
-        }
-        let (old, new) = (split(old), split(new));
-        let edits = edits(&old, &new, dialect);
-        let hunks = Hunk::around(&edits, 1..old.len() as u64 + 1, dialect).collect();
-        Self { old, new, hunks }
+        let all = |lines: usize| 1..lines as u64 + 1;
+        let whole = |marker, text| {
+            let edit = Edit { old: all(count(old)), new: all(count(new)) };
+            (Texts::Whole { marker, text }, edit.old.clone(), vec![edit])
+        };
+        let (texts, old_lines, edits) = match (old, new) {
+            _ if old == new => (Texts::Whole { marker: b' ', text: new }, all(0), Vec::new()),
+            ([], _) => whole(b'+', new),
+            (_, []) => whole(b'-', old),
+            _ => {
+                let (old, new) = (split(old), split(new));
+                let (old_lines, edits) = (all(old.len()), edits(&old, &new, dialect));
+                (Texts::Compared { old, new }, old_lines, edits)
+            }
+        };
+        Self { texts, hunks: Hunk::around(&edits, old_lines, dialect).collect() }
     }
 
     /// Whether Git is certain to find the same edits.
     pub(super) fn is_exact(&self) -> bool {
+        let Texts::Compared { old, new } = &self.texts else { return true };
         let (added, deleted) = super::counts(&self.hunks);
-        let (old, new) = (self.old.len(), self.new.len());
-        old == 0 || new == 0 || old + new < HEURISTIC_LINES || added + deleted <= HEURISTIC_EDITS
+        old.len() + new.len() < HEURISTIC_LINES || added + deleted <= HEURISTIC_EDITS
     }
 
     pub(super) fn write(&self, out: &mut Vec<u8>) {
+        match &self.texts {
+            Texts::Compared { old, new } => self.write_compared(out, old, new),
+            Texts::Whole { marker, text } => self.hunks.iter().for_each(|hunk| {
+                write_header(out, hunk, None);
+                out.reserve(text.len() + (hunk.old_lines + hunk.new_lines) as usize);
+                text.lines_with_terminator().for_each(|line| write_line(out, *marker, line));
+            }),
+        }
+    }
+
+    fn write_compared(&self, out: &mut Vec<u8>, old: &[&[u8]], new: &[&[u8]]) {
         let (mut heading, mut searched) = (None, 0);
         for hunk in &self.hunks {
             let above = hunk.old_start.saturating_sub(1) as usize;
-            heading = self.old[searched..above]
-                .iter()
-                .rev()
-                .find_map(|line| as_heading(line))
-                .or(heading);
+            heading =
+                old[searched..above].iter().rev().find_map(|line| as_heading(line)).or(heading);
             searched = above;
             write_header(out, hunk, heading);
 
             let mut next = hunk.old_start.max(1);
             for edit in &hunk.edits {
-                write_lines(out, b' ', &self.old, next..edit.old.start);
-                write_lines(out, b'-', &self.old, edit.old.clone());
-                write_lines(out, b'+', &self.new, edit.new.clone());
+                write_lines(out, b' ', old, next..edit.old.start);
+                write_lines(out, b'-', old, edit.old.clone());
+                write_lines(out, b'+', new, edit.new.clone());
                 next = edit.old.end;
             }
-            write_lines(out, b' ', &self.old, next..hunk.left().end.max(next));
+            write_lines(out, b' ', old, next..hunk.left().end.max(next));
         }
     }
 }
 
+fn count(text: &[u8]) -> usize {
+    let is_last_unended = text.last().is_some_and(|last| *last != b'\n');
+    memchr::memchr_iter(b'\n', text).count() + usize::from(is_last_unended)
+}
+
 fn split(text: &[u8]) -> Vec<&[u8]> {
-    let breaks = memchr::memchr_iter(b'\n', text);
-    let mut lines = Vec::with_capacity(breaks.clone().count() + 1);
+    let mut lines = Vec::with_capacity(count(text));
     let mut start = 0;
-    for end in breaks {
+    for end in memchr::memchr_iter(b'\n', text) {
         lines.push(&text[start..=end]);
         start = end + 1;
     }
@@ -73,9 +114,6 @@ fn split(text: &[u8]) -> Vec<&[u8]> {
 }
 
 fn edits(old: &[&[u8]], new: &[&[u8]], dialect: Dialect) -> Vec<Edit> {
-    if old.is_empty() || new.is_empty() {
-        return vec![Edit { old: 1..old.len() as u64 + 1, new: 1..new.len() as u64 + 1 }];
-    }
     let input = intern(old, new);
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     match dialect {
@@ -155,10 +193,14 @@ fn write_header(out: &mut Vec<u8>, hunk: &Hunk, heading: Option<&str>) {
 
 fn write_lines(out: &mut Vec<u8>, marker: u8, text: &[&[u8]], lines: Range<u64>) {
     for line in &text[lines.start as usize - 1..lines.end as usize - 1] {
-        out.push(marker);
-        out.extend_from_slice(line);
-        if !line.ends_with(b"\n") {
-            out.extend_from_slice(b"\n\\ No newline at end of file\n");
-        }
+        write_line(out, marker, line);
+    }
+}
+
+fn write_line(out: &mut Vec<u8>, marker: u8, line: &[u8]) {
+    out.push(marker);
+    out.extend_from_slice(line);
+    if !line.ends_with(b"\n") {
+        out.extend_from_slice(b"\n\\ No newline at end of file\n");
     }
 }

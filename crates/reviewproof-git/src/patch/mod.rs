@@ -6,8 +6,8 @@ mod header;
 mod lines;
 mod slider;
 
-use reviewproof_core::Result;
 use reviewproof_core::git::{Dialect, Hunk};
+use reviewproof_core::{Digest, Result};
 
 use crate::Repo;
 use crate::attributes::DiffAttribute;
@@ -22,6 +22,8 @@ pub(crate) enum Detail {
     /// Only counts and hunks are wanted, so a diff driver makes no difference.
     Hunks,
     Text,
+    /// The text, and its digest, which the thread that wrote the text has at hand.
+    Digest,
 }
 
 #[derive(Default)]
@@ -30,6 +32,13 @@ pub(crate) struct FilePatch {
     /// The additions and deletions, unless it is binary.
     pub(crate) lines: Option<(u64, u64)>,
     pub(crate) hunks: Vec<Hunk>,
+    known_digest: Option<Digest>,
+}
+
+impl FilePatch {
+    pub(crate) fn digest(&self) -> Digest {
+        self.known_digest.unwrap_or_else(|| Digest::of(&self.text))
+    }
 }
 
 impl Repo {
@@ -66,7 +75,7 @@ fn render(
 ) -> Result<(FilePatch, Option<Job>)> {
     let [old, new] = Content::load_both(reader, pair)?;
     let mut patch = FilePatch::default();
-    let job = match pair {
+    let progress = match pair {
         // A change of type is printed as a removal and an addition, but counted as one diff.
         Pair::Modified { old: from, new: to }
             if from.kind != to.kind && !(from.is_regular() && to.is_regular()) =>
@@ -87,27 +96,50 @@ fn render(
             );
             patch.lines =
                 old.texts(&new).map(|(old, new)| counts(&LineDiff::new(old, new, dialect).hunks));
-            None
+            Progress::Done
         }
         _ => section(&mut patch, pair, old.texts(&new), dialect, detail),
     };
-    // Whoever asks for the hunks of some files is likely to read those files next.
-    if let (Detail::Hunks, Some(side), Content::Text(text)) = (detail, pair.new_side(), new)
-        && side.is_regular()
-    {
-        reader.keep(&side.id, text);
+    match (progress, old, new) {
+        (Progress::HunksNeedGit, Content::Text(old), Content::Text(new)) => {
+            return Ok((patch, Some(Job { old, new, driver: driver(pair) })));
+        }
+        // Whoever asks for the hunks of some files is likely to read those files next.
+        (_, old, new) if detail == Detail::Hunks => {
+            for version in [(new, pair.new_side()), (old, pair.old())] {
+                if let (Content::Text(text), Some(side)) = version
+                    && side.is_regular()
+                {
+                    reader.keep(&side.id, text);
+                }
+            }
+        }
+        _ => {}
     }
-    Ok((patch, job))
+    patch.known_digest = (detail == Detail::Digest).then(|| Digest::of(&patch.text));
+    Ok((patch, None))
 }
 
-/// Appends one `diff --git` section. An addition or a removal never leaves a job.
+enum Progress {
+    Done,
+    HunksNeedGit,
+}
+
+fn driver(pair: &Pair) -> Option<&'static str> {
+    [pair.old(), pair.new_side()].into_iter().flatten().find_map(|side| match side.attribute {
+        DiffAttribute::Driver(name) => Some(name),
+        _ => None,
+    })
+}
+
+/// Appends one `diff --git` section. An addition or a removal never needs `git`.
 fn section(
     patch: &mut FilePatch,
     pair: &Pair,
     texts: Option<(&[u8], &[u8])>,
     dialect: Dialect,
     detail: Detail,
-) -> Option<Job> {
+) -> Progress {
     let out = &mut patch.text;
     header::write(out, pair);
     let Some((old, new)) = texts else {
@@ -117,28 +149,25 @@ fn section(
         if content(pair.old()) != content(pair.new_side()) {
             header::write_binary_notice(out, pair);
         }
-        return None;
+        return Progress::Done;
     };
+    if old != new {
+        header::write_labels(out, pair);
+    }
+    if lines::are_too_many(old, new) {
+        return Progress::HunksNeedGit;
+    }
     let diff = LineDiff::new(old, new, dialect);
-    patch.lines = Some(counts(&diff.hunks));
-    if diff.hunks.is_empty() {
-        return None;
+    let has_headings = detail != Detail::Hunks && diff.hunks.iter().any(|hunk| hunk.old_start > 1);
+    if !diff.is_exact() || (has_headings && driver(pair).is_some()) {
+        return Progress::HunksNeedGit;
     }
-    header::write_labels(out, pair);
-    let driver =
-        [pair.old(), pair.new_side()].into_iter().flatten().find_map(|side| match side.attribute {
-            DiffAttribute::Driver(name) => Some(name),
-            _ => None,
-        });
-    let has_headings = detail == Detail::Text && diff.hunks.iter().any(|hunk| hunk.old_start > 1);
-    if !diff.is_exact() || (has_headings && driver.is_some()) {
-        return Some(Job { old: old.to_vec(), new: new.to_vec(), driver });
-    }
-    if detail == Detail::Text {
+    if detail != Detail::Hunks {
         diff.write(out);
     }
+    patch.lines = Some(counts(&diff.hunks));
     patch.hunks.extend(diff.hunks);
-    None
+    Progress::Done
 }
 
 fn counts(hunks: &[Hunk]) -> (u64, u64) {

@@ -4,6 +4,7 @@
 //! gix can do this too, but on one thread and by comparing every pair, which for a large change takes
 //! longer than all the rest of a check.
 
+mod best;
 mod settings;
 mod similarity;
 
@@ -11,22 +12,18 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use gix::bstr::ByteSlice;
-use reviewproof_core::Result;
+use reviewproof_core::{Result, codes};
 
 use crate::Repo;
-use crate::blobs::Reader;
 use crate::changes::{Pair, Side};
+use crate::objects::damaged;
 pub(crate) use settings::Detection;
-use similarity::{FULL_SCORE, Index, Signature, score, sizes_allow};
+use similarity::{FULL_SCORE, Signature, score, sizes_allow};
 
 const LEAST_SCORE: u64 = FULL_SCORE / 2;
 const LEAST_SCORE_BY_NAME: u64 = FULL_SCORE * 3 / 4;
 /// Of sources with equal content, no more are looked through for one with the same name.
 const MOST_EQUAL_SOURCES: usize = 100;
-/// Each added file remembers only its best few sources.
-const KEPT_CANDIDATES: usize = 4;
-/// One destination alone is too little work to start a thread for.
-const DESTINATIONS_PER_TASK: usize = 16;
 
 /// Whether there is both a removal and an addition.
 pub(crate) fn are_possible(pairs: &[Pair]) -> bool {
@@ -40,8 +37,8 @@ struct File<'a> {
     index: usize,
     side: &'a Side,
     name: &'a [u8],
-    /// Both are left empty for a file that cannot be like any other.
     size: u64,
+    /// Left empty for a file that cannot be like any other.
     signature: Signature,
 }
 
@@ -102,17 +99,14 @@ impl Repo {
         Ok(apply(pairs, &matches))
     }
 
-    /// Reads the files whose size leaves them a chance.
+    /// Finds the size of each file, and the signature of those whose size leaves them a chance.
     fn measure<'a>(&self, sources: &mut [File<'a>], destinations: &mut [File<'a>]) -> Result<()> {
         if sources.is_empty() || destinations.is_empty() {
             return Ok(());
         }
-        let reader = Reader::new(&self.gix.objects, &self.kept);
-        for file in
-            sources.iter_mut().chain(&mut *destinations).filter(|file| file.side.is_regular())
-        {
-            file.size = reader.size(&file.side.id)?;
-        }
+        let mut files: Vec<_> = regular(sources).chain(regular(destinations)).collect();
+        let sizes = self.map_all(&files, |reader, file| reader.claimed_size(&file.side.id))?;
+        files.iter_mut().zip(sizes).for_each(|(file, size)| file.size = size);
         let [source_sizes, destination_sizes] = [&*sources, &*destinations].map(|files| {
             let mut sizes: Vec<_> = files.iter().map(|file| file.size).collect();
             sizes.sort_unstable();
@@ -127,57 +121,34 @@ impl Repo {
                     .chain(larger.first())
                     .any(|size| sizes_allow(file.size, *size, LEAST_SCORE))
         };
-        let sources = sources.iter_mut().filter(|file| has_chance(file, &destination_sizes));
-        let files: Vec<_> = sources
-            .chain(destinations.iter_mut().filter(|file| has_chance(file, &source_sizes)))
-            .collect();
-        let signatures = self.map_all(&files, |reader, file| {
-            let bytes = reader.read(&file.side.id)?;
-            let signature = Signature::of(&bytes, !file.side.is_binary(&bytes));
-            reader.keep(&file.side.id, bytes);
-            Ok(signature)
-        })?;
-        files.into_iter().zip(signatures).for_each(|(file, signature)| file.signature = signature);
+        let sources = regular(sources).map(|file| (has_chance(file, &destination_sizes), file));
+        let destinations =
+            regular(destinations).map(|file| (has_chance(file, &source_sizes), file));
+        let files: Vec<_> = sources.chain(destinations).collect();
+        // The others are read too, since a damaged size could be what took their chance.
+        let signatures =
+            self.map_all(&files, |reader, (has_chance, File { side, size, .. })| {
+                let bytes = match reader.read(&side.id) {
+                    Ok(bytes) if bytes.len() as u64 == *size => bytes,
+                    Ok(_) => return Err(damaged(&side.id, "its size is wrong")),
+                    Err(error) if error.code() == codes::LIMIT_EXCEEDED && !has_chance => {
+                        return Ok(None);
+                    }
+                    Err(error) => return Err(error),
+                };
+                let signature = has_chance.then(|| Signature::of(&bytes, !side.is_binary(&bytes)));
+                reader.keep(&side.id, bytes);
+                Ok(signature)
+            })?;
+        for ((_, file), signature) in files.into_iter().zip(signatures) {
+            file.signature = signature.unwrap_or_default();
+        }
         Ok(())
     }
+}
 
-    fn match_best(
-        &self,
-        sources: &[File<'_>],
-        destinations: &[File<'_>],
-        copies: bool,
-        matches: &mut Matches,
-    ) -> Result<()> {
-        if sources.is_empty() || destinations.is_empty() {
-            return Ok(());
-        }
-        let index = Index::of(&sources.iter().map(|source| &source.signature).collect::<Vec<_>>());
-        let found = self.map_all(
-            &destinations.chunks(DESTINATIONS_PER_TASK).collect::<Vec<_>>(),
-            |_, destinations| {
-                let kept = destinations
-                    .iter()
-                    .flat_map(|destination| best_sources(sources, &index, destination));
-                Ok(kept
-                    .flatten()
-                    .filter(|candidate| candidate.score >= LEAST_SCORE)
-                    .collect::<Vec<_>>())
-            },
-        )?;
-        let mut candidates = found.concat();
-        candidates.sort_by_key(|candidate| Reverse(candidate.rank()));
-        for may_be_taken in [false, true].into_iter().filter(|may_be_taken| copies || !may_be_taken)
-        {
-            for &Candidate { source, destination, score, .. } in &candidates {
-                if matches.sources[destination].is_none()
-                    && (may_be_taken || !matches.is_taken[source])
-                {
-                    matches.pair(source, destination, score);
-                }
-            }
-        }
-        Ok(())
-    }
+fn regular<'a, 'b>(files: &'b mut [File<'a>]) -> impl Iterator<Item = &'b mut File<'a>> {
+    files.iter_mut().filter(|file| file.side.is_regular())
 }
 
 fn match_equal(
@@ -235,54 +206,6 @@ fn match_by_name(sources: &[File<'_>], destinations: &[File<'_>], matches: &mut 
             matches.pair(source.index, destination.index, score);
         }
     }
-}
-
-#[derive(Clone, Copy)]
-struct Candidate {
-    source: usize,
-    destination: usize,
-    score: u64,
-    has_same_name: bool,
-}
-
-impl Candidate {
-    fn rank(&self) -> (u64, bool) {
-        (self.score, self.has_same_name)
-    }
-}
-
-/// Each source takes the place of the first worst so far, if it is better. Even hopeless ones take
-/// part, because the places that they leave decide between good ones that tie.
-fn best_sources(
-    sources: &[File<'_>],
-    index: &Index,
-    destination: &File<'_>,
-) -> [Option<Candidate>; KEPT_CANDIDATES] {
-    let mut kept = [None; KEPT_CANDIDATES];
-    let shared = index.shared_bytes(&destination.signature);
-    if shared.iter().all(|bytes| u64::from(*bytes) * FULL_SCORE < destination.size * LEAST_SCORE) {
-        return kept;
-    }
-    let (mut worst, mut worst_rank) = (0, None);
-    for (source, shared) in sources.iter().zip(shared) {
-        let score = score(shared, source.size, destination.size, LEAST_SCORE);
-        if worst_rank.is_some_and(|(worst_score, _)| score < worst_score) {
-            continue;
-        }
-        let candidate = Candidate {
-            source: source.index,
-            destination: destination.index,
-            score,
-            has_same_name: source.name == destination.name,
-        };
-        if Some(candidate.rank()) > worst_rank {
-            kept[worst] = Some(candidate);
-            let ranks = kept.iter().map(|kept| kept.as_ref().map(Candidate::rank));
-            (worst, worst_rank) =
-                ranks.enumerate().min_by_key(|(_, rank)| *rank).unwrap_or_default();
-        }
-    }
-    kept
 }
 
 /// Of several files that came from one removed file, the last is its rename.

@@ -1,6 +1,5 @@
 //! Whether, and how hard, renames are looked for.
 
-use gix::open::permissions::{Config, Environment};
 use reviewproof_core::text::quoted;
 use reviewproof_core::{Error, Result, codes};
 
@@ -35,9 +34,7 @@ impl Detection {
 impl Repo {
     /// The user's `diff.renames` and `diff.renameLimit`, from every level of configuration.
     pub(crate) fn configured_detection(&self) -> Result<Detection> {
-        let mut permissions = gix::open::Permissions::isolated();
-        (permissions.config, permissions.env) = (Config::all(), Environment::all());
-        let repo = crate::repo::open(self.gix.git_dir(), permissions)?;
+        let repo = self.with_user_config()?;
         let config = repo.config_snapshot();
         let invalid = |key: &str| {
             let message = format!("the Git setting {} has a value that Git refuses", quoted(key));

@@ -86,7 +86,6 @@ pub(super) struct Index {
     starts: Vec<u32>,
     /// A group is the buckets that are equal without this many low bits, so a small index is small.
     shift: u32,
-    files: usize,
 }
 
 impl Index {
@@ -109,7 +108,7 @@ impl Index {
             *start -= 1;
             entries[*start as usize] = entry;
         }
-        Self { entries, starts, shift, files: signatures.len() }
+        Self { entries, starts, shift }
     }
 
     fn group(&self, bucket: u32) -> Range<usize> {
@@ -117,16 +116,28 @@ impl Index {
         self.starts[group] as usize..self.starts[group + 1] as usize
     }
 
-    /// The bytes that `signature` shares with each file.
-    pub(super) fn shared_bytes(&self, signature: &Signature) -> Vec<u32> {
-        let mut shared = vec![0; self.files];
-        for (bucket, bytes) in &signature.0 {
-            for (_, file, other) in
-                self.entries[self.group(*bucket)].iter().filter(|entry| entry.0 == *bucket)
-            {
-                shared[*file as usize] += bytes.min(other);
-            }
-        }
-        shared
+    /// The chunks of `signature`, those that the fewest files have first.
+    pub(super) fn rarest_first(&self, signature: &Signature) -> Vec<Chunk> {
+        let chunks = signature.0.iter().map(|&(bucket, bytes)| {
+            let entries = self.group(bucket);
+            Chunk { bucket, bytes, entries }
+        });
+        let mut chunks: Vec<_> = chunks.collect();
+        chunks.sort_unstable_by_key(|chunk| chunk.entries.len());
+        chunks
     }
+
+    /// Each file that has `chunk`, and how many of its bytes.
+    pub(super) fn sharing(&self, chunk: &Chunk) -> impl Iterator<Item = (usize, u32)> {
+        let entries = self.entries[chunk.entries.clone()].iter();
+        let entries = entries.filter(|(bucket, ..)| *bucket == chunk.bucket);
+        entries.map(|(_, file, bytes)| (*file as usize, chunk.bytes.min(*bytes)))
+    }
+}
+
+/// The bytes that a file has in one bucket, and where an [`Index`] lists the other files that do.
+pub(super) struct Chunk {
+    bucket: u32,
+    pub(super) bytes: u32,
+    entries: Range<usize>,
 }

@@ -1,6 +1,7 @@
 //! Generated changes, and the cases that need `git`.
 
 use reviewproof_core::git::{Dialect, GitFacts, Renames, resolve_range};
+use reviewproof_core::limits;
 use reviewproof_testkit::{Files, Import, Oracle, REGULAR, Scratch};
 
 use crate::generate::Generator;
@@ -127,8 +128,8 @@ fn a_path_that_is_not_utf8_is_in_the_patch_and_refused_as_a_fact() {
 
 #[test]
 fn configured_renames_list_what_the_users_git_lists() {
-    let scratch =
-        repository_of((0..25).map(|seed| Generator(fastrand::Rng::with_seed(seed)).change()));
+    let generated = (0..20).map(|seed| Generator(fastrand::Rng::with_seed(seed)).change());
+    let scratch = repository_of(generated.chain((0..5).map(look_alikes)));
     for (key, value) in [
         ("diff.renameLimit", "1"),
         ("diff.renameLimit", "0"),
@@ -155,4 +156,64 @@ fn configured_renames_list_what_the_users_git_lists() {
             assert_eq!(ours, theirs, "{key}={value}, seed {seed}");
         }
     }
+}
+
+/// Files that share a header and take their other lines from a few, so that many scores are close.
+fn look_alikes(seed: u64) -> (Files, Files) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let header: String =
+        (0..random.usize(..12)).map(|line| format!("// licence {line}\n")).collect();
+    let words = random.u32(4..400);
+    let body = |random: &mut fastrand::Rng, lines| -> String {
+        (0..random.usize(lines)).map(|_| format!("call({:03});\n", random.u32(..words))).collect()
+    };
+    let bodies: Vec<_> = (0..random.usize(1..30)).map(|_| body(&mut random, 1..12)).collect();
+    let [old, new] = ["old", "new"].map(|side| {
+        let file = |index| {
+            let path = format!("{side}/{index}/{}", random.u8(..6));
+            let text = [&*header, &bodies[random.usize(..bodies.len())], &body(&mut random, 0..4)];
+            (path.into(), (REGULAR, text.concat().into()))
+        };
+        (0..25).map(file).collect()
+    });
+    (old, new)
+}
+
+#[test]
+fn renames_among_files_that_look_alike_are_gits() {
+    let seeds = 0..seeds().end / 3;
+    let scratch = repository_of(seeds.clone().map(look_alikes));
+    let repo = open(scratch.path());
+    for seed in seeds {
+        let (range, mut patch) =
+            (resolve_range(&repo, &format!("old{seed}..new{seed}")).unwrap(), Vec::new());
+        repo.write_patch(&range, Dialect::Canonical, &mut patch).unwrap();
+        let oracle = Oracle { folder: scratch.path(), range: &range, dialect: Dialect::Canonical };
+        assert!(patch == oracle.patch(), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_long_line_of_attributes_is_passed_over() {
+    let line = |name: &str, length: usize| format!("{name:<0$}-diff\n", length - "-diff".len());
+    let attributes = line("a", 2047) + &line("b", 2048);
+    let new = files([(".gitattributes", attributes), ("a", "1\n".into()), ("b", "2\n".into())]);
+    agrees(repository_of([(Files::new(), new)]).path(), "old0..new0", Dialect::Canonical);
+}
+
+#[test]
+fn a_file_of_very_many_lines_is_left_to_git_only_if_it_must_be_compared() {
+    let lines = "\n".repeat(limits::COMPARED_LINES / 2);
+    let (old, new) = (files([("a", lines.clone())]), files([("a", lines + "more\n")]));
+    let scratch = repository_of([
+        (old, new),
+        (Files::new(), files([("a", "\n".repeat(limits::COMPARED_LINES + 1))])),
+    ]);
+    let added_lines = |range| {
+        let repo = open(scratch.path());
+        let hunks = repo.hunks(&resolve_range(&repo, range).unwrap(), Dialect::Canonical, &["a"]);
+        (hunks.unwrap()["a"][0].edits[0].new.clone(), repo.git_processes())
+    };
+    assert_eq!(added_lines("old0..new0"), (1_000_001..1_000_002, 1));
+    assert_eq!(added_lines("old1..new1"), (1..2_000_002, 0));
 }

@@ -41,6 +41,18 @@ const ATTRIBUTE_LINES: &[&str] = &[
     "*.rs\t-diff\r",
     "!a -diff",
     "b -diff diff",
+    "**/a -diff",
+    "*.[dt][ax]t -diff",
+    "[!x]*.m? binary",
+    "[]a] -diff",
+    "m\\od.r\\s -diff",
+    "* -diff",
+    "[attr]binary text",
+    "[attr]clear opaque clear",
+    "*.txt opaque -opaque",
+    "*.rs -diff bad/name",
+    "\u{feff}*.txt -diff",
+    "\0",
 ];
 
 pub(crate) struct Generator(pub(crate) Rng);

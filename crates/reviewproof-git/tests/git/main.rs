@@ -7,6 +7,7 @@
     reason = "a failed set-up fails the test"
 )]
 
+mod damage;
 mod differential;
 mod generate;
 mod repositories;

@@ -52,7 +52,8 @@ fn agrees_in_process(folder: &Path, base: &str) {
 
 fn failure(folder: &Path, range: &str) -> Error {
     let repo = open(folder);
-    resolve_range(&repo, range).and_then(|range| repo.diff(&range, Dialect::Canonical)).unwrap_err()
+    let diff = resolve_range(&repo, range).and_then(|range| repo.diff(&range, Dialect::Canonical));
+    diff.inspect_err(|error| reviewproof_testkit::note_code(error.code().as_str())).unwrap_err()
 }
 
 /// Runs the first command that the error's help gives.
@@ -95,6 +96,12 @@ fn revisions_name_the_commits_that_git_names() {
         "heads/v1",
         "v1^{}",
         "HEAD^{/Change}",
+        "HEAD^0",
+        "HEAD~0^1^",
+        "v1^{commit}~0",
+        "@{u}~1",
+        "v1^{tag}",
+        &format!("{}~1", &head[..9]),
         &head[..9],
         &head.to_uppercase(),
         &tag,
@@ -105,6 +112,10 @@ fn revisions_name_the_commits_that_git_names() {
     for revision in [
         "gone",
         "HEAD~9",
+        "HEAD^2",
+        "HEAD~99999999999999999999",
+        "~1",
+        "abcdef",
         "HEAD^{tree}",
         "HEAD:a.txt",
         "^HEAD",
@@ -115,6 +126,8 @@ fn revisions_name_the_commits_that_git_names() {
         "config",
         "@{9}",
         &"1".repeat(40),
+        &"1".repeat(64),
+        &format!("{head}0"),
     ] {
         assert_eq!(
             resolve_commit(&repo, revision).map_err(|error| error.code().as_str()),
@@ -159,7 +172,12 @@ fn worktrees_submodules_alternates_and_bare_repositories() {
 
 #[test]
 fn sha256_objects() {
-    agrees_in_process(history(&["--object-format=sha256"]).path(), "main");
+    let scratch = history(&["--object-format=sha256"]);
+    let main = scratch.git(&["rev-parse", "main"]);
+    for base in ["main", &main[..7], &main[..40], &main] {
+        agrees_in_process(scratch.path(), base);
+    }
+    assert_eq!(open(scratch.path()).resolve(&"1".repeat(40)).unwrap(), None);
 }
 
 #[test]

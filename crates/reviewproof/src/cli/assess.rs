@@ -1,7 +1,7 @@
 //! `reviewproof assess …`
 
 use super::Output;
-use super::command::Command;
+use super::command::{Command, WHOLE_TEXT};
 use crate::assessment::{
     AssessmentStatus, AssessmentSummary, CheckedEvents, RecordedVerdict, RiskCounts, RiskLocations,
 };
@@ -15,7 +15,7 @@ fn line(output: &mut Output<'_>, text: impl AsRef<str>) {
     output.line(text.as_ref().trim_end());
 }
 
-fn print_status(status: &AssessmentStatus, output: &mut Output<'_>) {
+fn print_status(status: &AssessmentStatus, format: &str, output: &mut Output<'_>) {
     match status {
         AssessmentStatus::Loaded { assessment_id, feature, run_id, pending, risks, .. } => {
             let feature = feature.as_deref().unwrap_or_default();
@@ -30,6 +30,11 @@ fn print_status(status: &AssessmentStatus, output: &mut Output<'_>) {
                     output,
                     format!("  {}  {} {}", risk.id, risk.title, severity.unwrap_or_default()),
                 );
+                if format == WHOLE_TEXT {
+                    output.fields("    Why", &risk.rationale);
+                    output.fields("    Mitigation", &risk.recommended_mitigation);
+                    output.fields("    Hint", &risk.hints);
+                }
             }
         }
         AssessmentStatus::Several { candidates, .. } => {
@@ -46,16 +51,16 @@ fn print_status(status: &AssessmentStatus, output: &mut Output<'_>) {
 impl Command for AssessStatusRequest {
     const EXAMPLE: &str = "reviewproof assess status --format json";
 
-    fn print(&self, status: &AssessmentStatus, _: &str, output: &mut Output<'_>) {
-        print_status(status, output);
+    fn print(&self, status: &AssessmentStatus, format: &str, output: &mut Output<'_>) {
+        print_status(status, format, output);
     }
 }
 
 impl Command for AssessStartRequest {
     const EXAMPLE: &str = "reviewproof assess start --resume";
 
-    fn print(&self, status: &AssessmentStatus, _: &str, output: &mut Output<'_>) {
-        print_status(status, output);
+    fn print(&self, status: &AssessmentStatus, format: &str, output: &mut Output<'_>) {
+        print_status(status, format, output);
     }
 }
 
@@ -87,7 +92,10 @@ impl Command for AssessRecordRequest {
     const EXAMPLE: &str = "reviewproof assess record verdict.json";
 
     fn print(&self, recorded: &RecordedVerdict, _: &str, output: &mut Output<'_>) {
-        let RecordedVerdict { verdict, risk_id, pending, .. } = recorded;
+        let RecordedVerdict { verdict, risk_id, pending, others, .. } = recorded;
+        for other in others {
+            line(output, format!("recorded {} for {}", other.verdict, other.risk_id));
+        }
         line(output, format!("recorded {verdict} for {risk_id}; {} pending", pending.len()));
     }
 }

@@ -10,7 +10,16 @@ use crate::context::Context;
 use crate::findings::{CheckResult, Decision, Level, OutputFormat};
 use crate::operations::{CheckRequest, MergeDecisionsRequest};
 
-const FORMATS: &[&str] = &[OutputFormat::GithubReview.as_str(), OutputFormat::Rdjson.as_str()];
+const FORMATS: &[&str] = &[
+    OutputFormat::GithubReview.as_str(),
+    OutputFormat::Gitlab.as_str(),
+    OutputFormat::Gitea.as_str(),
+    OutputFormat::Annotations.as_str(),
+    OutputFormat::Sarif.as_str(),
+    OutputFormat::Codequality.as_str(),
+    OutputFormat::Markdown.as_str(),
+    OutputFormat::Rdjson.as_str(),
+];
 
 /// `--fail-on` takes each format's own words too.
 pub(crate) fn level(word: &str) -> Result<Level, &'static str> {
@@ -22,14 +31,21 @@ impl Command for CheckRequest {
     const FORMATS: &[&str] = FORMATS;
 
     fn print(&self, result: &CheckResult, _: &str, output: &mut Output<'_>) {
-        match (&result.github_review, &result.rdjson) {
-            (Some(review), _) => output.json(review),
-            (None, Some(diagnostics)) => output.json(diagnostics),
-            (None, None) => {
-                result.decisions.iter().for_each(|decision| output.text(&describe(decision)));
-                output.text(&format!("{}\n", result.summary));
-            }
+        if self.output.is_none() {
+            result.decisions.iter().for_each(|decision| output.text(&describe(decision)));
+            output.text(&format!("{}\n", result.summary));
         }
+        // The result has only the output that was asked for.
+        result.github_review.iter().for_each(|review| output.json(review));
+        [&result.gitea, &result.sarif, &result.rdjson]
+            .into_iter()
+            .flatten()
+            .for_each(|it| output.json(it));
+        [&result.gitlab, &result.codequality].into_iter().flatten().for_each(|it| output.json(it));
+        [&result.annotations, &result.markdown]
+            .into_iter()
+            .flatten()
+            .for_each(|it| output.text(it));
     }
 
     fn run(&self, context: &Context<'_>, format: &str, output: &mut Output<'_>) -> Result<u8> {
@@ -72,6 +88,8 @@ fn describe(decision: &Decision) -> String {
     };
     let remarks = [
         (decision.repeat, "repeat"),
+        (decision.similar_to.is_some() && !decision.repeat, "like an earlier comment"),
+        (decision.merged_into.is_some(), "merged"),
         (decision.is_valid() && decision.anchor.is_none(), "no anchor"),
     ];
     let remarks = remarks.into_iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark);

@@ -11,6 +11,14 @@ use crate::context::Context;
 use crate::repository::guard;
 use crate::{Error, Operation, Result, codes};
 
+/// The format for an agent, which is `text` with nothing cut short.
+pub(super) const WHOLE_TEXT: &str = "whole-text";
+
+/// How much of an unread entry `format` shows. The JSON has all of it.
+pub(super) fn unread_chars(format: &str) -> usize {
+    if format == WHOLE_TEXT { usize::MAX } else { 200 }
+}
+
 /// The flags of a command are the fields of its request. This says the rest.
 pub(super) trait Command: Operation + clap::Args + FromArgMatches {
     /// A whole command line, for `--help`.

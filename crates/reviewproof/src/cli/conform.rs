@@ -1,19 +1,17 @@
 //! `reviewproof conform`
 
-use reviewproof_core::text::printable_line;
+use reviewproof_core::text::{printable_line, shortened};
 
 use super::Output;
-use super::command::Command;
+use super::command::{Command, unread_chars};
 use crate::citation::Citation;
-use crate::conformance::{
-    ConformanceHints, ConformancePlan, ConformanceResult, ItemPlace, NamedFile,
-};
+use crate::conformance::{ConformanceHints, ConformancePlan, ConformanceResult, NamedFile};
 use crate::operations::{ConformPlanRequest, ConformVerdictRequest};
 
 impl Command for ConformPlanRequest {
     const EXAMPLE: &str = "reviewproof conform plan --issue issue.md --base main";
 
-    fn print(&self, plan: &ConformancePlan, _: &str, output: &mut Output<'_>) {
+    fn print(&self, plan: &ConformancePlan, format: &str, output: &mut Output<'_>) {
         let stated = |text: &Option<String>| match text {
             Some(text) => text.replace('\n', " "),
             None => "not stated: infer it, and have it confirmed".to_owned(),
@@ -32,8 +30,17 @@ impl Command for ConformPlanRequest {
         section(
             output,
             "Items",
-            items.map(|it| format!("{}  {}  ({})", it.id, it.text, place(&it.place))),
+            items.map(|it| format!("{}  {}  ({})", it.id, it.text, it.place.describe())),
         );
+        let unread = plan.unread.iter().map(|it| {
+            format!(
+                "{}  {}  ({})",
+                it.id,
+                shortened(&it.text, unread_chars(format)),
+                it.place.describe()
+            )
+        });
+        section(output, "Unread: judge or dismiss", unread);
         section(output, "Accepted deviations", plan.deviations.iter().cloned());
         let files = &plan.files;
         for (title, files) in
@@ -66,15 +73,10 @@ fn section(output: &mut Output<'_>, title: &str, lines: impl Iterator<Item = Str
     }
 }
 
-fn place(ItemPlace { source, path, line, .. }: &ItemPlace) -> String {
-    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-    format!("{}{line}", path.as_deref().unwrap_or(source.as_str()))
-}
-
 fn hints(hints: &ConformanceHints) -> impl Iterator<Item = String> {
     let unchanged = |how: &'static str| {
         move |file: &NamedFile| {
-            format!("{} is {how} at {}, but did not change", file.path, place(&file.place))
+            format!("{} is {how} at {}, but did not change", file.path, file.place.describe())
         }
     };
     let found = |name: &str, at: &Option<Citation>| match at {
@@ -96,4 +98,5 @@ fn hints(hints: &ConformanceHints) -> impl Iterator<Item = String> {
             hints.names.iter().map(move |it| format!("the name {}", found(&it.name, &it.found_at))),
         )
         .chain(hints.costly_decisions.iter().map(|id| format!("{id} is costly to reverse")))
+        .chain(hints.needs_clarification.iter().map(|id| format!("{id} needs clarification")))
 }

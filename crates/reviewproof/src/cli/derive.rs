@@ -31,7 +31,7 @@ derive_commands! {
 }
 
 impl Command for GateRequest {
-    const EXAMPLE: &str = "reviewproof gate --base origin/main";
+    const EXAMPLE: &str = "reviewproof gate --strict --base origin/main";
 
     fn print(&self, approval: &Approval, _: &str, output: &mut Output<'_>) {
         output.text(&format!("{}: {}\n", approval.gate_result, approval.terminal_state));

@@ -4,7 +4,6 @@ use super::Output;
 use super::command::{Command, run_and_print};
 use crate::Result;
 use crate::context::Context;
-use crate::git::resolve_range;
 use crate::operations::{DiffRequest, DiffResult};
 
 impl Command for DiffRequest {
@@ -19,8 +18,7 @@ impl Command for DiffRequest {
         if format == "json" {
             return run_and_print(self, context, format, output);
         }
-        let git = context.git()?;
-        git.write_patch(&resolve_range(git, &self.range)?, self.dialect, output)?;
+        self.with_range(context, |git, range| git.write_patch(&range, self.dialect, output))?;
         Ok(0)
     }
 }

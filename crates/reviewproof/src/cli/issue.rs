@@ -1,9 +1,10 @@
 //! `reviewproof issue`
 
-use reviewproof_core::text::printable_line;
+use reviewproof_core::limits::TRACE_LINES;
+use reviewproof_core::text::{printable_line, shortened};
 
 use super::Output;
-use super::command::Command;
+use super::command::{Command, unread_chars};
 use crate::issue::{
     IssueBaseline, IssueClosing, IssueEdit, IssueRouting, IssueScore, IssueSplit, IssueTrace,
     IssueVerdict,
@@ -14,10 +15,13 @@ use crate::operations::{
     IssueVerdictRequest,
 };
 
+/// A minified file is one line.
+const HIT_CHARS: usize = 300;
+
 impl Command for IssueBaselineRequest {
     const EXAMPLE: &str = "reviewproof issue baseline 7 --fetched --timeline timeline.json --format json > baseline.json";
 
-    fn print(&self, baseline: &IssueBaseline, _: &str, output: &mut Output<'_>) {
+    fn print(&self, baseline: &IssueBaseline, format: &str, output: &mut Output<'_>) {
         output.fields("Issue", [format!("{}#{}", baseline.repository, baseline.number)]);
         output.fields(if baseline.is_target { "Target" } else { "Branch" }, &baseline.branch);
         output.fields("Baseline", &baseline.commit);
@@ -30,6 +34,25 @@ impl Command for IssueBaselineRequest {
             None => output.fields("Linked", ["not known"]),
         }
         output.fields("Limitation", &baseline.limitations);
+        let passages = [
+            ("Criterion", &baseline.criteria, usize::MAX),
+            ("Unread", &baseline.unread, unread_chars(format)),
+        ];
+        for (name, passages, chars) in passages {
+            let passages = passages.iter().flatten();
+            output.fields(
+                name,
+                passages.map(|it| {
+                    let place = it.line.map(|line| format!("  (line {line})")).unwrap_or_default();
+                    format!("{}  {}{place}", it.id, shortened(&it.text, chars))
+                }),
+            );
+        }
+        let cited = baseline.citations.iter().flatten();
+        output.fields(
+            "Cites",
+            cited.map(|it| format!("{}  {}", it.citation, it.fault.as_deref().unwrap_or("holds"))),
+        );
         baseline
             .commands
             .iter()
@@ -41,17 +64,29 @@ impl Command for IssueTraceRequest {
     const EXAMPLE: &str = "reviewproof issue trace --baseline baseline.json -e 'retry(' --now 2026-01-31T12:00:00Z src";
 
     fn print(&self, trace: &IssueTrace, _: &str, output: &mut Output<'_>) {
-        for hit in trace.hits.iter().flatten() {
-            let path = printable_line(&hit.path);
-            output.text(&match hit.line {
-                Some(line) => format!("{path}:{line}:{}\n", hit.text.trim_end_matches('\r')),
-                None => format!("Binary file {path} matches\n"),
-            });
-        }
-        for commit in trace.recent.iter().flatten() {
+        let hits = trace.hits.iter().flatten().map(|hit| {
+            let (path, text) = (printable_line(&hit.path), hit.text.trim_end_matches('\r'));
+            match hit.line {
+                Some(line) => format!("{path}:{line}:{}", shortened(text, HIT_CHARS)),
+                None => format!("Binary file {path} matches"),
+            }
+        });
+        print_first(output, "hits", hits);
+        let commits = trace.recent.iter().flatten().map(|commit| {
             let subject = commit.message.lines().next().unwrap_or_default();
-            output.text(&format!("{} {subject}\n", commit.commit));
-        }
+            format!("{} {}", commit.commit, shortened(subject, HIT_CHARS))
+        });
+        print_first(output, "commits", commits);
+    }
+}
+
+/// Prints the first of `lines`, and counts the rest, so that a broad search cannot flood its reader.
+fn print_first(output: &mut Output<'_>, what: &str, mut lines: impl Iterator<Item = String>) {
+    lines.by_ref().take(TRACE_LINES).for_each(|line| output.text(&(line + "\n")));
+    let more = lines.count();
+    if more > 0 {
+        output
+            .text(&format!("… and {more} more {what}; narrow the paths, or use `--format json`\n"));
     }
 }
 

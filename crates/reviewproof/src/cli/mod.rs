@@ -14,11 +14,16 @@ mod derive;
 mod diff;
 mod issue;
 mod json;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod output;
 mod parser;
+mod prepare;
+mod publish;
 mod reference;
 mod render;
 mod stdio;
+mod stop_hook;
 mod strict;
 
 use std::ffi::OsString;
@@ -28,6 +33,7 @@ use std::path::Path;
 pub(crate) use check::level;
 pub(crate) use command::Entry;
 use output::Output;
+use parser::Start;
 
 use crate::repository::guard;
 
@@ -42,17 +48,29 @@ pub fn run(
     stdout: &mut dyn Write,
     stderr: &mut dyn Write,
 ) -> u8 {
-    let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
-    let mut output = Output::new(stdout, stderr);
-    let status = guard(|| Ok(parser::dispatch(&args, folder.as_ref(), stdin, &mut output)))
-        .unwrap_or_else(|panic| output.conclude(&panic.into_report::<()>(), false));
-    output.finish(status)
+    run_at(args, Start::Named(folder.as_ref()), stdin, Output::new(stdout, stderr))
 }
 
 /// [`run`] in the process's own folder and on its own streams, however slow or closed they are.
+///
+/// As for `git`, `GIT_DIR` and its like name the repository, unless `-C` does. The six artifact
+/// commands ignore them.
 pub fn main(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     use std::io::{stderr, stdin, stdout};
     use stdio::Patient;
 
-    run(args, ".", &mut Patient(stdin()), &mut Patient(stdout()), &mut Patient(stderr()))
+    let (mut stdout, mut stderr) = (Patient(stdout()), Patient(stderr()));
+    run_at(args, Start::Inherited, &mut Patient(stdin()), Output::new(&mut stdout, &mut stderr))
+}
+
+fn run_at(
+    args: impl IntoIterator<Item = impl Into<OsString>>,
+    start: Start<'_>,
+    stdin: &mut dyn Read,
+    mut output: Output<'_>,
+) -> u8 {
+    let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    let status = guard(|| Ok(parser::dispatch(&args, start, stdin, &mut output)))
+        .unwrap_or_else(|panic| output.conclude(&panic.into_report::<()>(), false));
+    output.finish(status)
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, value_parser};
+use reviewproof_git::Environment;
 
 use super::Output;
 use super::command::{Runner, with_example};
@@ -21,7 +22,11 @@ const FAMILIES: &[(&str, &str)] = &[
     ("conform", "Checks a change against its issue and its spec"),
 ];
 
+// The commands that are no operation.
 const CALL: &str = "call";
+const STOP_HOOK: &str = "stop-hook";
+#[cfg(feature = "mcp")]
+const MCP: &str = "mcp";
 
 /// The family of an operation, if it has one, and the rest of its name.
 fn words(operation: &'static str) -> (Option<&'static str>, &'static str) {
@@ -54,7 +59,7 @@ fn definition(word: Option<&str>) -> clap::Command {
         .args_override_self(true)
         .arg_required_else_help(true)
         .subcommand_required(true)
-        .arg(folder.help("Run as if started in DIR"));
+        .arg(folder.help("Run as if started in DIR, whatever `GIT_DIR` says"));
     for operation in OperationInfo::all()
         .iter()
         .filter(|operation| word.is_none_or(|word| first_word(operation) == word))
@@ -92,12 +97,52 @@ fn definition(word: Option<&str>) -> clap::Command {
                 .help("What to print"),
         );
     let call = with_example(call, r#"echo '{"range": "main...HEAD"}' | reviewproof call diff"#);
-    with_example(root.subcommand(call), "reviewproof check findings.json --base main")
+    let stop_hook = clap::Command::new(STOP_HOOK)
+        .about("Claude Code's Stop hook: objects while the active assessment has a failing or pending risk");
+    root = root.subcommands([call, with_example(stop_hook, "echo '{}' | reviewproof stop-hook")]);
+    #[cfg(feature = "mcp")]
+    let root = {
+        let mcp = clap::Command::new(MCP).about(
+            "Serves the repository to an agent, over stdio, with the Model Context Protocol",
+        );
+        root.subcommand(with_example(mcp, "claude mcp add reviewproof -- reviewproof mcp"))
+    };
+    with_example(root, "reviewproof check findings.json --base main")
+}
+
+/// Where a command line starts to look for its repository.
+#[derive(Clone, Copy)]
+pub(super) enum Start<'a> {
+    /// In the folder that the caller named.
+    Named(&'a Path),
+    /// Where `git` would, from the process's folder and variables.
+    Inherited,
+}
+
+impl<'a> Start<'a> {
+    fn folder(self) -> &'a Path {
+        match self {
+            Self::Named(folder) => folder,
+            Self::Inherited => Path::new("."),
+        }
+    }
+
+    /// `inner` is the value of `-C`.
+    fn open(self, inner: Option<&PathBuf>) -> Result<Repository> {
+        match (self, inner) {
+            (_, Some(inner)) => Repository::open(self.folder().join(inner)),
+            (Self::Named(folder), None) => Repository::open(folder),
+            (Self::Inherited, None) => Repository::open(self.folder()).map(|handle| Repository {
+                environment: Environment::of_process(&handle.folder),
+                ..handle
+            }),
+        }
+    }
 }
 
 pub(super) fn dispatch(
     args: &[OsString],
-    folder: &Path,
+    start: Start<'_>,
     stdin: &mut dyn Read,
     output: &mut Output<'_>,
 ) -> u8 {
@@ -107,7 +152,7 @@ pub(super) fn dispatch(
     let parsed = match own.map(|operation| (operation.name(), operation.command.run)) {
         Some((name, Runner::Strict(run))) => {
             let others = args.iter().enumerate().filter(|(index, _)| Some(*index) != position);
-            match run(&others.map(|(_, arg)| arg).collect::<Vec<_>>(), folder, output) {
+            match run(&others.map(|(_, arg)| arg).collect::<Vec<_>>(), start.folder(), output) {
                 Some(status) => return status,
                 None => definition(word).try_get_matches_from([name, "--help"]),
             }
@@ -124,11 +169,13 @@ pub(super) fn dispatch(
         flags = inner;
     }
     let format = text_flag(flags, "format");
-    let folder =
-        flags.get_one::<PathBuf>("folder").map_or(folder.to_owned(), |inner| folder.join(inner));
-    let status = Repository::open(folder).and_then(|handle| {
-        if names == [CALL] {
-            return call(text_flag(flags, "operation"), &handle, stdin, output);
+    let status = start.open(flags.get_one("folder")).and_then(|handle| {
+        match names[..] {
+            [CALL] => return call(text_flag(flags, "operation"), &handle, stdin, output),
+            [STOP_HOOK] => return super::stop_hook::run(&handle, stdin, output),
+            #[cfg(feature = "mcp")]
+            [MCP] => return serve(start, &handle),
+            _ => {}
         }
         match OperationInfo::find(&names.join("-"))?.command.run {
             Runner::Standard(run) => {
@@ -143,7 +190,21 @@ pub(super) fn dispatch(
 }
 
 fn text_flag<'a>(flags: &'a ArgMatches, name: &str) -> &'a str {
-    flags.get_one::<String>(name).map_or("", String::as_str)
+    flags.try_get_one::<String>(name).ok().flatten().map_or("", String::as_str)
+}
+
+/// Git's variables could name another repository than the served folder's, so they are dropped.
+#[cfg(feature = "mcp")]
+fn serve(start: Start<'_>, handle: &Repository) -> Result<u8> {
+    if matches!(start, Start::Named(_)) {
+        let message = "the server needs a process's own streams";
+        return Err(Error::new(
+            codes::INVALID_ARGUMENT,
+            message,
+            "start `reviewproof mcp` as a program",
+        ));
+    }
+    super::mcp::serve(Repository::open(&handle.folder)?).map(|()| 0)
 }
 
 fn call(

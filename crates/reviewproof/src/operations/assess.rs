@@ -123,13 +123,13 @@ impl AssessLocateRequest {
     }
 }
 
-/// Checks one verdict and its evidence, and checkpoints it in the validation file.
+/// Checks one verdict or several, with their evidence, and checkpoints them in the validation file.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AssessRecordRequest {
-    /// The verdict, as `reviewproof schema risk-verdict` describes it.
+    /// The verdict, as `reviewproof schema risk-verdict` describes it, or a list of them.
     pub verdict: Input,
     /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
     #[cfg_attr(feature = "cli", arg(long, value_name = "ID"))]
@@ -160,6 +160,10 @@ pub struct AssessSummaryRequest {
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "RISK_ID"))]
     pub accept: Vec<String>,
+    /// Refuse a pass that `assess record` did not write, since it cannot show that it is current.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub strict: bool,
     /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
     #[cfg_attr(feature = "cli", arg(long, value_name = "ID"))]
     pub assessment_id: Option<String>,
@@ -172,7 +176,8 @@ impl AssessSummaryRequest {
     }
 
     pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<AssessmentSummary>> {
-        assessment::summary(&Workspace::open(context)?, self.assessment_id.as_deref(), &self.accept)
+        let summary = if self.strict { assessment::strict_summary } else { assessment::summary };
+        summary(&Workspace::open(context)?, self.assessment_id.as_deref(), &self.accept)
     }
 }
 

@@ -5,27 +5,46 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::artifacts::ReviewEvent;
+use crate::change::NamedChange;
 use crate::context::Context;
-use crate::findings::{self, CheckOptions, CheckResult, Level, OutputFormat, Stream};
+use crate::findings::{self, CheckOptions, CheckResult, DiffRefs, Level, OutputFormat, Stream};
+use crate::git::{CommitId, resolve_commit};
 use crate::{Error, Input, Report, Result};
 
-/// Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them.
+/// Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CheckRequest {
-    /// Findings that have a `path`, as JSON or JSON Lines; a GitHub review; SARIF; or rdjson.
+    /// A reviewer's findings, as it wrote them: JSON, YAML or text; a GitHub review; SARIF; or rdjson.
     pub findings: Input,
+    /// Other reviewers' findings, to be checked with the first.
+    #[serde(default)]
+    pub more_findings: Vec<Input>,
     /// The revision that the change will merge into. The change is from their merge base.
     #[cfg_attr(feature = "cli", arg(long, value_name = "REV"))]
     pub base: Option<String>,
     /// The commit under review; by default `HEAD`. With `diff`, the full id to pin a review to.
     #[cfg_attr(feature = "cli", arg(long, value_name = "REV"))]
     pub head: Option<String>,
-    /// In place of `base` and a repository: a unified diff, or GitHub's list of the files.
+    /// End the change at the index. `base` is then `HEAD` by default.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub staged: bool,
+    /// End the change at the files on disk, untracked ones too. `base` is then `HEAD` by default.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub worktree: bool,
+    /// In place of `base` and a repository: a unified diff, or a forge's list of the files.
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub diff: Option<Input>,
+    /// With `diff`: a JSON object from each path in `wanted` to its text at the head.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub contents: Option<Input>,
+    /// For GitLab: the merge request, or its `diff_refs`. The change is then between those commits.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub diff_refs: Option<Input>,
     /// `code`, `style` or `conventions`. By default the input's `streamLabel` says, or each id's prefix.
     #[cfg_attr(feature = "cli", arg(long))]
     pub stream: Option<Stream>,
@@ -47,7 +66,7 @@ pub struct CheckRequest {
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "PHRASE", value_delimiter = ','))]
     pub code_block_rules: Vec<String>,
-    /// Comments or reviews that were posted earlier, as `gh api` gives them. Repeats are not posted again.
+    /// Comments or reviews that were posted earlier, as the forge gives them. Repeats are not posted again.
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub posted: Vec<Input>,
@@ -58,7 +77,7 @@ pub struct CheckRequest {
     /// Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`.
     #[cfg_attr(feature = "cli", arg(long, value_name = "SEVERITY", value_parser = crate::cli::level))]
     pub fail_on: Option<Level>,
-    /// Also render the valid findings for posting, in the result's `github_review` or `rdjson`.
+    /// Also render the valid findings for posting, in the result's field of that name.
     #[cfg_attr(feature = "cli", arg(skip))]
     pub output: Option<OutputFormat>,
     /// The event of a rendered review. By default it is the input's, or `COMMENT`.
@@ -71,9 +90,14 @@ impl CheckRequest {
     pub fn new(findings: Input) -> Self {
         Self {
             findings,
+            more_findings: Vec::new(),
             base: None,
             head: None,
+            staged: false,
+            worktree: false,
             diff: None,
+            contents: None,
+            diff_refs: None,
             stream: None,
             trust_lines: None,
             keep_pre_existing: false,
@@ -92,49 +116,74 @@ impl CheckRequest {
         self.with_inputs(context, findings::check)
     }
 
-    fn with_inputs<T>(
+    pub(super) fn with_inputs<T>(
         &self,
         context: &Context<'_>,
         check: impl FnOnce(&Change<'_>, &Document, &CheckOptions<'_>) -> Result<T>,
     ) -> Result<T> {
+        let read_all = |name, inputs: &[Input]| -> Result<Vec<_>> {
+            inputs.iter().map(|input| context.read(name, input)).collect()
+        };
         let findings = context.read("findings", &self.findings)?;
+        let (more_findings, posted) =
+            (read_all("more_findings", &self.more_findings)?, read_all("posted", &self.posted)?);
         let rules = context.read_optional("rules", self.rules.as_ref())?;
-        let posted: Vec<_> =
-            self.posted.iter().map(|input| context.read("posted", input)).collect::<Result<_>>()?;
-        context.with_change(
-            self.base.as_deref(),
-            self.head.as_deref(),
-            self.diff.as_ref(),
-            |change| {
-                let mut options = CheckOptions::default();
-                options.stream = self.stream;
-                options.trust_lines = self.trust_lines;
-                options.keep_pre_existing = self.keep_pre_existing;
-                options.rules = rules.as_ref();
-                options.ci_catches = &self.ci_catches;
-                options.code_block_rules = &self.code_block_rules;
-                options.posted = &posted;
-                options.briefs = self.briefs;
-                options.fail_on = self.fail_on;
-                options.output = self.output;
-                options.review_event = self.review_event;
-                let root = context.checkout_of(change)?;
-                options.root = root.and_then(|root| root.to_str());
-                options.folder =
-                    root.and_then(|root| context.folder().strip_prefix(root).ok()?.to_str());
-                if change.range().is_none() {
-                    let head = self.head.as_deref().map(str::parse).transpose();
-                    options.head = head.map_err(|error: crate::ParseError| {
-                        Error::argument(
-                            "head",
-                            error.to_string(),
-                            "with only a diff, no name can be resolved",
-                        )
-                    })?;
-                }
-                check(change, &findings, &options)
-            },
-        )
+        let refs = context.read_optional("diff_refs", self.diff_refs.as_ref())?;
+        let refs = refs.as_ref().map(DiffRefs::from_document).transpose()?;
+
+        let stated_base =
+            refs.as_ref().filter(|_| self.diff.is_none()).map(|refs| refs.base_sha.as_str());
+        let named = NamedChange {
+            base: stated_base.or(self.base.as_deref()),
+            head: self.head.as_deref(),
+            diff: self.diff.as_ref(),
+            contents: self.contents.as_ref(),
+            staged: self.staged,
+            worktree: self.worktree,
+        };
+        context.with_change(named, |change| {
+            let root = context.checkout_of(change)?;
+            let mut options = CheckOptions::default();
+            options.more_findings = &more_findings;
+            options.stream = self.stream;
+            options.trust_lines = self.trust_lines;
+            options.keep_pre_existing = self.keep_pre_existing;
+            options.rules = rules.as_ref();
+            options.ci_catches = &self.ci_catches;
+            options.code_block_rules = &self.code_block_rules;
+            options.posted = &posted;
+            options.briefs = self.briefs;
+            options.fail_on = self.fail_on;
+            options.output = self.output;
+            options.review_event = self.review_event;
+            options.root = root.and_then(|root| root.to_str());
+            options.folder =
+                root.and_then(|root| context.folder().strip_prefix(root).ok()?.to_str());
+            options.head = self.pinned_head(change)?;
+            options.diff_refs =
+                refs.clone().map_or_else(|| self.own_refs(context, change), |it| Ok(Some(it)))?;
+            check(change, &findings, &options)
+        })
+    }
+
+    /// The commit that `head` names, when there is only a diff.
+    fn pinned_head(&self, change: &Change<'_>) -> Result<Option<CommitId>> {
+        let head = self.head.as_deref().filter(|_| change.is_only_diff());
+        head.map(str::parse).transpose().map_err(|error: crate::ParseError| {
+            Error::argument("head", error.to_string(), "with only a diff, no name can be resolved")
+        })
+    }
+
+    /// What GitLab would name, if `base` is the target branch as it has it.
+    fn own_refs(&self, context: &Context<'_>, change: &Change<'_>) -> Result<Option<DiffRefs>> {
+        let named = self
+            .base
+            .as_ref()
+            .zip(change.range())
+            .filter(|_| self.output == Some(OutputFormat::Gitlab));
+        named
+            .map(|(base, range)| Ok(DiffRefs::new(range, resolve_commit(context.git()?, base)?)))
+            .transpose()
     }
 }
 

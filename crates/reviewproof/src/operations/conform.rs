@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::change::NamedChange;
 use crate::conformance::{self, ConformanceInputs, ConformancePlan, ConformanceResult};
 use crate::context::Context;
 use crate::{Error, Input, Pattern, Report, Result};
@@ -25,10 +26,18 @@ macro_rules! conform_request {
             /// The last commit of the change; by default `HEAD`.
             #[cfg_attr(feature = "cli", arg(long, value_name = "REV"))]
             pub head: Option<String>,
+            /// End the change at the index. `base` is then `HEAD` by default.
+            #[serde(default)]
+            #[cfg_attr(feature = "cli", arg(long))]
+            pub staged: bool,
+            /// End the change at the files on disk, untracked ones too. `base` is then `HEAD` by default.
+            #[serde(default)]
+            #[cfg_attr(feature = "cli", arg(long))]
+            pub worktree: bool,
             /// In place of `base`: the change as a unified diff, or as GitHub's list of files.
             #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
             pub diff: Option<Input>,
-            /// The folder of `spec.md` and `trace.md` at the head. By default it is found from the change.
+            /// The feature's folder at the head, of STV, Spec Kit, Kiro or OpenSpec. By default it is found from the change.
             #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
             pub docs: Option<String>,
             /// The spec, in place of the `spec.md` at the head.
@@ -58,7 +67,10 @@ macro_rules! conform_request {
                 let trace = context.read_optional("trace", self.trace.as_ref())?;
                 let docs = self.docs.as_deref();
                 let from_root = docs.and_then(|docs| folder_from_root(context, docs));
-                context.with_change(base, head, self.diff.as_ref(), |change| {
+                let Self { staged, worktree, .. } = *self;
+                let diff = self.diff.as_ref();
+                let named = NamedChange { base, head, staged, worktree, diff, contents: None };
+                context.with_change(named, |change| {
                     let mut inputs = ConformanceInputs::new(&issue, change);
                     inputs.docs = from_root.as_deref().or(docs);
                     (inputs.spec, inputs.trace) = (spec.as_ref(), trace.as_ref());
@@ -78,12 +90,16 @@ conform_request! {
 conform_request! {
     /// Checks a judgement of every item against the change, and gives the verdict and its report.
     ConformVerdictRequest {
-        /// The judgement of each item of the plan, and any gaps.
+        /// The judgement of each item of the plan, what is dismissed, and any gaps.
         #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
         pub judgement: Input,
         /// What the report calls the change, such as its URL; by default its commits.
         #[cfg_attr(feature = "cli", arg(long, value_name = "URL"))]
         pub pr: Option<String>,
+        /// Refuse a judgement that leaves an unread entry neither judged nor dismissed.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long))]
+        pub strict: bool,
     }
 }
 
@@ -102,6 +118,8 @@ impl ConformPlanRequest {
             issue,
             base: None,
             head: None,
+            staged: false,
+            worktree: false,
             diff: None,
             docs: None,
             spec: None,
@@ -118,15 +136,41 @@ impl ConformPlanRequest {
 impl ConformVerdictRequest {
     /// The verdict on `judgement`, which answers the plan that `plan` asks for.
     pub fn new(plan: ConformPlanRequest, judgement: Input) -> Self {
-        let ConformPlanRequest { issue, base, head, diff, docs, spec, trace, test_path_pattern } =
-            plan;
-        Self { issue, base, head, diff, docs, spec, trace, test_path_pattern, judgement, pr: None }
+        let ConformPlanRequest {
+            issue,
+            base,
+            head,
+            staged,
+            worktree,
+            diff,
+            docs,
+            spec,
+            trace,
+            test_path_pattern,
+        } = plan;
+        Self {
+            issue,
+            base,
+            head,
+            staged,
+            worktree,
+            diff,
+            docs,
+            spec,
+            trace,
+            test_path_pattern,
+            judgement,
+            pr: None,
+            strict: false,
+        }
     }
 
     pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<ConformanceResult>> {
         let judgement = context.read("judgement", &self.judgement)?;
         self.with_inputs(context, |inputs| {
-            conformance::verdict(inputs, &judgement, self.pr.as_deref())
+            let mut inputs = *inputs;
+            inputs.strict = self.strict;
+            conformance::verdict(&inputs, &judgement, self.pr.as_deref())
         })
     }
 }

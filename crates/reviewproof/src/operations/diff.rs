@@ -1,12 +1,17 @@
 //! `diff`: the patch of a range, and what it says.
 
 use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use reviewproof_git::Repo;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::change::NamedChange;
 use crate::context::Context;
-use crate::git::{CommitId, CommitRange, Dialect, FileDiff, GitFacts, resolve_range};
-use crate::{Digest, Report, Result};
+use crate::git::{
+    CommitId, CommitRange, Dialect, FileDiff, GitFacts, resolve_commit, resolve_range,
+};
+use crate::{Digest, Error, Report, Result};
 
 /// Diffs two commits, byte for byte as Git does.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -14,8 +19,21 @@ use crate::{Digest, Report, Result};
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DiffRequest {
-    /// `A..B`, or `A...B` to start from their merge base.
+    /// `A..B`, or `A...B` to start from their merge base. With `staged` or `worktree`: `A` or `A...`.
+    #[cfg_attr(feature = "cli", arg(
+        required = false,
+        required_unless_present_any = ["staged", "worktree"],
+        default_value_ifs = [("staged", "true", "HEAD"), ("worktree", "true", "HEAD")],
+    ))]
     pub range: String,
+    /// End the change at the index.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub staged: bool,
+    /// End the change at the files on disk, untracked ones too.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub worktree: bool,
     /// `canonical` for the patch that digests are taken of, or `github` for the hunks that GitHub shows.
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, default_value_t))]
@@ -32,7 +50,7 @@ pub struct DiffRequest {
 pub struct DiffResult {
     /// The old side: the merge base, for `A...B`.
     pub base: CommitId,
-    /// The new side.
+    /// The new side; with `staged` or `worktree`, the commit that the work is on.
     pub head: CommitId,
     /// The settings that shaped the hunks.
     pub dialect: Dialect,
@@ -51,26 +69,59 @@ pub struct DiffResult {
 impl DiffRequest {
     /// The canonical diff of `range`.
     pub fn new(range: impl Into<String>) -> Self {
-        Self { range: range.into(), dialect: Dialect::default(), include_patch: false }
+        let (range, dialect) = (range.into(), Dialect::default());
+        Self { range, staged: false, worktree: false, dialect, include_patch: false }
+    }
+
+    /// Lends `diff` the range, and a repository that has both of its ends.
+    pub(crate) fn with_range<T>(
+        &self,
+        context: &Context<'_>,
+        diff: impl FnOnce(&Repo, CommitRange) -> Result<T>,
+    ) -> Result<T> {
+        let (git, Self { staged, worktree, .. }) = (context.git()?, self);
+        let named = NamedChange { staged: *staged, worktree: *worktree, ..NamedChange::default() };
+        let Some(work) = named.uncommitted()? else {
+            return diff(git, resolve_range(git, &self.range)?);
+        };
+        let (start, dots) = match self.range.split_once("..") {
+            None => (&*self.range, ".."),
+            Some((start, "" | "HEAD")) => (start, ".."),
+            Some((start, "." | ".HEAD")) => (start, "..."),
+            Some(_) => {
+                let (message, help) = ("the range has an end of its own", "write `A` or `A...`");
+                return Err(Error::argument("range", message, help));
+            }
+        };
+        let (git, head) = git.with_uncommitted(work)?;
+        diff(&git, resolve_range(&git, &format!("{start}{dots}{head}"))?)
     }
 
     pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<DiffResult>> {
-        let git = context.git()?;
-        let range = resolve_range(git, &self.range)?;
-        let diff = git.diff(&range, self.dialect)?;
-        let (mut patch, mut patch_base64) = (None, None);
-        if self.include_patch {
-            let mut bytes = Vec::new();
-            git.write_patch(&range, self.dialect, &mut bytes)?;
-            match String::from_utf8(bytes) {
-                Ok(text) => patch = Some(text),
-                Err(error) => {
-                    patch_base64 = Some(base64::prelude::BASE64_STANDARD.encode(error.as_bytes()))
+        self.with_range(context, |git, range| {
+            let diff = git.diff(&range, self.dialect)?;
+            let (mut patch, mut patch_base64) = (None, None);
+            if self.include_patch {
+                let mut bytes = Vec::new();
+                git.write_patch(&range, self.dialect, &mut bytes)?;
+                match String::from_utf8(bytes) {
+                    Ok(text) => patch = Some(text),
+                    Err(error) => patch_base64 = Some(BASE64_STANDARD.encode(error.as_bytes())),
                 }
             }
-        }
-        let CommitRange { base, head } = range;
-        let (dialect, sha256, files) = (self.dialect, diff.sha256, diff.files.clone());
-        Ok(Report::valid(DiffResult { base, head, dialect, sha256, files, patch, patch_base64 }))
+            let CommitRange { base, head } = range;
+            let head =
+                if self.staged || self.worktree { resolve_commit(git, "HEAD")? } else { head };
+            let (dialect, sha256, files) = (self.dialect, diff.sha256, diff.files.clone());
+            Ok(Report::valid(DiffResult {
+                base,
+                head,
+                dialect,
+                sha256,
+                files,
+                patch,
+                patch_base64,
+            }))
+        })
     }
 }

@@ -19,6 +19,7 @@ pub(super) const FORMATS: &[Format] = &[
     ("risk-signals", as_read::<artifacts::RiskSignals>),
     ("thread-overrides", as_read::<ThreadOverrides>),
     ("check-findings", findings::findings_schema),
+    ("strict-findings", findings::strict_findings_schema),
     ("judge-decisions", as_read::<findings::JudgeReply>),
     ("issue-judgement", issue::judgement_schema),
     ("issue-children", issue::children_schema),

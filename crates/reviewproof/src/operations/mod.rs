@@ -11,6 +11,8 @@ mod diff;
 mod explain;
 mod formats;
 mod issue;
+mod prepare;
+mod publish;
 mod schema;
 
 pub use artifacts::{
@@ -34,6 +36,8 @@ pub use issue::{
     IssueRouteRequest, IssueScoreRequest, IssueSplitRequest, IssueTraceRequest,
     IssueVerdictRequest,
 };
+pub use prepare::PrepareRequest;
+pub use publish::PublishNextRequest;
 pub use schema::{SchemaEntry, SchemaKind, SchemaRequest, SchemaResult};
 
 use crate::artifacts::{
@@ -42,12 +46,13 @@ use crate::artifacts::{
 };
 use crate::conformance::{ConformancePlan, ConformanceResult};
 use crate::context::Context;
-use crate::findings::CheckResult;
+use crate::findings::{CheckResult, PublishNext};
 use crate::git::CommitRange;
 use crate::issue::{
     IssueBaseline, IssueClosing, IssueEdit, IssueRouting, IssueScore, IssueSplit, IssueTrace,
     IssueVerdict,
 };
+use crate::prepare::Prepared;
 use crate::{Operation, OperationInfo, Report, Result, assessment};
 
 /// Registers each operation once: `"name" => Request -> Output, kind of command;`. The request has a
@@ -83,8 +88,10 @@ operations! {
     "derive-risk-signals" => DeriveRiskSignalsRequest -> Derived<RiskSignals>, standard;
     "derive-prior-threads" => DerivePriorThreadsRequest -> Derived<PriorThreads>, standard;
     "gate" => GateRequest -> Approval, standard;
+    "prepare" => PrepareRequest -> Prepared, standard;
     "check" => CheckRequest -> CheckResult, standard;
     "merge-decisions" => MergeDecisionsRequest -> CheckResult, standard;
+    "publish-next" => PublishNextRequest -> PublishNext, standard;
     "diff" => DiffRequest -> DiffResult, standard;
     "issue-baseline" => IssueBaselineRequest -> IssueBaseline, standard;
     "issue-trace" => IssueTraceRequest -> IssueTrace, standard;

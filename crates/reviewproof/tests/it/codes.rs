@@ -1,39 +1,8 @@
-//! No diagnostic code goes untested.
+//! Codes that no workflow's tests produce. `cargo xtask test` fails unless some test gets each code back.
 
-use std::path::Path;
-
-use reviewproof::Code;
-use reviewproof_testkit::{Scratch, run};
+use reviewproof_testkit::{Scratch, git_command, run};
 
 use crate::BINARY;
-
-/// The test code below `folder`: whole files under a `tests` name, and the test modules of the others.
-fn test_code(folder: &Path, is_test: bool) -> String {
-    let of_entry = |path: &Path| {
-        let is_test = is_test || path.file_stem().is_some_and(|name| name == "tests");
-        if path.is_dir() {
-            return test_code(path, is_test);
-        }
-        let text = std::fs::read_to_string(path).unwrap_or_default();
-        if is_test {
-            text
-        } else {
-            text.split_once("#[cfg(test)]\nmod tests {")
-                .map(|(_, tests)| tests.to_owned())
-                .unwrap_or_default()
-        }
-    };
-    std::fs::read_dir(folder).unwrap().map(|entry| of_entry(&entry.unwrap().path())).collect()
-}
-
-#[test]
-fn some_test_names_each_code() {
-    let tests = test_code(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/..")), false);
-    let words: std::collections::HashSet<_> =
-        tests.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').collect();
-    let unnamed: Vec<_> = Code::all().filter(|code| !words.contains(code.as_str())).collect();
-    assert_eq!(unnamed, [] as [Code; 0]);
-}
 
 #[test]
 fn a_case_that_needs_git_cannot_be_checked_without_it() {
@@ -61,4 +30,18 @@ fn a_misspelt_operation_and_a_blank_path_are_named() {
         codes(&["check", "-", "--base", "main", "--format", "json"], r#"[{"path": " "}]"#),
         ["empty-text"]
     );
+}
+
+#[test]
+fn a_path_that_is_not_utf8_cannot_be_listed() {
+    let repo = Scratch::sample();
+    let blob = repo.git(&["rev-parse", "HEAD:README.md"]);
+    let entry = [format!("100644 {blob}\t").as_bytes(), b"\xff\n"].concat();
+    let _ =
+        run(git_command(repo.path()).args(["update-index", "--index-info"]), &entry).succeeded();
+    repo.git(&["commit", "--quiet", "--message=Add"]);
+
+    let ran = crate::reviewproof(&repo, "diff main..HEAD --format json");
+
+    assert_eq!((ran.status, ran.codes()), (2, vec!["path-not-utf8".to_owned()]));
 }

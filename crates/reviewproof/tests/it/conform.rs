@@ -50,11 +50,12 @@ fn plan(shop: &Scratch, flags: &str) -> Run {
     reviewproof(shop, &format!("conform plan --issue .ephemeral/issue.md {flags}"))
 }
 
-/// The exit status, how many dimensions apply, and the diagnostics.
+/// The exit status, how many dimensions apply, and the diagnostics but that of unread text.
 fn outline(shop: &Scratch, flags: &str) -> String {
     let run = plan(shop, &format!("--format json {flags}"));
     let dimensions = run.json()["result"]["dimensions"].as_array().map_or(0, Vec::len);
-    format!("{} {dimensions} {}", run.status, run.codes().join(" ")).trim_end().to_owned()
+    let codes: Vec<_> = run.codes().into_iter().filter(|code| code != "section-not-read").collect();
+    format!("{} {dimensions} {}", run.status, codes.join(" ")).trim_end().to_owned()
 }
 
 fn all_met(shop: &Scratch) -> Value {
@@ -83,6 +84,10 @@ fn the_plan_is_read_at_the_head_and_hints_fail_nothing() {
       flow-41688050  3a. Handler → 3c. Store  (docs/cards/trace.md:2)
       transformation-9a485f0f  Request.code → Redeem.cardCode  (docs/cards/trace.md:4)
       scenario-e8b023f9  Scenario 2 — Balance  (docs/cards/trace.md:15)
+
+    Unread: judge or dismiss
+      unread-997daed6  AS-IS: cash only  (.ephemeral/issue.md:2)
+      unread-63ae822f  Scenario 1 — Redeem: 3. Layer Flow: 3a. Handler: Pattern: `src/cart.js`. 3c. Store: Persisted files: `cards.js`; `src/store.js`. Contract Tests: | Test Name | Category | Trace Reference | | `redeem_re…  (docs/cards/trace.md:5)
 
     Logic
       added     src/cards.js
@@ -217,6 +222,11 @@ fn only_a_pass_exits_with_zero() {
     | Request.code → Redeem.cardCode | ✅ | transformation; src/cards.test.js:1 |
     | Scenario 2 — Balance | ✅ | scenario; src/cards.test.js:1 |
 
+    ### Not Read
+
+    - “AS-IS: cash only” (.ephemeral/issue.md:2)
+    - “Scenario 1 — Redeem: 3. Layer Flow: 3a. Handler: Pattern: `src/cart.js`. 3c. Store: Persisted files: `cards.js`; `src/store.js`. Contract Tests: \| Test Name \| Category \| Trace Reference \| \| `redeem_rejectsSpentCard` \| Sad Path \| S1 \| \| `redeem_rejects` \| Sad Path \| S1 \|” (docs/cards/trace.md:5)
+
     ### Verdict: FAIL
 
     ### Action Required:
@@ -309,9 +319,51 @@ fn only_a_labelled_spec_must_be_there() {
 fn what_is_not_read_is_reported() {
     let shop = shop();
     shop.write(".ephemeral/issue.md", format!("{ISSUE}## Must-haves\n- Refunds\n"));
-    assert_eq!(outline(&shop, "--base main"), "0 3 section-not-read");
+    assert_eq!(plan(&shop, "--base main --format json").codes(), ["section-not-read"]);
+    shop.write(".ephemeral/judgement.json", all_met(&shop).to_string());
+    let verdict = "conform verdict --base main --issue .ephemeral/issue.md --judgement .ephemeral/judgement.json";
+    assert!(reviewproof(&shop, verdict).succeeded().text().contains("“Must-haves: Refunds”"));
+    assert_eq!(reviewproof(&shop, &format!("{verdict} --strict")).status, 1);
 
     shop.write(".ephemeral/issue.md", format!("```\nTypeError\n{ISSUE}"));
     shop.commit(&[("docs/cards/trace.md", &format!("~~~\n{TRACE}"))]);
     assert_eq!(outline(&shop, "--base main"), "1 0 fence-not-closed fence-not-closed");
+}
+
+#[test]
+fn a_change_without_code_meets_nothing() {
+    let shop = Scratch::sample();
+    shop.write(".ephemeral/issue.md", "# Count\n## Tasks\n- [ ] Multiply by the count\n");
+    let codes = |base: &str, already_satisfied: bool| {
+        let plan = plan(&shop, &format!("--base {base} --format json")).json();
+        let ids =
+            Vec::from_iter(plan["result"]["items"].as_array().unwrap().iter().map(|it| &it["id"]));
+        let item = json!({"ids": ids, "status": "met", "citations": ["src/cart.js:4"], "already_satisfied": already_satisfied});
+        shop.write(".ephemeral/judgement.json", json!({"items": [item]}).to_string());
+        let flags =
+            "--issue .ephemeral/issue.md --judgement .ephemeral/judgement.json --format json";
+        reviewproof(&shop, &format!("conform verdict --base {base} {flags}")).codes()
+    };
+    assert_eq!(codes("HEAD", true), ["met-without-change"]);
+
+    shop.commit(&[(".kiro/specs/count/tasks.md", "- [x] 1. Count\n")]);
+    assert_eq!(codes("HEAD~", false), ["met-without-change"]);
+    assert_eq!(codes("HEAD~", true), [""; 0]);
+}
+
+#[test]
+fn a_change_that_only_ticks_a_task_is_planned_with_its_whole_feature() {
+    let shop = Scratch::sample();
+    shop.write(".ephemeral/issue.md", "# Count\n");
+    let tasks = "specs/001-count/tasks.md";
+    shop.commit(&[
+        ("specs/001-count/spec.md", "## Requirements\n- **FR-001**: It counts\n"),
+        (tasks, "- [ ] T001 Count\n"),
+    ]);
+    shop.commit(&[(tasks, "- [x] T001 Count\n")]);
+
+    let plan = plan(&shop, "--base HEAD~ --format json").json();
+
+    assert_eq!(plan["result"]["documents"], json!(["specs/001-count/spec.md", tasks]));
+    assert_eq!(plan["result"]["items"].as_array().unwrap().len(), 2);
 }

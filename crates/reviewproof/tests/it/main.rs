@@ -13,14 +13,18 @@ mod assess_durability;
 #[cfg(unix)]
 mod bad_input;
 mod check;
+mod citations;
 mod codes;
 mod conform;
 mod diff;
 mod docs;
+mod hooks;
 mod issue;
 #[cfg(unix)]
 mod limits;
 mod reference;
+mod requests;
+mod stored;
 
 use reviewproof_testkit::{Run, Scratch};
 

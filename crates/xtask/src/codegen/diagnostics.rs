@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::NOTICE;
-use super::catalog::text;
+use crate::catalog::text;
 
 const INTRODUCTION: &str = "\
 # Diagnostic codes

@@ -1,6 +1,5 @@
 //! `cargo xtask codegen`: writes the files that follow from the Rust code.
 
-mod catalog;
 mod diagnostics;
 mod examples;
 mod header;
@@ -10,16 +9,12 @@ mod typescript;
 use anyhow::{Result, ensure};
 use xshell::Shell;
 
-use crate::workspace;
-use catalog::Catalog;
+use crate::catalog::Catalog;
 
 const NOTICE: &str = "Written by `cargo xtask codegen`. Do not edit.";
 
-/// Asks the debug binary, which the caller has built. Linking the library instead would make every
-/// task wait for it.
-pub(crate) fn run(shell: &Shell, check: bool) -> Result<()> {
-    let catalog = Catalog::ask(shell, &workspace::target(shell)?.join("debug/reviewproof"))?;
-    let mut files = node::files(&catalog)?;
+pub(crate) fn run(shell: &Shell, catalog: &Catalog, check: bool) -> Result<()> {
+    let mut files = node::files(catalog)?;
     files.push(("docs/diagnostics.md", diagnostics::page(&catalog.codes)));
     files.push(("include/reviewproof.h", header::text(shell)?));
     files.extend(examples::pages(shell)?);

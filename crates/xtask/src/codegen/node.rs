@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::NOTICE;
-use super::catalog::{Catalog, Operation, text};
 use super::typescript::{Namespace, Side, comment};
+use crate::catalog::{Catalog, Operation, text};
 
 /// Declared in `index.d.ts`, which no generated type may collide with.
 const HAND_WRITTEN: &[&str] = &[
@@ -14,6 +14,8 @@ const HAND_WRITTEN: &[&str] = &[
     "Judge",
     "JudgedCheckRequest",
     "Options",
+    "ReadFile",
+    "PublishRequest",
     "Report",
     "Repository",
     "ReviewproofError",

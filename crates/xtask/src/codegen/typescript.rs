@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::catalog::text;
+use crate::catalog::text;
 
 /// The one type of the schemas that is declared by hand, since JavaScript has more forms of it.
 const INPUT: &str = "Input";

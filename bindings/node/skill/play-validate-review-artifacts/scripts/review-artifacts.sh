@@ -17,14 +17,29 @@ done
 package=$(cd -P "${script%/*}/../../.." && pwd)
 bin=$package/bin/reviewproof.js
 
+fail() {
+  echo "$1" >&2
+  exit 1
+}
+
 if [[ -f $bin ]] && command -v node >/dev/null; then
-  exec node "$bin" "$@"
+  runtime=(node "$bin")
 elif command -v reviewproof >/dev/null; then
-  exec reviewproof "$@"
+  runtime=(reviewproof)
 elif [[ -f $bin ]]; then
-  cure="put Node.js 20 or later on PATH"
+  fail "play-validate-review-artifacts runtime missing: put Node.js 20 or later on PATH"
 else
-  cure="link this skill to the one in the reviewproof npm package, or put reviewproof on PATH"
+  fail "play-validate-review-artifacts runtime missing: link this skill to the one in the reviewproof npm package, or put reviewproof on PATH"
 fi
-echo "play-validate-review-artifacts runtime missing: $cure" >&2
-exit 1
+
+commands="validate-scope-decision|validate-prior-threads|validate-diff-anchors|compare-approved-payload|validate-approval-summary|validate-risk-signals"
+
+# The runtime's other commands work too. It has help for exactly those that it knows.
+is_known() {
+  [[ $1 =~ ^($commands|-C.*|help)$ ]] || "${runtime[@]}" "$1" --help >/dev/null 2>&1
+}
+
+if [[ $# -eq 0 ]] || ! is_known "$1"; then
+  fail "usage: review-artifacts.sh $commands"
+fi
+exec "${runtime[@]}" "$@"

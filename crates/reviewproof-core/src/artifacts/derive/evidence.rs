@@ -10,9 +10,9 @@ use crate::artifacts::{
 };
 use crate::document::Source;
 use crate::faults::Faults;
+use crate::forge::github::files::{ListedFile, ListedStatus, MOST_LISTED, listed_files};
+use crate::forge::github::pull_request::{PullRequest, provider_error, refuse_error};
 use crate::git::{CommitRange, Dialect, Diff, FileChange, GitFacts, resolve_commit, revision};
-use crate::github::files::{ListedFile, ListedStatus, MOST_LISTED, listed_files};
-use crate::github::pull_request::{PullRequest, provider_error, refuse_error};
 use crate::json::{At, Json, List, read_lenient};
 use crate::text::{counted, quoted};
 use crate::{Change, Diagnostic, Digest, Document, Report, Result, Warnings, codes};

@@ -3,6 +3,7 @@
 //! Facts come from the code that validation compares with, and each artifact is validated before it
 //! is returned, so no rule stands here a second time.
 
+mod checked;
 mod evidence;
 mod payload;
 mod scope;
@@ -13,6 +14,8 @@ mod threads;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+#[doc(hidden)]
+pub use checked::findings_envelope;
 pub use evidence::{ProviderReplies, derive_evidence};
 pub use payload::{PayloadScope, derive_payload};
 pub use scope::{ScopeBase, ScopeJudgement, derive_scope};

@@ -61,12 +61,12 @@ pub fn derive_summary(
         let scope = Draft::read(root, Surface::BranchReview);
         let base = scope.full_range.and_then(base_of_full_range);
         let findings_json = Json::strict(findings.open(findings::INPUT, faults))?;
-        let counts = findings::Draft::read(findings_json.as_ref(), None).counts();
+        let found = findings::Draft::read(findings_json.as_ref(), None);
         let (scope_decision_file, findings_file) = (
             ArtifactKind::ScopeDecision.canonical_path(git, head)?,
             ArtifactKind::Findings.canonical_path(git, head)?,
         );
-        let summary = counts.filter(|_| faults.count() == 0).and_then(|counts| {
+        let summary = found.counts().filter(|_| faults.count() == 0).and_then(|counts| {
             Some(ApprovalSummary {
                 schema: SummarySchema::V1,
                 surface: Surface::BranchReview,
@@ -99,6 +99,10 @@ pub fn derive_summary(
         check.run(git, faults, &|kind, _| {
             Ok(if kind == ArtifactKind::Findings { findings } else { scope_decision }.clone())
         })?;
+        findings::resolved::places(findings, faults)?;
+        if let Some(files) = git.files_of(head)? {
+            findings::places::check(&found, &*files)?;
+        }
         Ok(Some(derived))
     })
 }

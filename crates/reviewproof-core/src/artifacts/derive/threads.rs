@@ -11,8 +11,8 @@ use crate::artifacts::{
     Provider, ThreadClass, shared, threads,
 };
 use crate::faults::Faults;
+use crate::forge::github::threads::ThreadsReply;
 use crate::git::{CommitId, GitFacts};
-use crate::github::threads::ThreadsReply;
 use crate::json::{At, Node, NonBlank, Read, read_lenient};
 use crate::text::quoted;
 use crate::{Diagnostic, Document, Report, Result, Warnings, codes};

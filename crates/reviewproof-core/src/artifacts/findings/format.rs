@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::git::PATH_PATTERN;
 
@@ -114,6 +114,31 @@ pub struct FindingsEnvelope {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Vec<IncompleteRoute>", extend("uniqueItems" = true))]
     pub incomplete_topical_routes: Option<Vec<IncompleteRoute>>,
+    /// In a follow-up: the earlier blockers that are mended.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "well_formed")]
+    #[schemars(with = "Vec<ResolvedFinding>")]
+    pub resolved: Vec<ResolvedFinding>,
+}
+
+/// An envelope is valid even if `resolved` holds something else, which then resolves nothing.
+fn well_formed<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<ResolvedFinding>, D::Error> {
+    let list = serde_json::Value::deserialize(list)?;
+    let entries = list.as_array().into_iter().flatten();
+    Ok(entries.filter_map(|entry| ResolvedFinding::deserialize(entry).ok()).collect())
+}
+
+/// A blocker of an earlier review that is mended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ResolvedFinding {
+    /// Its file, as the review that last listed it gives it.
+    #[schemars(pattern(PATH_PATTERN))]
+    pub path: String,
+    /// Its line, likewise.
+    pub line: NonZeroU64,
+    /// How it was mended.
+    #[schemars(pattern(r"\S"))]
+    pub reason: String,
 }
 
 /// One finding.

@@ -1,6 +1,8 @@
 //! Findings: their shape, and what they count for.
 
 pub(super) mod format;
+pub(super) mod places;
+pub(super) mod resolved;
 
 use std::collections::HashSet;
 use std::num::NonZeroU64;
@@ -62,6 +64,8 @@ pub(super) struct Finding<'a> {
     pub(super) start_line: Option<Option<At<'a, NonZeroU64>>>,
     pub(super) anchor: Option<AnchorKind>,
     pub(super) body: Option<At<'a, &'a str>>,
+    /// Its severity, whatever a critic made of it.
+    pub(super) is_blocking: bool,
     weight: Option<Weight>,
 }
 
@@ -93,8 +97,19 @@ impl<'a> Draft<'a> {
         (findings.is_whole && carried.is_whole).then_some([&findings.items, &carried.items])
     }
 
+    /// The entries of both lists, those that are equal as JSON once.
+    fn distinct(&self) -> impl Iterator<Item = &At<'a, Finding<'a>>> {
+        let mut seen = HashSet::new();
+        let all = self.whole_lists().into_iter().flatten().flatten();
+        all.filter(move |finding| seen.insert(finding.node.identity()))
+    }
+
+    pub(super) fn blockers(&self) -> impl Iterator<Item = &At<'a, Finding<'a>>> {
+        self.distinct().filter(|finding| finding.value.weight == Some(Weight::Blocker))
+    }
+
     pub(super) fn counts(&self) -> Option<FindingCounts> {
-        let [findings, carried] = self.whole_lists()?;
+        let [_, carried] = self.whole_lists()?;
         let incomplete_topical_count = match self.schema? {
             FindingsSchema::V1 => None,
             FindingsSchema::V2 => Some(self.incomplete_routes?),
@@ -108,10 +123,7 @@ impl<'a> Draft<'a> {
             carry_forward_count,
             incomplete_topical_count,
         };
-        let mut seen = HashSet::with_capacity(findings.len() + carried.len());
-        for finding in
-            findings.iter().chain(carried).filter(|finding| seen.insert(finding.node.identity()))
-        {
+        for finding in self.distinct() {
             match finding.value.weight? {
                 Weight::Blocker => counts.blocker_count += 1,
                 Weight::Nit => counts.nit_count += 1,
@@ -168,7 +180,8 @@ impl<'a> Finding<'a> {
         let anchor = object.value("anchor");
         object.value::<&str>("why");
         object.value::<&str>("recommendation");
-        Self { path, line, start_line, anchor, body: object.required("body"), weight }
+        let is_blocking = severity == Some(FindingSeverity::Blocking);
+        Self { path, line, start_line, anchor, body: object.required("body"), is_blocking, weight }
     }
 
     pub(super) fn is_inline(&self) -> bool {

@@ -216,7 +216,7 @@ impl Rules<'_> {
                     draft.selected_range.is_some_and(|range| range.value == full.text)
                 };
                 let selected = full.as_ref().filter(is_selected);
-                self.check_files(draft, selected, None)?;
+                self.check_files(draft, selected, None, None)?;
                 selected
             }
         };
@@ -245,7 +245,7 @@ impl Rules<'_> {
         let escalation =
             escalation::Escalation { draft, mechanics, reasons, is_narrow: narrow.is_some() };
         escalation.check_against_selection(self.policy);
-        self.check_files(draft, narrow.or(full), mechanics.narrow.as_ref().or(full))?;
+        self.check_files(draft, narrow.or(full), mechanics.narrow.as_ref(), full)?;
         escalation.check_against_mechanics();
         Ok(narrow.or(full))
     }

@@ -88,7 +88,8 @@ impl Rules<'_> {
         &self,
         draft: &Draft<'_>,
         selected: Option<&ScopeRange>,
-        candidate: Option<&ScopeRange>,
+        narrow: Option<&ScopeRange>,
+        full: Option<&ScopeRange>,
     ) -> Result<()> {
         let files = selected.map(|range| range.files(self.git)).transpose()?;
         if let Some(((claimed, files), range)) =
@@ -96,7 +97,7 @@ impl Rules<'_> {
         {
             shared::check_changed_files(claimed, files, &range.text);
         }
-        if let Some((claimed, candidate)) = draft.file_count.zip(candidate) {
+        if let Some((claimed, candidate)) = draft.file_count.zip(narrow.or(full)) {
             let (code, count) = match files
                 .as_ref()
                 .filter(|_| selected.is_some_and(|selected| selected.text == candidate.text))
@@ -104,11 +105,12 @@ impl Rules<'_> {
                 Some(files) => (codes::COUNT_MISMATCH, files.len()),
                 None => (codes::CANDIDATE_COUNT_MISMATCH, candidate.files(self.git)?.len()),
             };
-            claimed.must_be(
-                count as u64,
-                code,
-                &format!("the number of files that {} changes", quoted(&candidate.text)),
-            );
+            let range = quoted(&candidate.text);
+            let what = match narrow.is_some() {
+                true => format!("the number of files since the last review, in {range}"),
+                false => format!("the number of files that {range} changes"),
+            };
+            claimed.must_be(count as u64, code, &what);
         }
         if let Some((claimed, files)) = draft.language_hints.as_ref().zip(files) {
             let hints = language_hints(&files);

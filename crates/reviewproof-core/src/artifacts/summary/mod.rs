@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::findings::format::FindingsSchema;
 use super::findings::{self, FindingCounts};
-use super::scope::{self, ScopePolicy, SurfaceInputs};
+use super::scope::{self, ReviewScope, ScopePolicy, SurfaceInputs};
 use super::{ArtifactKind, Surface, shared};
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts, resolve_from_merge_base, revision};
@@ -74,6 +74,16 @@ pub struct Approval {
     pub counts: FindingCounts,
 }
 
+/// An approval summary with what it links. It is valid only if no fault was reported.
+pub(super) struct Review {
+    pub(super) head: CommitId,
+    pub(super) base_ref: String,
+    /// The last-reviewed commit, if only what is new since then was reviewed.
+    pub(super) narrow_since: Option<CommitId>,
+    pub(super) findings: Document,
+    pub(super) approval: Approval,
+}
+
 /// Checks an approval summary with its scope decision and findings, which `linked` gives.
 ///
 /// A valid summary can still be blocking: gate on [`Approval::gate_result`].
@@ -82,7 +92,9 @@ pub fn validate_approval_summary(
     check: &SummaryInputs<'_>,
     linked: LinkedFiles<'_>,
 ) -> Result<Report<Approval>> {
-    Faults::collect(check.warnings, |faults| check.run(git, faults, linked))
+    Faults::collect(check.warnings, |faults| {
+        Ok(check.run(git, faults, linked)?.map(|review| review.approval))
+    })
 }
 
 impl SummaryInputs<'_> {
@@ -91,7 +103,7 @@ impl SummaryInputs<'_> {
         git: &dyn GitFacts,
         faults: &Faults,
         linked: LinkedFiles<'_>,
-    ) -> Result<Option<Approval>> {
+    ) -> Result<Option<Review>> {
         shared::require_head(git, self.head)?;
         let json = Json::strict(self.summary.open(INPUT, faults))?;
         let Some(draft) =
@@ -119,9 +131,8 @@ impl SummaryInputs<'_> {
         let findings =
             findings_path.map(|path| linked(ArtifactKind::Findings, path)).transpose()?;
 
-        if let Some(scope) = &scope {
-            self.check_scope(git, faults, scope, &ranges)?;
-        }
+        let reviewed = scope.as_ref().map(|scope| self.check_scope(git, faults, scope, &ranges));
+        let reviewed = reviewed.transpose()?.flatten();
         let json = findings
             .as_ref()
             .map(|findings| Json::strict(findings.open(findings::INPUT, faults)))
@@ -138,7 +149,16 @@ impl SummaryInputs<'_> {
                 .into_iter()
                 .for_each(|fault| faults.report(fault));
         }
-        Ok(counts.and_then(|counts| check_outcome(&draft, counts)))
+        Ok(counts.and_then(|counts| check_outcome(&draft, counts)).and_then(|approval| {
+            let ReviewScope { selected, narrow, .. } = reviewed?;
+            Some(Review {
+                head: self.head.clone(),
+                base_ref: ranges.base?.to_owned(),
+                narrow_since: narrow.then_some(selected.base),
+                findings: findings.clone()?,
+                approval,
+            })
+        }))
     }
 
     fn check_ranges<'a>(&self, git: &dyn GitFacts, draft: &Draft<'a>) -> Result<SoundRanges<'a>> {
@@ -190,7 +210,7 @@ impl SummaryInputs<'_> {
         faults: &Faults,
         scope: &Document,
         ranges: &SoundRanges<'_>,
-    ) -> Result<()> {
+    ) -> Result<Option<ReviewScope>> {
         let json = Json::strict(scope.open(scope::INPUT, faults))?;
         let decision = scope::draft::Draft::read(
             json.as_ref().and_then(Json::root_object),
@@ -221,7 +241,7 @@ impl SummaryInputs<'_> {
             surface: SurfaceInputs::Branch { base_ref },
             policy: &policy,
         };
-        rules.check(&decision, None).map(drop)
+        rules.check(&decision, None)
     }
 }
 

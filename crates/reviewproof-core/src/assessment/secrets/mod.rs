@@ -7,12 +7,24 @@ mod tests;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use self::rules::{FORMAT_1_RULES, RULES, find_by};
+use self::rules::find_by;
 use crate::{Diagnostic, codes};
 
 const HIDDEN: &str = "[hidden]";
 /// More than the longest private key in PEM form.
 const KEY_BYTES: usize = 16 << 10;
+
+/// The rules as they stood when a fingerprint was taken, which hashes a line without its secrets.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Edition {
+    Current,
+    Second,
+    First,
+}
+
+impl Edition {
+    pub(super) const ALL: [Self; 3] = [Self::Current, Self::Second, Self::First];
+}
 
 pub(super) struct Secret {
     kind: &'static str,
@@ -20,6 +32,11 @@ pub(super) struct Secret {
 }
 
 impl Secret {
+    /// Its line in `text`, where it was found, from 1.
+    pub(super) fn line_in(&self, text: &str) -> usize {
+        memchr::memchr_iter(b'\n', &text.as_bytes()[..self.span.start]).count() + 1
+    }
+
     /// Says that `holder` has it, without repeating it.
     pub(super) fn fault(&self, holder: &str) -> Diagnostic {
         let message = format!("{holder} holds what looks like {}", self.kind);
@@ -30,7 +47,7 @@ impl Secret {
 
 /// The secrets in `text`, rule by rule.
 pub(super) fn find(text: &str) -> impl Iterator<Item = Secret> {
-    find_by(RULES.len(), text)
+    find_by(Edition::Current, text)
 }
 
 /// The secrets that touch the bytes `span` of `file`: the middle of a private key shows only by
@@ -62,9 +79,9 @@ pub(super) fn hidden(text: &str) -> Cow<'_, str> {
     if secrets.is_empty() { text.into() } else { without(text, 0..text.len(), secrets).into() }
 }
 
-/// [`hidden`] as it was for the fingerprints of the first format.
-pub(super) fn hidden_in_format_1(text: &str) -> String {
-    without(text, 0..text.len(), find_by(FORMAT_1_RULES, text).collect())
+/// [`hidden`] as it was in `edition`.
+pub(super) fn hidden_in(edition: Edition, text: &str) -> String {
+    without(text, 0..text.len(), find_by(edition, text).collect())
 }
 
 /// An excerpt may show any part of a secret that is beside the fault, so it goes.

@@ -1,10 +1,11 @@
-//! Knowing a secret by its form, or by the name that it is given.
+//! Knowing a secret by its form, by the name that it is given, or by how generated it looks.
 
 use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
-use super::Secret;
+use super::{Edition, Secret};
+use crate::prose::has_word;
 
 /// A name that ends in a word for a secret, such as `DB_PASSWORD` or `apiKey`.
 macro_rules! name {
@@ -14,13 +15,16 @@ macro_rules! name {
 }
 
 /// Tells a secret from a mention of one, given its name, if it has one, and its value.
-type Test = fn(&str, &str) -> bool;
+type SecretTest = fn(&str, &str) -> bool;
 
-/// How many of the rules the first format had. Stored fingerprints depend on them: never edit one.
-pub(super) const FORMAT_1_RULES: usize = 9;
+/// Fewer characters tell too little of how they were chosen.
+const SHORTEST_RANDOM: usize = 20;
+/// Words that only hold the place of a value.
+const PLACEHOLDERS: &str = "your|here|example|placeholder|changeme|replace|dummy|sample|fake|todo";
 
-/// What a secret is called, a pattern that captures it as `value`, and its test.
-pub(super) const RULES: &[(&str, &str, Test)] = &[
+/// What a secret is called, a pattern that captures it as `value`, and its test. Stored fingerprints
+/// depend on the rules of each [`Edition`], so add a rule at the end, and never edit one.
+const RULES: &[(&str, &str, SecretTest)] = &[
     (
         "a private key",
         r"(?P<value>(?:-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----|PuTTY-User-Key-File-\d|AGE-SECRET-KEY-1)(?:[\w+/=\s]|\\[nr])*)",
@@ -128,6 +132,19 @@ pub(super) const RULES: &[(&str, &str, Test)] = &[
         ),
         is_generated,
     ),
+    // A connection string with no scheme: `app:…@tcp(db)/shop`.
+    (
+        "a password in a connection string",
+        r"\w:(?P<value>[\w+=!#%^&*~-]{8,})@(?:(?:tcp|unix)\(|[\w.-]+(?:/|:\d+\b))",
+        is_random,
+    ),
+    // Hex, too, is a key where it is given to a call that takes one.
+    (
+        "a key",
+        r#"(?i:sign|hmac|cipher|crypt)\w*(?:\.new)?\((?:[^\n]{0,120}?[(, ])?b?["'`](?P<value>[0-9A-Fa-f]{16,})["'`]"#,
+        is_generated,
+    ),
+    ("a generated key", r#"(?:^|[\s"'`=(])(?P<value>[\w+/-]{20,}=*)"#, looks_random),
 ];
 
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
@@ -136,16 +153,49 @@ static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     RULES.iter().map(|(_, pattern, _)| compile(pattern)).collect()
 });
 
-/// The secrets that the first `rules` rules find in `text`, rule by rule.
-pub(super) fn find_by(rules: usize, text: &str) -> impl Iterator<Item = Secret> {
-    let secret = move |found: Captures<'_>, kind, is_secret: Test| {
+/// The secrets that the rules of `edition` find in `text`, rule by rule.
+pub(super) fn find_by(edition: Edition, text: &str) -> impl Iterator<Item = Secret> {
+    let (rules, passes_placeholders) = match edition {
+        Edition::First => (9, false),
+        Edition::Second => (16, false),
+        Edition::Current => (RULES.len(), true),
+    };
+    let secret = move |found: Captures<'_>, kind, is_secret: SecretTest| {
         let part = |name| text.get(found.name(name)?.range());
+        let (name, value) = (part("name").unwrap_or_default(), part("value")?);
         let span = found.name("value")?.range();
-        is_secret(part("name").unwrap_or_default(), part("value")?).then_some(Secret { kind, span })
+        (is_secret(name, value) && !(passes_placeholders && is_placeholder(name, value)))
+            .then_some(Secret { kind, span })
     };
     RULES.iter().zip(&*PATTERNS).take(rules).flat_map(move |(&(kind, _, is_secret), pattern)| {
         pattern.captures_iter(text.as_bytes()).filter_map(move |it| secret(it, kind, is_secret))
     })
+}
+
+/// Plain words that ask for a value, as `your_api_key_here` does, or that only repeat a long name,
+/// as the key of a translation does.
+fn is_placeholder(name: &str, value: &str) -> bool {
+    let is_words = value.chars().all(|c| c.is_ascii_alphabetic() || "_-.".contains(c));
+    let repeats_name = name.contains(['_', '-']) && value.contains(name);
+    is_words && (has_word(value, PLACEHOLDERS) || repeats_name)
+}
+
+/// Capitals, small letters and digits, which follow one another as chance has it. A name changes
+/// between them about once a word, random text about every other character, and a hash in hex has no
+/// capitals. A digest that names its algorithm is public.
+fn looks_random(_name: &str, value: &str) -> bool {
+    let classes = [u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit];
+    let kinds: Vec<_> =
+        value.bytes().filter_map(|byte| classes.iter().position(|is| is(&byte))).collect();
+    // A capital that starts a word is no change.
+    let changes = kinds.windows(2).filter(|pair| pair[0] != pair[1] && *pair != [0, 1]).count();
+    let is_digest =
+        ["sha1-", "sha256-", "sha384-", "sha512-"].iter().any(|it| value.starts_with(it));
+    let longest_run = value.split(['/', '_', '-']).map(str::len).max().unwrap_or_default();
+    longest_run >= SHORTEST_RANDOM
+        && (0..classes.len()).all(|kind| kinds.contains(&kind))
+        && changes * 10 >= kinds.len() * 3
+        && !is_digest
 }
 
 /// Not `${PASSWORD}`, `<password>`, `%s`, `****` or `...`.

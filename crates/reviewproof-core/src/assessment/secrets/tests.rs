@@ -44,6 +44,10 @@ fn secrets_are_found_and_hidden() {
         ("config.secret || \"{}\"", &random),
         ("<ResetPassword>{}</ResetPassword>", &random),
         ("login --token {} --quiet", &random),
+        ("open(\"app:{}@tcp(db:3306)/shop\")", "hunter2222"),
+        ("jwt.sign(claims, \"{}\")", "9f3c1a7e5b2d8f40c6a1"),
+        ("new Client('{}')", &random),
+        ("SHOP={}\n", &random),
     ];
     cases.extend(passwords.map(|(text, secret)| (text, secret.to_owned())));
     for (text, secret) in cases {
@@ -93,6 +97,13 @@ fn code_that_handles_secrets_holds_none() {
         "assert revoke_token(user, \"550e8400-e29b-41d4-a716-446655440000\")",
         "headers.get(\"X-CSRF-TOKEN\", \"missing\"); require(\"API_KEY\", \"REGION\")",
         "secret = box(msg, \"x25519-xsalsa20-poly1305\")",
+        "SHOP_API_KEY=your_shop_api_key_here",
+        "password: 'changeme'",
+        "edit_api_key: 'menu_edit_api_key',",
+        "sign(data, \"Sha256WithRsa2048Encryption\"); X509CertificateChain2Builder",
+        "\"integrity\": \"sha512-a1B2c3D4e5a1B2c3D4e5a1B2c3D4e5==\"",
+        "alphabet = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789'",
+        "image: node:20-alpine3@sha256:3fb7999d2ece739bfd21ec524448aaaa",
         "commit 3fb7999d2ece739bfd21ec524448aaaabbbbcccc",
     ];
     for line in code {

@@ -40,3 +40,17 @@ fn without_hints_the_title_is_searched_and_the_rest_is_counted() {
     let many = vec!["a".to_owned(); 300];
     assert_eq!(locate(&memory, None, DRAINING, &many).unwrap_err().code(), "limit-exceeded");
 }
+
+#[test]
+fn source_comes_before_documentation_and_a_bundle_is_passed_over() {
+    let memory = Memory::with(ASSESSMENT);
+    memory.write("README.md", "Draining a card twice is refused. ".repeat(100));
+    memory.write("app.min.js", "drain(card);");
+    memory.write("dist/app.js", "drain(card,twice);".repeat(100));
+    memory.write("src/store.rs", "drain(card);\n");
+
+    let found = locate(&memory, None, DRAINING, &[]).unwrap().result.unwrap();
+
+    let paths = found.searches[0].matches.iter().map(|it| &*it.path);
+    assert_eq!(Vec::from_iter(paths), ["src/store.rs", "README.md"]);
+}

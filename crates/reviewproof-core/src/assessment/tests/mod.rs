@@ -63,6 +63,12 @@ impl Memory {
         String::from_utf8(self.files.borrow()[path].clone()).unwrap()
     }
 
+    /// The validation file as it was written before a verdict had the digest of its risk.
+    fn without_digests(&self) -> String {
+        let text = self.text(VALIDATION_FILE);
+        text.split_inclusive('\n').filter(|line| !line.starts_with("- **risk_digest**")).collect()
+    }
+
     fn commit<T>(&self, staged: Result<Staged<T>>) -> Report<T> {
         let write = |name: &str, text: &str| {
             self.write(&host::path_of(name), text);

@@ -87,7 +87,7 @@ fn the_second_format_adds_anchors() {
     assert!(
         memory.record(json!({"risk_id": GUESSING, "verdict": "pass", "evidence": evidence})).ok
     );
-    assert_eq!(memory.text(VALIDATION_FILE), FORMAT_2);
+    assert_eq!(memory.without_digests(), FORMAT_2);
 
     memory.write("config.py", CONFIG.replace("swordfish", "hunter22"));
     assert_eq!(codes_of(&memory.summary(&[])), ["risk-pending"; 2]);
@@ -204,4 +204,54 @@ fn whatever_is_recorded_holds_in_an_unchanged_tree() {
         }
     }
     assert!(accepted > 700, "{accepted}");
+}
+
+#[test]
+fn a_verdict_is_stale_once_its_risk_is_rewritten() {
+    let (title, rationale) = ("Short codes", "- **rationale**: ");
+    // What is changed, and whether a verdict is stale with its digest and without.
+    let cases = [
+        (title, "Long codes", [true, true]),
+        ("(high)", "(critical)", [true, true]),
+        (rationale, "- **rationale**: Also refunds. ", [true, false]),
+        (title, "short  codes", [false, false]),
+        ("\n", "\r\n", [false, false]),
+    ];
+    for (from, to, expected) in cases {
+        let found = [true, false].map(|has_digest| {
+            let memory = Memory::started();
+            assert!(memory.record(pass(GUESSING)).ok && ASSESSMENT.contains(from));
+            if !has_digest {
+                memory.write(VALIDATION_FILE, memory.without_digests());
+            }
+            memory.write(ASSESSMENT_FILE, ASSESSMENT.replace(from, to));
+            let is_stale = codes_of(&memory.summary(&[])).contains(&"verdict-stale");
+            assert_eq!(result(&memory.status())["pending"][0] == GUESSING, is_stale);
+            assert!(memory.record(pass(GUESSING)).ok);
+            assert_eq!(codes_of(&memory.summary(&[])), ["risk-pending"; 2]);
+            is_stale
+        });
+        assert_eq!(found, expected, "{to}");
+    }
+}
+
+#[test]
+fn a_fingerprint_holds_whichever_secrets_its_release_knew() {
+    // The release before this one took the placeholder for a secret, and so left it out of the hash.
+    let (memory, line) = (workspace(), "key = os.getenv('SECRET', 'your-secret-here')\n");
+    memory.write("config.py", line);
+    memory.write(VALIDATION_FILE, FORMAT_2);
+    assert_eq!(codes_of(&memory.summary(&[])), ["risk-pending"; 2]);
+}
+
+#[test]
+fn strict_takes_no_pass_that_was_written_by_hand() {
+    let memory = workspace();
+    memory.write(
+        VALIDATION_FILE,
+        "### Short codes (redeem route) — pass\n- **evidence**: `app.py:L5`\n",
+    );
+    assert!(memory.record(json!([pass(LOGGING), pass(DRAINING)])).ok && memory.summary(&[]).ok);
+    assert_eq!(codes_of(&strict_summary(&memory, None, &[]).unwrap()), ["verdict-not-recorded"]);
+    assert!(memory.record(pass(GUESSING)).ok && strict_summary(&memory, None, &[]).unwrap().ok);
 }

@@ -35,12 +35,59 @@ Ask about refunds.
 ";
 
 #[test]
-fn a_run_writes_the_first_format() {
+fn a_run_writes_the_first_format_and_the_digest_of_each_risk() {
     let memory = Memory::started();
     for verdict in [open(DRAINING, "unclear"), pass(GUESSING), open(LOGGING, "fail")] {
         assert_eq!(codes_of(&memory.record(verdict)), [""; 0]);
     }
-    assert_eq!(memory.text(VALIDATION_FILE), FORMAT_1);
+    assert_eq!(memory.without_digests(), FORMAT_1);
+}
+
+#[test]
+fn a_list_of_verdicts_is_stored_whole_or_not_at_all() {
+    let memory = Memory::started();
+    let before = memory.text(VALIDATION_FILE);
+    assert_eq!(codes_of(&memory.record(json!([pass(GUESSING), pass("other")]))), ["unknown-risk"]);
+    assert_eq!(
+        codes_of(&memory.record(json!([pass(GUESSING), pass(GUESSING)]))),
+        ["duplicate-item"]
+    );
+    assert_eq!(codes_of(&memory.record(json!([]))), ["not-an-object"]);
+    assert_eq!(codes_of(&memory.record(json!(vec![pass(GUESSING); 1001]))), ["limit-exceeded"]);
+    assert_eq!(memory.text(VALIDATION_FILE), before);
+
+    assert!(memory.record(pass(LOGGING)).ok);
+    let all = json!([open(DRAINING, "unclear"), pass(GUESSING), open(LOGGING, "fail")]);
+    let recorded = memory.record(all).result.unwrap();
+    assert_eq!((recorded.others.len(), recorded.events.len(), recorded.pending.len()), (2, 3, 0));
+    let timeless = |text: &str| {
+        Vec::from_iter(text.lines().filter(|it| !it.contains("recorded_at"))).join("\n")
+    };
+    assert_eq!(timeless(&memory.without_digests()), timeless(FORMAT_1));
+}
+
+#[test]
+fn a_fresh_run_says_what_it_drops() {
+    let memory = Memory::started();
+    assert_eq!(codes_of(&memory.start(Run::Fresh)), [""; 0]);
+    assert!(memory.record(pass(GUESSING)).ok);
+    assert_eq!(codes_of(&memory.start(Run::Resume)), [""; 0]);
+    let fresh = memory.start(Run::Fresh);
+    assert_eq!((fresh.ok, codes_of(&fresh)), (true, vec!["verdicts-dropped"]));
+    assert_eq!(fresh.diagnostics[0].message, "the fresh run drops 1 verdict of the last one");
+}
+
+#[test]
+fn a_secret_is_named_by_its_line() {
+    let memory = Memory::started();
+    memory.write("a.js", "a()\nb()\npassword = 'swordfish'\n");
+    let refusal = |evidence: Value| {
+        let verdict = json!({"risk_id": GUESSING, "verdict": "pass", "evidence": [evidence]});
+        memory.record(verdict).diagnostics.remove(0).message
+    };
+    assert!(refusal(json!("a.js:2-3")).starts_with("the evidence at line 3 of `a.js` holds"));
+    let absent = json!({"path": "a.js", "snippet": "c()\npassword = 'hunter22'"});
+    assert!(refusal(absent).starts_with("line 2 of the snippet of `a.js` holds"));
 }
 
 #[test]

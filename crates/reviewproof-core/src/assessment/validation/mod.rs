@@ -13,16 +13,16 @@ use jiff::Timestamp;
 
 pub(super) use write::fresh;
 
+use super::form::FormText;
 use super::host::Host;
-use super::outline::Page;
 use super::risks::Assessment;
 use super::telemetry::{TelemetryWorkspace, Uuid};
-use super::verdict::{Judgement, RiskCounts};
+use super::verdict::{GroundedVerdict, RiskCounts};
 use crate::faults::Faults;
 use crate::{Diagnostic, Result, codes};
 
 pub(super) struct Validation<'a> {
-    pub(super) page: Page<'a>,
+    pub(super) page: FormText<'a>,
     pub(super) run_id: Option<Uuid>,
     pub(super) ran_at: Option<Timestamp>,
     pub(super) workspace: TelemetryWorkspace,
@@ -42,12 +42,23 @@ pub(super) struct VerdictBlock {
     /// Its position among the assessment's risks, if it is one of them.
     pub(super) risk: Option<usize>,
     /// `None` if its heading gives no verdict that can be read.
-    pub(super) judgement: Option<Judgement>,
+    pub(super) judgement: Option<GroundedVerdict>,
+    pub(super) currency: Currency,
     pub(super) heading: Range<usize>,
     /// The line of each piece of evidence.
     pub(super) evidence_lines: Vec<Range<usize>>,
     recorded_at: Option<Timestamp>,
     span: Range<usize>,
+}
+
+/// Whether a verdict is about its risk as that now reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Currency {
+    Current,
+    /// The risk has been rewritten since, so the verdict does not count.
+    Stale,
+    /// An agent wrote the block itself, so there is nothing to compare.
+    Unknown,
 }
 
 pub(super) struct CountTable {
@@ -79,7 +90,7 @@ pub(super) fn with_stored<T>(
     };
     let source = document.open("validation", faults);
     let Some(text) = source.lenient_text()? else { return then(Stored::Unreadable) };
-    let validation = Validation::read(Page { source, text: &text }, assessment);
+    let validation = Validation::read(FormText { source, text: &text }, assessment);
     then(validation.map_or(Stored::Unreadable, |it| Stored::Present(Box::new(it))))
 }
 
@@ -90,10 +101,10 @@ pub(super) fn not_started(assessment: &Assessment) -> Diagnostic {
 }
 
 impl Validation<'_> {
-    /// For each risk of `assessment`, its last verdict.
-    pub(super) fn judgements(&self, assessment: &Assessment) -> Vec<Option<&Judgement>> {
+    /// For each risk of `assessment`, its last verdict that is not stale.
+    pub(super) fn judgements(&self, assessment: &Assessment) -> Vec<Option<&GroundedVerdict>> {
         let mut judgements = vec![None; assessment.risks.len()];
-        for block in &self.blocks {
+        for block in self.blocks.iter().filter(|block| block.currency != Currency::Stale) {
             if let Some((risk, judgement)) = block.risk.zip(block.judgement.as_ref()) {
                 judgements[risk] = Some(judgement);
             }
@@ -108,12 +119,15 @@ impl Validation<'_> {
 }
 
 /// The ids of the risks that have none of `judgements`.
-pub(super) fn pending(assessment: &Assessment, judgements: &[Option<&Judgement>]) -> Vec<String> {
+pub(super) fn pending(
+    assessment: &Assessment,
+    judgements: &[Option<&GroundedVerdict>],
+) -> Vec<String> {
     let risks = assessment.risks.iter().enumerate();
     let open = risks.filter(|(index, _)| judgements.get(*index).is_none_or(Option::is_none));
     open.map(|(_, risk)| risk.id.clone()).collect()
 }
 
-pub(super) fn counts(judgements: &[Option<&Judgement>]) -> RiskCounts {
+pub(super) fn counts(judgements: &[Option<&GroundedVerdict>]) -> RiskCounts {
     RiskCounts::of(judgements.iter().flatten().map(|judgement| judgement.verdict))
 }

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use crate::assessment::outline::Entry;
+use crate::assessment::form::FormField;
 use crate::citation::Citation;
-use crate::markdown::{self, Block, Line, Span};
+use crate::citation::scan::FileLines;
+use crate::markdown::{self, Line, Span};
+use crate::prose::Block;
 
 /// A validation file, and the same [without inner fences](without_inner_fences).
 #[derive(Clone, Copy)]
@@ -18,15 +20,13 @@ pub(super) struct Texts<'a> {
 /// An agent puts three backticks around a snippet even if that has fences of its own. Then only the
 /// indentation below the pointer tells where the snippet ends.
 pub(super) fn without_inner_fences(text: &str) -> String {
-    let is_fence =
-        |line: &Line<'_>| ["```", "~~~"].iter().any(|it| line.text.trim().starts_with(it));
     let mut masked = text.to_owned();
     let mut lines = markdown::all_lines(text).filter(|line| !line.is_blank()).peekable();
     while let Some(line) = lines.next() {
-        let opens = |next: &Line<'_>| is_fence(next) && next.indent() > line.indent();
+        let opens = |next: &Line<'_>| next.is_fence() && next.indent() > line.indent();
         let Some(opening) = line.item().and_then(|_| lines.next_if(opens)) else { continue };
         let below = std::iter::from_fn(|| lines.next_if(|next| next.indent() >= opening.indent()));
-        let fences: Vec<_> = below.filter(is_fence).collect();
+        let fences: Vec<_> = below.filter(Line::is_fence).collect();
         if let [inner @ .., closing] = &fences[..]
             && opening.text.starts_with(closing.text.trim_end())
         {
@@ -49,7 +49,7 @@ struct Pointer<'a> {
 /// Each claim about a file, with the line of its pointer. Remarks are passed over.
 pub(super) fn read_evidence(
     texts: Texts<'_>,
-    entry: &Entry<'_, '_>,
+    entry: &FormField<'_, '_>,
 ) -> Vec<(Range<usize>, Citation)> {
     let is_fenced = |block: &Block<'_>| matches!(block, Block::Fenced(_));
     let mut pointers = Vec::from_iter(Pointer::read(entry.field.value, entry.first));
@@ -141,9 +141,8 @@ fn is_file_name(text: &str) -> bool {
 
 /// `text` as a path with lines. `127.0.0.1:80` is none.
 fn place(text: &str) -> Option<Citation> {
-    let cited = Citation::from_text(text);
-    let is_named = is_path(&cited.path) && cited.path.contains(char::is_alphabetic);
-    (is_named && cited.lines.is_some()).then_some(cited)
+    let is_named = |it: &FileLines<'_>| is_path(it.path) && it.path.contains(char::is_alphabetic);
+    FileLines::whole(text.trim()).filter(is_named)?.citations()?.into_iter().next()
 }
 
 fn unindented(block: &str, indent: usize) -> String {

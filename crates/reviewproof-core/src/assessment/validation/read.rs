@@ -3,25 +3,26 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::pointers::{Texts, read_evidence, without_inner_fences};
-use super::{CountTable, Validation, VerdictBlock};
-use crate::assessment::outline::{Entry, Page, Part, parts, plain};
-use crate::assessment::risks::{Assessment, RiskKind, split_severity};
+use super::{CountTable, Currency, Validation, VerdictBlock};
+use crate::assessment::form::{Chapter, FormField, FormText, parts, plain};
+use crate::assessment::risk::{AssessedRisk, RiskKind, split_severity};
+use crate::assessment::risks::Assessment;
 use crate::assessment::telemetry::TelemetryWorkspace;
-use crate::assessment::verdict::{Judgement, RiskVerdict};
-use crate::markdown::{self, Block, Table};
+use crate::assessment::verdict::{GroundedVerdict, RiskVerdict};
+use crate::prose::{Block, Table, form_outline};
 
 /// What may stand between a title and its verdict. The first is ours.
 const SEPARATORS: [&str; 5] = ["—", "–", " -- ", " - ", ": "];
 
 impl<'a> Validation<'a> {
-    pub(super) fn read(page: Page<'a>, assessment: &Assessment) -> Option<Self> {
+    pub(super) fn read(page: FormText<'a>, assessment: &Assessment) -> Option<Self> {
         let before = page.source.faults.count();
         let masked = without_inner_fences(page.text);
-        let blocks = markdown::blocks(&masked);
+        let blocks = form_outline(&masked);
         let parts = parts(page.text, &blocks);
         let header = &parts[..parts.iter().take_while(|part| part.level() < 2).count()];
         page.require_assessment(header, &assessment.id);
-        Page { text: &masked, ..page }.require_closed_fences(masked.len());
+        FormText { text: &masked, ..page }.require_closed_fences(masked.len());
 
         let entry = |key| header.iter().find_map(|part| part.entry(key));
         let titled = |title| {
@@ -55,7 +56,7 @@ impl<'a> Validation<'a> {
 }
 
 /// `{ repo: …, branch: topic, dirty: true }`, with or without quotes.
-fn read_workspace(entry: &Entry<'_, '_>) -> TelemetryWorkspace {
+fn read_workspace(entry: &FormField<'_, '_>) -> TelemetryWorkspace {
     let text = entry.paragraph().unwrap_or_default();
     let inner = text.trim_matches('`').trim_start_matches('{');
     let inner = inner.strip_suffix('}').unwrap_or(inner);
@@ -89,17 +90,17 @@ fn split_verdict(heading: &str) -> (&str, Option<RiskVerdict>) {
 }
 
 /// The verdict of the heading or of a `verdict` field, unless the two disagree.
-fn verdict(part: &Part<'_, '_>) -> Option<RiskVerdict> {
+fn verdict(part: &Chapter<'_, '_>) -> Option<RiskVerdict> {
     let (_, headed) = split_verdict(part.title());
     let Some(entry) = part.entry("verdict") else { return headed };
     bare(entry.field.value).parse().ok().filter(|stated| headed.is_none_or(|it| it == *stated))
 }
 
-fn id(part: &Part<'_, '_>) -> Option<String> {
+fn id(part: &Chapter<'_, '_>) -> Option<String> {
     part.entry("abuse_case_id").or(part.entry("risk_id"))?.word()
 }
 
-fn is_verdict(part: &Part<'_, '_>) -> bool {
+fn is_verdict(part: &Chapter<'_, '_>) -> bool {
     let keys = ["risk_id", "abuse_case_id", "verdict", "evidence", "gap"];
     split_verdict(part.title()).1.is_some() || keys.iter().any(|key| part.entry(key).is_some())
 }
@@ -108,11 +109,28 @@ fn title_key(title: &str) -> String {
     title.to_lowercase().replace(['`', '*'], "")
 }
 
+/// A block of ours that is older than `risk_digest` still has the title and the severity.
+fn currency(part: &Chapter<'_, '_>, risk: &AssessedRisk) -> Currency {
+    let has_same_heading = || {
+        let (_, title) = RiskKind::of_title(split_verdict(part.title()).0.trim());
+        let severity = part.entry("severity").and_then(FormField::label);
+        let key = |text: Option<&str>| text.map(title_key);
+        title_key(&plain(title)) == title_key(&risk.title)
+            && key(severity.as_deref()) == key(risk.severity.as_deref())
+    };
+    let is_current = match (part.entry("risk_digest"), part.entry("recorded_at")) {
+        (Some(digest), _) => digest.word() == Some(risk.digest()),
+        (None, Some(_)) => has_same_heading(),
+        (None, None) => return Currency::Unknown,
+    };
+    if is_current { Currency::Current } else { Currency::Stale }
+}
+
 /// Matches blocks to risks by id. Those without one take, in order, the risks of their title that
 /// no other block has.
 fn read_blocks(
     texts: Texts<'_>,
-    parts: &[Part<'_, '_>],
+    parts: &[Chapter<'_, '_>],
     assessment: &Assessment,
 ) -> Vec<VerdictBlock> {
     let parts: Vec<_> = parts.iter().filter(|part| is_verdict(part)).collect();
@@ -125,7 +143,7 @@ fn read_blocks(
         by_title.entry((risk.kind, title_key(&risk.title))).or_default().push_back(index);
     }
 
-    let mut by_heading = |part: &Part<'_, '_>| {
+    let mut by_heading = |part: &Chapter<'_, '_>| {
         let (kind, title) = RiskKind::of_title(split_verdict(part.title()).0.trim());
         let titles = [title, split_severity(title).0, part.title()];
         let keys = [kind, RiskKind::AbuseCase]
@@ -136,16 +154,18 @@ fn read_blocks(
         // The last stays, so that a block too many shows as a repeat.
         if namesakes.len() > 1 { namesakes.pop_front() } else { namesakes.front().copied() }
     };
-    let block = |part: &&Part<'_, '_>| {
+    let block = |part: &&Chapter<'_, '_>| {
         let cited = part.entry("evidence").map(|entry| read_evidence(texts, entry));
         let (evidence_lines, evidence) = cited.into_iter().flatten().unzip();
         let paragraph = |key| part.entry(key)?.paragraph();
         let words = |key| {
             paragraph(key).unwrap_or_default().split_whitespace().map(str::to_owned).collect()
         };
+        let risk = id(part).map_or_else(|| by_heading(part), |id| by_id.get(&id).copied());
         VerdictBlock {
-            risk: id(part).map_or_else(|| by_heading(part), |id| by_id.get(&id).copied()),
-            judgement: verdict(part).map(|verdict| Judgement {
+            risk,
+            currency: risk.map_or(Currency::Unknown, |it| currency(part, &assessment.risks[it])),
+            judgement: verdict(part).map(|verdict| GroundedVerdict {
                 verdict,
                 rationale: paragraph("rationale"),
                 gap: paragraph("gap"),

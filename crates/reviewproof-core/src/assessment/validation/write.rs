@@ -1,18 +1,20 @@
 //! Writing a validation file.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use jiff::Timestamp;
 
 use super::{Validation, counts};
 use crate::assessment::fingerprint::NO_ANCHOR;
+use crate::assessment::form::push_field;
 use crate::assessment::host::{Workspace, path_of};
-use crate::assessment::outline::push_field;
 use crate::assessment::pick::assessment_name;
-use crate::assessment::risks::{AssessedRisk, Assessment};
+use crate::assessment::risk::AssessedRisk;
+use crate::assessment::risks::Assessment;
 use crate::assessment::secrets;
 use crate::assessment::telemetry::Uuid;
-use crate::assessment::verdict::{Judgement, RiskCounts};
+use crate::assessment::verdict::{GroundedVerdict, RiskCounts};
 use crate::markdown::{code_span, fenced, inline};
 
 /// The file of a run that has no verdict yet.
@@ -53,12 +55,13 @@ fn table(RiskCounts { pass, fail, unclear, total }: RiskCounts) -> String {
     )
 }
 
-fn block(risk: &AssessedRisk, judgement: &Judgement, now: Timestamp) -> String {
+fn block(risk: &AssessedRisk, judgement: &GroundedVerdict, now: Timestamp) -> String {
     let mut text = format!("### {} — {}\n", risk.heading(), judgement.verdict);
     push_field(&mut text, risk.kind.id_key(), Some(&risk.id));
     push_field(&mut text, "severity", risk.severity.as_deref());
     push_field(&mut text, "category", risk.category.as_deref());
     push_field(&mut text, "recorded_at", Some(&format!("{now:.3}")));
+    push_field(&mut text, "risk_digest", Some(&risk.digest()));
     let fingerprints = Some(judgement.fingerprints.join(" ")).filter(|it| !it.is_empty());
     push_field(&mut text, "fingerprints", fingerprints.as_deref());
     if judgement.anchors.iter().any(|anchor| anchor != NO_ANCHOR) {
@@ -81,11 +84,11 @@ fn block(risk: &AssessedRisk, judgement: &Judgement, now: Timestamp) -> String {
 }
 
 /// Text that takes the place of some bytes.
-enum Edit {
+enum Replacement {
     /// Within a paragraph or a table.
     Lines(Range<usize>, String),
     /// Set off by blank lines.
-    Part(Range<usize>, String),
+    Apart(Range<usize>, String),
 }
 
 impl Validation<'_> {
@@ -93,54 +96,65 @@ impl Validation<'_> {
     pub(in crate::assessment) fn with_run_id(&self, run_id: &Uuid) -> String {
         let (place, field) = (self.run_field.clone(), format!("- **run_id**: {run_id}"));
         let is_new = self.page.text[place.clone()].trim().is_empty();
-        self.edited(vec![Edit::Lines(place, if is_new { format!("\n{field}\n\n") } else { field })])
+        self.edited(vec![Replacement::Lines(
+            place,
+            if is_new { format!("\n{field}\n\n") } else { field },
+        )])
     }
 
-    /// The file with `judgement` as the one verdict on the risk at `position`, and the counts to match.
-    pub(in crate::assessment) fn with_verdict(
+    /// The file with each of `new` as the one verdict on the risk at its position, and the counts to match.
+    pub(in crate::assessment) fn with_verdicts(
         &self,
         assessment: &Assessment,
-        position: usize,
-        judgement: &Judgement,
+        new: &BTreeMap<usize, &GroundedVerdict>,
         now: Timestamp,
     ) -> String {
         let mut judgements = self.judgements(assessment);
-        judgements[position] = Some(judgement);
+        new.iter().for_each(|(position, judgement)| judgements[*position] = Some(judgement));
         let table = table(counts(&judgements));
         let at = |offset: usize| offset..offset;
         let summary = match (&self.table, &self.summary_part) {
-            (Some(old), _) => Edit::Lines(old.span.clone(), table),
-            (None, Some(part)) => Edit::Part(at(part.end), table + "\n"),
-            (None, None) => Edit::Part(at(self.header_end), format!("## Summary\n\n{table}\n")),
-        };
-
-        let block = block(&assessment.risks[position], judgement, now);
-        let mut old = self.blocks.iter().filter(|block| block.risk == Some(position));
-        let later = || self.blocks.iter().find(|block| block.risk > Some(position));
-        let last = || self.blocks.last().map(|block| &block.span).or(self.verdicts_part.as_ref());
-        let verdict = match (old.next(), later(), last()) {
-            (Some(old), ..) => Edit::Part(old.span.clone(), block),
-            (None, Some(later), _) => Edit::Part(at(later.span.start), block),
-            (None, None, Some(last)) => Edit::Part(at(last.end), block),
-            (None, None, None) => {
-                Edit::Part(at(self.page.text.len()), format!("## Verdicts\n\n{block}"))
+            (Some(old), _) => Replacement::Lines(old.span.clone(), table),
+            (None, Some(part)) => Replacement::Apart(at(part.end), table + "\n"),
+            (None, None) => {
+                Replacement::Apart(at(self.header_end), format!("## Summary\n\n{table}\n"))
             }
         };
-        let repeats = old.map(|old| Edit::Lines(old.span.clone(), String::new()));
-        self.edited([summary, verdict].into_iter().chain(repeats).collect())
+
+        let mut edits = vec![summary];
+        let last = self.blocks.last().map(|block| &block.span).or(self.verdicts_part.as_ref());
+        let end = last.map_or(self.page.text.len(), |last| last.end);
+        edits.extend(
+            last.is_none().then(|| Replacement::Apart(at(end), "## Verdicts\n".to_owned())),
+        );
+        for (&position, judgement) in new {
+            let mut old = self.blocks.iter().filter(|block| block.risk == Some(position));
+            let before_later = || {
+                let later = self.blocks.iter().find(|block| block.risk > Some(position));
+                at(later.map_or(end, |later| later.span.start))
+            };
+            let place = old.next().map_or_else(before_later, |old| old.span.clone());
+            edits.push(Replacement::Apart(
+                place,
+                block(&assessment.risks[position], judgement, now),
+            ));
+            edits.extend(old.map(|repeat| Replacement::Lines(repeat.span.clone(), String::new())));
+        }
+        self.edited(edits)
     }
 
     /// The text after `edits`, which do not overlap, with the line ends that it had.
-    fn edited(&self, mut edits: Vec<Edit>) -> String {
+    fn edited(&self, mut edits: Vec<Replacement>) -> String {
         let old = self.page.text;
         let ending =
             if old.find('\n').is_some_and(|at| old[..at].ends_with('\r')) { "\r\n" } else { "\n" };
-        edits
-            .sort_by_key(|(Edit::Lines(place, _) | Edit::Part(place, _))| (place.start, place.end));
+        edits.sort_by_key(|(Replacement::Lines(place, _) | Replacement::Apart(place, _))| {
+            (place.start, place.end)
+        });
         let (mut new, mut copied) = (String::with_capacity(old.len()), 0);
         for edit in &edits {
-            let (Edit::Lines(place, text) | Edit::Part(place, text)) = edit;
-            let is_part = matches!(edit, Edit::Part(..));
+            let (Replacement::Lines(place, text) | Replacement::Apart(place, text)) = edit;
+            let is_part = matches!(edit, Replacement::Apart(..));
             new += &old[copied..place.start];
             if is_part && !new.is_empty() {
                 new.truncate(new.trim_end_matches(['\r', '\n']).len());

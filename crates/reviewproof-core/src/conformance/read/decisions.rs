@@ -1,14 +1,15 @@
 //! Design decisions, as rows of a table, bullets, or sections of their own.
 
-use super::entries::{Entry, entries, rows, subsections, text_of};
-use super::topic::{Topic, column, folded, is_named, labelled, parts};
-use crate::markdown::{Block, Field, Heading};
+use crate::markdown::{Field, Heading};
+use crate::prose::{
+    Block, Passage, Topic, entries, folded, is_named, labelled, parts, rows, subsections,
+};
 
 const DECISION: &str = "decision|choice|결정";
 const TIER: &str = "tier|switching cost";
 
-pub(crate) struct Decision {
-    pub(crate) entry: Entry,
+pub(crate) struct DesignDecision {
+    pub(crate) passage: Passage,
     pub(crate) tier: Option<String>,
 }
 
@@ -18,10 +19,10 @@ enum Holds {
     Many,
 }
 
-pub(super) fn decisions(blocks: &[Block<'_>]) -> Vec<Decision> {
-    let classify = |heading: &Heading<'_>| match Topic::of(heading) {
-        _ if titles_one(heading.title) => Some(Holds::One),
-        topic => (topic == Some(Topic::Decisions)).then_some(Holds::Many),
+pub(super) fn decisions(blocks: &[Block<'_>]) -> Vec<DesignDecision> {
+    let classify = |heading: &Heading<'_>, _| {
+        let many = || (Topic::of(heading) == Some(Topic::Decisions)).then_some(Holds::Many);
+        titles_one(heading.title).then_some(Holds::One).or_else(many)
     };
     let mut decisions = Vec::new();
     for part in parts(blocks, classify) {
@@ -31,12 +32,12 @@ pub(super) fn decisions(blocks: &[Block<'_>]) -> Vec<Decision> {
             _ => {}
         }
     }
-    decisions.retain(|decision| decision.entry.says_something());
+    decisions.retain(|decision| decision.passage.says_something());
     decisions
 }
 
 /// Whether `title` is like `Auto-Decision: <title>` or `AD-1: <title>`.
-pub(super) fn titles_one(title: &str) -> bool {
+fn titles_one(title: &str) -> bool {
     let Some((label, _)) = title.split_once([':', '—']).filter(|(_, rest)| !rest.is_empty())
     else {
         return false;
@@ -46,50 +47,45 @@ pub(super) fn titles_one(title: &str) -> bool {
     matches!(name, "ad" | "adr" | "decision" | "auto decision" | "architecture decision")
 }
 
-fn titled(heading: Heading<'_>, body: &[Block<'_>]) -> Decision {
+fn titled(heading: Heading<'_>, body: &[Block<'_>]) -> DesignDecision {
     let field = |names| {
-        body.iter().filter_map(text_of).find_map(|text| {
-            labelled(&text).filter(|(key, _)| is_named(key, names)).map(|(_, it)| it.to_owned())
+        body.iter().filter_map(Passage::of_text).find_map(|mut line| {
+            line.text = labelled(&line.text).filter(|(key, _)| is_named(key, names))?.1.to_owned();
+            Some(line)
         })
     };
-    let mut entry = Entry::new(heading.title, heading.line);
-    if let Some(choice) = field(DECISION).filter(|choice| !choice.is_empty()) {
-        entry.append(" — ", &choice);
+    let mut passage = Passage::of_heading(heading);
+    if let Some(choice) = field(DECISION).filter(|choice| !choice.text.is_empty()) {
+        passage.append(" — ", choice);
     } else {
         let details = entries(body).into_iter().filter(|it| Field::parse(&it.text).is_none());
-        details.for_each(|detail| entry.append(" — ", &detail.text));
+        details.for_each(|detail| passage.append(" — ", detail));
     }
-    Decision { entry, tier: field(TIER).and_then(|cost| first_word(&cost)) }
+    DesignDecision { passage, tier: field(TIER).and_then(|cost| first_word(&cost.text)) }
 }
 
-fn listed(group: &[Block<'_>]) -> Vec<Decision> {
-    let tables = || {
-        group.iter().filter_map(|block| match block {
-            Block::Table(table) => Some(table),
-            _ => None,
-        })
-    };
-    match group {
-        [Block::Heading(heading), body @ ..]
-            if tables().all(|table| column(&table.header, DECISION).is_none()) =>
-        {
-            vec![titled(*heading, body)]
-        }
-        _ if tables().next().is_some() => tables()
-            .flat_map(|table| {
-                let tier = column(&table.header, TIER);
-                rows(table).map(move |(entry, row)| Decision {
-                    entry,
-                    tier: tier.and_then(|tier| first_word(row.cell(tier))),
-                })
-            })
-            .collect(),
-        // Prose above a list of decisions only introduces it.
-        _ if group.iter().any(|block| matches!(block, Block::Item(_))) => {
-            entries(group).into_iter().map(|entry| Decision { entry, tier: None }).collect()
-        }
-        _ => Vec::new(),
+fn listed(group: &[Block<'_>]) -> Vec<DesignDecision> {
+    let tables: Vec<_> = group.iter().filter_map(Block::as_table).collect();
+    if let [Block::Heading(heading), body @ ..] = group
+        && tables.iter().all(|table| table.column(DECISION).is_none())
+    {
+        return vec![titled(*heading, body)];
     }
+    // Prose above a list of decisions only introduces it.
+    if tables.is_empty() && group.iter().any(|block| block.as_item().is_some()) {
+        return entries(group)
+            .into_iter()
+            .map(|passage| DesignDecision { passage, tier: None })
+            .collect();
+    }
+    let of_tables = tables.into_iter().flat_map(|table| {
+        let tier = table.column(TIER);
+        rows(table).map(move |(passage, row)| DesignDecision {
+            passage,
+            tier: tier.and_then(|tier| first_word(row.cell(tier))),
+        })
+    });
+    of_tables.collect()
 }
 
 fn first_word(text: &str) -> Option<String> {

@@ -1,21 +1,12 @@
-//! An issue: what it says of the present and the goal, and what it asks for.
+//! An issue as text or JSON, and what it says of the present and the goal.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::containers::unpacked;
-use super::entries::Entry;
-use super::fences::unclosed_fence;
-use super::labels::{Genre, with_labels_as_headings};
-use super::pasted;
-use super::required::{Footer, Paragraphs, footer, required};
-use super::sections::by_topic;
-use super::topic::{Part, Topic};
-use super::unread::{self, Unread};
-use crate::conformance::ConformanceItemKind;
 use crate::document::Source;
 use crate::json::Json;
-use crate::markdown::{Block, blocks, fences, one_line};
+use crate::markdown::{fences, one_line};
+use crate::prose::{Block, Genre, Part, Passage, Prose, Topic, as_markdown, by_topic};
 use crate::text::shortened;
 use crate::{Diagnostic, Result, codes};
 
@@ -38,19 +29,19 @@ pub struct IssueStatement {
 
 pub(crate) struct Issue {
     pub(crate) statement: IssueStatement,
-    pub(crate) requirements: Vec<(ConformanceItemKind, Entry)>,
     pub(crate) body: String,
-    pub(super) unread: Vec<Unread>,
+    /// Whether `body` came out of JSON, so that its lines are not those of the document.
+    pub(crate) is_json: bool,
 }
 
 impl Issue {
     pub(crate) fn read(source: Source<'_>) -> Result<Option<Self>> {
         let Some(text) = source.lenient_text()? else { return Ok(None) };
-        let is_json = is_json(&text);
-        let issue = if is_json {
+        let issue = if is_json(&text) {
             Json::lenient(source, &text)?.and_then(|json| Self::from_json(&json))
         } else {
-            Some(Self::parse(None, &text))
+            let statement = IssueStatement::of(None, &text);
+            Some(Self { statement, body: text.into_owned(), is_json: false })
         };
         let Some(issue) = issue else { return Ok(None) };
         let mut words = issue.statement.title.split(' ').chain(issue.body.split_whitespace());
@@ -61,7 +52,6 @@ impl Issue {
             source.report(fault.help(help));
             return Ok(None);
         }
-        unread::report_unread(&issue.unread, source, (!is_json).then_some(&text));
         Ok(Some(issue))
     }
 
@@ -70,28 +60,27 @@ impl Issue {
             let number = issue.optional_value::<u64>("number").map(|number| format!("#{number} "));
             let title = issue.optional_value::<&str>("title");
             let title = title.map(|title| number.unwrap_or_default() + title);
-            let body = issue.value::<Option<&str>>("body")?;
-            Some(Self::parse(title.as_deref(), body.unwrap_or_default()))
+            let body = issue.value::<Option<String>>("body")?.unwrap_or_default();
+            Some(Self {
+                statement: IssueStatement::of(title.as_deref(), &body),
+                body,
+                is_json: true,
+            })
         })?
     }
+}
 
-    pub(super) fn parse(title: Option<&str>, body: &str) -> Self {
-        let markdown = pasted::as_markdown(body);
-        let blocks = unpacked(blocks(&markdown));
-        let title = one_line(&shortened(title.unwrap_or_else(|| first_line(&blocks)), TITLE_CHARS));
-        let blocks = with_labels_as_headings(blocks, Genre::Issue);
-        let parts =
-            by_topic(&blocks, |it| it.sets_scope() || matches!(it, Topic::AsIs | Topic::ToBe));
-        let footer = footer(&parts);
-        let fence = unclosed_fence(&markdown).map(Unread::Fence);
-        let [as_is, to_be] = [Topic::AsIs, Topic::ToBe].map(|topic| stated(&parts, topic));
+impl IssueStatement {
+    pub(super) fn of(title: Option<&str>, body: &str) -> Self {
+        const TOPICS: [Topic; 2] = [Topic::AsIs, Topic::ToBe];
+
+        let markdown = as_markdown(body);
+        let prose = Prose::new(&markdown, Genre::Issue);
+        let title = title.unwrap_or_else(|| first_line(&prose.blocks));
+        let parts = by_topic(&prose.labelled, &TOPICS);
+        let [as_is, to_be] = TOPICS.map(|topic| stated(&parts, topic));
         let needs_confirmation = as_is.is_none() || to_be.is_none();
-        Self {
-            statement: IssueStatement { title, as_is, to_be, needs_confirmation },
-            requirements: parts.iter().flat_map(|part| requirements(part, footer)).collect(),
-            unread: fence.into_iter().chain(unread::in_issue(&parts)).collect(),
-            body: body.to_owned(),
-        }
+        Self { title: one_line(&shortened(title, TITLE_CHARS)), as_is, to_be, needs_confirmation }
     }
 }
 
@@ -111,50 +100,33 @@ fn first_line<'a>(blocks: &[Block<'a>]) -> &'a str {
         // `gh issue view` prints this label when it is piped.
         _ => block.line().text.trim_start_matches("title:\t"),
     });
-    lines.find(|line| Topic::named(line).is_none()).unwrap_or_default()
-}
-
-fn requirements(
-    part: &Part<'_, '_, Topic>,
-    footer: Option<Footer<'_>>,
-) -> Vec<(ConformanceItemKind, Entry)> {
-    let checkbox = |block: &Block<'_>| match block {
-        Block::Item(item) => item.checkbox.map(|_| Entry::new(&item.whole_text(), item.line)),
-        _ => None,
-    };
-    let asked = || required(part, footer, Paragraphs::Count);
-    let (kind, found) = match part.kind {
-        Some(Topic::Excluded) => return Vec::new(),
-        Some(Topic::Criteria) => (ConformanceItemKind::Criterion, asked()),
-        Some(Topic::Tasks) => (ConformanceItemKind::Task, asked()),
-        _ => (ConformanceItemKind::Task, part.body.iter().filter_map(checkbox).collect()),
-    };
-    found.into_iter().filter(Entry::says_something).map(|entry| (kind, entry)).collect()
+    lines.find(|line| !line.is_empty() && Topic::named(line).is_none()).unwrap_or_default()
 }
 
 /// The lines under the headings of `topic`, and the cells of any table column that it names.
-fn stated(parts: &[Part<'_, '_, Topic>], topic: Topic) -> Option<String> {
+fn stated(parts: &[Part<'_, '_>], topic: Topic) -> Option<String> {
     let mut lines = Vec::new();
     for part in parts {
+        let is_about = part.kind == Some(topic);
         for block in part.body {
-            let is_about = part.kind == Some(topic);
             match block {
                 Block::Table(table) => {
                     let names = |cell: &_| Topic::named(cell) == Some(topic);
                     let column = table.header.cells.iter().position(|cell| names(cell));
                     lines.extend(table.rows.iter().filter_map(|row| {
                         let text = column.map(|column| row.cell(column));
-                        Some(Entry::new(text.or(is_about.then_some(row.line.text))?, row.line))
+                        Some(Passage::new(text.or(is_about.then_some(row.line.text))?, row.line))
                     }));
                 }
-                Block::Item(item) if is_about => {
-                    lines.push(Entry::new(&item.whole_text(), item.line))
-                }
-                _ if is_about => lines.push(Entry::new(block.line().text, block.line())),
-                _ => {}
+                _ if !is_about => {}
+                Block::Item(item) => lines.push(Passage::of_item(item)),
+                // It only ends a label's section, and has the line of what follows.
+                Block::Heading(heading) if heading.title.is_empty() => {}
+                _ => lines.push(Passage::of_line(block.line())),
             }
         }
     }
-    let lines: Vec<_> = lines.into_iter().filter(Entry::says_something).map(|it| it.text).collect();
+    lines.retain(Passage::says_something);
+    let lines: Vec<_> = lines.into_iter().map(|line| line.text).collect();
     (!lines.is_empty()).then(|| lines.join("\n"))
 }

@@ -1,16 +1,12 @@
 //! The files that a document names: those that it expects to change, and all the others.
 
-use super::entries::{Entry, text_of, values_of};
-use super::topic::{Topic, about, column, is_named};
-use crate::markdown::{Block, code_spans};
+use crate::citation::scan::has_file_name;
+use crate::markdown::code_spans;
+use crate::prose::{Block, Passage, Topic, about, is_named, values_of};
 
-/// Without a folder, only these tell a file from a member such as `cards.balance`.
-const EXTENSIONS: &str = "c cc cjs cpp cs css dart ex go h hpp html java js json jsx kt md mjs php \
-    proto py rb rs scala scss sh sql svelte swift toml ts tsx vue xml yaml yml";
-const BARE_NAMES: [&str; 4] = ["Dockerfile", "Makefile", "Gemfile", "Justfile"];
 const WRITES: [&str; 3] = ["INSERT", "UPDATE", "DELETE"];
 
-/// `text` without `./` before it, or `:12-40` or `(NEW)` after it.
+/// `text` without `./` before it, or `:12-40`, `:symbol` or `(NEW)` after it.
 fn undecorated(text: &str) -> &str {
     let text = text.trim().trim_matches('*');
     let text = text.rsplit_once('(').filter(|_| text.ends_with(')')).map_or(text, |(path, _)| path);
@@ -24,16 +20,15 @@ fn as_path(text: &str, is_listed: bool) -> Option<&str> {
     let is_file = name.rsplit_once('.').is_some_and(|(_, extension)| {
         let is_word = extension.starts_with(|c: char| c.is_ascii_alphabetic())
             && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        EXTENSIONS.split(' ').any(|known| known == extension)
-            || (is_word && (is_listed || (path.contains('/') && !path.contains(' '))))
+        is_word && (is_listed || (path.contains('/') && !path.contains(' ')))
     });
     let is_odd = path.starts_with(['/', '~', '$'])
         || path.contains(['*', '<', '{', '=', '→'])
         || (path.contains(' ') && !is_listed);
-    ((is_file || BARE_NAMES.contains(&name)) && !is_odd).then_some(path)
+    ((is_file || has_file_name(path)) && !is_odd).then_some(path)
 }
 
-fn paths_in(entry: &Entry, is_listed: bool) -> Vec<Entry> {
+fn paths_in(entry: &Passage, is_listed: bool) -> Vec<Passage> {
     let text = entry.text.as_str();
     // What follows a dash describes the file, and may name members or other files.
     let names = if is_listed { text.split(" — ").next().unwrap_or_default() } else { text };
@@ -43,18 +38,18 @@ fn paths_in(entry: &Entry, is_listed: bool) -> Vec<Entry> {
     };
     let paths = candidates.into_iter().enumerate();
     let paths = paths.filter_map(|(index, name)| as_path(name, is_listed && index == 0));
-    paths.map(|path| Entry { text: path.to_owned(), line: entry.line }).collect()
+    paths.map(|path| entry.reworded(path)).collect()
 }
 
 /// The text of each item, line of prose and table row; of a row, the cell under one of `columns`.
-fn texts(body: &[Block<'_>], columns: &str) -> Vec<Entry> {
+fn texts(body: &[Block<'_>], columns: &str) -> Vec<Passage> {
     let mut texts = Vec::new();
     for block in body {
-        texts.extend(text_of(block).map(|text| Entry::new(&text, block.line())));
+        texts.extend(Passage::of_text(block));
         if let Block::Table(table) = block {
-            let column = column(&table.header, columns);
+            let column = table.column(columns);
             texts.extend(table.rows.iter().map(|row| {
-                Entry::new(column.map_or(row.line.text, |column| row.cell(column)), row.line)
+                Passage::new(column.map_or(row.line.text, |column| row.cell(column)), row.line)
             }));
         }
     }
@@ -62,11 +57,11 @@ fn texts(body: &[Block<'_>], columns: &str) -> Vec<Entry> {
 }
 
 /// The files that are expected to change.
-pub(super) fn mapped_files(blocks: &[Block<'_>]) -> Vec<Entry> {
+pub(super) fn mapped_files(blocks: &[Block<'_>]) -> Vec<Passage> {
     let under =
         |topic| about(blocks, topic).flat_map(|part| texts(part.body, "file|path|file path"));
     let listed = under(Topic::FileMap).chain(values_of(blocks, Topic::FileMap));
-    let is_write = |entry: &Entry| WRITES.iter().any(|write| entry.text.contains(write));
+    let is_write = |entry: &Passage| WRITES.iter().any(|write| entry.text.contains(write));
     let written = under(Topic::SideEffects).filter(is_write);
     let mut files: Vec<_> = listed.flat_map(|entry| paths_in(&entry, true)).collect();
     files.extend(written.flat_map(|entry| paths_in(&entry, false)));
@@ -75,7 +70,7 @@ pub(super) fn mapped_files(blocks: &[Block<'_>]) -> Vec<Entry> {
 }
 
 /// Every path in a code span.
-pub(super) fn cited_files(blocks: &[Block<'_>]) -> Vec<Entry> {
+pub(super) fn cited_files(blocks: &[Block<'_>]) -> Vec<Passage> {
     texts(blocks, "\0").iter().flat_map(|entry| paths_in(entry, false)).collect()
 }
 

@@ -1,22 +1,20 @@
 //! The tests that a trace plans: rows of a table, bullets, or fenced code.
 
-use super::entries::Entry;
-use super::scenarios::numbered;
-use super::topic::{Topic, about, column};
-use crate::markdown::{Block, Line, Table};
+use crate::markdown::Line;
+use crate::prose::{Block, Passage, Table, Topic, about, scenario_number};
 
 /// What comes before a test's name in code.
 const DECLARATIONS: [&str; 8] = ["it(", "test(", "fn ", "def ", "func ", "fun ", "void ", "it "];
 
-pub(crate) struct TestEntry {
-    pub(crate) name: Entry,
+pub(crate) struct ListedTest {
+    pub(crate) name: Passage,
     pub(crate) category: Option<String>,
     /// The key of the scenario that its row refers to.
     pub(crate) reference: Option<String>,
 }
 
-pub(super) fn planned_tests(blocks: &[Block<'_>]) -> Vec<TestEntry> {
-    let bare = |name, line| TestEntry { name: named(name, line), category: None, reference: None };
+pub(super) fn listed_tests(blocks: &[Block<'_>]) -> Vec<ListedTest> {
+    let bare = |name, line| ListedTest { name: named(name, line), category: None, reference: None };
     let mut tests = Vec::new();
     for block in about(blocks, Topic::Tests).flat_map(|part| part.body) {
         match block {
@@ -30,21 +28,21 @@ pub(super) fn planned_tests(blocks: &[Block<'_>]) -> Vec<TestEntry> {
     tests
 }
 
-fn rows(table: &Table<'_>) -> impl Iterator<Item = TestEntry> {
-    let name = column(&table.header, "test name|test|name|test case").unwrap_or_default();
-    let category = column(&table.header, "category|type");
-    let reference = column(&table.header, "trace reference|trace ref|reference|trace|scenario");
-    table.rows.iter().map(move |row| TestEntry {
+fn rows(table: &Table<'_>) -> impl Iterator<Item = ListedTest> {
+    let name = table.column("test name|test|name|test case").unwrap_or_default();
+    let category = table.column("category|type");
+    let reference = table.column("trace reference|trace ref|reference|trace|scenario");
+    table.rows.iter().map(move |row| ListedTest {
         name: named(row.cell(name), row.line),
         category: category.map(|at| row.cell(at).to_owned()).filter(|cell| !cell.is_empty()),
-        reference: reference.and_then(|at| numbered(row.cell(at))).map(|(key, _)| key),
+        reference: reference.and_then(|at| scenario_number(row.cell(at))).map(|(key, _)| key),
     })
 }
 
 /// A name is the code span that `text` starts with, or all of it.
-fn named(text: &str, line: Line<'_>) -> Entry {
+fn named(text: &str, line: Line<'_>) -> Passage {
     let span = text.strip_prefix('`').and_then(|rest| rest.split_once('`'));
-    Entry::new(span.map_or(text.trim_matches('"'), |(name, _)| name), line)
+    Passage::new(span.map_or(text.trim_matches('"'), |(name, _)| name), line)
 }
 
 /// The name of the test that a line of code declares.

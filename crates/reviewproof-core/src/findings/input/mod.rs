@@ -1,56 +1,212 @@
 //! Tells the formats of findings apart, and reads them.
 
-mod plain;
+mod envelope;
+mod finding;
+mod keys;
 mod rdjson;
+mod report_text;
 mod sarif;
+#[cfg(test)]
+mod tests;
+mod yaml;
 
+use std::collections::HashSet;
+
+use super::Call;
 use super::model::{Finding, Level};
-use crate::artifacts::ReviewEvent;
+use super::reported::{Reported, Version};
 use crate::citation::Lines;
+use crate::document::Source;
+use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
 use crate::json::{Json, Node, Object, Value};
-use crate::{Diagnostic, codes};
+use crate::text::quoted;
+use crate::{Diagnostic, Document, Result, codes};
+
+/// Git shows no shorter commit id.
+const SHORTEST_ID: usize = 7;
 
 pub(super) struct Batch {
-    pub(super) findings: Vec<Finding>,
+    pub(super) findings: Vec<Reported>,
     pub(super) about: About,
 }
 
-/// What the input says of all its findings.
+/// What the inputs say of all their findings.
 #[derive(Default)]
 pub(super) struct About {
     pub(super) head: Option<CommitId>,
     pub(super) event: Option<ReviewEvent>,
-    pub(super) body: Option<String>,
+    /// The reviewers' own words on the whole change.
+    pub(super) summaries: Vec<String>,
+    /// Some of it was written for another commit.
+    pub(super) is_stale: bool,
 }
 
-type Reader = fn(Node<'_>, &mut About) -> Option<Vec<Finding>>;
+/// What is gathered while the inputs are read.
+struct Reader<'a> {
+    about: About,
+    trial_merge: Option<&'a CommitId>,
+    /// Each warning is given once.
+    warned: HashSet<String>,
+}
 
+type Read = fn(&mut Reader<'_>, Node<'_>) -> Option<Vec<Reported>>;
 type Test = fn(Node<'_>) -> bool;
 
 /// The marks of each format. The first that fits decides.
-const FORMATS: &[(Test, Reader)] = &[
-    // With `findings` and nothing to say itself, it is the envelope of one file.
-    (|it| has(it, &["path"]) && (has(it, FINDING_KEYS) || !has(it, &["findings"])), plain::single),
-    (|it| it.get("location").is_some_and(is_rdjson_location), rdjson::single),
+const FORMATS: &[(Test, Read)] = &[
+    (envelope::is_event, envelope::event),
+    (rdjson::is_diagnostic, rdjson::single),
+    (finding::has_place, finding::single),
     (|it| has(it, &["runs"]), sarif::log),
     (|it| has(it, &["diagnostics"]), rdjson::result),
-    (|it| has(it, &["findings"]), plain::envelope),
-    (
-        |it| has(it, &["args"]),
-        |it, about| it.open(|it| plain::envelope(it.member("args")?, about))?,
-    ),
-    (|it| has(it, &["comments"]), plain::review),
-    // Many documents have the next marks. In a list or an object beside them, findings could go unread.
-    (|it| has(it, &["commit_id"]) && nests_only(it, &[]), plain::review),
-    // A finding that lacks its path, or one of GitHub's errors.
-    (|it| has(it, FINDING_KEYS) || has(it, &["documentation_url"]), plain::single),
+    (envelope::is_envelope, envelope::read),
     // Protobuf JSON leaves an empty location or list out.
-    (is_rdjson_remark, rdjson::single),
+    (rdjson::is_remark, rdjson::single),
     (|it| has(it, &["source"]) && has_only(it, &["source", "severity"]), rdjson::result),
+    // A finding that lacks its path, or one of GitHub's errors.
+    (|it| has(it, finding::TELLING_KEYS) || has(it, &["documentation_url"]), finding::single),
 ];
 
-const FINDING_KEYS: &[&str] = &["evidence", "line", "quote", "rule", "body"];
+/// Reads `first` and the call's other findings, which should be about `head`.
+pub(super) fn read_all(
+    first: &Document,
+    head: Option<&CommitId>,
+    call: Call<'_>,
+) -> Result<Option<Batch>> {
+    let about = About { head: head.cloned(), ..About::default() };
+    let mut reader =
+        Reader { about, trial_merge: call.change.trial_merge(), warned: HashSet::new() };
+    let others = call.options.more_findings.iter().map(|it| it.open("more_findings", call.faults));
+    let sources = [first.open("findings", call.faults)].into_iter().chain(others);
+    let inputs = sources.map(|source| reader.read(source)).collect::<Result<Vec<_>>>()?;
+    let inputs: Option<Vec<_>> = inputs.into_iter().collect();
+    Ok(inputs.map(|inputs| Batch { findings: with_ids(inputs), about: reader.about }))
+}
+
+/// A judge drops by id. So a finding with no id is named by its position, and never as another is, and
+/// two inputs share no id.
+fn with_ids(inputs: Vec<Vec<Reported>>) -> Vec<Reported> {
+    let unused = |mut id: String, taken: &HashSet<String>| {
+        while taken.contains(&id) {
+            id.push('+');
+        }
+        id
+    };
+    let (mut findings, mut taken) = (Vec::<Reported>::new(), HashSet::new());
+    for mut input in inputs {
+        let mut ids: Vec<_> =
+            input.iter_mut().filter_map(|it| it.finding.traits.id.as_mut()).collect();
+        ids.iter_mut().for_each(|id| **id = unused(std::mem::take(id), &taken));
+        taken.extend(ids.into_iter().map(|id| id.clone()));
+        findings.append(&mut input);
+    }
+    for (number, reported) in (1_u64..).zip(&mut findings) {
+        reported.finding.traits.id.get_or_insert_with(|| unused(format!("F{number}"), &taken));
+    }
+    findings
+}
+
+impl Reader<'_> {
+    fn read(&mut self, source: Source<'_>) -> Result<Option<Vec<Reported>>> {
+        let Some(text) = source.lenient_text()? else { return Ok(None) };
+        if let Some(findings) = report_text::read(self, source, &text) {
+            return Ok(Some(findings));
+        }
+        let as_json;
+        let json = match yaml::span(&text) {
+            Some(span) => {
+                let Some(converted) = yaml::to_json(source, &text, span)? else { return Ok(None) };
+                as_json = converted;
+                Json::converted(source, &as_json)?
+            }
+            None => Json::lenient(source, &text)?,
+        };
+        Ok(json.and_then(|json| self.read_values(&json)))
+    }
+
+    /// Reads one document, a list of findings, or JSON Lines of either.
+    fn read_values<'a>(&mut self, json: &'a Json<'a>) -> Option<Vec<Reported>> {
+        let items = json
+            .roots()
+            .flat_map(|root| if root.is_list() { root.children().collect() } else { vec![root] });
+        let items: Vec<_> = items.collect();
+        let parts: Vec<_> = items.iter().map(|item| self.read_item(*item)).collect();
+        let parts: Vec<_> = parts.into_iter().collect::<Option<_>>()?;
+        envelope::require_end_of_stream(&items)?;
+        Some(parts.into_iter().flatten().collect())
+    }
+
+    fn read_item(&mut self, item: Node<'_>) -> Option<Vec<Reported>> {
+        if let Some((_, read)) = FORMATS.iter().find(|(fits, _)| fits(item)) {
+            return read(self, item);
+        }
+        let message = format!("{} is not a finding, or a known format of findings", item.name());
+        let help = "give findings that have a `path`, a GitHub review, SARIF 2.1.0 or rdjson";
+        item.report(Diagnostic::new(codes::UNKNOWN_FORMAT, message).help(help));
+        None
+    }
+
+    /// The version that `commit`, a text with a commit's id, says the lines count in.
+    fn version(&mut self, commit: Node<'_>) -> Version {
+        let id = commit.as_str().unwrap_or_default().trim().to_ascii_lowercase();
+        if id.len() < SHORTEST_ID || !id.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            return Version::CheckedOut;
+        }
+        self.about.head = self.about.head.take().or_else(|| id.parse().ok());
+        let is_named = |commit: &CommitId| commit.as_str().starts_with(&id);
+        match self.about.head.clone() {
+            _ if self.trial_merge.is_some_and(is_named) => Version::CheckedOut,
+            Some(head) if !is_named(&head) => {
+                self.about.is_stale = true;
+                let fault = Diagnostic::new(
+                    codes::OTHER_COMMIT,
+                    "the findings are about another commit than the head",
+                );
+                let fault = fault
+                    .expected(head)
+                    .actual(&id)
+                    .help("check them against the commit that was reviewed");
+                self.once(fault).into_iter().for_each(|fault| commit.report(fault));
+                Version::Other
+            }
+            _ => Version::Head,
+        }
+    }
+
+    /// Gives `finding` its severity, and the warning if that is not known.
+    fn rate(&mut self, finding: &mut Finding, severity: Option<&str>) -> Option<Diagnostic> {
+        let word = severity?.trim();
+        let level = Level::from_word(word);
+        // One that is not known counts as the highest, so that it cannot slip under a threshold.
+        (finding.severity, finding.level) =
+            (Some(word.to_owned()), level.unwrap_or(Level::Critical));
+        level.is_none().then(|| {
+            let message =
+                format!("the severity {} is not known, so it counts as `critical`", quoted(word));
+            self.once(
+                Diagnostic::new(codes::UNKNOWN_SEVERITY, message)
+                    .help("use `critical`, `warning` or `suggestion`"),
+            )
+        })?
+    }
+
+    fn once(&mut self, fault: Diagnostic) -> Option<Diagnostic> {
+        self.warned.insert(fault.message.clone()).then_some(fault)
+    }
+}
+
+/// Reports that the reviewer failed, in its own words if it has any.
+fn failed<T>(at: Node<'_>, said: Option<&str>) -> Option<T> {
+    let message = match said {
+        Some(said) => format!("the reviewer failed: {}", quoted(said)),
+        None => "the reviewer did not finish".to_owned(),
+    };
+    at.report(
+        Diagnostic::new(codes::TOOL_FAILED, message).help("mend the cause, and run it again"),
+    );
+    None
+}
 
 fn is_among(member: Node<'_>, keys: &[&str]) -> bool {
     member.key().is_some_and(|own| keys.iter().any(|key| own.eq_ignore_ascii_case(key)))
@@ -70,54 +226,6 @@ fn nests_only(object: Node<'_>, keys: &[&str]) -> bool {
     object.children().all(|member| member.children().next().is_none() || is_among(member, keys))
 }
 
-/// A diagnostic with no location. A service's error has a `message` too, but no `severity`.
-fn is_rdjson_remark(object: Node<'_>) -> bool {
-    let fits = if has(object, &["severity"]) { nests_only } else { has_only };
-    has(object, &["message"]) && fits(object, rdjson::KEYS)
-}
-
-fn is_rdjson_location(location: Node<'_>) -> bool {
-    has(location, &["path"]) || has_only(location, &["range"])
-}
-
-/// Reads one document, a list of findings, or JSON Lines of either.
-pub(super) fn read<'a>(json: &'a Json<'a>) -> Option<Batch> {
-    let mut about = About::default();
-    let items = json
-        .roots()
-        .flat_map(|root| if root.is_list() { root.children().collect() } else { vec![root] });
-    let (mut findings, mut is_whole) = (Vec::new(), true);
-    for item in items {
-        let part = read_item(item, &mut about);
-        is_whole &= part.is_some();
-        findings.extend(part.into_iter().flatten());
-    }
-    is_whole.then_some(Batch { findings, about })
-}
-
-fn read_item(item: Node<'_>, about: &mut About) -> Option<Vec<Finding>> {
-    match FORMATS.iter().find(|(fits, _)| fits(item)) {
-        Some((_, read)) => read(item, about),
-        None => {
-            let fault = Diagnostic::new(
-                codes::UNKNOWN_FORMAT,
-                format!("{} is not a finding, or a known format of findings", item.name()),
-            );
-            item.report(
-                fault.help(
-                    "give findings that have a `path`, a GitHub review, SARIF 2.1.0 or rdjson",
-                ),
-            );
-            None
-        }
-    }
-}
-
-/// Reads every item of the list `node` with `read`.
-fn each<'a>(node: Node<'a>, read: impl FnMut(Node<'a>) -> Option<Finding>) -> Option<Vec<Finding>> {
-    node.list(read)?.into_whole()
-}
-
 /// A number that may be wrong. One that is no number at all is taken as absent.
 fn loose_number(node: Node<'_>) -> Option<u64> {
     let number = match node.value() {
@@ -128,26 +236,18 @@ fn loose_number(node: Node<'_>) -> Option<u64> {
     (number >= 0.0).then_some(number as u64)
 }
 
-fn number(object: &mut Object<'_>, key: &'static str) -> Option<u64> {
-    object.optional_member(key).and_then(loose_number)
-}
-
 /// The lines between two numbers, either of which may be absent, 0 or the wrong way round.
 fn between(one: Option<u64>, other: Option<u64>) -> Option<Lines> {
     let numbers = || [one, other].into_iter().flatten().filter(|number| *number > 0);
     Lines::new(numbers().min()?, numbers().max()?)
 }
 
+/// The text here, unless it is something else or blank.
+fn filled(node: Node<'_>) -> Option<&str> {
+    node.as_str().filter(|text| !text.trim().is_empty())
+}
+
 /// The text under `key`, unless it is absent or blank.
 fn text(object: &mut Object<'_>, key: &'static str) -> Option<String> {
     object.optional_value::<&str>(key).filter(|text| !text.trim().is_empty()).map(str::to_owned)
-}
-
-impl Finding {
-    /// A severity that is not known counts as the highest, so that it cannot slip under a threshold.
-    fn with_severity(self, severity: Option<String>) -> Self {
-        let level =
-            severity.as_deref().map(|word| Level::from_word(word).unwrap_or(Level::Critical));
-        Self { level: level.unwrap_or_default(), severity, ..self }
-    }
 }

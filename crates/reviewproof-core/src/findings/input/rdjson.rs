@@ -1,13 +1,15 @@
 //! reviewdog's diagnostic format, which is protobuf JSON.
 
-use super::{About, between, each, loose_number, text};
-use crate::citation::Lines;
-use crate::findings::model::{Finding, Traits};
+use super::{Reader, between, has, has_only, loose_number, nests_only, text};
+use crate::citation::paths::WrittenPath;
+use crate::findings::fix::{Fix, Point, TextEdit};
+use crate::findings::model::Finding;
+use crate::findings::offset::Unit;
+use crate::findings::reported::{Location, Reported, Traits};
 use crate::json::{Node, Object};
-use crate::markdown::fenced;
 
 /// The keys of a diagnostic besides `location`, in both spellings.
-pub(super) const KEYS: &[&str] = &[
+const KEYS: &[&str] = &[
     "message",
     "severity",
     "source",
@@ -21,16 +23,29 @@ pub(super) const KEYS: &[&str] = &[
 /// The values of the enum `Severity`, by number.
 const SEVERITIES: [&str; 4] = ["UNKNOWN_SEVERITY", "ERROR", "WARNING", "INFO"];
 
-pub(super) fn single(node: Node<'_>, _: &mut About) -> Option<Vec<Finding>> {
-    Some(vec![diagnostic(node, None)?])
+/// A model's finding can have such a location too, but it calls its text something else.
+pub(super) fn is_diagnostic(node: Node<'_>) -> bool {
+    node.get("location").is_some_and(|it| it.is_object() && has_only(it, &["path", "range"]))
+        && !has(node, &["path", "quote"])
+        && (has(node, &["message"])
+            || !node.children().any(|it| it.as_str().is_some() && !super::is_among(it, KEYS)))
 }
 
-pub(super) fn result(node: Node<'_>, _: &mut About) -> Option<Vec<Finding>> {
+/// A diagnostic with no location. A service's error has a `message` too, but no `severity`.
+pub(super) fn is_remark(node: Node<'_>) -> bool {
+    let fits = if has(node, &["severity"]) { nests_only } else { has_only };
+    has(node, &["message"]) && fits(node, KEYS) && !has(node, super::finding::TELLING_KEYS)
+}
+
+pub(super) fn single(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Reported>> {
+    Some(vec![diagnostic(reader, node, None)?])
+}
+
+pub(super) fn result(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Reported>> {
     node.open(|object| {
         let default = severity(object);
-        object
-            .optional_member("diagnostics")
-            .map_or(Some(Vec::new()), |list| each(list, |item| diagnostic(item, default)))
+        let Some(list) = object.optional_member("diagnostics") else { return Some(Vec::new()) };
+        list.list(|item| diagnostic(reader, item, default))?.into_whole()
     })?
 }
 
@@ -41,71 +56,75 @@ fn severity<'a>(object: &mut Object<'a>) -> Option<&'a str> {
     word.filter(|word| !word.eq_ignore_ascii_case(SEVERITIES[0]))
 }
 
-fn diagnostic(node: Node<'_>, default_severity: Option<&str>) -> Option<Finding> {
+fn diagnostic(
+    reader: &mut Reader<'_>,
+    node: Node<'_>,
+    default_severity: Option<&str>,
+) -> Option<Reported> {
     node.open(|object| {
-        let location = object.optional_member("location");
-        let place = location.map(|location| {
-            location.open(|location| {
-                (text(location, "path"), location.optional_member("range").and_then(Span::of))
-            })
-        });
-        let (path, span) = place.unwrap_or(Some((None, None)))?;
-        let lines = span.map(|span| span.lines);
-        let finding = Finding {
-            path: path.unwrap_or_default(),
-            lines,
+        let mut location =
+            object.optional_member("location").map_or(Some(Location::default()), place)?;
+        let edits = object
+            .optional_member("suggestions")
+            .and_then(|list| list.children().map(edit).collect());
+        location.fix = edits.map(|edits| Fix::Edits(edits, Unit::Byte));
+        let related =
+            object.optional_member("related_locations").into_iter().flat_map(Node::children);
+        let related = related.filter_map(|it| place(it.get("location")?));
+        let mut finding = Finding {
             rule: node.get("code").and_then(|code| code.get("value")?.as_str()).map(str::to_owned),
             text: text(object, "message").unwrap_or_default(),
-            suggestion: node
-                .get("suggestions")
-                .and_then(|list| list.children().find_map(|fix| suggestion(fix, lines?))),
             traits: Traits { is_from_tool: true, ..Traits::default() },
             ..Finding::default()
         };
-        Some(finding.with_severity(severity(object).or(default_severity).map(str::to_owned)))
+        reader
+            .rate(&mut finding, severity(object).or(default_severity))
+            .into_iter()
+            .for_each(|it| node.report(it));
+        Some(Reported {
+            finding,
+            location,
+            elsewhere: related.map(|it| Location { is_related: true, ..it }).collect(),
+        })
     })?
 }
 
-/// A fix that replaces exactly the finding's lines can be posted as a suggestion.
-fn suggestion(fix: Node<'_>, lines: Lines) -> Option<String> {
-    let span = Span::of(fix.get("range")?).filter(|span| span.lines == lines)?;
-    let text = fix.get("text").and_then(Node::as_str).unwrap_or_default();
-    let is_whole_lines = match span.extent {
-        Extent::Lines => true,
-        Extent::LinesWithLastBreak => text.is_empty() || text.ends_with('\n'),
-        Extent::Columns => false,
+/// The line and the column of one `end` of `range`. Protobuf writes an absent number as 0.
+fn position(range: Node<'_>, end: &str) -> [Option<u64>; 2] {
+    ["line", "column"]
+        .map(|key| range.get(end)?.get(key).and_then(loose_number).filter(|it| *it > 0))
+}
+
+/// An end with a column is exclusive, and an end with none includes its line.
+fn place(node: Node<'_>) -> Option<Location> {
+    node.open(|location| {
+        let range = location.optional_member("range");
+        let [start, end] =
+            ["start", "end"].map(|end| range.map(|it| position(it, end)).unwrap_or_default());
+        let last = end[0].map(|last| last - u64::from(end[1] == Some(1) && end[0] > start[0]));
+        Location {
+            path: WrittenPath::new(text(location, "path").unwrap_or_default()),
+            lines: start[0].and_then(|first| between(Some(first), last)),
+            is_empty_region: start == [Some(1); 2] && end == start,
+            ..Location::default()
+        }
+    })
+}
+
+fn edit(suggestion: Node<'_>) -> Option<TextEdit> {
+    let [[first, from], [last, to]] = ["start", "end"]
+        .map(|end| suggestion.get("range").map(|it| position(it, end)).unwrap_or_default());
+    let (first, mut text) =
+        (first?, suggestion.get("text").and_then(Node::as_str).unwrap_or_default().to_owned());
+    let line = last.unwrap_or(first);
+    let end = match (from, to) {
+        (_, Some(column)) => Point::At { line, column },
+        (Some(column), None) if last.is_none() => Point::At { line, column },
+        (Some(_), None) => Point::EndOf { line },
+        (None, None) => {
+            text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+            Point::At { line: line.checked_add(1)?, column: 1 }
+        }
     };
-    is_whole_lines.then(|| fenced("suggestion", text))
-}
-
-#[derive(Clone, Copy)]
-struct Span {
-    lines: Lines,
-    extent: Extent,
-}
-
-#[derive(Clone, Copy)]
-enum Extent {
-    Lines,
-    /// From the start of a line to the start of a later one.
-    LinesWithLastBreak,
-    Columns,
-}
-
-impl Span {
-    /// An end with a column is exclusive, and an end with none includes its line.
-    fn of(range: Node<'_>) -> Option<Self> {
-        let number =
-            |end, key| range.get(end)?.get(key).and_then(loose_number).filter(|number| *number > 0);
-        let (first, last) = (number("start", "line")?, number("end", "line"));
-        let (start_column, end_column) = (number("start", "column"), number("end", "column"));
-        let stops_before_line = end_column == Some(1) && last > Some(first);
-        let last = last.map(|last| last - u64::from(stops_before_line));
-        let extent = match (start_column, end_column) {
-            (None, None) => Extent::Lines,
-            (None | Some(1), _) if stops_before_line => Extent::LinesWithLastBreak,
-            _ => Extent::Columns,
-        };
-        Some(Self { lines: between(Some(first), last)?, extent })
-    }
+    Some(TextEdit { start: Point::At { line: first, column: from.unwrap_or(1) }, end, text })
 }

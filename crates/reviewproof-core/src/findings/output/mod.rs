@@ -1,122 +1,121 @@
-//! A finding's own words as Markdown that can be posted.
+//! The valid findings, in the forms in which they are posted.
 
+pub(super) mod annotations;
+pub(super) mod body;
+mod codequality;
+mod comment;
+pub(super) mod gitea;
 pub(super) mod github;
-pub(super) mod rdjson;
+pub(super) mod gitlab;
+mod rdjson;
+pub(super) mod review;
+mod sarif;
 
-use super::model::{Adjustment, Decision, Finding};
-use crate::markdown::{self, Fence, Span};
-use crate::text::shortened;
+use std::collections::HashSet;
 
-const SUGGESTION: &str = "suggestion";
-/// A rule, a severity, a path or an id is cut to this in a heading.
-const LABEL_CHARS: usize = 200;
+use serde_json::{Map, Value};
 
-/// What is left as its reviewer wrote it.
-#[derive(Clone, Copy, Default)]
-struct Keep {
-    /// `suggestion` blocks can be applied.
-    suggestions: bool,
-    /// HTML works, which is safe only if no other finding follows.
-    html: bool,
+use super::file::OpenFiles;
+use super::model::{Anchor, CheckResult, Decision, OutputFormat};
+use super::{Call, Checked};
+use crate::Result;
+use crate::citation::Lines;
+use crate::git::{FileStatus, Side};
+use review::Review;
+
+/// The result, with the output that the call asks for.
+pub(super) fn render(checked: Checked<'_>, call: Call<'_>) -> Result<CheckResult> {
+    let Some(format) = call.options.output else { return Ok(checked.result) };
+    let (review, mut rendered) = (Review::new(&checked, call), CheckResult::empty());
+    match format {
+        OutputFormat::GithubReview => rendered.github_review = Some(github::review(&review)?),
+        OutputFormat::Gitlab => rendered.gitlab = Some(gitlab::discussions(&review)?),
+        OutputFormat::Gitea => rendered.gitea = Some(gitea::review(&github::review(&review)?)),
+        OutputFormat::Rdjson => rendered.rdjson = Some(rdjson::diagnostics(&checked.result)),
+        OutputFormat::Annotations => rendered.annotations = Some(annotations::commands(&checked)),
+        OutputFormat::Sarif => rendered.sarif = Some(sarif::log(&checked, call.faults)),
+        OutputFormat::Codequality => rendered.codequality = Some(codequality::report(&checked)),
+        OutputFormat::Markdown => rendered.markdown = Some(review.page()?),
+    }
+    let CheckResult {
+        github_review,
+        gitlab,
+        gitea,
+        rdjson,
+        annotations,
+        sarif,
+        codequality,
+        markdown,
+        ..
+    } = rendered;
+    Ok(CheckResult {
+        github_review,
+        gitlab,
+        gitea,
+        rdjson,
+        annotations,
+        sarif,
+        codequality,
+        markdown,
+        ..checked.result
+    })
 }
 
-fn is_suggestion(fence: &Fence<'_>) -> bool {
-    fence
-        .language()
-        .get(..SUGGESTION.len())
-        .is_some_and(|word| word.eq_ignore_ascii_case(SUGGESTION))
-}
-
-pub(super) fn has_suggestion_block(finding: &Finding) -> bool {
-    let texts = [Some(&finding.text), finding.suggestion.as_ref()];
-    let mut texts = texts.into_iter().flatten().filter(|text| text.contains(['`', '~']));
-    texts.any(|text| markdown::fences(&with_github_lines(text)).any(|fence| is_suggestion(&fence)))
-}
-
-/// A lone CR ends a line of Markdown, so it could open a fence unseen.
-fn with_github_lines(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
+/// Every valid finding, once. A report replaces the one before, so it has those that were posted too.
+pub(super) fn reported(result: &CheckResult) -> impl Iterator<Item = &Decision> {
+    let mut seen = HashSet::new();
+    result.decisions.iter().filter(move |it| it.is_valid() && seen.insert(&it.fingerprint))
 }
 
 impl Decision {
-    /// What it says and proposes. A whole comment keeps its HTML if it `stands_alone`.
-    fn prose(&self, stands_alone: bool) -> String {
-        let Finding { text, suggestion, traits, .. } = &self.finding;
-        let keep = Keep {
-            suggestions: !self.adjustments.contains(&Adjustment::SuggestionDisabled),
-            html: stands_alone && traits.is_comment,
-        };
-        let parts = [text.as_str(), suggestion.as_deref().unwrap_or_default()];
-        joined(&parts.map(|part| contained(part, keep)), "\n\n")
+    /// Its lines at the head. Deleted lines stand for those that took their place.
+    fn head_lines(&self, files: &OpenFiles<'_>) -> Option<Lines> {
+        let file = files.get(self.path.as_deref()?)?;
+        let lines = self
+            .anchor
+            .as_ref()
+            .map(Anchor::place)
+            .or(self.ties.flagged)?
+            .on(Side::Right, file.hunks())?
+            .lines;
+        let last = if file.text.is_whole() { file.text.line_count() } else { u64::MAX };
+        Lines::new(lines.start().min(last), lines.end().min(last))
     }
 
-    /// "**rule** (severity)", as far as it has them.
-    fn title(&self) -> String {
-        let label = |text: &String| markdown::inline(&shortened(text, LABEL_CHARS));
-        let rule = self.finding.rule.as_ref().map(|rule| format!("**{}**", label(rule)));
-        let severity = self.finding.severity.as_ref().map(|word| format!("({})", label(word)));
-        joined(&[rule, severity].map(Option::unwrap_or_default), " ")
+    /// Its file, for a format that needs one: a finding about the whole change goes on the first.
+    fn some_path<'a>(&'a self, files: &'a OpenFiles<'_>) -> &'a str {
+        let first = || files.change.files().iter().find(|it| it.status != FileStatus::Removed);
+        self.path.as_deref().or_else(|| Some(&first()?.path)).unwrap_or(".")
+    }
+
+    /// All that it says, for a reader that shows no Markdown.
+    fn plain_words(&self) -> String {
+        let words = joined(
+            &[&self.finding.text, self.finding.suggestion.as_deref().unwrap_or_default()],
+            "\n\n",
+        );
+        if words.is_empty() {
+            self.finding.rule.as_ref().unwrap_or(&self.id).clone()
+        } else {
+            words
+        }
     }
 }
 
 /// Those of `parts` that are not empty.
-fn joined(parts: &[impl AsRef<str>], separator: &str) -> String {
+pub(super) fn joined(parts: &[impl AsRef<str>], separator: &str) -> String {
     let parts = parts.iter().map(AsRef::as_ref).filter(|part| !part.is_empty());
-    parts.collect::<Vec<_>>().join(separator)
-}
-
-/// `text` as Markdown that ends where it ends: no fence stays open, and no HTML hides what follows.
-fn contained(text: &str, keep: Keep) -> String {
-    let text = with_github_lines(text);
-    let (mut out, mut done) = (String::with_capacity(text.len()), 0);
-    let write_prose = if keep.html { String::push_str } else { escape_html };
-    for fence in markdown::fences(&text) {
-        write_prose(&mut out, &text[done..fence.span.start]);
-        // Written anew at the margin, where nothing around it can change what it means.
-        out.push_str(&markdown::fenced(language(&fence, keep), &unindented(&text, &fence)));
-        done = fence.span.end;
+    let mut text = String::with_capacity(parts.clone().map(|it| it.len() + separator.len()).sum());
+    for part in parts {
+        text.extend([if text.is_empty() { "" } else { separator }, part]);
     }
-    write_prose(&mut out, &text[done..]);
-    out.truncate(out.trim_end().len());
-    out
+    text
 }
 
-/// The language to post `fence` with. An odd one is left out: tidied, it might read `suggestion`.
-fn language<'a>(fence: &'a Fence<'_>, keep: Keep) -> &'a str {
-    let is_plain = fence.language().chars().all(|c| c.is_alphanumeric() || "+-#".contains(c));
-    match is_suggestion(fence) {
-        true if keep.suggestions => SUGGESTION,
-        false if is_plain => fence.language(),
-        _ => "",
-    }
-}
-
-/// The code in `fence`, without the indentation or the quotation marks of its opening line.
-fn unindented(text: &str, fence: &Fence<'_>) -> String {
-    let indent = text[fence.span.clone()].find(['`', '~']).unwrap_or_default();
-    let margin =
-        |line: &str| line.bytes().take(indent).take_while(|it| b" \t>".contains(it)).count();
-    text[fence.content.clone()].split_inclusive('\n').map(|line| &line[margin(line)..]).collect()
-}
-
-/// Escapes each `<` outside a code span. Stray backticks are escaped too, so that a span ends on its
-/// line for every reader.
-fn escape_html(out: &mut String, prose: &str) {
-    for line in prose.split_inclusive('\n') {
-        let mut done = 0;
-        for span in markdown::spans(line) {
-            let Span::Text(text) = span else { continue };
-            let start = text.as_ptr().addr() - line.as_ptr().addr();
-            out.push_str(&line[done..start]);
-            done = start + text.len();
-            let mut is_escaped = false;
-            for c in text.chars() {
-                out.extend((matches!(c, '<' | '`') && !is_escaped).then_some('\\'));
-                out.push(c);
-                is_escaped = c == '\\' && !is_escaped;
-            }
-            // A backslash before a span would undo it.
-            out.extend(is_escaped.then_some('\\'));
-        }
+/// The members of an object that `json!` made.
+fn members(object: Value) -> Map<String, Value> {
+    match object {
+        Value::Object(members) => members,
+        _ => Map::new(),
     }
 }

@@ -2,17 +2,17 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::artifacts::Side;
+use super::members;
 use crate::findings::model::{CheckResult, Decision, Level};
 use crate::findings::posted::without_markers;
+use crate::git::Side;
 use crate::markdown;
+use crate::markdown::contain::{Keep, SUGGESTION};
 
-pub(in crate::findings) fn diagnostics(result: &CheckResult) -> Map<String, Value> {
-    let diagnostics = result.to_post().map(diagnostic).collect();
-    Map::from_iter([
-        ("source".to_owned(), json!({"name": "reviewproof"})),
-        ("diagnostics".to_owned(), diagnostics),
-    ])
+pub(super) fn diagnostics(result: &CheckResult) -> Map<String, Value> {
+    let diagnostics: Vec<_> =
+        result.decisions.iter().filter(|it| it.is_news()).map(diagnostic).collect();
+    members(json!({"source": {"name": "reviewproof"}, "diagnostics": diagnostics}))
 }
 
 /// The format has no lines of the base, so a finding on deleted lines is about its whole file.
@@ -23,16 +23,18 @@ fn diagnostic(decision: &Decision) -> Value {
         Level::Warning => "WARNING",
         Level::Suggestion | Level::None => "INFO",
     };
-    let message = Some(decision.prose(true)).filter(|prose| !prose.is_empty());
-    let name = || markdown::inline(finding.rule.as_ref().unwrap_or(&decision.id));
+    let message = Some(decision.prose(Keep { suggestion: Some(SUGGESTION), html: true }))
+        .filter(|it| !it.is_empty());
+    let name = || without_markers(markdown::inline(finding.rule.as_ref().unwrap_or(&decision.id)));
     let mut diagnostic = json!({
-        "message": without_markers(&message.unwrap_or_else(name)),
-        "location": {"path": decision.path.as_ref().unwrap_or(&finding.path)},
+        "message": message.unwrap_or_else(name),
+        "location": {"path": decision.shown_path()},
         "severity": severity,
     });
     if let Some(anchor) = decision.anchor.as_ref().filter(|anchor| anchor.side == Side::Right) {
-        let (first, last) = (anchor.start_line.unwrap_or(anchor.line), anchor.line);
-        diagnostic["location"]["range"] = json!({"start": {"line": first}, "end": {"line": last}});
+        let lines = anchor.place().lines;
+        diagnostic["location"]["range"] =
+            json!({"start": {"line": lines.start()}, "end": {"line": lines.end()}});
     }
     if let Some(rule) = &finding.rule {
         diagnostic["code"] = json!({"value": rule});

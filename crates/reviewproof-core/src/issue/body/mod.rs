@@ -1,22 +1,22 @@
 //! An issue's title and body, in the forms that real issues have.
 
 mod criteria;
-mod execution;
-mod footer;
 mod rationale;
+mod signature;
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
-pub(super) use criteria::wording;
-pub(super) use execution::{Execution, Key};
-pub use footer::Signature;
-pub(super) use footer::{Footer, appended};
+pub use criteria::IssuePassage;
+pub(super) use criteria::{Demands, wording};
 pub(super) use rationale::{
     Stated, formula, number_after, rationale_line, write_rationale, yes_or_no,
 };
 
-use crate::markdown::{self, Block, Item, Section};
+pub use signature::Signature;
+pub(super) use signature::appended;
+
+use crate::markdown::Item;
+use crate::prose::{Block, Footer, Section, form_outline, sections};
 
 pub(super) const CRITERIA: &str = "Acceptance criteria";
 pub(super) const PLAIN_ENGLISH: &str = "Plain simple English";
@@ -84,31 +84,19 @@ pub(super) fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
     out + &text[kept_from..]
 }
 
+/// The sections of an issue, above its footer.
 pub(super) struct Body<'a> {
-    whole: &'a str,
-    /// The part above the footer, which `blocks` are of.
-    text: &'a str,
-    below_footer: &'a str,
     blocks: Vec<Block<'a>>,
-    criteria: OnceCell<Vec<String>>,
 }
 
 impl<'a> Body<'a> {
-    pub(super) fn new(whole: &'a str) -> Self {
-        let (text, below_footer) = Footer::find(whole)
-            .map_or((whole, ""), |footer| (&whole[..footer.start], &whole[footer.end..]));
-        Self {
-            whole,
-            text,
-            below_footer,
-            blocks: markdown::blocks(text),
-            criteria: OnceCell::new(),
-        }
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { blocks: form_outline(&text[..Footer::find(text).map_or(text.len(), |it| it.start)]) }
     }
 
     pub(super) fn section(&self, title: &str) -> Option<Section<'_, 'a>> {
         let title = letters(title);
-        markdown::sections(&self.blocks).find(|section| letters(section.heading.title) == title)
+        sections(&self.blocks).find(|section| letters(section.heading.title) == title)
     }
 
     fn items_of(&self, title: &str) -> impl Iterator<Item = &Item<'a>> {
@@ -128,10 +116,7 @@ impl<'a> Body<'a> {
 }
 
 fn items<'b, 'a>(blocks: &'b [Block<'a>]) -> impl Iterator<Item = &'b Item<'a>> {
-    blocks.iter().filter_map(|block| match block {
-        Block::Item(item) => Some(item),
-        _ => None,
-    })
+    blocks.iter().filter_map(Block::as_item)
 }
 
 #[cfg(test)]

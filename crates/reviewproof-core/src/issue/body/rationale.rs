@@ -1,7 +1,7 @@
 //! The rationale line, and the verdict line that shares its formula.
 
 use crate::issue::grades::{TOP_GRADE, calls_for_plan};
-use crate::issue::{GradeAxis, Grades, Stage};
+use crate::issue::{GradeAxis, Grades};
 use crate::markdown::{self, Line, inline};
 
 const PADDING: [char; 3] = [' ', '\u{a0}', '*'];
@@ -149,14 +149,18 @@ pub(in crate::issue) fn formula(stated: &Stated, driver: &str) -> String {
 }
 
 /// The one form that is written.
-pub(in crate::issue) fn write_rationale(grades: Grades, driver: &str, build: &Stage) -> String {
+pub(in crate::issue) fn write_rationale(
+    grades: Grades,
+    driver: &str,
+    (model, effort): (&str, &str),
+) -> String {
     let plan = calls_for_plan(grades.score());
     format!(
         "**Complexity: {}/100** — {} — {}, {} · plan: {}",
         grades.score(),
         formula(&Stated::of(grades, plan), driver),
-        inline(&build.stamp()),
-        build.effort,
+        inline(model),
+        effort,
         if plan { "yes" } else { "no" },
     )
 }

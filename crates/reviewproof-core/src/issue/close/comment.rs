@@ -4,9 +4,9 @@ use serde::Deserialize;
 
 use super::{Closer, Flow, Halt};
 use crate::issue::IssueStep;
-use crate::issue::evidence::split_statement;
+use crate::issue::written::{Note, Parts};
+use crate::markdown::contain::unmentioned;
 use crate::markdown::{code_span, one_line};
-use crate::text::printable_line;
 use crate::{Diagnostic, codes};
 
 #[derive(Deserialize)]
@@ -20,17 +20,6 @@ struct Comment {
     url: Option<String>,
 }
 
-/// `text` with no `@name` that would notify a person or start a bot.
-fn unmentioned(text: &str) -> String {
-    let words = text.split(' ').map(|word| match word.split_once('@') {
-        Some((before, name)) if !before.ends_with(char::is_alphanumeric) => {
-            format!("{before}@\u{200b}{name}")
-        }
-        _ => word.to_owned(),
-    });
-    printable_line(&words.collect::<Vec<_>>().join(" ")).into_owned()
-}
-
 fn missing(why: &str) -> Diagnostic {
     Diagnostic::new(
         codes::EVIDENCE_COMMENT_MISSING,
@@ -42,14 +31,17 @@ fn missing(why: &str) -> Diagnostic {
 impl Closer<'_> {
     /// The part that the verdict alone decides, by which the comment is known again.
     fn opening(&self) -> String {
-        let reason = unmentioned(&self.sheet.headline.text);
-        let mut text = format!("Closed as {}: {reason}\n\nEvidence:\n", self.closure);
-        for note in &self.sheet.parts.evidence {
-            let line = note.text.trim_start();
-            let (statement, rest) = line.split_at(split_statement(line).0.len());
-            text += &format!("- {}{}\n", unmentioned(statement), printable_line(rest));
-        }
-        text
+        let reason = unmentioned(&self.written.headline.text);
+        let list = |title: &str, notes: &[Note]| {
+            let lines: String = notes
+                .iter()
+                .map(|it| format!("- {}\n", unmentioned(it.text.trim_start())))
+                .collect();
+            if lines.is_empty() { lines } else { format!("\n{title}:\n{lines}") }
+        };
+        let Parts { evidence, dismissed, .. } = &self.written.parts;
+        let (evidence, dismissed) = (list("Evidence", evidence), list("Dismissed", dismissed));
+        format!("Closed as {}: {reason}\n{evidence}{dismissed}", self.close_as)
     }
 
     /// Checks the evidence again, and writes the comment.

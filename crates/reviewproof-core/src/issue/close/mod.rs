@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 
 use replies::{Flow, Halt, Replies};
 
-use super::check::check_before_closing;
+use super::check::{check_before_closing, require_snapshot};
 use super::gh::{Snapshot, is_same_time};
 use super::pinned::Pinned;
-use super::sheet::{Closure, Headline, Page, Sheet};
+use super::written::{CloseAs, Headline, VerdictText, WrittenVerdict};
 use super::{IssueCommand, IssueFacts, IssueStep, Signature};
 use crate::faults::Faults;
 use crate::text::quoted;
@@ -41,6 +41,8 @@ pub struct CloseInputs<'a> {
     pub comment: Option<&'a Document>,
     /// Who closes it.
     pub signature: &'a Signature,
+    /// Whether the verdict must pass [`strict_check`](super::strict_check), which needs `issue`.
+    pub strict: bool,
 }
 
 impl<'a> CloseInputs<'a> {
@@ -54,6 +56,7 @@ impl<'a> CloseInputs<'a> {
             closed_earlier: false,
             comment: None,
             signature,
+            strict: false,
         }
     }
 }
@@ -76,6 +79,14 @@ pub struct IssueClosing {
 
 /// Gives the next command for closing an issue, or the reason to stop, which fails the report.
 pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<IssueClosing>> {
+    if inputs.strict && inputs.issue.is_none() {
+        let message = "without `issue`, the verdict cannot be held to the issue's text";
+        return Err(Error::new(
+            codes::MISSING_ARGUMENT,
+            message,
+            "pass the validated snapshot as `issue`",
+        ));
+    }
     let replay = |faults: &Faults| {
         let (pinned, replies) = (
             Pinned::read_in(git, inputs.baseline, faults)?,
@@ -83,35 +94,36 @@ pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<Is
         );
         let issue = inputs
             .issue
-            .map(|issue| Snapshot::read(issue.open("issue", faults), pinned.as_ref()))
+            .map(|issue| {
+                Snapshot::read(issue.open("issue", faults), pinned.as_ref().map(Pinned::issue))
+            })
             .transpose()?;
         let kept = inputs
             .comment
             .map(|comment| comment.open("comment", faults).lenient_text())
             .transpose()?;
-        let Some(page) = Page::open(inputs.verdict, faults)? else { return Ok(None) };
-        let (Some(sheet), Some(pinned), Some(replies)) = (page.read(), pinned, replies) else {
+        let Some(page) = VerdictText::open(inputs.verdict, faults)? else { return Ok(None) };
+        let (Some(written), Some(pinned), Some(replies)) = (page.read(), pinned, replies) else {
             return Ok(None);
         };
-        sheet.require_subject(&page, &pinned);
-        let Headline::Close(closure) = sheet.headline.mark else {
+        written.require_subject(&page, &pinned);
+        let Headline::Close(close_as) = written.headline.mark else {
             let fault = Diagnostic::new(
                 codes::VERDICT_CONTRADICTION,
                 "the verdict does not recommend closing",
             );
-            page.report(&sheet.headline.place, fault.help("leave the issue open"));
+            page.report(&written.headline.place, fault.help("leave the issue open"));
             return Ok(None);
         };
         let issue = issue.flatten();
-        check_before_closing(git, &pinned, &page, &sheet, issue.as_ref())?;
+        check_before_closing(git, &pinned, &page, &written, issue.as_ref(), inputs.strict)?;
+        // Closing it has itself changed the issue.
+        require_snapshot(&page, &written, issue.as_ref().filter(|_| !inputs.closed_earlier));
         if faults.count() > 0 {
             return Ok(None);
         }
-        let read_at = issue.map(|issue| issue.updated_at).or(sheet
-            .parts
-            .read_at
-            .clone()
-            .map(|note| note.text));
+        let stated = written.parts.read_at.as_ref().map(|note| note.text.clone());
+        let read_at = stated.or(issue.map(|issue| issue.updated_at));
         let read_at = read_at.ok_or_else(|| {
             Error::new(
                 codes::MISSING_ARGUMENT,
@@ -128,8 +140,8 @@ pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<Is
         let mut closer = Closer {
             git,
             pinned: &pinned,
-            sheet: &sheet,
-            closure,
+            written: &written,
+            close_as,
             signature: inputs.signature,
             replies,
             state,
@@ -154,8 +166,8 @@ pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<Is
 struct Closer<'a> {
     git: &'a dyn IssueFacts,
     pinned: &'a Pinned,
-    sheet: &'a Sheet,
-    closure: Closure,
+    written: &'a WrittenVerdict,
+    close_as: CloseAs,
     signature: &'a Signature,
     replies: Replies,
     state: IssueClosing,
@@ -182,7 +194,7 @@ impl State {
     }
 }
 
-impl Closure {
+impl CloseAs {
     /// The reason as `gh issue close` takes it, and as GitHub gives it back.
     fn reasons(self) -> (&'static str, &'static str) {
         match self {
@@ -226,7 +238,7 @@ impl Closer<'_> {
         self.prepare_comment()?;
 
         let close =
-            self.command(IssueStep::Close, "close", &["--reason", self.closure.reasons().0]);
+            self.command(IssueStep::Close, "close", &["--reason", self.close_as.reasons().0]);
         self.replies.ask(close)?.map_err(|why| {
             Halt::stop(
                 codes::CLOSE_FAILED,
@@ -259,7 +271,7 @@ impl Closer<'_> {
     }
 
     fn confirm(&mut self, state: &State) -> Flow<()> {
-        let expected = self.closure.reasons().1;
+        let expected = self.close_as.reasons().1;
         if state.is("closed")
             && state
                 .state_reason

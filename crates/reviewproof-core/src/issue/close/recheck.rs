@@ -9,11 +9,11 @@ use super::{Closer, Flow, Halt, VALIDATE_AGAIN};
 use crate::citation::{Absence, Citation, Resolution, Resolver};
 use crate::git::revision::find;
 use crate::git::{CommitId, CommitRange, Renames};
-use crate::issue::baseline::blocked;
 use crate::issue::evidence::{
     Proof, Recorded, misnumbered, proofs, record, show_hits, uncited, unreadable,
 };
 use crate::issue::gh::tracking_ref;
+use crate::issue::pinned::blocked;
 use crate::issue::{Grep, IssueCommand, IssueStep, PullStanding, pulls};
 use crate::markdown::code_span;
 use crate::text::{listed, quoted};
@@ -30,12 +30,12 @@ struct Grounds {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Pull {
-    merge_commit: Option<Commit>,
+    merge_commit: Option<MergeCommit>,
     changed_files: usize,
 }
 
 #[derive(Deserialize)]
-struct Commit {
+struct MergeCommit {
     oid: CommitId,
 }
 
@@ -64,7 +64,7 @@ impl Closer<'_> {
 
     /// The verdict's own baseline, which must be an id: a name could have moved since.
     fn base(&self) -> Flow<CommitId> {
-        let stated = self.sheet.parts.baseline.as_ref().map_or("", |note| &note.text);
+        let stated = self.written.parts.baseline.as_ref().map_or("", |note| &note.text);
         let found =
             find(self.git, stated)?.ok().filter(|commit| commit.as_str().starts_with(stated));
         found.ok_or_else(|| {
@@ -80,19 +80,18 @@ impl Closer<'_> {
         let tree = self.git.files(base)?;
         let (resolver, mut grounds, mut faults) =
             (Resolver::new(&*tree), Grounds::default(), Vec::new());
-        for note in &self.sheet.parts.evidence {
+        for note in &self.written.parts.evidence {
             let mut is_cited = false;
             for proof in proofs(note.evidence()) {
                 match proof {
                     Proof::Word(_) => continue,
-                    Proof::Lookalike(citation)
-                        if resolver.resolve(&citation)? == Resolution::Absent(Absence::File) =>
-                    {
-                        continue;
+                    Proof::Citation(citation) => {
+                        grounds.citations.push(resolver.resolve_repaired(&citation)?.0)
                     }
-                    Proof::Citation(citation) | Proof::Lookalike(citation) => {
-                        grounds.citations.push(citation)
-                    }
+                    Proof::Lookalike(citation) => match resolver.resolve_repaired(&citation)? {
+                        (_, Resolution::Absent(Absence::File)) => continue,
+                        (meant, _) => grounds.citations.push(meant),
+                    },
                     Proof::Search(Ok(grep), hits, _) => {
                         grounds.searches.push((grep, hits.unwrap_or_default()))
                     }

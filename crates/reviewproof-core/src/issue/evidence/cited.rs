@@ -1,6 +1,6 @@
 //! The lines of code that one line of a verdict cites.
 
-use super::{Proof, proofs};
+use super::Proof;
 use crate::issue::GrepHit;
 
 /// Each path with a first and a last line, in order and with no overlap.
@@ -8,18 +8,14 @@ use crate::issue::GrepHit;
 pub(in crate::issue) struct Cited(Vec<(String, u64, u64)>);
 
 impl Cited {
-    pub(in crate::issue) fn by(line: &str) -> Self {
-        Self::among(&proofs(line))
-    }
-
-    pub(super) fn among(proofs: &[Proof]) -> Self {
+    pub(in crate::issue) fn among<'p>(proofs: impl IntoIterator<Item = &'p Proof>) -> Self {
         let range = |proof: &Proof| match proof {
             Proof::Citation(it) | Proof::Lookalike(it) => {
                 it.lines.map(|lines| (it.path.clone(), lines.start(), lines.end()))
             }
             _ => None,
         };
-        let mut ranges: Vec<_> = proofs.iter().filter_map(range).collect();
+        let mut ranges: Vec<_> = proofs.into_iter().filter_map(range).collect();
         ranges.sort_unstable();
         ranges.dedup_by(|(path, first, last), kept| {
             let overlaps = *path == kept.0 && *first <= kept.2;

@@ -3,7 +3,6 @@
 mod cited;
 mod command;
 mod grep;
-mod place;
 mod proof;
 mod prover;
 
@@ -11,10 +10,9 @@ pub(super) use cited::Cited;
 pub(super) use command::unreadable;
 pub(super) use grep::unusable;
 pub use grep::{Grep, GrepSyntax};
-pub(super) use place::misnumbered;
 pub(super) use proof::{
-    Proof, Recorded, Revision, proofs, record, recorded_searches, split_statement, write_citation,
-    write_search,
+    Proof, Recorded, Revision, misnumbered, proofs, record, recorded_searches, split_statement,
+    write_citation, write_search,
 };
 pub(super) use prover::{Prover, Support, show_hits, uncited};
 

@@ -3,14 +3,14 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Grep;
-use super::place::{Place, bare, pieces};
-use crate::ParseError;
 use crate::citation::Citation;
+use crate::citation::scan::{FileLines, MOST_LINES_LISTED, bare, pieces, without_lines};
 use crate::git::CommitId;
 use crate::issue::reference::RepoName;
 use crate::issue::{GrepHit, PinnedCommit};
 use crate::markdown::{code_span, one_line, unescaped};
-use crate::text::printable_line;
+use crate::text::{printable_line, quoted};
+use crate::{Diagnostic, ParseError, codes};
 
 const HITS: &str = "hits at ";
 
@@ -131,7 +131,7 @@ pub(in crate::issue) fn proofs(text: &str) -> Vec<Proof> {
                     proofs.push(Proof::Search(Err(error), cursor.hits(), Revision::OfLine))
                 }
                 None => {
-                    code_label = Place::in_code(code);
+                    code_label = FileLines::in_code(code);
                     add(&mut proofs, code, code_label, || cursor.quotation());
                 }
             },
@@ -139,7 +139,7 @@ pub(in crate::issue) fn proofs(text: &str) -> Vec<Proof> {
                 let word = unescaped(word);
                 let (mut pieces, mut label) = (pieces(&word).peekable(), label);
                 while let Some((piece, is_target)) = pieces.next() {
-                    let place = Place::in_prose(piece);
+                    let place = FileLines::in_prose(piece);
                     if !(is_target && place.is_some_and(|place| place.is_only_a_link(label))) {
                         let is_last = pieces.peek().is_none();
                         add(&mut proofs, piece, place, || is_last.then(|| cursor.quotation())?);
@@ -156,14 +156,41 @@ pub(in crate::issue) fn proofs(text: &str) -> Vec<Proof> {
 fn add(
     proofs: &mut Vec<Proof>,
     word: &str,
-    place: Option<Place<'_>>,
+    place: Option<FileLines<'_>>,
     quotation: impl FnOnce() -> Option<String>,
 ) {
     match (RepoName::from_page(word, "pull"), place) {
         (Some((repo, number)), _) => proofs.push(Proof::Pull(repo, number)),
-        (None, Some(place)) => proofs.extend(place.proofs(quotation)),
+        (None, Some(place)) => proofs.extend(cited(place, quotation)),
         (None, None) => proofs.push(Proof::Word(word.to_owned())),
     }
+}
+
+/// A proof for each line or range. `quotation` takes the one that follows the word, if any.
+fn cited(place: FileLines<'_>, quotation: impl FnOnce() -> Option<String>) -> Vec<Proof> {
+    let quote =
+        place.rest.is_empty().then(quotation).flatten().filter(|_| !place.lines.contains(','));
+    let kind = if place.names_a_file() { Proof::Citation } else { Proof::Lookalike };
+    let mut proofs: Vec<_> = match place.citations() {
+        Some(all) => {
+            all.into_iter().map(|it| kind(Citation { quote: quote.clone(), ..it })).collect()
+        }
+        None if place.names_a_file() => {
+            vec![Proof::Misnumbered(format!("{}:{}", place.path, place.lines))]
+        }
+        None => Vec::new(),
+    };
+    proofs.extend((!place.rest.is_empty()).then(|| Proof::Word(place.rest.to_owned())));
+    proofs
+}
+
+/// The fault of a citation whose lines no file can have.
+pub(in crate::issue) fn misnumbered(place: &str) -> Diagnostic {
+    let help = format!(
+        "count from 1, start a range at its first line, and list at most {MOST_LINES_LISTED}"
+    );
+    Diagnostic::new(codes::CITED_LINE_MISSING, format!("{} names no usable lines", quoted(place)))
+        .help(help)
 }
 
 /// A search that prose mentions needs no hits of its own where the line also records them.
@@ -260,7 +287,7 @@ impl<'a> Cursor<'a> {
         let mut next = self.span_after("");
         while let Some(first) = next {
             hits.insert(match self.span_after(": ") {
-                Some(text) => recorded(without_line(first), text),
+                Some(text) => recorded(without_lines(first), text),
                 None => loose_hit(first).unwrap_or_else(|| recorded(first, "")),
             });
             next = self.span_after(", ");
@@ -274,14 +301,10 @@ impl<'a> Cursor<'a> {
     }
 }
 
-fn without_line(path: &str) -> &str {
-    Place::whole(path).map_or(path, |place| place.path)
-}
-
 /// Reads `path: text`, as an agent writes it.
 fn loose_hit(hit: &str) -> Option<(String, String)> {
     let (path, text) = hit.trim().split_once(": ").filter(|(path, _)| !path.contains(' '))?;
-    Some(recorded(without_line(path), text.trim().trim_matches('`')))
+    Some(recorded(without_lines(path), text.trim().trim_matches('`')))
 }
 
 /// Reads `path: text; path: text`, where a text may have semicolons of its own.

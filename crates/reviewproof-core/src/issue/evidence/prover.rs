@@ -44,6 +44,8 @@ type Searches = HashMap<(CommitId, Grep), Option<Rc<Searched>>>;
 pub(in crate::issue) struct Prover<'a> {
     git: &'a dyn IssueFacts,
     pub(in crate::issue) pinned: &'a Pinned,
+    /// Whether what would pass on trust is refused.
+    pub(in crate::issue) strict: bool,
     resolvers: HashMap<&'a CommitId, Resolver<'a>>,
     standings: HashMap<String, PullStanding>,
     searches: RefCell<Searches>,
@@ -61,6 +63,7 @@ impl Prover<'_> {
     pub(in crate::issue) fn with<T>(
         git: &dyn IssueFacts,
         pinned: &Pinned,
+        strict: bool,
         check: impl FnOnce(&Prover<'_>) -> Result<T>,
     ) -> Result<T> {
         let pins = pinned.baseline.pins.iter().flat_map(|pin| &pin.commit);
@@ -69,7 +72,7 @@ impl Prover<'_> {
         let resolvers = trees.iter().map(|(id, tree)| (*id, Resolver::new(&**tree))).collect();
         let pulls = pinned.baseline.pulls.iter().flatten();
         let standings = pulls.map(|pull| (pull.url.to_ascii_lowercase(), pull.standing)).collect();
-        check(&Prover { git, pinned, resolvers, standings, searches: RefCell::default() })
+        check(&Prover { git, pinned, strict, resolvers, standings, searches: RefCell::default() })
     }
 
     /// The pinned commit that `word` names.
@@ -82,14 +85,14 @@ impl Prover<'_> {
         pin.map_or(&self.pinned.baseline.commit, |pin| &pin.commit).as_ref()
     }
 
-    /// Resolves `citation` at `pin`, or else at the baseline. `None` if the commit is not there.
+    /// `citation` repaired and resolved at `pin`, or else at the baseline. `None` if the commit is not there.
     pub(in crate::issue) fn resolve(
         &self,
         citation: &Citation,
         pin: Option<&PinnedCommit>,
-    ) -> Result<Option<Resolution>> {
+    ) -> Result<Option<(Citation, Resolution)>> {
         let resolver = self.commit(pin).and_then(|commit| self.resolvers.get(commit));
-        resolver.map(|resolver| resolver.resolve(citation)).transpose()
+        resolver.map(|resolver| resolver.resolve_repaired(citation)).transpose()
     }
 
     /// The hits of `grep` at `pin`, or else at the baseline. Each search runs, and is complained of, once.
@@ -153,19 +156,22 @@ impl Prover<'_> {
     }
 
     /// Reports each pull request in the evidence for closing that is no fix.
-    pub(in crate::issue) fn require_fixes(&self, text: &str, complain: Complain<'_>) {
-        for proof in proofs(text) {
+    pub(in crate::issue) fn require_fixes(&self, proofs: &[Proof], complain: Complain<'_>) {
+        for proof in proofs {
             if let Proof::Pull(repo, number) = proof {
-                self.not_a_fix(&repo, number).into_iter().for_each(complain);
+                self.not_a_fix(repo, *number).into_iter().for_each(complain);
             }
         }
     }
 
     /// Reports each search with a path that selects no file, in evidence for closing that has been checked.
-    pub(in crate::issue) fn require_files(&self, text: &str, complain: Complain<'_>) -> Result<()> {
-        let proofs = proofs(text);
-        let pin = self.pin_among(&proofs);
-        for proof in &proofs {
+    pub(in crate::issue) fn require_files(
+        &self,
+        proofs: &[Proof],
+        pin: Option<&PinnedCommit>,
+        complain: Complain<'_>,
+    ) -> Result<()> {
+        for proof in proofs {
             if let Proof::Search(Ok(grep), _, at) = proof
                 && let Some(outcome) = self.outcome(grep, at.pin(pin), &drop)?
                 && !outcome.idle_paths.is_empty()
@@ -202,7 +208,7 @@ impl Prover<'_> {
         let in_code = if pin.is_some() { Support::AtPinnedCommit } else { Support::AtBaseline };
         Ok(match proof {
             Proof::Citation(citation) | Proof::Lookalike(citation) => {
-                let resolution = self.resolve(citation, pin)?;
+                let resolution = self.resolve(citation, pin)?.map(|(_, found)| found);
                 let has_no_file = resolution == Some(Resolution::Absent(Absence::File));
                 if has_no_file && matches!(proof, Proof::Lookalike(_)) {
                     return Ok(Support::Nothing);

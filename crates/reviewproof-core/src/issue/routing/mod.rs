@@ -1,5 +1,6 @@
 //! Which model runs each stage of the work on an issue, and at what effort.
 
+mod execution;
 mod review;
 mod stages;
 mod table;
@@ -11,9 +12,11 @@ use serde::Serialize;
 
 use review::Trigger;
 use stages::Router;
-pub(super) use table::{Class, Table};
+pub(super) use table::RoutingTable;
 
-use super::body::{Execution, spliced, title_score};
+pub(super) use execution::Execution;
+
+use super::body::{spliced, title_score};
 use super::grades::band;
 use super::{GradeAxis, Grades};
 use crate::faults::Faults;
@@ -166,7 +169,7 @@ pub fn route(inputs: &RouteInputs<'_>) -> Result<Report<IssueRouting>> {
         ));
     }
     Faults::collect(Warnings::Report, |faults| {
-        let Some(table) = Table::load(inputs.routing, faults)? else { return Ok(None) };
+        let Some(table) = RoutingTable::load(inputs.routing, faults)? else { return Ok(None) };
         let posted = inputs.comments.map(|comments| {
             json::read_lenient(comments.open("comments", faults), |json| {
                 Ok(Trigger::posted(json, &table))

@@ -1,6 +1,6 @@
 //! Review triggers: the first one, and those that follow it.
 
-use super::table::{Choice, Class, Table};
+use super::table::{Choice, Class, RoutingTable};
 use super::{ReviewBot, Stage, StageEffort};
 use crate::json::{Json, Node};
 use crate::keyword::Keyword;
@@ -24,7 +24,7 @@ impl Trigger {
     }
 
     /// The trigger that `words` start with, and how many of them it takes.
-    fn leading(words: &[&str], table: &Table) -> Option<(Self, usize)> {
+    fn leading(words: &[&str], table: &RoutingTable) -> Option<(Self, usize)> {
         let bot = words.first()?.strip_prefix('@')?;
         let bot = ReviewBot::find(|word| word.eq_ignore_ascii_case(bot))?;
         let named = words.get(1).and_then(|word| match bot {
@@ -40,7 +40,7 @@ impl Trigger {
     }
 
     /// The override in a `PR review:` stamp. The standard trigger with no effort is none.
-    pub(super) fn stamped(value: &str, table: &Table) -> Option<Self> {
+    pub(super) fn stamped(value: &str, table: &RoutingTable) -> Option<Self> {
         let words =
             value.split_whitespace().map(|word| word.trim_matches(|c| "`*(),.;".contains(c)));
         let words: Vec<_> = words.collect();
@@ -49,7 +49,7 @@ impl Trigger {
     }
 
     /// The comments of `gh pr view --json comments` that are a trigger and nothing else, oldest first.
-    pub(super) fn posted<'a>(json: &'a Json<'a>, table: &Table) -> Option<Vec<Self>> {
+    pub(super) fn posted<'a>(json: &'a Json<'a>, table: &RoutingTable) -> Option<Vec<Self>> {
         let root = json.root()?;
         let list = if root.is_list() { root } else { root.open(|pull| pull.member("comments"))?? };
         let read = |comment: Node<'a>| {
@@ -100,7 +100,7 @@ impl Trigger {
     }
 
     /// The model that answers it, which is known only for Claude.
-    pub(super) fn stage(self, band: &Choice, table: &Table) -> Option<Stage> {
+    pub(super) fn stage(self, band: &Choice, table: &RoutingTable) -> Option<Stage> {
         let class = self.class.unwrap_or(Class::Standard);
         let model =
             Some(&band.model).filter(|model| model.class == class).or(table.models.current(class));
@@ -108,7 +108,7 @@ impl Trigger {
         (self.bot == ReviewBot::Claude).then(|| choice.stage())
     }
 
-    pub(super) fn write(self, table: &Table) -> String {
+    pub(super) fn write(self, table: &RoutingTable) -> String {
         let model = self.class.and_then(|class| match self.bot {
             ReviewBot::Claude => table.models.current(class).map(|model| model.word()),
             ReviewBot::Codex => Some(table.codex_light.clone()),

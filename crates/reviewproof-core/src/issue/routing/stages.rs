@@ -1,10 +1,11 @@
 //! Each stage's default, the stamps that override it, and the clamp on its effort.
 
 use super::StageEffort::{High, Low, Max, Xhigh};
+use super::execution::{Execution, ExecutionKey};
 use super::review::Trigger;
-use super::table::{Choice, Class, Model, Table};
+use super::table::{Choice, Class, Model, RoutingTable};
 use super::{IssueRouting, ReviewBot, Stage, StageEffort, StageRunner};
-use crate::issue::body::{Execution, Key, yes_or_no};
+use crate::issue::body::yes_or_no;
 use crate::issue::evidence::Complain;
 use crate::issue::grades::calls_for_plan;
 use crate::keyword::Keyword;
@@ -15,7 +16,7 @@ use crate::{Diagnostic, codes};
 const DEEP_PLAN_SCORE: u8 = 85;
 
 pub(super) struct Router<'a> {
-    pub(super) table: &'a Table,
+    pub(super) table: &'a RoutingTable,
     pub(super) stamps: Option<Execution<'a>>,
     pub(super) title_score: Option<u8>,
     /// The validator's score, if it counts and is above the title's.
@@ -26,10 +27,11 @@ pub(super) struct Router<'a> {
 impl Router<'_> {
     pub(super) fn route(&self, bot: Option<ReviewBot>, posted: &[Trigger]) -> IssueRouting {
         let (table, band) = (self.table, self.table.band(self.score()));
-        let stamp = self.value(Key::Review).and_then(|value| Trigger::stamped(value, table));
+        let stamp =
+            self.value(ExecutionKey::Review).and_then(|value| Trigger::stamped(value, table));
         let first = Trigger::first(stamp, &band.review, bot);
         let [blocking, other] = first.next(posted);
-        let plan_first = self.stamp(Key::PlanFirst, "`Yes` or `No`", yes_or_no);
+        let plan_first = self.stamp(ExecutionKey::PlanFirst, "`Yes` or `No`", yes_or_no);
         IssueRouting {
             validate: self.validate(),
             plan_first: plan_first
@@ -48,13 +50,13 @@ impl Router<'_> {
         self.title_score.map(|score| self.raised.unwrap_or(score))
     }
 
-    fn value(&self, key: Key) -> Option<&str> {
+    fn value(&self, key: ExecutionKey) -> Option<&str> {
         self.stamps.as_ref()?.value(key)
     }
 
     fn stamp<'s, T>(
         &'s self,
-        key: Key,
+        key: ExecutionKey,
         expected: &str,
         read: impl Fn(&'s str) -> Option<(T, &'s str)>,
     ) -> Option<T> {
@@ -71,24 +73,32 @@ impl Router<'_> {
         found
     }
 
-    fn model(&self, key: Key, expected: &str, is_allowed: fn(Class) -> bool) -> Option<Model> {
+    fn model(
+        &self,
+        key: ExecutionKey,
+        expected: &str,
+        is_allowed: fn(Class) -> bool,
+    ) -> Option<Model> {
         self.stamp(key, expected, |value| {
             self.table.model(value).filter(|(model, _)| is_allowed(model.class))
         })
     }
 
-    fn effort(&self, key: Key) -> Option<StageEffort> {
+    fn effort(&self, key: ExecutionKey) -> Option<StageEffort> {
         self.stamp(key, &one_of(StageEffort::WORDS), StageEffort::leading)
     }
 
     fn validate(&self) -> Stage {
         let default = &self.table.band(self.title_score).validate;
-        let model =
-            self.model(Key::ValidateModel, "a standard, heavy or Codex CLI model", |class| {
+        let model = self.model(
+            ExecutionKey::ValidateModel,
+            "a standard, heavy or Codex CLI model",
+            |class| {
                 matches!(class, Class::Standard | Class::Heavy | Class::Foreign(StageRunner::Codex))
-            });
+            },
+        );
         let model = model.unwrap_or_else(|| default.model.clone());
-        let effort = self.effort(Key::ValidateEffort).unwrap_or(default.effort);
+        let effort = self.effort(ExecutionKey::ValidateEffort).unwrap_or(default.effort);
         let effort = if model.class == Class::Standard { standard_effort(effort) } else { effort };
         Choice { model, effort }.stage()
     }
@@ -99,22 +109,23 @@ impl Router<'_> {
         if !heeds_stamps {
             return default.stage();
         }
-        let model = self.model(Key::PlanModel, "a standard or heavy model", |class| {
+        let model = self.model(ExecutionKey::PlanModel, "a standard or heavy model", |class| {
             matches!(class, Class::Standard | Class::Heavy)
         });
         let model = model.unwrap_or_else(|| default.model.clone());
-        let effort = standard_effort(self.effort(Key::PlanEffort).unwrap_or(default.effort));
+        let effort =
+            standard_effort(self.effort(ExecutionKey::PlanEffort).unwrap_or(default.effort));
         Choice { effort: if model.class == Class::Heavy { High } else { effort }, model }.stage()
     }
 
     fn build(&self, default: &Choice) -> Stage {
         let model = self.model(
-            Key::BuildModel,
+            ExecutionKey::BuildModel,
             "a model of the table, or a Codex or Cursor CLI one",
             |_| true,
         );
         let model = model.unwrap_or_else(|| default.model.clone());
-        let effort = match (model.class, self.effort(Key::Effort)) {
+        let effort = match (model.class, self.effort(ExecutionKey::Effort)) {
             (Class::Foreign(StageRunner::Cursor), Some(Max)) => Xhigh,
             (Class::Foreign(_), Some(stamped)) => stamped,
             _ => default.effort,

@@ -67,7 +67,7 @@ pub(in crate::issue) struct Band {
 /// The Claude families, weakest first. The last of a class is its current one.
 pub(super) struct Models(Vec<Model>);
 
-pub(in crate::issue) struct Table {
+pub(in crate::issue) struct RoutingTable {
     pub(super) models: Models,
     pub(super) codex_light: String,
     bands: [Band; TOP_BAND as usize + 1],
@@ -75,7 +75,7 @@ pub(in crate::issue) struct Table {
     pub(super) deep_plan: Choice,
 }
 
-impl Table {
+impl RoutingTable {
     /// The caller's table, or else the default one.
     pub(in crate::issue) fn load(
         document: Option<&Document>,
@@ -185,7 +185,7 @@ impl Read<'_> for Models {
     }
 }
 
-impl Read<'_> for Table {
+impl Read<'_> for RoutingTable {
     fn read(node: Node<'_>) -> Option<Self> {
         node.closed(|table| {
             let (models, codex_light) =

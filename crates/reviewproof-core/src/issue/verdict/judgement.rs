@@ -2,11 +2,12 @@
 
 use std::num::NonZeroU64;
 
-use super::statement::{Concern, Evidence, Statement};
+use super::backing::Evidence;
+use super::statement::{Concern, Statement};
 use crate::issue::GradeAxis;
 use crate::issue::grades::Grade;
 use crate::issue::scope::Division;
-use crate::issue::sheet::{ClaimStatus, Consistency, Viability};
+use crate::issue::written::{ClaimStatus, Consistency, Viability};
 use crate::json::{At, List, Node, NonBlank, Object, Read};
 use crate::{Diagnostic, codes};
 
@@ -39,7 +40,7 @@ pub(super) struct Judgement<'a> {
     pub(super) traits: Vec<Trait>,
     pub(super) touched_files: Vec<&'a str>,
     pub(super) scope: Option<Division<'a>>,
-    pub(super) close: Wanted<'a, Closing<'a>>,
+    pub(super) close: Wanted<'a, CloseProposal<'a>>,
 }
 
 /// A member that may turn out to be required.
@@ -82,13 +83,20 @@ pub(super) struct Graded<'a> {
 }
 
 /// The case for closing.
-pub(super) struct Closing<'a> {
+pub(super) struct CloseProposal<'a> {
     pub(super) reason: &'a str,
     pub(super) criteria: Vec<Statement<'a, ClaimStatus>>,
+    pub(super) dismissed: Vec<Dismissal<'a>>,
     /// The pull request that delivers the whole goal.
     pub(super) pull: Option<At<'a, NonZeroU64>>,
     /// Whether the proposal falls with the central claim.
     pub(super) proposal_depends: bool,
+}
+
+/// A criterion or an unread entry that asks for no work.
+pub(super) struct Dismissal<'a> {
+    pub(super) id: At<'a, &'a str>,
+    pub(super) reason: &'a str,
 }
 
 /// The items of the optional list `key` that can be read.
@@ -130,14 +138,32 @@ impl<'a> Read<'a> for Axes<'a> {
     }
 }
 
-impl<'a> Read<'a> for Closing<'a> {
+impl<'a> Read<'a> for CloseProposal<'a> {
     fn read(node: Node<'a>) -> Option<Self> {
         node.closed(|close| {
             let reason = close.value::<NonBlank<'_>>("reason");
-            let criteria = close.optional_member("criteria").map_or(Some(Vec::new()), Node::read);
+            let criteria = close.optional_member("criteria").map_or(Some(Vec::new()), |list| {
+                list.list(Statement::read_criterion)?.into_whole()
+            });
+            let dismissed = close.optional_member("dismissed").map_or(Some(Vec::new()), Node::read);
             let pull = close.optional("pull");
             let proposal_depends = close.optional_value("proposal_depends").unwrap_or_default();
-            Some(Self { reason: reason?.0, criteria: criteria?, pull, proposal_depends })
+            Some(Self {
+                reason: reason?.0,
+                criteria: criteria?,
+                dismissed: dismissed?,
+                pull,
+                proposal_depends,
+            })
+        })?
+    }
+}
+
+impl<'a> Read<'a> for Dismissal<'a> {
+    fn read(node: Node<'a>) -> Option<Self> {
+        node.closed(|entry| {
+            let (id, reason) = (entry.required("id"), entry.value::<NonBlank<'_>>("reason"));
+            Some(Self { id: id?, reason: reason?.0 })
         })?
     }
 }

@@ -1,21 +1,23 @@
 //! Deriving a verdict from an agent's claims, grades and reasons.
 
+mod backing;
 mod closing;
 mod judgement;
 mod review;
 mod statement;
 mod summary;
 
+pub(super) use backing::Expectation;
 use judgement::Judgement;
 pub(super) use judgement::Trait;
 pub(super) use review::{differences, evident_reasons};
 use statement::Proved;
-pub use summary::{GradeDifference, IssueDecision, IssueVerdict, LoopAnswer, UpdateReason};
+pub use summary::{IssueDecision, IssueVerdict, LoopAnswer, UpdateReason};
 
 use super::evidence::{Prover, Support, uncited};
 use super::gh::Snapshot;
 use super::pinned::Pinned;
-use super::sheet::{ClaimStatus, Headline, Note, Parts, Sheet};
+use super::written::{ClaimStatus, Headline, Note, Parts, WrittenVerdict};
 use super::{IssueFacts, PullStanding};
 use crate::faults::Faults;
 use crate::json;
@@ -32,10 +34,32 @@ pub fn verdict(
     issue: Option<&Document>,
     judgement: Option<&Document>,
 ) -> Result<Report<IssueVerdict>> {
+    derive(git, baseline, issue, judgement, false)
+}
+
+/// [`verdict`], taking nothing on trust. Every search must say what it expects. Completed is refused
+/// while any text of the issue is neither proved nor dismissed, or the central claim is Verified.
+pub fn strict_verdict(
+    git: &dyn IssueFacts,
+    baseline: &Document,
+    issue: Option<&Document>,
+    judgement: Option<&Document>,
+) -> Result<Report<IssueVerdict>> {
+    derive(git, baseline, issue, judgement, true)
+}
+
+fn derive(
+    git: &dyn IssueFacts,
+    baseline: &Document,
+    issue: Option<&Document>,
+    judgement: Option<&Document>,
+    strict: bool,
+) -> Result<Report<IssueVerdict>> {
     let derive = |faults: &Faults| {
         let Some(pinned) = Pinned::read_in(git, baseline, faults)? else { return Ok(None) };
-        let issue = Snapshot::look_up(issue, Some(&pinned), faults)?;
+        let issue = Snapshot::look_up(issue, Some(pinned.issue()), faults)?;
         let mut parts = opening(git, &pinned)?;
+        parts.read_at = issue.as_ref().map(|issue| Note::new((), issue.read_at()));
         let missing = missing_input(&pinned, issue.as_ref());
         let Some(judgement) = judgement else {
             let help =
@@ -48,7 +72,7 @@ pub fn verdict(
             let Some(judgement) = json.root_object().and_then(Judgement::read) else {
                 return Ok(None);
             };
-            Prover::with(git, &pinned, |prover| {
+            Prover::with(git, &pinned, strict, |prover| {
                 let mut case = Case::open(prover, &judgement, &mut parts)?;
                 let ending = match (missing, &issue) {
                     (None, Some(issue)) => case.decide(issue)?,
@@ -108,7 +132,7 @@ fn finish(
     reasons: Vec<UpdateReason>,
 ) -> IssueVerdict {
     parts.next_step = headline.mark.next_step().map(|line| Note::new((), line));
-    IssueVerdict::of(&Sheet { number: pinned.baseline.number, headline, parts }, reasons)
+    IssueVerdict::of(&WrittenVerdict { number: pinned.baseline.number, headline, parts }, reasons)
 }
 
 /// A verdict line, and the reasons for an update.
@@ -119,7 +143,7 @@ struct Case<'c, 'a> {
     prover: &'c Prover<'c>,
     judgement: &'c Judgement<'a>,
     parts: &'c mut Parts,
-    central: Vec<Proved>,
+    claims: Vec<Proved<'a>>,
     reasons: Vec<UpdateReason>,
 }
 
@@ -129,15 +153,15 @@ impl<'c, 'a> Case<'c, 'a> {
         judgement: &'c Judgement<'a>,
         parts: &'c mut Parts,
     ) -> Result<Self> {
-        let (mut central, mut reasons) = (Vec::new(), Vec::new());
+        let (mut claims, mut reasons) = (Vec::new(), Vec::new());
         for claim in judgement.claims.iter().flat_map(|claims| claims.values()) {
             let proved = claim.prove_claim(prover)?;
             reasons.extend(
                 UpdateReason::for_claim(proved.status)
                     .filter(|_| claim.is_material || claim.is_central),
             );
-            parts.claims.push(Note::new(proved.status, proved.line.clone()));
-            central.extend(claim.is_central.then_some(proved));
+            parts.claims.push(Note::new(proved.status, proved.line()));
+            claims.push(proved);
         }
         for concern in &judgement.concerns {
             let (line, support) = concern.prove_in_brackets(prover)?;
@@ -147,21 +171,24 @@ impl<'c, 'a> Case<'c, 'a> {
             reasons.extend(concern.is_material.then_some(UpdateReason::Concern));
             parts.concerns.push(Note::new((), line));
         }
-        Ok(Self { prover, judgement, parts, central, reasons })
+        Ok(Self { prover, judgement, parts, claims, reasons })
+    }
+
+    fn central(&self) -> impl Iterator<Item = &Proved<'a>> {
+        self.claims.iter().filter(|claim| claim.is_central)
     }
 
     /// Blocked outranks close, which outranks update.
     fn decide(&mut self, issue: &Snapshot) -> Result<Option<Ending>> {
         let claims = self.judgement.claims.as_ref();
-        if let Some(claims) = claims.filter(|claims| claims.is_whole && self.central.len() != 1) {
+        if let Some(claims) = claims.filter(|claims| claims.is_whole && self.central().count() != 1)
+        {
             let fault = Diagnostic::new(codes::CENTRAL_CLAIM, "exactly one claim must be central");
             let help = "set `central` on the behaviour that the issue exists to change";
-            claims.node.report(fault.expected(1).actual(self.central.len()).help(help));
+            claims.node.report(fault.expected(1).actual(self.central().count()).help(help));
         }
-        if let Some(claim) =
-            self.central.iter().find(|claim| claim.status == ClaimStatus::Unverified)
-        {
-            let missing = format!("the central claim is Unverified: {}", claim.line);
+        if let Some(claim) = self.central().find(|claim| claim.status == ClaimStatus::Unverified) {
+            let missing = format!("the central claim is Unverified: {}", claim.line());
             return Ok(Some((Note::new(Headline::Blocked, missing), Vec::new())));
         }
         match self.close(issue)? {

@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 
 use super::judgement::{Axes, Trait, Wanted};
-use super::{Case, Ending, GradeDifference, UpdateReason};
+use super::{Case, Ending, UpdateReason};
 use crate::issue::body::{Body, Stated, title_score};
 use crate::issue::gh::Snapshot;
 use crate::issue::pinned::Pinned;
-use crate::issue::sheet::{Consistency, GOAL_WORDS, Headline, Note, Parts, Sheet, too_many_words};
-use crate::issue::{GradeAxis, Grades, ScopeDisposition};
+use crate::issue::written::{
+    Consistency, GOAL_WORDS, Headline, Note, Parts, WrittenVerdict, too_many_words,
+};
+use crate::issue::{GradeAxis, GradeDifference, Grades, ScopeDisposition};
 use crate::json::At;
 use crate::markdown::inline;
 use crate::text::counted;
@@ -66,7 +68,7 @@ impl Case<'_, '_> {
     pub(super) fn review(&mut self, issue: &Snapshot) -> Result<Option<Ending>> {
         let judgement = self.judgement;
         // With a fault in either, it is not known whether the issue stays open.
-        let is_decided = self.central.len() == 1 && !matches!(judgement.close, Wanted::Faulty);
+        let is_decided = self.central().count() == 1 && !matches!(judgement.close, Wanted::Faulty);
         let why = "the issue stays open";
         let goal = if is_decided {
             judgement.goal.require(judgement.node, why)
@@ -98,7 +100,8 @@ impl Case<'_, '_> {
         self.reasons.extend(evident_reasons(self.parts, grades, issue, self.prover.pinned));
         self.list_edits(grades);
 
-        let stated = Stated::of(grades, Sheet::plan_signal(title_score(&issue.title), grades));
+        let stated =
+            Stated::of(grades, WrittenVerdict::plan_signal(title_score(&issue.title), grades));
         let size = self.parts.disposition().on_verdict_line();
         let driver = match (judgement.driver, grades.driver()) {
             (Some(driver), _) => inline(driver.0),
@@ -164,7 +167,7 @@ impl Case<'_, '_> {
             {
                 graded.grade.node.report(below_floor(axis.title(), grade, *least, cause));
             }
-            let (evidence, _) = graded.evidence.prove(self.prover, None, "")?;
+            let evidence = graded.evidence.prove(self.prover, None, &[])?.markdown;
             if graded.evidence.is_empty() {
                 let fault = Diagnostic::new(codes::EMPTY_TEXT, format!("`{axis}` has no evidence"));
                 graded.grade.node.report(fault.help("say what sets the grade"));

@@ -1,14 +1,12 @@
 //! A verdict as data.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::faults::Faults;
-use crate::issue::baseline::blocked;
-use crate::issue::sheet::{ClaimStatus, Closure, Headline, Sheet};
-use crate::issue::{GradeAxis, Grades, ScopeDisposition};
+use crate::issue::pinned::blocked;
+use crate::issue::written::{ClaimStatus, CloseAs, Headline, WrittenVerdict};
+use crate::issue::{GradeDifference, Grades, ScopeDisposition};
 use crate::markdown::unescaped;
 
 keywords! {
@@ -70,25 +68,6 @@ impl UpdateReason {
     }
 }
 
-/// A grade that the issue's rationale line has wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct GradeDifference {
-    /// The axis.
-    pub axis: GradeAxis,
-    /// The issue's grade.
-    pub stated: u8,
-    /// The validator's.
-    pub traced: u8,
-}
-
-/// Its `Differs:` line.
-impl fmt::Display for GradeDifference {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Differs: {} {} → {}", self.axis.title(), self.stated, self.traced)
-    }
-}
-
 /// A verdict for a loop that has a fixed vocabulary.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -128,17 +107,17 @@ pub struct IssueVerdict {
 }
 
 impl IssueVerdict {
-    pub(in crate::issue) fn of(sheet: &Sheet, mut reasons: Vec<UpdateReason>) -> Self {
-        let Sheet { headline, parts, .. } = sheet;
+    pub(in crate::issue) fn of(written: &WrittenVerdict, mut reasons: Vec<UpdateReason>) -> Self {
+        let WrittenVerdict { headline, parts, .. } = written;
         let text = unescaped(&headline.text);
         let (decision, failure) = match headline.mark {
             Headline::Blocked => (IssueDecision::Blocked, Some(text.into_owned())),
-            Headline::Close(closure) => {
-                let decision = match closure {
-                    Closure::Completed => IssueDecision::Completed,
-                    Closure::Invalid => IssueDecision::Invalid,
+            Headline::Close(close_as) => {
+                let decision = match close_as {
+                    CloseAs::Completed => IssueDecision::Completed,
+                    CloseAs::Invalid => IssueDecision::Invalid,
                 };
-                (decision, Some(format!("Close recommended ({closure}): {text}")))
+                (decision, Some(format!("Close recommended ({close_as}): {text}")))
             }
             Headline::Review { update: true, .. } => (IssueDecision::Update, None),
             Headline::Review { update: false, .. } => (IssueDecision::NoUpdate, None),
@@ -160,7 +139,7 @@ impl IssueVerdict {
                 reason: failure,
                 complexity: score.unwrap_or_default(),
             },
-            markdown: sheet.to_string(),
+            markdown: written.to_string(),
         }
     }
 

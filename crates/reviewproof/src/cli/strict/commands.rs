@@ -14,8 +14,9 @@ use crate::operations::{
 };
 use crate::{Operation, Pattern, Warnings};
 
+/// Of several that are missing, the first is the headline.
 const SCOPE_REQUIRED: &[&Flag] =
-    &[SURFACE, HEAD, SCOPE, SCHEMA, PRIOR_KIND, PRIOR_PATH, GOVERNED, MAX_FILES];
+    &[SCOPE, SURFACE, HEAD, SCHEMA, PRIOR_KIND, PRIOR_PATH, GOVERNED, MAX_FILES];
 const SCOPE_OPTIONAL: &[&Flag] = &[BASE, EVIDENCE, CONFIGURED, AMBIGUOUS];
 const FINDINGS_OPTIONAL: &[&Flag] = &[FINDINGS_SCHEMA, DENY_WARNINGS];
 

@@ -5,7 +5,7 @@ use reviewproof_core::text::printable_line;
 
 use crate::codes::*;
 use crate::{Code, Diagnostic};
-use When::{Always, At, Expecting, Under};
+use When::{Always, At, Expecting, Saying, Under};
 
 #[derive(Clone, Copy)]
 enum When {
@@ -15,6 +15,8 @@ enum When {
     /// Its pointer starts so.
     Under(&'static str),
     Expecting(&'static str),
+    /// Its message has these words. This is for two headlines that share a code and a place.
+    Saying(&'static str),
 }
 
 /// `{flag}`, `{expected}` and `{actual}` in a headline are filled in from the diagnostic.
@@ -33,22 +35,6 @@ const SYNTAX: &[Code] = &[
 ];
 const MALFORMED: &[Code] = &[INVALID_VALUE, WRONG_TYPE, MISSING_KEY];
 const UNRESOLVED: &[Code] = &[UNKNOWN_REVISION, NO_MERGE_BASE, INVALID_RANGE];
-
-/// Tried first, whatever the input.
-#[rustfmt::skip]
-const COMMON: &[Row] = &[
-    (&[NOT_A_REPOSITORY], Always, "failed to determine git repository root"),
-    (&[NOT_REPOSITORY_ROOT], Always, "must run from the repository root"),
-    (&[HISTORY_OVERRIDDEN], Always, "canonical Git object graph hardening failed"),
-    (&[LOCAL_ATTRIBUTES], Always, "canonical diff driver discovery failed"),
-    (&[LOCAL_DIFF_CONFIG], Always, "canonical Git local interpretation hardening failed"),
-    (&[HEAD_NOT_CHECKED_OUT], Always, "--head-sha must match current repository HEAD"),
-    (&[ARTIFACT_PATH_TRAVERSAL], Always, "path traversal: {actual}"),
-    (&[ARTIFACT_PATH_NESTED], Always, "nested {flag} path rejected: {actual}"),
-    (&[ARTIFACT_PATH_INVALID], Always, "{flag} path validation failed: {actual}"),
-    (&[ARTIFACT_MISSING], Always, "{flag} missing or not a regular file: {actual}"),
-    (&[ARTIFACT_IS_SYMLINK], Always, "{flag} must not be a symlink: {actual}"),
-];
 
 #[rustfmt::skip]
 const BY_INPUT: &[(&str, &[Row])] = &[
@@ -97,6 +83,7 @@ const BY_INPUT: &[(&str, &[Row])] = &[
         (&[AMBIGUOUS_BUT_NARROW], Always, "ambiguous semantic scope requires full review"),
         (&[AMBIGUITY_NOT_ALLOWED], Always, "ambiguous semantic scope requires explicit allowance"),
         (&[CHANGED_FILES_MISMATCH, DUPLICATE_ITEM], Always, "changed files do not match selected range"),
+        (&[COUNT_MISMATCH], Saying("since the last review"), "changed file count does not match candidate range"),
         (&[COUNT_MISMATCH], Always, "changed file count does not match selected range"),
         (&[CANDIDATE_COUNT_MISMATCH], Always, "changed file count does not match candidate range"),
         (&[LANGUAGE_HINTS_MISMATCH], Always, "language hints do not match selected range"),
@@ -149,6 +136,7 @@ const BY_INPUT: &[(&str, &[Row])] = &[
         (ANY_CODE, Under(""), "findings envelope validation failed"),
     ]),
     ("review_body", &[
+        (&[ARTIFACT_PATH_TRAVERSAL], Always, "review body path validation failed: {actual}"),
         (&[FOLDER_IS_SYMLINK], Always, "review body must not be reached through a symlink: {actual}"),
         (&[EMPTY_BODY, BODY_TOO_LONG], Always, "GitHub would refuse this review"),
         (SYNTAX, Always, "review body must be UTF-8"),
@@ -206,6 +194,17 @@ const BY_INPUT: &[(&str, &[Row])] = &[
 /// Tried last, whatever the input.
 #[rustfmt::skip]
 const OTHERWISE: &[Row] = &[
+    (&[NOT_A_REPOSITORY], Always, "failed to determine git repository root"),
+    (&[NOT_REPOSITORY_ROOT], Always, "must run from the repository root"),
+    (&[HISTORY_OVERRIDDEN], Always, "canonical Git object graph hardening failed"),
+    (&[LOCAL_ATTRIBUTES], Always, "canonical diff driver discovery failed"),
+    (&[LOCAL_DIFF_CONFIG], Always, "canonical Git local interpretation hardening failed"),
+    (&[HEAD_NOT_CHECKED_OUT], Always, "--head-sha must match current repository HEAD"),
+    (&[ARTIFACT_PATH_TRAVERSAL], Always, "path traversal: {actual}"),
+    (&[ARTIFACT_PATH_NESTED], Always, "nested {flag} path rejected: {actual}"),
+    (&[ARTIFACT_PATH_INVALID], Always, "{flag} path validation failed: {actual}"),
+    (&[ARTIFACT_MISSING], Always, "{flag} missing or not a regular file: {actual}"),
+    (&[ARTIFACT_IS_SYMLINK], Always, "{flag} must not be a symlink: {actual}"),
     (&[FOLDER_IS_SYMLINK], Always, ".ephemeral must be a directory, not a symlink"),
     (&[PATH_NOT_UTF8], Always, "invalid UTF-8 in git changed files output"),
 ];
@@ -221,15 +220,15 @@ pub(super) fn of(fault: &Diagnostic) -> String {
                     fault.pointer.as_deref().is_some_and(|pointer| pointer.starts_with(start))
                 }
                 Expecting(value) => fault.expected.as_deref() == Some(value),
+                Saying(words) => fault.message.contains(words),
             }
     };
     let own = BY_INPUT
         .iter()
         .filter(|(input, _)| Some(*input) == fault.input)
         .flat_map(|(_, rows)| *rows);
-    let headline = COMMON.iter().chain(own).chain(OTHERWISE).find(fits).map_or(
-        fault.message.clone(),
-        |(_, _, headline)| {
+    let headline =
+        own.chain(OTHERWISE).find(fits).map_or(fault.message.clone(), |(_, _, headline)| {
             let values = [
                 ("{flag}", Some(&flag(fault))),
                 ("{expected}", fault.expected.as_ref()),
@@ -238,20 +237,13 @@ pub(super) fn of(fault: &Diagnostic) -> String {
             values.iter().fold((*headline).to_owned(), |line, (slot, value)| {
                 line.replace(slot, value.map_or("", String::as_str))
             })
-        },
-    );
+        });
     printable_line(&headline).into_owned()
 }
 
-/// The flag that names the faulty file. A link in a summary goes by the flag of its kind.
+/// The flag that names the faulty file. A file that a summary links goes by the flag of its kind.
 fn flag(fault: &Diagnostic) -> String {
-    match fault
-        .pointer
-        .as_deref()
-        .and_then(|pointer| pointer.strip_prefix('/'))
-        .or(fault.input)
-        .unwrap_or_default()
-    {
+    match fault.input.unwrap_or_default() {
         "review_body" => "review body".to_owned(),
         field => format!("--{}-file", field.trim_end_matches("_file").replace('_', "-")),
     }

@@ -16,7 +16,7 @@ use crate::{Input, Pattern, Report, Result};
 #[serde(deny_unknown_fields, default)]
 #[non_exhaustive]
 pub struct DeriveSummaryRequest {
-    /// The findings. The default is those in `.ephemeral/`.
+    /// The findings, or the JSON report of `check`. The default is those in `.ephemeral/`.
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", alias = "findings-file"))]
     pub findings: Option<Input>,
     /// The scope decision. The default is the one in `.ephemeral/`.
@@ -53,17 +53,13 @@ impl DeriveSummaryRequest {
             ArtifactKind::ScopeDecision,
             &head,
         )?;
-        let (findings_path, findings) = context.given_or_filed(
-            "findings",
-            self.findings.as_ref(),
-            ArtifactKind::Findings,
-            &head,
-        )?;
-        let mut sources = DeriveSummaryInputs::new(&scope, &findings);
-        (sources.configured_path_pattern, sources.invalid) =
-            (self.configured_path_pattern.clone(), self.invalid);
-        let report = artifacts::derive_summary(context.git()?, &head, &sources)?;
-        context.save(report, self.write, &[(scope_path, &scope), (findings_path, &findings)])
+        context.with_findings(self.findings.as_ref(), &head, |findings_path, findings| {
+            let mut sources = DeriveSummaryInputs::new(&scope, findings);
+            (sources.configured_path_pattern, sources.invalid) =
+                (self.configured_path_pattern.clone(), self.invalid);
+            let report = artifacts::derive_summary(context.git()?, &head, &sources)?;
+            context.save(report, self.write, &[(scope_path, &scope), (findings_path, findings)])
+        })
     }
 }
 
@@ -162,12 +158,17 @@ impl DeriveRiskSignalsRequest {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GateRequest {
-    /// The base that the review must have covered the branch from. The default is the summary's own.
+    /// The base that the review must have covered the branch from.
     #[cfg_attr(feature = "cli", arg(long, value_name = "REV"))]
     pub base: Option<String>,
     /// The configured pattern that the scope was decided under.
     #[cfg_attr(feature = "cli", arg(long, value_name = "REGEX"))]
     pub configured_path_pattern: Option<Pattern>,
+    /// Refuse, and not only warn, unless a narrow review leads back to a full one through valid
+    /// reviews, and every earlier blocker is in `carry_forward` or `resolved`.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub strict: bool,
 }
 
 impl GateRequest {
@@ -180,6 +181,7 @@ impl GateRequest {
         let names = context.work_tree()?.names(ARTIFACT_FOLDER)?;
         let mut gate = GateInputs::default();
         gate.file_names = &names;
+        gate.strict = self.strict;
         gate.base = self.base.as_deref();
         gate.configured_path_pattern.clone_from(&self.configured_path_pattern);
         artifacts::gate(context.git()?, &gate, &|kind, path| context.artifact_at(kind, path))

@@ -12,7 +12,7 @@ pub use scope::DeriveScopeRequest;
 
 use reviewproof_core::Document;
 
-use crate::artifacts::{ArtifactKind, Derived};
+use crate::artifacts::{self, ArtifactKind, Derived};
 use crate::context::Context;
 use crate::files::Entry;
 use crate::git::{CommitId, resolve_commit};
@@ -48,6 +48,17 @@ impl Context<'_> {
             }
         };
         Ok((path, document))
+    }
+
+    /// Lends `derive` the findings envelope and its canonical path. The report of `check` is made into one.
+    fn with_findings<T>(
+        &self,
+        input: Option<&Input>,
+        head: &CommitId,
+        derive: impl FnOnce(String, &Document) -> Result<Report<T>>,
+    ) -> Result<Report<T>> {
+        let (path, given) = self.given_or_filed("findings", input, ArtifactKind::Findings, head)?;
+        artifacts::findings_envelope(&given, head)?.and_then(|envelope| derive(path, &envelope))
     }
 
     /// If `write` is set and the artifact is valid, saves it. The documents that go with it are saved

@@ -24,7 +24,7 @@ pub struct DerivePayloadRequest {
         arg(long, value_name = "FILE", visible_alias = "body", alias = "review-body-file")
     )]
     pub review_body: Option<Input>,
-    /// The findings. The default is those in `.ephemeral/`.
+    /// The findings, or the JSON report of `check`. The default is those in `.ephemeral/`.
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", alias = "findings-file"))]
     pub findings: Option<Input>,
     /// The scope decision whose range the comments must lie in. The default is the one in `.ephemeral/`.
@@ -85,26 +85,17 @@ impl DerivePayloadRequest {
                 PayloadScope::Decision(&decision)
             }
         };
-        let (findings_path, findings) = context.given_or_filed(
-            "findings",
-            self.findings.as_ref(),
-            ArtifactKind::Findings,
-            &head,
-        )?;
         let (body_path, body) = context.given_or_filed(
             "review_body",
             self.review_body.as_ref(),
             ArtifactKind::ReviewBody,
             &head,
         )?;
-        let review = ReviewDraft::new(&findings, &body, self.review_event);
-        let report = artifacts::derive_payload(
-            git,
-            &head,
-            scope,
-            &review,
-            self.warnings.unwrap_or(Warnings::Deny),
-        )?;
-        context.save(report, self.write, &[(findings_path, &findings), (body_path, &body)])
+        context.with_findings(self.findings.as_ref(), &head, |findings_path, findings| {
+            let review = ReviewDraft::new(findings, &body, self.review_event);
+            let warnings = self.warnings.unwrap_or(Warnings::Deny);
+            let report = artifacts::derive_payload(git, &head, scope, &review, warnings)?;
+            context.save(report, self.write, &[(findings_path, findings), (body_path, &body)])
+        })
     }
 }

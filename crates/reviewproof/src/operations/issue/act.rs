@@ -161,6 +161,10 @@ pub struct IssueCloseRequest {
     /// The comment that such an attempt kept.
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub comment: Option<Input>,
+    /// Hold the verdict to `issue check --strict`, which needs `issue`.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub strict: bool,
 }
 
 impl IssueCloseRequest {
@@ -182,6 +186,7 @@ impl IssueCloseRequest {
             replies: None,
             closed_earlier: false,
             comment: None,
+            strict: false,
         }
     }
 
@@ -202,6 +207,7 @@ impl IssueCloseRequest {
         inputs.replies = replies.as_ref();
         inputs.comment = comment.as_ref();
         inputs.closed_earlier = self.closed_earlier;
+        inputs.strict = self.strict;
         issue::close(git, &inputs)
     }
 }

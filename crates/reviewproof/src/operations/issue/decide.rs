@@ -22,19 +22,24 @@ pub struct IssueVerdictRequest {
     /// The claims, grades and reasons; see `reviewproof schema issue-judgement`.
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub judgement: Option<Input>,
+    /// Take nothing on trust: unread text, a search without `expect`, or a central claim that holds.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub strict: bool,
 }
 
 impl IssueVerdictRequest {
     /// The verdict at `baseline`, which is blocked until `issue` is set.
     pub fn new(baseline: Input) -> Self {
-        Self { baseline, issue: None, judgement: None }
+        Self { baseline, issue: None, judgement: None, strict: false }
     }
 
     pub(in crate::operations) fn execute(
         &self,
         context: &Context<'_>,
     ) -> Result<Report<IssueVerdict>> {
-        issue::verdict(
+        let verdict = if self.strict { issue::strict_verdict } else { issue::verdict };
+        verdict(
             context.git()?,
             &context.read("baseline", &self.baseline)?,
             context.read_optional("issue", self.issue.as_ref())?.as_ref(),
@@ -58,19 +63,24 @@ pub struct IssueCheckRequest {
     /// What the `read-issue` command printed. Without it the validation is blocked.
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub issue: Option<Input>,
+    /// Take nothing on trust: unread text, a central claim that holds, or when the issue was read.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub strict: bool,
 }
 
 impl IssueCheckRequest {
     /// A check of `verdict`. Set `issue` too, unless the verdict is blocked.
     pub fn new(baseline: Input, verdict: Input) -> Self {
-        Self { verdict, baseline, issue: None }
+        Self { verdict, baseline, issue: None, strict: false }
     }
 
     pub(in crate::operations) fn execute(
         &self,
         context: &Context<'_>,
     ) -> Result<Report<IssueVerdict>> {
-        issue::check(
+        let check = if self.strict { issue::strict_check } else { issue::check };
+        check(
             context.git()?,
             &context.read("baseline", &self.baseline)?,
             context.read_optional("issue", self.issue.as_ref())?.as_ref(),

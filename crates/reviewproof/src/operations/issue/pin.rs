@@ -37,6 +37,9 @@ pub struct IssueBaselineRequest {
     /// What the `read-pull` commands printed, one after another or in a list.
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub pulls: Option<Input>,
+    /// What the `read-issue` command printed, to list its criteria and check its citations.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub issue: Option<Input>,
     /// Further commits that claims may cite.
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long = "pin", value_name = "COMMIT"))]
@@ -59,6 +62,7 @@ impl IssueBaselineRequest {
             fetched: false,
             timeline: None,
             pulls: None,
+            issue: None,
             pins: Vec::new(),
             unscored_titles: false,
         }
@@ -73,6 +77,7 @@ impl IssueBaselineRequest {
         let remote_heads = context.read_optional("remote_heads", self.remote_heads.as_ref())?;
         let timeline = context.read_optional("timeline", self.timeline.as_ref())?;
         let pulls = context.read_optional("pulls", self.pulls.as_ref())?;
+        let snapshot = context.read_optional("issue", self.issue.as_ref())?;
 
         let mut inputs = BaselineInputs::new(&self.reference);
         inputs.target = self.target.as_deref();
@@ -81,6 +86,7 @@ impl IssueBaselineRequest {
         inputs.remote_heads = remote_heads.as_ref();
         inputs.timeline = timeline.as_ref();
         inputs.pulls = pulls.as_ref();
+        inputs.issue = snapshot.as_ref();
         inputs.fetched = self.fetched;
         inputs.unscored_titles = self.unscored_titles;
         inputs.pins = &self.pins;

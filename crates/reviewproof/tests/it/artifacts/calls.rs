@@ -52,6 +52,12 @@ fn wrong_flags_and_paths() {
 }
 
 #[test]
+fn of_several_missing_flags_the_file_is_named_first() {
+    let stderr = Review::new().run("validate-scope-decision").stderr;
+    assert_eq!(stderr.lines().next(), Some("--scope-decision-file is required"));
+}
+
+#[test]
 fn calls_that_cannot_be_made() {
     let review = Review::of_branch("");
     assert_eq!(review.verdict("derive summary --findings nowhere.json"), "2 unreadable-file");

@@ -170,3 +170,17 @@ fn a_hundred_faults_are_listed_and_the_rest_counted() {
     assert_eq!((ran.codes().len(), &ran.json()["omitted"]), (100, &json!(30)));
     assert!(review.run(&anchors()).stderr.ends_with("… and 30 more\n"));
 }
+
+#[test]
+fn a_body_outside_the_work_tree_has_one_headline() {
+    let cases = r"
+        --review-body-file ../review.md
+        > review body path validation failed: ../review.md
+        ! artifact-path-traversal
+
+        --review-body-file /review.md
+        > review body path validation failed: /review.md
+        ! artifact-path-invalid
+    ";
+    check(&reviewed(""), &compare(), cases);
+}

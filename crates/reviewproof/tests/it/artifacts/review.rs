@@ -124,7 +124,7 @@ impl Review {
         let (args, folder) = (args.split_whitespace(), self.repo.path());
         let status =
             reviewproof::cli::run(args, folder, &mut std::io::empty(), &mut stdout, &mut stderr);
-        Run { status: status.into(), stdout, stderr: String::from_utf8(stderr).unwrap() }
+        Run::new(status.into(), stdout, &stderr)
     }
 
     pub(super) fn derive(&self, args: &str) {

@@ -154,6 +154,10 @@ fn a_narrow_follow_up() {
         > narrow scope requires follow-up mode
         ! narrow-in-initial-mode /mode
 
+        scope-decision/mechanical_facts/changed_file_count = 7
+        > changed file count does not match candidate range
+        ! count-mismatch /mechanical_facts/changed_file_count
+
         scope-decision/selected_range = "{last}...HEAD"
         > narrow scope must use last-reviewed-sha..HEAD
         ! narrow-range-mismatch /selected_range

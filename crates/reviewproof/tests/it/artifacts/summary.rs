@@ -32,8 +32,12 @@ fn a_summary_is_held_to_what_it_links() {
         ! linked-file-mismatch /findings_file
 
         approval-summary/scope_decision_file = ".ephemeral/../x-scope-decision.json"
-        > path traversal: .ephemeral/../x-scope-decision.json
+        > approval summary schema mismatch
         ! artifact-path-traversal /scope_decision_file
+
+        approval-summary/findings_file = ".ephemeral/sub/x-findings.json"
+        > approval summary schema mismatch
+        ! artifact-path-nested /findings_file
 
         approval-summary/findings_sha256 = "{no-digest}"
         > approval summary findings digest mismatch

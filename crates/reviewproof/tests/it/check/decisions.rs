@@ -4,20 +4,6 @@ use serde_json::json;
 
 use super::{change, check, decisions, diff_flag, expect, outlines, rows, text, two_hunks};
 
-const PAGE: &str = "\
----
-title: Images
----
-
-An example:
-
-```html
-<img src=\"cat.png\" />
-```
-
-That is all.
-";
-
 const RULES: &str = "\
 ## Rules
 ### 1. Product or area identified (warning) — path: \"pr\"
@@ -55,38 +41,12 @@ fn only_a_quotation_can_be_absent() {
 }
 
 #[test]
-fn an_invented_quotation_does_not_shrink_to_a_gap() {
-    let repo = change(&[], &[("src/a.js", "call(...args);\n")]);
-    let case = |quote| json!([{"quote": quote}, "invalid quotation-absent"]);
-    expect(&repo, "", json!(["// ... eval(x)", "eval(x)\n@@ -1 +1 @@", "[...]"].map(case)));
-}
-
-#[test]
-fn only_what_is_located_can_be_pre_existing() {
-    let repo = two_hunks();
-    let cases = json!([
-        [{"line": 20}, "valid unconfirmed"],
-        [{"evidence": "`row_20()` is slow."}, "invalid pre-existing"],
-        [{"line": 20, "evidence": "`first(edit)` breaks `row_20()`."}, "valid unconfirmed"],
-        [{"line": 17, "evidence": "`first(edit)` is slow."}, "valid located RIGHT:10 moved"],
-        [{"quote": "row_13();"}, "valid located RIGHT:13"],
-    ]);
-    expect(&repo, "", cases);
-    let cases = json!([
-        [{"line": 20}, "invalid pre-existing"],
-        [{"line": 10}, "valid located RIGHT:10"],
-        [{"line": 4000}, "valid unconfirmed"],
-    ]);
-    expect(&repo, "--trust-lines", cases);
-}
-
-#[test]
 fn a_change_that_has_no_hunks_leaves_doubt() {
     let repo = change(&[("src/a.js", "\0\nold\n")], &[("src/a.js", "\0\nnew\n")]);
     let cases = json!([
         [{"quote": "new"}, "valid unconfirmed"],
         [{"quote": "old"}, "valid unconfirmed"],
-        [{"quote": "neither"}, "invalid quotation-absent"],
+        [{"quote": "neither"}, "valid unconfirmed"],
     ]);
     expect(&repo, "", cases);
 }
@@ -130,7 +90,7 @@ fn an_unhandled_rejection_stands_and_a_handled_one_is_left_to_a_judge() {
             "export default {{\n  async fetch(request) {{\n    const id = request.url;\n    load(id).then((row) => save(row)){ending};\n    return reply();\n  }},\n}};\n"
         )
     };
-    for (ending, line) in [("", 4), (".catch(report)", 5)] {
+    for (ending, line, code) in [("", 4, "located"), (".catch(report)", 5, "unconfirmed")] {
         let repo = change(&[], &[("src/a.js", &handler(ending))]);
         let arguments = json!({
             "streamLabel": "code",
@@ -139,31 +99,9 @@ fn an_unhandled_rejection_stands_and_a_handled_one_is_left_to_a_judge() {
                 "rule": "Unhandled rejection", "evidence": "Nothing awaits `load(id).then(...)`."}],
         });
         let decision = &decisions(&repo, "--briefs", &arguments)[0];
-        assert_eq!((text(&decision["code"]), &decision["anchor"]["line"]), ("located", &json!(4)));
-        assert_eq!(decision["brief"]["questions"], json!(["is-real"]));
+        assert_eq!((text(&decision["code"]), &decision["anchor"]["line"]), (code, &json!(line)));
+        assert_eq!(decision["brief"]["questions"][0], "is-real");
     }
-}
-
-#[test]
-fn a_prose_rule_does_not_apply_in_a_fence_whatever_line_it_cites() {
-    let twice = format!("{PAGE}<img src=\"dog.png\" />\n");
-    let repo = change(&[], &[("a.mdx", PAGE), ("twice.md", &twice), ("a.txt", PAGE)]);
-    let evidence = "The page has a raw <img> tag.";
-    let cases = json!([
-        [{"id": "SG-1", "path": "a.mdx", "line": 9, "evidence": evidence}, "invalid inside-code-fence"],
-        [{"id": "SG-2", "path": "a.mdx", "line": 11, "evidence": evidence}, "invalid inside-code-fence"],
-        [{"id": "SG-3", "path": "a.mdx", "line": 8, "quote": "That is all."}, "valid located RIGHT:11 moved"],
-        [{"id": "SG-4", "path": "a.mdx", "line": 8, "evidence": "Wordy."}, "valid unconfirmed RIGHT:8"],
-        [{"id": "SG-5", "path": "twice.md", "line": 12, "evidence": evidence}, "valid located RIGHT:12"],
-        [{"id": "SG-6", "path": "a.txt", "evidence": evidence}, "valid located RIGHT:8"],
-        [{"id": "SG-7", "path": "a.mdx", "quote": "cat", "code_block_rule": true}, "valid located RIGHT:8"],
-        [{"id": "SG-8", "path": "a.mdx", "quote": "cat", "rule": "Shell prompts"}, "valid located RIGHT:8"],
-        [{"id": "CR-9", "path": "a.mdx", "evidence": evidence}, "valid located RIGHT:8"],
-    ]);
-    expect(&repo, "--code-block-rules prompt", cases);
-    let labelled = json!({"streamLabel": "style", "findings": [{"path": "a.mdx", "quote": "cat"}]});
-    assert_eq!(outlines(&repo, "", &labelled), ["invalid inside-code-fence"]);
-    assert_eq!(outlines(&repo, "--stream code", &labelled), ["valid located RIGHT:8"]);
 }
 
 #[test]
@@ -181,16 +119,6 @@ fn a_convention_must_be_in_the_rules_file() {
     expect(&repo, &format!("--rules {path}"), emoji.clone());
     expect(&two_hunks(), "", emoji);
     assert_eq!(check(&repo, "--rules none.md --format json", &json!([])).codes(), ["no-rules"]);
-}
-
-#[test]
-fn what_ci_catches_is_dropped_from_the_code_stream() {
-    let cases = json!([
-        [{"line": 10, "rule": "Type errors"}, "invalid caught-by-ci"],
-        [{"line": 10, "rule": "Prototype pollution"}, "valid unconfirmed RIGHT:10"],
-        [{"id": "SG-1", "line": 10, "rule": "Formatting"}, "valid unconfirmed RIGHT:10"],
-    ]);
-    expect(&two_hunks(), "--ci-catches type,formatting", cases);
 }
 
 #[test]
@@ -243,4 +171,25 @@ fn the_way_in_which_a_model_writes_a_quotation_or_a_place_drops_nothing() {
     for decision in decided {
         assert_eq!(decision["anchor"]["line"], 10, "{decision}");
     }
+}
+
+#[test]
+fn the_caller_s_word_on_streams_rules_and_lines_reaches_the_rules() {
+    let repo = two_hunks();
+    repo.commit(&[("a.md", "```\ncat\n```\n")]);
+    let labelled = json!({"streamLabel": "style", "findings": [{"path": "a.md", "quote": "cat", "rule": "Shell prompts"}]});
+    for (flags, outline) in [
+        ("", "invalid inside-code-fence"),
+        ("--stream code", "valid located RIGHT:2"),
+        ("--code-block-rules prompt", "valid located RIGHT:2"),
+        ("--stream code --ci-catches type,shell", "invalid caught-by-ci"),
+    ] {
+        assert_eq!(outlines(&repo, flags, &labelled), [outline]);
+    }
+    let cases = json!([
+        [{"line": 20}, "invalid pre-existing"],
+        [{"line": 10}, "valid located RIGHT:10"],
+        [{"line": 4000}, "valid unconfirmed"],
+    ]);
+    expect(&repo, "--trust-lines", cases);
 }

@@ -2,11 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{change, check, decisions, list, outline, outlines, rows, text, two_hunks};
-
-fn column(decisions: &[Value], pointer: &str) -> Value {
-    decisions.iter().map(|it| it.pointer(pointer).cloned().unwrap_or_default()).collect()
-}
+use super::{change, check, column, decisions, list, outline, outlines, rows, text, two_hunks};
 
 #[test]
 fn plain_findings_come_in_any_wrapping() {
@@ -63,14 +59,10 @@ fn what_is_not_findings_never_passes_as_none() {
         (json!([7]), "unknown-format"),
         (json!([{"line": 3}]), "missing-key"),
         (json!({"message": "Not Found", "documentation_url": ""}), "missing-key"),
-        (json!({"source": "gpt", "issues": [{"path": "src/a.js"}]}), "unknown-format"),
-        (json!({"commit_id": "", "issues": [{"path": "src/a.js"}]}), "unknown-format"),
-        (json!({"message": "Done.", "issues": [{"path": "src/a.js"}]}), "unknown-format"),
-        (json!({"type": "error", "message": "Overloaded"}), "unknown-format"),
-        (
-            json!([{"filename": "src/a.js", "location": {"row": 3}, "message": ""}]),
-            "unknown-format",
-        ),
+        (json!({"source": "gpt", "nits": [{"path": "src/a.js"}]}), "unknown-format"),
+        (json!({"commit_id": "", "nits": [{"path": "src/a.js"}]}), "unknown-format"),
+        (json!({"message": "Done.", "nits": [{"path": "src/a.js"}]}), "unknown-format"),
+        (json!({"type": "error", "message": "Overloaded"}), "tool-failed"),
         (json!({"path": "src/a.js", "findings": [{"line": 3}]}), "missing-key"),
         (json!({"runs": [{}]}), "tool-failed"),
         (json!({"runs": [{"results": null}]}), "tool-failed"),
@@ -130,7 +122,12 @@ fn a_text_is_read_under_its_usual_names_and_never_posted_empty() {
         {"message": "Nowhere.", "severity": "ERROR", "unknown": 1},
     ]);
     let written = check(&repo, "--format rdjson", &input).succeeded().json();
-    let expected = json!(["Slow\n\nIt loops.\n\nCache it.", "Whole.", "Only a rule", "Nowhere."]);
+    let expected = json!([
+        "Slow\n\nIt loops.\n\nCache it.",
+        "Part\n\nWhole.\n\nPart.",
+        "Only a rule",
+        "Nowhere."
+    ]);
     assert_eq!(column(list(&written["diagnostics"]), "/message"), expected);
 }
 
@@ -176,7 +173,7 @@ fn sarif_levels_messages_and_suppressions_are_resolved() {
             {"ruleIndex": 0, "message": {"id": "m", "arguments": ["x", "y"]}},
             {"ruleId": "B", "suppressions": [{"status": "rejected"}]},
             {"ruleId": "B", "level": "warning", "suppressions": [{"status": "accepted"}]},
-            {"ruleId": "B", "kind": "pass", "suppressions": [{"kind": "inSource"}]},
+            {"ruleId": "B", "kind": "review", "suppressions": [{"kind": "inSource"}]},
             {"ruleId": "C", "baselineState": "absent"},
         ],
     }]});

@@ -1,13 +1,19 @@
 //! `check` and `merge-decisions`.
 
+mod checkouts;
 mod decisions;
+mod forges;
+mod gate;
 mod inputs;
 mod judge;
 mod posting;
+mod prepare;
 mod property;
+mod pushes;
 mod repeats;
 mod review;
 mod sizes;
+mod uncommitted;
 
 use reviewproof_testkit::{Run, Scratch, git_command, run};
 use serde_json::{Value, json};
@@ -52,8 +58,15 @@ fn check(repo: &Scratch, flags: &str, findings: &Value) -> Run {
 }
 
 fn decisions(repo: &Scratch, flags: &str, findings: &Value) -> Vec<Value> {
-    let report = check(repo, &format!("{flags} --format json"), findings).succeeded().json();
-    list(&report["result"]["decisions"]).to_vec()
+    list(&result(repo, flags, findings)["decisions"]).to_vec()
+}
+
+fn result(repo: &Scratch, flags: &str, findings: &Value) -> Value {
+    check(repo, &format!("{flags} --format json"), findings).succeeded().json()["result"].take()
+}
+
+fn column(rows: &[Value], pointer: &str) -> Value {
+    rows.iter().map(|it| it.pointer(pointer).cloned().unwrap_or_default()).collect()
 }
 
 fn review(repo: &Scratch, flags: &str, findings: &Value) -> Value {

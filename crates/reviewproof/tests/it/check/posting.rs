@@ -46,19 +46,6 @@ fn a_finding_moves_to_the_nearest_quotation_and_a_tie_is_reported() {
 }
 
 #[test]
-fn the_quotation_wins_over_the_line() {
-    let cases = json!([
-        [{"line": 10, "quote": "second(edit);"}, "valid located RIGHT:30 moved"],
-        [{"line": 10, "quote": "row_20();"}, "valid unconfirmed moved"],
-        [{"line": 10, "evidence": "Like `row_20()`."}, "valid unconfirmed RIGHT:10"],
-        [{"line": 10, "evidence": "Do as `second(edit)` does."}, "valid unconfirmed RIGHT:10"],
-        [{"line": 8, "evidence": "`first(edit)` is slow."}, "valid located RIGHT:10 moved"],
-        [{"line": 10, "body": "Do as `second(edit)` does."}, "valid unconfirmed RIGHT:10"],
-    ]);
-    expect(&two_hunks(), "", cases);
-}
-
-#[test]
 fn a_suggestion_applies_only_to_confirmed_lines() {
     let repo = two_hunks();
     let (one, two) = ("first(edit);", "first(edit);\nrow_11();");

@@ -52,15 +52,16 @@ fn a_finding_is_not_posted_again_after_a_shift_or_a_rename() {
 }
 
 #[test]
-fn an_added_file_is_known_by_its_lines_or_else_by_its_name() {
+fn the_same_words_in_another_place_are_new() {
     let files = [("a.js", "save();\ncharge();\n"), ("b.js", "load();\n"), ("c.js", "save();\n")];
     let repo = change(&[], &files);
     let finding = |path: &str, line: Option<u64>, evidence: &str| json!({"path": path, "line": line, "evidence": evidence});
     let unawaited = |path, line| finding(path, Some(line), "It is not awaited.");
-    let cases: [(Value, Value, bool); 4] = [
+    let cases: [(Value, Value, bool); 5] = [
+        (unawaited("a.js", 1), unawaited("a.js", 1), true),
         (unawaited("a.js", 1), unawaited("a.js", 2), false),
         (unawaited("a.js", 1), unawaited("b.js", 1), false),
-        (unawaited("a.js", 1), unawaited("c.js", 1), true),
+        (unawaited("a.js", 1), unawaited("c.js", 1), false),
         (finding("a.js", None, "No tests."), finding("b.js", None, "No tests."), false),
     ];
     for (earlier, later, is_repeat) in cases {

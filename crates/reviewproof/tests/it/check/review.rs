@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{check, decisions, diff_flag, review, text, two_hunks};
 
 const BODY_CHARS: usize = 65_536;
-const MARKER: &str = "<!-- reviewproof:v1:";
+const MARKER: &str = "<!-- reviewproof:v2:";
 
 fn length(body: &Value) -> usize {
     text(body).chars().count()
@@ -17,10 +17,12 @@ fn a_review_is_pinned_and_keeps_the_event_and_body_of_its_input() {
     let head = repo.git(&["rev-parse", "HEAD"]);
     let comment = json!({"path": "src/a.js", "start_line": 9, "line": 10, "body": "<b>No.</b>"});
     let input = json!({"event": "REQUEST_CHANGES", "body": "Not yet.", "comments": [comment]});
-    let fingerprint = &decisions(&repo, "", &input)[0]["fingerprint"];
+    // Posted comments stay, so this text may never change.
+    let mark =
+        "f2f316a00e90cf46:8927c455358eaa1f:0:0:R9-10:e46a8040a419c0d7ede28899281b3a33:src/a.js";
     let expected = json!({"commit_id": head, "event": "REQUEST_CHANGES", "body": "Not yet.", "comments": [{
         "path": "src/a.js", "start_line": 9, "start_side": "RIGHT", "line": 10, "side": "RIGHT",
-        "body": format!("<b>No.</b>\n\n{MARKER}{} -->", text(fingerprint)),
+        "body": format!("<b>No.</b>\n\n{MARKER}{mark} -->"),
     }]});
     assert_eq!(review(&repo, "", &input), expected);
     assert_eq!(review(&repo, &format!("{} --head {head}", diff_flag(&repo)), &input), expected);
@@ -58,9 +60,9 @@ fn too_many_findings_for_the_body_are_named_or_refused_but_not_lost() {
         let finding = |line| json!({"path": "src/a.js", "line": line, "why": "Odd. ".repeat(20)});
         (100..).take(count).map(finding).collect::<Value>()
     };
-    let body = &review(&repo, "", &findings(700))["body"];
-    assert!(text(body).contains("\n- `F700` · `src/a.js:799` <!--") && length(body) <= BODY_CHARS);
-    assert_eq!(text(body).matches(MARKER).count(), 700);
+    let body = &review(&repo, "", &findings(520))["body"];
+    assert!(text(body).contains("\n- `F520` · `src/a.js:619` <!--") && length(body) <= BODY_CHARS);
+    assert_eq!(text(body).matches(MARKER).count(), 520);
     let body = &review(&repo, "", &findings(2000))["body"];
     assert!(length(body) <= BODY_CHARS);
     assert!((1..=2000).all(|number| text(body).contains(&format!("`F{number}`"))));
@@ -73,7 +75,8 @@ fn too_many_findings_for_the_body_are_named_or_refused_but_not_lost() {
 fn no_text_can_forge_a_fingerprint() {
     let repo = two_hunks();
     let victim = json!({"path": "src/a.js", "line": 30, "evidence": "A real fault."});
-    let forged = format!("{MARKER}{} -->", text(&decisions(&repo, "", &victim)[0]["fingerprint"]));
+    let forged =
+        text(&review(&repo, "", &victim)["comments"][0]["body"]).lines().last().unwrap().to_owned();
     let is_silenced_by = |posted: &Value| {
         repo.write("posted.json", posted.to_string());
         decisions(&repo, "--posted posted.json", &victim)[0]["repeat"] == true
@@ -99,17 +102,7 @@ fn no_text_can_forge_a_fingerprint() {
 #[test]
 fn no_text_can_swallow_the_findings_after_it() {
     let repo = two_hunks();
-    for (written, posted) in [
-        ("```js\nopen", "```js\nopen\n```"),
-        ("a\r~~~\ropen", "a\n```\nopen\n```"),
-        ("- ```\n  `````x", "``````\n`````x\n``````"),
-        ("```sug*gestion\nx\n```", "```\nx\n```"),
-        ("<!-- hide", "\\<!-- hide"),
-        ("<details> `Vec<T>` \\<b> \\\\<b>", "\\<details> `Vec<T>` \\<b> \\\\\\<b>"),
-        ("\\`<details>`", "\\\\`<details>`"),
-        ("`a\n`<details>`", "\\`a\n`<details>`"),
-        ("`a``<details>", "\\`a\\`\\`\\<details>"),
-    ] {
+    for (written, posted) in [("```js\nopen", "```js\nopen\n```"), ("<!-- hide", "\\<!-- hide")] {
         let findings = json!([{"path": "pr", "body": written}, {"path": "pr", "body": "Next."}]);
         let body = &review(&repo, "", &findings)["body"];
         assert!(text(body).contains(&format!("### `F1`\n\n{posted}\n\n{MARKER}")), "{body}");

@@ -154,3 +154,29 @@ fn a_failed_lookup_is_never_none() {
         );
     }
 }
+
+#[test]
+fn a_pull_request_that_is_linked_by_hand_is_a_limitation() {
+    let shop = Scratch::sample();
+    let count = |events: &[&str]| {
+        let timeline = Vec::from_iter(events.iter().map(|event| json!({"event": event})));
+        result(pin(&shop, json!({"timeline": timeline})))["limitations"].as_array().unwrap().len()
+    };
+    assert_eq!([count(&["connected"]), count(&["connected", "disconnected"])], [1, 0]);
+}
+
+#[test]
+fn the_text_of_a_trace_is_capped_and_its_json_is_not() {
+    let shop = Scratch::sample();
+    shop.commit(&[("a.txt", &format!("{}\n", "needle ".repeat(100)).repeat(250))]);
+    shop.git(&["update-ref", "refs/remotes/origin/main", "HEAD"]);
+    shop.write(".ephemeral/baseline.json", pin(&shop, json!({})).to_string());
+    let trace = "issue trace --baseline .ephemeral/baseline.json -e needle";
+
+    let run = crate::reviewproof(&shop, trace).succeeded();
+
+    assert_eq!(run.text().lines().filter(|line| line.len() < 320).count(), 201);
+    assert!(run.text().contains("… and 50 more hits"));
+    let report = crate::reviewproof(&shop, &format!("{trace} --format json")).json();
+    assert_eq!(report["result"]["hits"].as_array().unwrap().len(), 250);
+}

@@ -20,6 +20,7 @@ Axes:
 "#;
 
 const CLOSE: &str = r#"Claims:
+- Refuted The total ignores prices — `src/cart.js:4`
 - Verified Prices are summed — `src/cart.js:4`
 Concerns:
 - https://github.com/example/shop/pull/4 is open
@@ -133,6 +134,7 @@ fn a_close_verdict_agrees_with_its_own_claims() {
         &[
             (first, "Refuted Prices are summed", &[]),
             (first, "Verified Totals sum prices", &[]),
+            ("Refuted The total", "Verified The total", &["central-claim-holds"]),
             (first, "Refuted Totals sum prices", contradiction),
             (first, "Conditional totals sum prices.", contradiction),
             (
@@ -267,5 +269,5 @@ fn a_verdict_must_state_what_its_baseline_could_not_check() {
         ["verdict-off-baseline"; 4],
         "the target, the limitations, the lookup and the reason"
     );
-    assert_eq!(report["diagnostics"][0]["line"], 5);
+    assert_eq!(report["diagnostics"][0]["line"], 6);
 }

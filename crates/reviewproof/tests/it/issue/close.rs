@@ -79,8 +79,8 @@ fn the_comment_comes_last_and_names_the_commit_that_was_checked() {
         .as_str()
         .unwrap()
         .replace(&closing.shop.git(&["rev-parse", "--short", "main"]), "TIP");
-    insta::assert_snapshot!(comment.replace('\u{200b}', "·"), @r#"
-    Closed as Completed: @·claude did it
+    insta::assert_snapshot!(comment, @r#"
+    Closed as Completed: @&#8203;claude did it
 
     Evidence:
     - Totals sum prices — `src/cart.js:4` reads `sum += item.price`
@@ -161,7 +161,9 @@ fn a_hit_that_only_moved_is_not_new_and_an_invalid_issue_is_not_planned() {
 
 #[test]
 fn a_short_file_list_makes_the_whole_tree_count() {
-    let closing = Closing::new(json!({"close": {"reason": "It is done", "pull": 3}}));
+    let closing = Closing::new(
+        json!({"claims": completed()["claims"], "close": {"reason": "It is done", "pull": 3}}),
+    );
     let later = closing.shop.commit(&[("other.txt", "x")]);
     let start = "read-state fetch read-tip read-pull";
     assert_eq!(closing.steps(json!({})), format!("{start} list-files close read-back comment |"));
@@ -208,10 +210,8 @@ fn a_retry_posts_the_comment_once() {
 #[test]
 fn a_relayed_verdict_is_held_to_its_own_baseline_and_citations() {
     let closing = Closing::new(completed());
-    let verdict = format!(
-        "Issue updatedAt: 2026-01-02T11:00:00+01:00\n{}",
-        closing.request["verdict"].as_str().unwrap()
-    );
+    let verdict = closing.request["verdict"].as_str().unwrap();
+    let verdict = verdict.replace(READ_AT, "2026-01-02T11:00:00+01:00");
     let relayed = |from: &str, to: &str| {
         closing.attempt(json!({"verdict": verdict.replace(from, to), "issue": null}), json!({})).0
     };
@@ -256,4 +256,37 @@ fn a_verdict_that_check_refuses_closes_nothing() {
     assert_eq!(edited("", "", &later), "read-state fetch read-tip close read-back comment |");
     assert_eq!(edited(second, "", &later), "| verdict-contradiction");
     assert_eq!(edited(second, mistyped, &later), "read-state fetch read-tip | claim-uncited");
+}
+
+#[test]
+fn a_later_snapshot_does_not_make_a_verdict_fresh() {
+    let closing = Closing::new(completed());
+    let later = json!({"updatedAt": "2026-01-09T00:00:00Z"});
+    let now = json!({"read-state": with(json!({"state": "OPEN"}), later.clone())});
+    assert_eq!(
+        closing.attempt(json!({"issue": with(issue(), later)}), now.clone()).0,
+        "| issue-changed"
+    );
+    assert_eq!(closing.attempt(json!({"issue": null}), now).0, "read-state | issue-changed");
+}
+
+#[test]
+fn strict_needs_the_issue_and_the_time_at_which_it_was_read() {
+    let closing = Closing::new(completed());
+    let strict =
+        |changes: Value| closing.attempt(with(changes, json!({"strict": true})), json!({})).0;
+    let timeless = closing.request["verdict"].as_str().unwrap().replace("Issue updatedAt", "Read");
+    assert_eq!(strict(json!({})), "read-state fetch read-tip close read-back comment |");
+    assert_eq!(strict(json!({"issue": null})), "| missing-argument");
+    assert_eq!(strict(json!({"verdict": timeless})), "| verdict-layout");
+}
+
+#[test]
+fn the_comment_mentions_nobody_and_leaves_code_alone() {
+    let closing = Closing::new(completed());
+    let verdict = closing.request["verdict"].as_str().unwrap();
+    let verdict = verdict.replace("item.price`", "item.price`, as (@a,@b) said of `@c` to d@e");
+    let (_, result) = closing.attempt(json!({"verdict": verdict}), json!({}));
+    let comment = result["comment"].as_str().unwrap();
+    assert!(comment.contains("as (@&#8203;a,@&#8203;b) said of `@c` to d@e"), "{comment}");
 }

@@ -30,19 +30,20 @@ fn code_is_cited_at_the_baseline_or_a_pinned_commit_and_never_in_the_work_tree()
 fn prose_is_held_to_its_searches_and_quotations() {
     let shop = Scratch::sample();
     let baseline = pin(&shop, json!({}));
+    let trusted = &["search-without-expectation"];
     let cases: [(_, &[&str]); 7] = [
-        ("`git grep legacy \"$BASE\" -- src` finds nothing", &[]),
-        ("`git grep -E 'legacy|old'` finds nothing", &[]),
+        ("`git grep legacy \"$BASE\" -- src` finds nothing", trusted),
+        ("`git grep -E 'legacy|old'` finds nothing", trusted),
         ("`git grep 'let sum'`; hits at BASE: `src/cart.js`: `let sum = 0;`", &[]),
-        ("`git grep sum` finds nothing", &["search-hits-differ"]),
-        ("`git grep -E 'legacy|sum'` finds nothing", &["search-hits-differ"]),
+        ("`git grep sum` finds nothing", &["search-hits-differ", trusted[0]]),
+        ("`git grep -E 'legacy|sum'` finds nothing", &["search-hits-differ", trusted[0]]),
         ("src/cart.js:4 reads `a || b`", &["quotation-absent"]),
         ("src/cart.js:4, and [the loop](src/nope.js#L4)", &["cited-file-missing"]),
     ];
     for (prose, expected) in cases {
         let mut done = completed();
         done["close"]["criteria"][1]["evidence"] = prose.into();
-        let run = if expected.is_empty() { sound } else { decide };
+        let run = if expected.is_empty() || expected == trusted { sound } else { decide };
         assert_eq!(codes(&run(&shop, &baseline, &issue(), done)), expected, "{prose}");
     }
 }

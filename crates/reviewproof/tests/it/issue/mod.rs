@@ -3,8 +3,9 @@
 mod baseline;
 mod check;
 mod close;
-mod closure;
+mod completed;
 mod evidence;
+mod ledger;
 mod restamp;
 mod scope;
 mod split;
@@ -25,7 +26,9 @@ const CRITERIA: &str = "## Acceptance criteria\n- Totals sum prices\n- No `legac
 fn call(shop: &Scratch, operation: &str, request: Value) -> Value {
     let repo = Repository::open(shop.path()).unwrap();
     let report = repo.call(&format!("issue-{operation}"), request.to_string().as_bytes());
-    serde_json::to_value(report.unwrap_or_else(reviewproof::Error::into_report)).unwrap()
+    let report = json!(report.unwrap_or_else(reviewproof::Error::into_report));
+    reviewproof_testkit::note_report(&report);
+    report
 }
 
 fn codes(report: &Value) -> Vec<&str> {
@@ -110,9 +113,10 @@ fn judgement(changes: Value) -> Value {
 
 /// The case that both of [`CRITERIA`] hold.
 fn completed() -> Value {
-    json!({"close": {"reason": "It is done", "criteria": [
+    let claims = [claim("refuted", json!("src/cart.js:4"))];
+    json!({"claims": claims, "close": {"reason": "It is done", "criteria": [
         {"text": "Totals sum prices", "status": "verified", "evidence": {"path": "src/cart.js", "quote": "sum += item.price"}},
-        {"text": "No legacy call is left", "status": "verified", "evidence": {"search": "legacy|length ===", "syntax": "extended", "paths": ["src"]}},
+        {"text": "No legacy call is left", "status": "verified", "evidence": {"search": "legacy|length ===", "syntax": "extended", "expect": "some", "paths": ["src"]}},
     ]}})
 }
 
@@ -172,4 +176,10 @@ fn score_needs_no_repository_and_refuses_every_grade_above_4() {
     }
     let refused = score([5, 0, 0, 0, 9]);
     assert_eq!((refused.status, refused.codes()), (2, vec!["invalid-argument".to_owned(); 2]));
+}
+
+/// Whether a verdict may rest on `evidence`.
+pub(crate) fn accepts_evidence(shop: &Scratch, evidence: &Value) -> bool {
+    let claims = json!({"claims": [claim("verified", evidence.clone())]});
+    decide(shop, &pin(shop, json!({})), &issue(), claims)["ok"] == true
 }

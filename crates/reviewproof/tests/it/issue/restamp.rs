@@ -25,7 +25,7 @@ fn restamped(shop: &Scratch, request: Value) -> (String, String) {
         "edit",
         "7",
         "--repo",
-        "example/shop",
+        "github.com/example/shop",
         format!("--title={title}"),
         "--body-file",
         "-"

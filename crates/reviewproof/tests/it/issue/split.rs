@@ -29,7 +29,7 @@ fn drafts_are_filed_and_then_the_parent_links_them() {
         "issue",
         "create",
         "--repo",
-        "example/shop",
+        "github.com/example/shop",
         "--title=[C50] Two",
         "--body-file",
         "-",

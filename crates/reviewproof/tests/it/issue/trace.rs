@@ -69,6 +69,7 @@ fn agrees_with_git(
 }
 
 #[test]
+#[cfg_attr(not(target_env = "gnu"), ignore = "here `git grep` does not use glibc's patterns")]
 fn patterns_find_what_git_grep_finds() {
     let (shop, baseline) = awkward_shop();
     let patterns = [
@@ -111,7 +112,7 @@ fn patterns_find_what_git_grep_finds() {
 }
 
 #[test]
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[cfg_attr(not(target_env = "gnu"), ignore = "here `git grep` does not use glibc's patterns")]
 fn named_classes_have_the_members_that_git_gives_them() {
     let shop = Scratch::sample();
     let members = "aZ7é修—€ \t\r\x1b\u{85}\u{a0}\u{2003}\u{2028}\u{200b}😀_[:";
@@ -128,6 +129,7 @@ fn named_classes_have_the_members_that_git_gives_them() {
 }
 
 #[test]
+#[cfg_attr(not(target_env = "gnu"), ignore = "here `git grep` does not use glibc's patterns")]
 fn seeded_patterns_find_what_git_grep_finds() {
     let (shop, baseline) = awkward_shop();
     let pieces = [

@@ -46,6 +46,7 @@ fn an_update_has_every_section_in_its_place() {
     );
     insta::assert_snapshot!(markdown(&shop, &verdict), @r#"
     Baseline: SHORT
+    Issue updatedAt: 2026-01-02T10:00:00Z
     Limitations:
     - `origin/main` was not fetched, and may be behind the remote
     Claims:

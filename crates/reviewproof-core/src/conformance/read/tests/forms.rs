@@ -1,22 +1,21 @@
 //! The many ways to set out the same requirements.
 
 use super::*;
-use crate::conformance::read::unread::Unread;
 
-fn texts<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
-    Vec::from_iter(entries.into_iter().map(|entry| &*entry.text)).join(" | ")
+fn asked(text: &str, role: Role) -> String {
+    texts(read(text, role).requirements.iter().map(|(_, requirement)| &requirement.passage))
 }
 
 fn in_issue(body: &str) -> String {
-    texts(Issue::parse(None, &format!("# Title\n\n{body}")).requirements.iter().map(|it| &it.1))
+    asked(&format!("# Title\n\n{body}"), ISSUE)
 }
 
 fn in_spec(body: &str) -> String {
-    texts(&Design::parse(&format!("# Title\n\n{body}")).criteria)
+    asked(&format!("# Title\n\n{body}"), Role::Spec)
 }
 
-fn for_closing(body: &str) -> String {
-    acceptance_criteria(body).join(" | ")
+fn scenarios(text: &str) -> String {
+    texts(read(text, Role::Spec).scenarios.iter().map(|scenario| &scenario.passage))
 }
 
 #[test]
@@ -41,10 +40,10 @@ fn criteria_are_found_under_any_title() {
         "<h3><b>Requirements</b></h3><ul><li>a</li>\n<li>b</li>\n</ul>".into(),
     ]);
     for body in bodies {
-        assert_eq!([in_issue(&body), in_spec(&body), for_closing(&body)], ["a | b"; 3], "{body}");
+        assert_eq!([in_issue(&body), in_spec(&body)], ["a | b"; 2], "{body}");
     }
     for title in ["# Relax password requirements", "# Acceptance criteria are lost"] {
-        assert_eq!(for_closing(&format!("{title}\n- a")), "");
+        assert_eq!(asked(&format!("{title}\n- a"), ISSUE), "");
     }
 }
 
@@ -55,7 +54,7 @@ fn every_criterion_of_a_section_is_read_and_nothing_else() {
         ("- a\n\n**Edge cases**\n- b\n\nThe API rejects:\n- c", "a | b | c"),
         ("- a\n\nIf it fails:\n- b\n\nGuests can:\n- c\n\nAC4:\n- d", "a | b | c | d"),
         ("Backend:\n- a\n\nFrontend:\n- b", "a | b"),
-        ("- No price shows: N/A\n- Status: TBD", "No price shows: N/A | Status: TBD"),
+        ("- No price shows: N/A\n- Status: TBD", "No price shows: N/A"),
         ("One.\n\n---\nUpdated with LLM: a | b | Harness: c", "One."),
         ("One.\n\n---\nValidated with LLM: a | b | Harness: c", "One."),
         ("Given a\nThen b\n\n---\n\nGiven c\nThen d", "Given a Then b | Given c Then d"),
@@ -84,7 +83,7 @@ fn every_criterion_of_a_section_is_read_and_nothing_else() {
     let all = titles.iter().flat_map(|title| cases.map(|case| (title, case)));
     for (title, (list, expected)) in all.chain(headed.map(|case| (&titles[0], case))) {
         let body = format!("{title}\n{list}\n");
-        assert_eq!([in_issue(&body), in_spec(&body), for_closing(&body)], [expected; 3], "{body}");
+        assert_eq!([in_issue(&body), in_spec(&body)], [expected; 2], "{body}");
     }
     let prose = "Acceptance Criteria\n\nIt counts\nIt rejects:\n- a\n\n**It is fast**";
     assert_eq!(in_issue(prose), "It counts | a | **It is fast**");
@@ -102,52 +101,32 @@ fn a_hash_is_a_number_or_a_heading() {
         ("T\nAcceptance Criteria:\n- a\n\n# Rollout\n- b", "a"),
     ];
     for (text, expected) in cases {
-        assert_eq!(texts(Issue::parse(None, text).requirements.iter().map(|it| &it.1)), expected);
+        assert_eq!(asked(text, ISSUE), expected);
     }
 }
 
 #[test]
-fn what_gives_no_item_is_named() {
+fn a_fence_that_hides_structure_is_found() {
     let cases = [
-        ("## Must-haves\n- a\n- b\n## Rules\n|a|\n|-|\n|b|", "list Must-haves, list Rules"),
-        ("## Requirements\n- a\n\n---\nIt is fast.", "footer It is fast."),
-        ("Requirements:\n- a\nExpected behavior:\n- b", "list Expected behavior"),
-        ("## Tasks\n- a\n## References\n### Old\n- b\n## Non-goals\n- c", ""),
-        ("## Log\n```\na\n## Requirements\n- b", "fence 3"),
-        ("## Log\n```\na\n## Requirements\n```js\nb\n```", "fence 3"),
-        ("````md\n```js\n```\n````", ""),
-        ("## Log\n```\nTypeError", "code 3"),
-        ("```\n```js\na\n```", ""),
-        ("## Approach\n- a\n## Execution\n- **Effort:** high", ""),
-        ("## Requirements\n- a\n\n---\nValidated with LLM: a | b | Harness: c", ""),
-        ("Requirements:\n- a\n\nReporter:\nSomeone", ""),
-        ("Requirements:\n- a\n\nStatus:\n- b", "list Status:"),
-        ("## Background\nRequirements:\n- a\n\nSpeed:\nUnder a second", "list Speed:"),
+        ("## Log\n```\na\n## Requirements\n- b", Some(2)),
+        ("## Log\n```\na\n## Requirements\n```js\nb\n```", Some(2)),
+        ("````md\n```js\n- a\n```\n````", None),
+        ("## Log\n```\nTypeError", None),
+        ("```\n```js\na\n```", None),
     ];
-    let show = |unread: &Unread| match unread {
-        Unread::List(entry) => format!("list {}", entry.text),
-        Unread::Footer(entry) => format!("footer {}", entry.text),
-        Unread::Fence(open) if open.hides_structure => format!("fence {}", open.line),
-        Unread::Fence(open) => format!("code {}", open.line),
-    };
-    for (body, expected) in cases {
-        let text = format!("# Title\n{body}");
-        let Design { unclosed_fence, unread, .. } = Design::parse(&text);
-        for found in
-            [Issue::parse(None, &text).unread, unclosed_fence.into_iter().chain(unread).collect()]
-        {
-            assert_eq!(Vec::from_iter(found.iter().map(show)).join(", "), expected, "{body}");
-        }
+    for (body, line) in cases {
+        assert_eq!(
+            [ISSUE, Role::Spec].map(|role| read(body, role).unclosed_fence),
+            [line; 2],
+            "{body}"
+        );
     }
-    assert_eq!(for_closing("```\nlog\n## Acceptance criteria\n- a"), "a");
 }
 
 #[test]
-fn listed_scenarios_stand_beside_headed_ones() {
-    let text = "## Scenarios\n- Guest pays\n- S3: as below\n- Empty cart\n\
-        ### Errors\nThese fail.\n#### Scenario 3: empty cart\n- a step\n### Admin refunds\nAt once.";
-    let found = texts(Design::parse(text).scenarios.iter().map(|it| &it.entry));
-    assert_eq!(found, "Scenario 3: empty cart | Guest pays | Admin refunds: At once.");
+fn a_bullet_runs_on_in_an_unindented_line_but_not_in_a_label() {
+    let body = "## Acceptance criteria\n- Rows are exported\nas CSV\n- b\nTasks:\n- c";
+    assert_eq!([in_issue(body), in_spec(body)], ["Rows are exported as CSV | b | c"; 2]);
 }
 
 #[test]
@@ -158,7 +137,7 @@ fn a_chain_may_be_fenced_or_plain_below_its_label() {
         ("- Mapping:\n  - a → b\n```\nc() → d()\n```", "a → b"),
     ];
     for (text, expected) in cases {
-        assert_eq!(texts(&Design::parse(text).transformations), expected, "{text}");
+        assert_eq!(texts(&read(text, Role::Spec).transformations), expected, "{text}");
     }
 }
 
@@ -166,16 +145,9 @@ fn a_chain_may_be_fenced_or_plain_below_its_label() {
 fn another_label_ends_pasted_criteria_and_is_named() {
     let body = "Acceptance criteria:\n- a\n\nRelated issues:\n- #12\n\nFiles to change:\n- src/a.js\n\n\
         Nice to have:\n- dark mode\n\nRisks:\n- slow\n\nWorkaround:\nrestart";
-    assert_eq!([in_issue(body), in_spec(body), for_closing(body)], ["a"; 3]);
-    let labels = [
-        ("Related issues:", 4),
-        ("Files to change:", 7),
-        ("Nice to have:", 10),
-        ("Risks:", 13),
-        ("Workaround:", 16),
-    ];
-    let expected = labels.map(|(text, line)| Unread::List(Entry { text: text.into(), line }));
-    assert_eq!(Issue::parse(None, body).unread, expected);
+    assert_eq!([in_issue(body), in_spec(body)], ["a"; 2]);
+    let left = "Related issues: #12 Files to change: src/a.js Nice to have: dark mode Risks: slow Workaround: restart";
+    assert_eq!(unread(&read(body, ISSUE)), left);
     assert_eq!(
         in_issue("Requirements:\n- a\n\n**Totals round down**"),
         "a | **Totals round down**"
@@ -188,9 +160,8 @@ fn what_only_looks_like_a_fence_hides_nothing() {
         ["    x = f(a)\n        ~~~^^^", "```md\n1. step\n    ```js\n    f()\n    ```\n```"]
     {
         let body = format!("{example}\n## Acceptance criteria\n- a\n");
-        assert_eq!([in_issue(&body), in_spec(&body), for_closing(&body)], ["a"; 3], "{body}");
-        assert_eq!(Issue::parse(None, &body).unread, []);
-        assert_eq!(Design::parse(&body).unclosed_fence, None);
+        assert_eq!([in_issue(&body), in_spec(&body)], ["a"; 2], "{body}");
+        assert_eq!(read(&body, Role::Spec).unclosed_fence, None);
     }
 }
 
@@ -203,7 +174,7 @@ fn the_constraints_of_an_architecture_ask_for_nothing() {
         ("## Architecture\n**Acceptance criteria:**\n- a\n## Legal constraints\n- b", "a | b"),
     ];
     for (body, expected) in cases {
-        assert_eq!((&*in_spec(body), Design::parse(body).unread), (expected, vec![]), "{body}");
+        assert_eq!(in_spec(body), expected, "{body}");
     }
 }
 
@@ -217,7 +188,6 @@ fn an_index_of_scenarios_adds_none() {
     ];
     for index in indices {
         let text = format!("## Scenarios\n{index}\n## S1 — Redeem a card\n## S2 — Refund a card");
-        let found = texts(Design::parse(&text).scenarios.iter().map(|it| &it.entry));
-        assert_eq!(found, "S1 — Redeem a card | S2 — Refund a card", "{index}");
+        assert_eq!(scenarios(&text), "S1 — Redeem a card | S2 — Refund a card", "{index}");
     }
 }

@@ -1,44 +1,69 @@
 mod forms;
+mod kits;
+mod ledger;
 
+use super::planned_tests::ListedTest;
 use super::*;
+use crate::conformance::{ConformanceItemKind as Kind, Dimension};
+use crate::keyword::Keyword;
+use crate::prose::Passage;
 
-/// `read` of `text`, which must be the same with other line ends.
-fn with_any_line_end(text: &str, read: fn(&str) -> Vec<String>) -> String {
+const ISSUE: Role = Role::Issue { is_body: false };
+
+fn read(text: &str, role: Role) -> Reading {
+    Reading::new(&crate::document::with_line_feeds(text), role, Dimension::VALUES)
+}
+
+fn texts<'a>(passages: impl IntoIterator<Item = &'a Passage>) -> String {
+    Vec::from_iter(passages.into_iter().map(|passage| &*passage.text)).join(" | ")
+}
+
+fn unread(reading: &Reading) -> String {
+    texts(reading.unread.iter().map(|entry| &entry.passage))
+}
+
+/// What `show` gives for `text`, which must be the same with other line ends.
+fn with_any_line_end(text: &str, show: fn(&str) -> Vec<String>) -> String {
     for ending in ["\r\n", "\r"] {
-        assert_eq!(read(text), read(&text.replace('\n', ending)));
+        assert_eq!(show(text), show(&text.replace('\n', ending)));
     }
-    read(text).join("\n")
+    show(text).join("\n")
 }
 
 fn issue(text: &str) -> String {
     with_any_line_end(text, |text| {
-        let Issue { statement, requirements, .. } = Issue::parse(None, text);
+        let (statement, Reading { requirements, .. }) =
+            (IssueStatement::of(None, text), read(text, ISSUE));
         let head = format!("{} | {:?} | {:?}", statement.title, statement.as_is, statement.to_be);
-        let items = requirements.iter().map(|(kind, it)| format!("{} {kind} {}", it.line, it.text));
+        let items = requirements
+            .iter()
+            .map(|(kind, it)| format!("{} {kind} {}", it.passage.line, it.passage.text));
         [head].into_iter().chain(items).collect()
     })
 }
 
 fn design(text: &str) -> String {
     with_any_line_end(text, |text| {
-        let design = Design::parse(text);
+        let design = read(text, Role::Spec);
         let mut lines = Vec::new();
-        let mut show = |what: &str, entries: &[Entry]| {
+        let mut show = |what: &str, entries: &[Passage]| {
             lines.extend(entries.iter().map(|it| format!("{} {what} {}", it.line, it.text)));
         };
-        show("criterion", &design.criteria);
-        show("task", &design.tasks);
+        for (kind, requirement) in &design.requirements {
+            show(kind.as_str(), std::slice::from_ref(&requirement.passage));
+        }
         for decision in &design.decisions {
-            show(&format!("decision {:?}", decision.tier), std::slice::from_ref(&decision.entry));
+            show(&format!("decision {:?}", decision.tier), std::slice::from_ref(&decision.passage));
         }
         show("trade-off", &design.trade_offs);
         for scenario in &design.scenarios {
-            show(&format!("scenario {:?}", scenario.key), std::slice::from_ref(&scenario.entry));
+            show(&format!("scenario {:?}", scenario.key), std::slice::from_ref(&scenario.passage));
             show("flow", scenario.flow.as_slice());
             show("chain", &scenario.transformations);
         }
         show("loose chain", &design.transformations);
-        for (TestEntry { name, category, reference }, within) in &design.tests {
+        for ListedTest { name, category, reference } in &design.tests {
+            let within = Scenario::around(&design.scenarios, name.line);
             show(
                 &format!("test {category:?} {reference:?} {within:?}"),
                 std::slice::from_ref(name),

@@ -1,0 +1,278 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { ASSESSMENT, assessment, connect, handle, LINE, REVISIONS, RISKS, shop } from "./agent.mjs";
+import { BIN, folder, git, spawn, write } from "./scratch.mjs";
+
+const ISSUE = { path: ".ephemeral/issue.json" };
+const finding = (quote, severity) => ({
+  path: "src/cart.js",
+  quote,
+  rule: "logic",
+  evidence: "It is wrong.",
+  replacement: null,
+  severity,
+});
+const pass = (risk_id, path = "src/cart.js") => ({
+  risk_id,
+  verdict: "pass",
+  rationale: "It is counted.",
+  evidence: [{ path, snippet: LINE }],
+});
+
+/** Every file below `root`, with its content. */
+function contents(root) {
+  const files = readdirSync(root, { recursive: true }).filter((it) =>
+    statSync(join(root, it)).isFile(),
+  );
+  return Object.fromEntries(files.map((it) => [it, readFileSync(join(root, it), "latin1")]));
+}
+
+/** An agent whose every call is held to what its tool says of writing. */
+async function watched(t, cwd, revision) {
+  const agent = await connect(t, cwd, { revision });
+  async function call(name, args) {
+    const before = JSON.stringify(contents(cwd));
+    const result = await agent.call(name, args);
+    const { readOnlyHint } = agent.tools.find((it) => it.name === name).annotations;
+    assert.equal(JSON.stringify(contents(cwd)) === before, readOnlyHint, `${name}: ${result.text}`);
+    return result;
+  }
+  return { ...agent, call };
+}
+
+for (const revision of REVISIONS) {
+  describe(revision, () => {
+    test("the listing is within every client's limits", async (t) => {
+      const { client, tools } = await connect(t, folder(t), { revision });
+      const listing = JSON.stringify(await client.listTools());
+
+      assert(tools.length <= 12 && Buffer.byteLength(listing) <= 32_000, `${listing.length}`);
+      assert.doesNotMatch(listing, /"(\$ref|\$defs|oneOf|allOf|not|format)":/);
+      for (const { name, description, inputSchema } of tools) {
+        assert.match(name, /^[a-z_]{1,40}$/);
+        assert(description.length < 2000 && inputSchema.type === "object" && !inputSchema.anyOf);
+        for (const field of Object.values(inputSchema.properties))
+          assert(field.type ?? field.anyOf);
+      }
+      await assert.rejects(client.callTool({ name: "diff", arguments: {} }), { code: -32602 });
+    });
+
+    test("a review blocks the gate, and that of the mended branch passes it", async (t) => {
+      const cwd = shop(t);
+      const { call } = await watched(t, cwd, revision);
+      async function review(severity) {
+        const [row] = /^\+4\|.*/m.exec((await call("prepare", { base: "main" })).text);
+        const findings = [finding(row, severity), finding("eval(item)", "critical")];
+        const checked = await call("check", { base: "main", findings });
+        assert.match(checked.text, /^valid +F1 src\/cart.js:4 .*^invalid F2/ms);
+        await call("record_review", { findings: handle(checked, "findings") });
+        return call("gate", { base: "main" });
+      }
+
+      assert.deepEqual((await review("critical")).codes, ["gate-blocking"]);
+      git(cwd, "commit", "--quiet", "--allow-empty", "--message=Mend");
+      assert((await call("gate", { base: "main" })).isError);
+      const { isError, text } = await review("suggestion");
+      assert.deepEqual([isError, text.split(":")[0]], [false, "passing"]);
+    });
+
+    test("an issue is validated in three calls, and nothing unread passes", async (t) => {
+      const cwd = shop(t);
+      git(cwd, "update-ref", "refs/remotes/origin/main", "topic");
+      const { call } = await watched(t, cwd, revision);
+
+      assert.match((await call("issue_baseline", { reference: "7" })).text, /^read-issue: gh /m);
+      const opened = await call("issue_baseline", { reference: "7", issue: ISSUE, timeline: "[]" });
+      write(cwd, ISSUE.path, "{}");
+      const evidence = [{ path: "src/cart.js", quote: LINE }];
+      const claims = [{ text: "Counts are ignored", status: "refuted", central: true, evidence }];
+      const close = {
+        reason: "It is done",
+        criteria: [{ text: "Totals count each item", status: "verified", evidence }],
+      };
+      const verdict = (more) =>
+        call("issue_verdict", {
+          baseline: handle(opened, "baseline"),
+          judgement: { claims, close: { ...close, ...more } },
+        });
+
+      const done = await verdict({
+        dismissed: [{ id: handle(opened, "unread"), reason: "Thanks." }],
+      });
+      assert.match(done.text, /#7: Close issue\? Yes — Completed/);
+      assert.deepEqual([done.isError, (await verdict({})).isError], [false, true]);
+    });
+
+    test("conformance takes two calls, and nothing unread passes", async (t) => {
+      const { call } = await watched(t, shop(t), revision);
+      const thanks = `${"Thank you. ".repeat(40)}The end.`;
+      const issue = `# Counts\n\n## Acceptance criteria\n- Totals count\n\n## Thanks\n${thanks}`;
+
+      const opened = await call("conform_plan", { issue, base: "main" });
+      const items = [
+        { id: handle(opened, "criterion"), status: "met", citations: ["src/cart.js:4"] },
+      ];
+      const verdict = (dismissed) =>
+        call("conform_verdict", { plan: handle(opened, "plan"), judgement: { items, dismissed } });
+      const done = await verdict([{ id: handle(opened, "unread"), reason: "Thanks." }]);
+
+      assert(opened.text.includes(thanks));
+      assert.match(done.text, /Verdict: PASS/);
+      assert.deepEqual([done.isError, (await verdict([])).isError], [false, true]);
+    });
+
+    test("five risks take three calls", async (t) => {
+      const cwd = shop(t);
+      const ids = [1, 2, 3, 4, 5].map((it) => RISKS[0][0].replace("e", it));
+      assessment(
+        cwd,
+        ids.map((id, index) => [id, `Risk ${index}`]),
+      );
+      const { call } = await watched(t, cwd, revision);
+
+      assert.match((await call("assess_start")).text, /5 of 5 pending.*Why: It costs money/s);
+      const recorded = await call("assess_record", { verdict: ids.map((id) => pass(id)) });
+      const summary = await call("assess_summary");
+
+      assert.equal(recorded.text.match(/"event":"risk_validated"/g).length, 5);
+      assert.match(summary.text, /^clear: 5 pass/);
+      assert.equal(summary.isError, false);
+    });
+  });
+}
+
+test("an assessment that has no file is made from the server's replies", async (t) => {
+  const { call } = await connect(t, folder(t));
+  const assessment_id = ASSESSMENT;
+  const details = JSON.stringify({ state: "completed", feature: "Cart" });
+  const requirements = JSON.stringify(RISKS.map(([id, title]) => ({ id, title })));
+
+  assert.deepEqual((await call("assess_start")).codes, ["no-assessment"]);
+  assert.deepEqual((await call("assess_start", { assessment_id })).codes, ["assessment-not-local"]);
+  assert.match(
+    (await call("assess_start", { assessment_id, details, requirements })).text,
+    /2 of 2/,
+  );
+});
+
+test("a long result comes in pages that lose nothing", async (t) => {
+  const cwd = shop(t);
+  const noise = (it) => Buffer.from(String(Math.sin(it))).toString("base64");
+  const lines = Array.from({ length: 1500 }, (_, it) => `row("${noise(it)}", "日本語 🧪");`);
+  write(cwd, "rows.js", `${lines.join("\n")}\n`);
+  const { call } = await connect(t, cwd);
+
+  const pages = [await call("prepare", { worktree: true })];
+  while (pages.at(-1).text.includes("`next_page`")) {
+    pages.push(await call("next_page", { cursor: handle(pages.at(-1), "cursor") }));
+  }
+
+  const rows = pages.flatMap(({ text }) => [...text.matchAll(/^\+ *\d+\| (.*)/gm)]);
+  assert.deepEqual(
+    rows.map(([, text]) => text),
+    lines,
+  );
+  assert.match(pages[1].text, new RegExp(`page 2 of ${pages.length}\\b`));
+  assert.match(pages.at(-1).text, /call `check`/);
+});
+
+test("a wrong call gets all its faults at once", async (t) => {
+  const { call, send } = await connect(t, shop(t));
+
+  const wrong = await send("conform_verdict", { strict: false, pr: 7, plan: "plan-0" });
+  assert.deepEqual(wrong.text.match(/^error.*/gm), [
+    "error[unknown-argument]: the field `strict` is unknown",
+    "error[invalid-argument]: the field `pr` is wrong: invalid type: integer `7`, expected a string",
+    "error[missing-argument]: the field `judgement` is missing",
+    "error[invalid-argument]: `plan-0` is no handle that the server holds for `plan`",
+  ]);
+  const opened = await call("conform_plan", { issue: ISSUE, base: "main" });
+  const judgement = { items: [{ id: handle(opened, "criterion"), status: "done" }] };
+  const faulty = await send("conform_verdict", { plan: handle(opened, "plan"), judgement });
+  assert.match(faulty.text, /--> judgement\/items\/0\/status\n/);
+  const named = await call("conform_plan", { issue: ISSUE.path, base: "main" });
+  assert.match(named.text, /a file's name in place of its content.*\{"path":".ephemeral/s);
+  assert.deepEqual([wrong.isError, named.isError], [true, true]);
+});
+
+test("no path and no link leads out of the served folder", async (t) => {
+  const [cwd, outside] = [shop(t), folder(t)];
+  const secret = write(outside, "secret.md", `# Hidden\n\n- [ ] Hidden ${LINE}\n`);
+  symlinkSync(secret, join(cwd, "link.md"));
+  symlinkSync(outside, join(cwd, "linked"));
+  symlinkSync(ISSUE.path, join(cwd, "inner.json"));
+  assessment(cwd);
+  const { call } = await connect(t, cwd);
+  const plan = (issue) => call("conform_plan", { issue, worktree: true });
+
+  const upward = join("..", outside.split("/").at(-1), "secret.md");
+  for (const path of [secret, upward, `${cwd}/${upward}`, "link.md", "linked/secret.md"]) {
+    assert.deepEqual((await plan({ path })).codes, ["unreadable-file"], path);
+    assert.doesNotMatch((await plan(`# Work\n\nSpec: ${path}\n\n- [ ] Do it`)).text, /Hidden/);
+    await call("assess_start");
+    assert((await call("assess_record", { verdict: [pass(RISKS[0][0], path)] })).isError, path);
+  }
+  assert.doesNotMatch((await call("prepare", { worktree: true })).text, /Hidden/);
+  for (const path of ["inner.json", join(cwd, ISSUE.path)]) {
+    assert.deepEqual((await plan({ path })).codes, [], path);
+  }
+});
+
+test("nothing above the served folder is read, whatever Git's variables say", async (t) => {
+  const cwd = shop(t);
+  assessment(cwd);
+  const env = { PATH: process.env.PATH, GIT_DIR: join(cwd, ".git"), GIT_WORK_TREE: cwd };
+
+  for (const served of [join(cwd, "src"), folder(t)]) {
+    const { call } = await connect(t, served, { env });
+    assert.deepEqual((await call("prepare", { base: "main" })).codes, ["not-a-repository"]);
+    assert.deepEqual((await call("assess_start")).codes, ["no-assessment"]);
+  }
+});
+
+test("it answers all that it was sent, in protocol alone, and ends with its input", (t) => {
+  const clientInfo = { name: "test", version: "1" };
+  const call = (name, args) => ({ method: "tools/call", params: { name, arguments: args } });
+  const messages = [
+    {
+      id: 1,
+      method: "initialize",
+      params: { protocolVersion: REVISIONS[0], capabilities: {}, clientInfo },
+    },
+    { method: "notifications/initialized" },
+    { id: 2, ...call("conform_plan", { issue: "x".repeat(17 << 20) }) },
+    { id: 3, ...call("conform_plan", { issue: { path: "-" } }) },
+    { id: 4, ...call("prepare", { base: "main" }) },
+  ];
+  const input = messages.map((it) => `${JSON.stringify({ jsonrpc: "2.0", ...it })}\n`).join("");
+  // Node leaves the streams that it has opened non-blocking.
+  const serve = (input) =>
+    spawn(
+      process.execPath,
+      ["--import=data:text/javascript,process.stdin;process.stdout", BIN, "-C", shop(t), "mcp"],
+      { input },
+    );
+
+  const { status, stdout, stderr } = serve(input);
+  const replies = stdout
+    .trimEnd()
+    .split("\n")
+    .map(JSON.parse)
+    .sort((a, b) => a.id - b.id);
+  assert.deepEqual(
+    [status, stderr, replies.map(({ id, error, result }) => [id, error?.code ?? result.isError])],
+    [
+      0,
+      "",
+      [
+        [1, undefined],
+        [2, -32600],
+        [3, true],
+        [4, false],
+      ],
+    ],
+  );
+  assert.deepEqual(serve(""), { status: 0, stdout: "", stderr: "" });
+});

@@ -1,0 +1,136 @@
+//! A findings envelope from the report of `check`.
+
+use std::num::NonZeroU64;
+
+use crate::artifacts::findings::INPUT;
+use crate::artifacts::{
+    AnchorKind, FindingCategory, FindingSeverity, FindingsEnvelope, FindingsSchema, ReviewFinding,
+};
+use crate::faults::Faults;
+use crate::git::{CommitId, Side};
+use crate::json::{self, Node, Object, read_lenient};
+use crate::markdown::code_span;
+use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
+
+/// What stands for the file of a finding that has none.
+const WHOLE_CHANGE: &str = "pr";
+
+/// The findings envelope that `findings` is, or that it gives if it is the report of `check` on `head`.
+///
+/// A valid finding blocks if it is critical, and is a nit otherwise. One that was posted before is
+/// carried forward. A finding that was dropped counts for nothing.
+pub fn findings_envelope(findings: &Document, head: &CommitId) -> Result<Report<Document>> {
+    if !is_report(findings) {
+        return Ok(Report::valid(findings.clone()));
+    }
+    Faults::collect(Warnings::Report, |faults| {
+        read_lenient(findings.open(INPUT, faults), |json| {
+            let envelope = json.root_object().and_then(|root| read_report(root, head));
+            envelope.map(|envelope| Ok(Document::new(json::pretty(&envelope)?))).transpose()
+        })
+    })
+}
+
+/// Anything else is left to the reader of envelopes, which reports its faults.
+fn is_report(findings: &Document) -> bool {
+    let is_report = |root: Node<'_>| {
+        let has = |key| root.get(key).is_some();
+        !has("schema") && (has("outcome") || has("decisions"))
+    };
+    let faults = Faults::default();
+    let found = read_lenient(findings.open(INPUT, &faults), |json| Ok(json.root().map(is_report)));
+    matches!(found, Ok(Some(true)))
+}
+
+fn read_report(root: Node<'_>, head: &CommitId) -> Option<FindingsEnvelope> {
+    let result = root.get("result").unwrap_or(root);
+    if result.is_null() {
+        let fault = Diagnostic::new(codes::INVALID_VALUE, "the check gave no result");
+        result.report(fault.help("mend what its diagnostics name, and run `check` again"));
+        return None;
+    }
+    let decisions = result.open(|result| {
+        require_head(result, head);
+        result.member("decisions")?.list(|decision| decision.open(read_decision)?)
+    })??;
+    let mut envelope = FindingsEnvelope {
+        schema: FindingsSchema::V1,
+        findings: Vec::new(),
+        carry_forward: Vec::new(),
+        incomplete_topical_routes: None,
+        resolved: Vec::new(),
+    };
+    for decision in decisions.items {
+        match decision.value {
+            Decided::New(finding) => envelope.findings.push(finding),
+            Decided::Repeated(finding) => envelope.carry_forward.push(finding),
+            Decided::NoFault => {}
+        }
+    }
+    Some(envelope)
+}
+
+fn require_head(result: &mut Object<'_>, head: &CommitId) {
+    let help = "commit the work, and run `check` on the head";
+    match result.optional::<&str>("head_sha") {
+        Some(checked) if checked.value == head.as_str() => {}
+        Some(checked) => {
+            let fault = Diagnostic::new(codes::HEAD_MISMATCH, "the check was of another commit");
+            checked.node.report(fault.expected(head).actual(checked.value).help(help));
+        }
+        None => {
+            let fault = Diagnostic::new(codes::HEAD_MISMATCH, "the check was of no commit");
+            result.node.report_absent("head_sha", fault.expected(head).help(help));
+        }
+    }
+}
+
+enum Decided {
+    New(ReviewFinding),
+    Repeated(ReviewFinding),
+    NoFault,
+}
+
+/// What is not known to be mild blocks, so a word that we cannot read lets nothing through.
+fn read_decision(decision: &mut Object<'_>) -> Option<Decided> {
+    let finding = decision.member("finding")?;
+    let text = |key| finding.get(key).and_then(Node::as_str).unwrap_or_default().to_owned();
+    let severity = match (decision.value("verdict")?, &*text("level")) {
+        ("invalid", _) | (_, "none") => return Some(Decided::NoFault),
+        (_, "suggestion" | "warning") => FindingSeverity::Nit,
+        _ => FindingSeverity::Blocking,
+    };
+    let path = decision.optional_value::<Option<&str>>("path").flatten();
+    let comment = decision.value::<&str>("comment")?;
+    let (anchor, (start_line, line), body) = match inline_lines(decision) {
+        Some(lines) => (AnchorKind::Natural, lines, comment.to_owned()),
+        None => {
+            let place = Some(path.map_or(text("path"), str::to_owned));
+            let place = place.filter(|place| !["", WHOLE_CHANGE].contains(&place.as_str()));
+            let place = place.map(|place| code_span(&place) + ": ").unwrap_or_default();
+            (AnchorKind::OutOfDiff, (None, NonZeroU64::MIN), place + comment)
+        }
+    };
+    let finding = ReviewFinding {
+        path: path.unwrap_or(WHOLE_CHANGE).to_owned(),
+        line,
+        start_line,
+        severity,
+        category: text("rule").parse().unwrap_or(FindingCategory::Logic),
+        critic: None,
+        anchor,
+        why: text("text"),
+        recommendation: text("suggestion"),
+        body,
+    };
+    Some(if decision.value("repeat")? { Decided::Repeated(finding) } else { Decided::New(finding) })
+}
+
+/// The first and the last line of its anchor. An envelope has no place for one on deleted lines.
+fn inline_lines(decision: &mut Object<'_>) -> Option<(Option<NonZeroU64>, NonZeroU64)> {
+    let anchor = decision.optional_member("anchor").filter(|anchor| !anchor.is_null())?;
+    anchor.open(|anchor| {
+        let lines = (anchor.optional_value("start_line"), anchor.value("line")?);
+        (anchor.value::<Side>("side")? == Side::Right).then_some(lines)
+    })?
+}

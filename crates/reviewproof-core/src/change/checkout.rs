@@ -1,0 +1,82 @@
+//! What the reviewer had before it, where that is not the head.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Change, Origin};
+use crate::Result;
+use crate::citation::{FileText, Resolver};
+use crate::git::{CommitId, CommitRange, Dialect, HunksByPath, Tree};
+
+#[derive(Default)]
+pub(super) struct Checkout<'a> {
+    trial_merge: Option<(CommitId, Resolver<'a>)>,
+    work_tree: Option<Resolver<'a>>,
+    /// The head's id is not that of a commit that anybody has.
+    pub(super) is_uncommitted: bool,
+}
+
+impl<'a> Change<'a> {
+    /// Says that the reviewer saw `merge`, a trial merge of the head, which has `files`.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn seen_in(mut self, merge: CommitId, files: &'a dyn Tree) -> Self {
+        self.checkout.trial_merge = Some((merge, Resolver::new(files)));
+        self
+    }
+
+    /// Says that the commit is checked out, and gives the files on disk.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn checked_out(mut self, files: &'a dyn Tree) -> Self {
+        self.checkout.work_tree = Some(Resolver::new(files));
+        self
+    }
+
+    /// Says that the head stands for work that is not committed, so that its id is never shown.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn uncommitted(mut self) -> Self {
+        self.checkout.is_uncommitted = true;
+        self
+    }
+
+    pub(crate) fn is_uncommitted(&self) -> bool {
+        self.checkout.is_uncommitted
+    }
+
+    pub(crate) fn trial_merge(&self) -> Option<&CommitId> {
+        self.checkout.trial_merge.as_ref().map(|(commit, _)| commit)
+    }
+
+    /// The text in the trial merge, if there is one.
+    pub(crate) fn merged_text(&self, path: &str) -> Result<Option<Rc<FileText>>> {
+        self.checkout.trial_merge.as_ref().map_or(Ok(None), |(_, files)| files.file(path))
+    }
+
+    /// The hunks from the trial merge to the head, for at least `paths`.
+    pub(crate) fn unmerging_hunks(&self, paths: &[&str]) -> Result<Arc<HunksByPath>> {
+        let (Origin::Repository { git, range, .. }, Some(merge)) =
+            (&self.origin, self.trial_merge())
+        else {
+            return Ok(Arc::default());
+        };
+        git.hunks(
+            &CommitRange { base: merge.clone(), head: range.head.clone() },
+            Dialect::Github,
+            paths,
+        )
+    }
+
+    /// The text on disk, if it is known and is not the checked-out commit's.
+    pub(crate) fn uncommitted_text(&self, path: &str) -> Result<Option<Rc<FileText>>> {
+        // This only explains a decision, so a file that cannot be read stops nothing.
+        let on_disk = self.checkout.work_tree.as_ref().and_then(|files| files.file(path).ok()?);
+        let Some(on_disk) = on_disk else { return Ok(None) };
+        let committed = self.merged_text(path)?.or(self.new_text(path)?);
+        let is_same = committed.is_some_and(|it| {
+            it.text() == on_disk.text() || it.text().lines().eq(on_disk.text().lines())
+        });
+        Ok((!is_same).then_some(on_disk))
+    }
+}

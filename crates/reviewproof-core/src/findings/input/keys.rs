@@ -1,0 +1,128 @@
+//! What reviewers call the parts of a finding and of a review. Letter case and separators do not count.
+
+use crate::json::Node;
+
+const LONGEST_KEY: usize = 32;
+
+/// What a key of a finding holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Id,
+    Path,
+    /// An object, a list or a text with the path or the lines in it.
+    Place,
+    Line,
+    StartLine,
+    EndLine,
+    Side,
+    StartSide,
+    /// A line of the patch.
+    Position,
+    /// Where an outdated comment once was.
+    OriginalLine,
+    Commit,
+    Quote,
+    /// Code for the place of the quotation.
+    Replacement,
+    Title,
+    /// The whole comment.
+    Body,
+    /// What is wrong. Of several texts, the one with the lowest number leads.
+    Text(u8),
+    Advice,
+    /// Of several, the one with the lowest number is taken.
+    Rule(u8),
+    Severity,
+    /// 0 is the worst.
+    Priority,
+    Critic,
+    CodeBlockRule,
+    /// It says nothing about the fault or its place.
+    Aside,
+}
+
+/// What a key of a review holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Section {
+    Findings,
+    /// An object with the review in it.
+    Wrapper,
+    Summary,
+    Commit,
+    Event,
+    Stream,
+    Status,
+    Error,
+    /// It has paths and lines, but no findings.
+    Aside,
+}
+
+fn folded<T>(member: Node<'_>, look_up: fn(&str) -> Option<T>) -> Option<T> {
+    let (mut key, mut length) = ([0; LONGEST_KEY], 0);
+    for byte in member.key()?.bytes().filter(|byte| !b"_- ".contains(byte)) {
+        *key.get_mut(length)? = byte.to_ascii_lowercase();
+        length += 1;
+    }
+    look_up(str::from_utf8(&key[..length]).ok()?)
+}
+
+#[rustfmt::skip]
+pub(super) fn part(member: Node<'_>) -> Option<Part> {
+    folded(member, |key| Some(match key {
+        "id" => Part::Id,
+        "path" | "file" | "filepath" | "filename" | "relevantfile" | "absolutefilepath" => Part::Path,
+        "location" | "codelocation" | "linerange" | "range" | "lines" | "linenumbers" => Part::Place,
+        "line" | "linenumber" | "lineno" | "row" => Part::Line,
+        "startline" | "linestart" | "fromline" | "relevantlinesstart" | "start" | "begin" => Part::StartLine,
+        "endline" | "lineend" | "toline" | "relevantlinesend" | "end" => Part::EndLine,
+        "side" => Part::Side,
+        "startside" => Part::StartSide,
+        "position" => Part::Position,
+        "originalline" => Part::OriginalLine,
+        "commitid" => Part::Commit,
+        "quote" | "snippet" | "codesnippet" | "existingcode" | "originalcode" | "oldcode" => Part::Quote,
+        "replacement" | "improvedcode" | "suggestioncode" | "suggestedcode" | "fixedcode" | "newcode" => Part::Replacement,
+        "title" | "issueheader" | "shortsummary" | "onesentencesummary" => Part::Title,
+        "body" => Part::Body,
+        "evidence" => Part::Text(0),
+        "message" => Part::Text(1),
+        "description" => Part::Text(2),
+        "why" => Part::Text(3),
+        "comment" => Part::Text(4),
+        "text" => Part::Text(5),
+        "explanation" => Part::Text(6),
+        "problem" => Part::Text(7),
+        "issue" => Part::Text(8),
+        "details" => Part::Text(9),
+        "summary" => Part::Text(10),
+        "content" | "issuecontent" | "suggestioncontent" | "codegeninstructions" => Part::Text(11),
+        "exploitscenario" | "failurescenario" | "impact" | "reason" | "rationale" => Part::Text(12),
+        "suggestion" | "suggestions" | "recommendation" | "fix" | "suggestedfix" => Part::Advice,
+        "rule" => Part::Rule(0),
+        "category" => Part::Rule(1),
+        "ruleid" | "checkname" | "label" => Part::Rule(2),
+        "severity" | "level" => Part::Severity,
+        "priority" => Part::Priority,
+        "critic" => Part::Critic,
+        "codeblockrule" => Part::CodeBlockRule,
+        "anchor" | "column" | "confidence" | "confidencescore" | "language" | "suggestionscore" => Part::Aside,
+        _ => return None,
+    }))
+}
+
+#[rustfmt::skip]
+pub(super) fn section(member: Node<'_>) -> Option<Section> {
+    folded(member, |key| Some(match key {
+        "findings" | "carryforward" | "comments" | "reviewcomments" | "issues" | "problems" | "violations"
+        | "suggestions" | "codesuggestions" | "keyissuestoreview" => Section::Findings,
+        "args" | "review" => Section::Wrapper,
+        "body" | "summary" | "overallexplanation" | "securityconcerns" => Section::Summary,
+        "commitid" | "headsha" => Section::Commit,
+        "event" => Section::Event,
+        "streamlabel" => Section::Stream,
+        "status" => Section::Status,
+        "error" | "errors" => Section::Error,
+        "resolved" | "changedfiles" => Section::Aside,
+        _ => return None,
+    }))
+}

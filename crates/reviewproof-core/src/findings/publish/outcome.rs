@@ -1,0 +1,71 @@
+//! What the caller gets back.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::HttpRequest;
+use crate::findings::CheckResult;
+use crate::forge::github::review::ReviewEvent;
+
+/// What to send next, or what came of it all.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PublishNext {
+    /// Send these in order, stop after a reply that is not 2xx, and call again with the replies added.
+    Requests(Vec<HttpRequest>),
+    /// Nothing is left to send.
+    Outcome(Box<Publication>),
+}
+
+keywords! {
+    /// How publishing ended.
+    pub enum PublicationState {
+        /// Every valid finding is on the pull request.
+        Published = "published",
+        /// Nothing was written. The counts say what would have been.
+        DryRun = "dry-run",
+        /// The token may not write. The check's `annotations` and `markdown` have the findings.
+        ReadOnly = "read-only",
+    }
+}
+
+/// What one run did to the pull request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Publication {
+    /// How it ended.
+    pub state: PublicationState,
+    /// The login whose earlier comments were trusted.
+    pub account: String,
+    /// How many inline comments it posted.
+    pub comments: usize,
+    /// How many the forge refused, which were posted as plain text.
+    pub comments_refused: usize,
+    /// Whether it posted or changed the summary comment.
+    pub summary_written: bool,
+    /// The approval or the request for changes that it posted.
+    pub event: Option<ReviewEvent>,
+    /// How many threads it resolved.
+    pub threads_resolved: usize,
+    /// In a dry run, the requests that would write.
+    pub planned: Vec<HttpRequest>,
+    /// The decision on each finding.
+    pub check: CheckResult,
+}
+
+impl Publication {
+    pub(super) fn new(state: PublicationState, account: String) -> Self {
+        Self {
+            state,
+            account,
+            comments: 0,
+            comments_refused: 0,
+            summary_written: false,
+            event: None,
+            threads_resolved: 0,
+            planned: Vec::new(),
+            check: CheckResult::empty(),
+        }
+    }
+}

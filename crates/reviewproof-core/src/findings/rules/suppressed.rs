@@ -1,0 +1,22 @@
+//! The tool that reported the finding has taken it back.
+
+use super::Ruling;
+use crate::codes;
+use crate::findings::case::Case;
+
+pub(super) fn check(case: &Case<'_>) -> Option<Ruling> {
+    let reason = "The tool that reported it has it as suppressed or gone.";
+    case.finding.traits.is_suppressed.then(|| Ruling::invalid(codes::SUPPRESSED_AT_SOURCE, reason))
+}
+
+#[test]
+fn only_an_accepted_suppression_counts() {
+    crate::findings::tests::expect(
+        &[("a.js", "+a\n")],
+        "
+        {runs: [{results: [{suppressions: [{kind: inSource}]}]}]}     invalid suppressed-at-source
+        {runs: [{results: [{baselineState: absent}]}]}                invalid suppressed-at-source
+        {runs: [{results: [{suppressions: [{status: rejected}]}]}]}   valid whole-change
+    ",
+    );
+}

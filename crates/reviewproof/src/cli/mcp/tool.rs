@@ -1,0 +1,118 @@
+//! What a tool is made of, and the schema and the faults of its arguments.
+
+use serde_json::{Map, Value, json};
+
+use super::call::{Call, Flow};
+use super::schema;
+use crate::request::Form;
+use crate::{Diagnostic, OperationInfo, Result, codes};
+
+pub(super) type Fields = Map<String, Value>;
+
+pub(super) struct Tool {
+    pub(super) name: &'static str,
+    pub(super) about: &'static str,
+    pub(super) effect: Effect,
+    pub(super) arguments: &'static [Argument],
+    /// Runs its operations, and says what to do next.
+    pub(super) run: fn(&mut Call<'_>) -> Flow<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effect {
+    Reads,
+    /// It replaces files, and twice is the same as once.
+    Writes,
+    /// It replaces files anew each time.
+    Restarts,
+}
+
+/// Each but a handle names an operation, and fields of its request.
+pub(super) enum Argument {
+    Optional(&'static str, &'static [&'static str]),
+    Required(&'static str, &'static str),
+    /// A document that the model writes, with its schema.
+    Written(&'static str, &'static str, fn() -> Value),
+    /// Stands for what an earlier call has kept. It has a name and a description.
+    Handle(&'static str, &'static str),
+}
+
+impl Argument {
+    fn operation(&self) -> Option<&'static str> {
+        match *self {
+            Self::Optional(name, _) | Self::Required(name, _) | Self::Written(name, ..) => {
+                Some(name)
+            }
+            Self::Handle(..) => None,
+        }
+    }
+
+    fn names(&self) -> &[&'static str] {
+        match self {
+            Self::Optional(_, names) => names,
+            Self::Required(_, name) | Self::Written(_, name, _) | Self::Handle(name, _) => {
+                std::slice::from_ref(name)
+            }
+        }
+    }
+
+    fn schema(&self, name: &str) -> Result<Value> {
+        Ok(match *self {
+            Self::Optional(operation, _) | Self::Required(operation, _) => {
+                let request = Value::from((OperationInfo::find(operation)?.request_schema)());
+                schema::field(&request, name)
+            }
+            Self::Written(.., document) => document(),
+            Self::Handle(_, about) => json!({"description": about, "type": "string"}),
+        })
+    }
+}
+
+impl Tool {
+    pub(super) fn schema(&self) -> Result<Fields> {
+        let (mut properties, mut required) = (Map::new(), Vec::new());
+        for argument in self.arguments {
+            for name in argument.names() {
+                properties.insert((*name).to_owned(), argument.schema(name)?);
+            }
+            if !matches!(argument, Argument::Optional(..)) {
+                required.extend(argument.names());
+            }
+        }
+        Ok(schema::object(properties, &required))
+    }
+
+    pub(super) fn handles(&self) -> impl Iterator<Item = &'static str> {
+        self.arguments.iter().filter_map(|argument| match argument {
+            Argument::Handle(name, _) => Some(*name),
+            _ => None,
+        })
+    }
+
+    /// All that is wrong with `arguments`. `is_file` says whether a text is the name of a file.
+    pub(super) fn faults(
+        &self,
+        arguments: &Fields,
+        is_file: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Diagnostic>> {
+        let reader = |name: &str| {
+            let argument = self.arguments.iter().find(|it| it.names().contains(&name))?;
+            Some(OperationInfo::find(argument.operation()?).ok()?.reader)
+        };
+        let schema = Value::from(self.schema()?);
+        let mut faults = Form { schema: &schema, reader: &reader }.faults(arguments);
+
+        // It would be read as a document whose whole text is that name.
+        let documents =
+            arguments.iter().filter(|(name, _)| schema::is_document(&schema["properties"][name]));
+        for (name, text) in documents.filter_map(|(name, value)| Some((name, value.as_str()?))) {
+            if is_file(text) {
+                let message =
+                    format!("the field `{name}` has a file's name in place of its content");
+                let help = format!("write {}", json!({"path": text}));
+                faults.push(Diagnostic::new(codes::INVALID_ARGUMENT, message).help(help));
+            }
+        }
+        Ok(faults)
+    }
+}

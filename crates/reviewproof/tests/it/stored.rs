@@ -1,0 +1,176 @@
+//! What releases stored still opens, whole. `compat/store.sh` had their binaries write the files.
+
+use std::path::{Path, PathBuf};
+
+use reviewproof_testkit::{Run, Scratch, git_command, run};
+use serde_json::{Value, json};
+
+const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../compat/stored");
+
+/// A checkout of the repository that a release worked in, with what it was given and wrote in `old/`.
+struct Release {
+    repo: Scratch,
+    folder: PathBuf,
+}
+
+fn releases() -> Vec<Release> {
+    let folders = std::fs::read_dir(STORED).unwrap().map(|entry| entry.unwrap().path());
+    let releases: Vec<_> = folders.map(Release::check_out).collect();
+    assert!(!releases.is_empty());
+    releases
+}
+
+impl Release {
+    fn check_out(folder: PathBuf) -> Self {
+        let repo = Scratch::repository();
+        let history = std::fs::read(folder.join("history")).unwrap();
+        let _ =
+            run(git_command(repo.path()).args(["fast-import", "--quiet"]), &history).succeeded();
+        repo.git(&["remote", "add", "origin", "https://github.com/example/shop.git"]);
+        repo.git(&["checkout", "--quiet", "--force", "topic"]);
+        let release = Self { repo, folder };
+        release.lay("", "old");
+        release.lay("given", "given");
+        release
+    }
+
+    /// Copies the files of the stored folder `from` into the work tree.
+    fn lay(&self, from: &str, to: &str) {
+        for entry in std::fs::read_dir(self.folder.join(from)).unwrap().map(Result::unwrap) {
+            if let Ok(content) = std::fs::read(entry.path()) {
+                self.repo.write(Path::new(to).join(entry.file_name()).to_str().unwrap(), content);
+            }
+        }
+    }
+
+    /// `$HEAD` and `$BASE` in `args` are those commits, and `$AT` is how artifacts' paths start.
+    fn run(&self, args: &str) -> Run {
+        let args = (args.replace("$AT", ".ephemeral/topic-$HEAD"))
+            .replace("$HEAD", &self.repo.git(&["rev-parse", "HEAD"]))
+            .replace("$BASE", &self.repo.git(&["rev-parse", "main"]));
+        crate::reviewproof(&self.repo, &args)
+    }
+
+    /// The result of a command that has nothing to remark.
+    fn result(&self, args: &str) -> Value {
+        let mut report = self.run(&format!("{args} --format json")).succeeded().json();
+        assert_eq!(report["diagnostics"], json!([]), "{args}");
+        report["result"].take()
+    }
+
+    fn json(&self, path: &str) -> Value {
+        serde_json::from_str(&self.repo.read(path)).unwrap()
+    }
+}
+
+fn column(rows: &Value, key: &str) -> Vec<Value> {
+    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+}
+
+#[test]
+fn a_branch_s_artifacts_pass_the_gate() {
+    for release in releases() {
+        release.lay("branch", ".ephemeral");
+
+        let approval = release.result("gate --base main");
+        release.result(
+            "validate-risk-signals --surface branch-review --head-sha $HEAD
+            --risk-signals-file $AT-risk-signals.json --expected-reviewed-range main...HEAD
+            --expected-schema branch-review/risk-signals/v1",
+        );
+
+        assert_eq!(approval["terminal_state"], "approved_with_nits");
+    }
+}
+
+#[test]
+fn a_pull_request_s_artifacts_give_their_payload() {
+    for release in releases() {
+        release.lay("pull-request", ".ephemeral");
+
+        let payload = release.result(
+            "compare-approved-payload --surface pr-review --head-sha $HEAD --base-ref $BASE
+            --scope-decision-file $AT-scope-decision.json --expected-schema pr-review/scope-decision/v1
+            --provider-scope-evidence-file $AT-provider-scope-evidence.json
+            --expected-prior-context-kind none --expected-prior-context-path null
+            --governed-path-pattern ^docs/adr/ --max-narrow-changed-files 5
+            --findings-file $AT-findings.json --review-body-file $AT-review-body.md
+            --review-event COMMENT --review-payload-file $AT-review-payload.json",
+        );
+        release.result(
+            "validate-prior-threads --surface pr-review --head-sha $HEAD --provider github
+            --prior-threads-file $AT-prior-threads.json --expected-schema pr-review/prior-threads/v1",
+        );
+
+        let head = release.repo.git(&["rev-parse", "HEAD"]);
+        assert_eq!(payload, release.json(&format!(".ephemeral/topic-{head}-review-payload.json")));
+    }
+}
+
+#[test]
+fn each_posted_marker_keeps_its_finding_from_being_posted_again() {
+    for release in releases() {
+        let review = release.json("old/review.json");
+        let mut posted = review["comments"].as_array().unwrap().clone();
+        posted.push(json!({"body": review["body"]}));
+        release.repo.write("posted.json", Value::from(posted).to_string());
+        let check = "check given/findings.json --base main --format github-review";
+
+        let fresh = release.run(check).succeeded().json();
+        let again = release.run(&format!("{check} --posted posted.json")).succeeded().json();
+
+        assert_eq!(column(&fresh["comments"], "line"), column(&review["comments"], "line"));
+        assert_eq!((&again["comments"], &again["body"]), (&json!([]), &json!("No new findings.")));
+    }
+}
+
+#[test]
+fn a_judgement_s_ids_are_still_the_plan_s() {
+    for release in releases() {
+        let inputs = "--issue given/issue.md --base main";
+
+        let plan = release.result(&format!("conform plan {inputs}"));
+        let verdict =
+            release.result(&format!("conform verdict {inputs} --judgement old/judgement.json"));
+
+        let judged = column(&release.json("old/judgement.json")["items"], "id");
+        assert_eq!((column(&plan["items"], "id"), &verdict["verdict"]), (judged, &json!("PASS")));
+    }
+}
+
+#[test]
+fn an_issue_s_baseline_and_verdict_read_as_they_did() {
+    for release in releases() {
+        let check = "issue check --baseline old/baseline.json --issue given/issue.json
+            --verdict old/verdict.md --format json";
+
+        let today = release.run(check).succeeded().json();
+
+        for (field, value) in
+            release.json("old/verdict-as-read.json")["result"].as_object().unwrap()
+        {
+            assert_eq!(today["result"][field], *value, "{field}");
+        }
+    }
+}
+
+#[test]
+fn a_validation_file_keeps_its_verdicts_and_still_guards_their_evidence() {
+    let releases = releases();
+    // The first release also has a file from before there were anchors.
+    let files = releases.iter().flat_map(|it| [(it, "assessment"), (it, "assessment-1")]);
+    for (release, version) in files.filter(|(it, version)| it.folder.join(version).exists()) {
+        release.lay(version, ".seezo");
+        let summary = || release.run("assess summary --format json").json()["result"].take();
+        let source = release.repo.read("src/cart.js");
+
+        let untouched = summary();
+        release.repo.write("src/cart.js", source.replace(" * item.count", ""));
+        let edited = summary();
+        release.repo.write("src/cart.js", source);
+
+        let counts = ["pass", "fail", "total"].map(|verdict| &untouched["counts"][verdict]);
+        assert_eq!(counts, [1, 1, 2], "{version}: {untouched}");
+        assert_eq!([untouched, edited].map(|it| it["stale"].as_array().unwrap().len()), [0, 1]);
+    }
+}
