@@ -1,5 +1,9 @@
 //! Reviews that are written to be read: Gemini's Markdown, and the text that Codex prints.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::Reader;
 use crate::citation::paths::WrittenPath;
 use crate::citation::{Citation, Lines};
@@ -8,6 +12,12 @@ use crate::findings::model::{Finding, Level};
 use crate::findings::reported::{Location, Reported};
 use crate::json::is_bare;
 use crate::markdown::fences;
+
+/// A terminal's control sequence, such as a colour, which output that was saved may still have.
+static CONTROL_SEQUENCE: LazyLock<Regex> = LazyLock::new(|| {
+    #[expect(clippy::expect_used, reason = "the pattern is a constant, and tested")]
+    Regex::new(r"\x1b\[[0-?]*[ -/]*[@-~]").expect("a pattern")
+});
 
 /// What a line outside the fences starts.
 enum Start<'a> {
@@ -74,7 +84,8 @@ pub(super) fn read(
     if is_bare(text) {
         return None;
     }
-    let lines = lines_outside_fences(text);
+    let text = CONTROL_SEQUENCE.replace_all(text, "");
+    let lines = lines_outside_fences(&text);
     let is_telling = |start: Start<'_>| !matches!(start, Start::Finding { path: None, .. });
     let fits = |grammar: &Grammar| {
         lines.iter().any(|(line, is_prose)| *is_prose && grammar(line).is_some_and(is_telling))

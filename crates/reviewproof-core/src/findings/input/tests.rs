@@ -113,6 +113,23 @@ fn reviews_in_text_are_read() {
 }
 
 #[test]
+fn a_review_saved_from_a_terminal_reads_as_the_plain_one() {
+    for plain in [
+        "One fault.\n- [P1] Bind it — app/find.py:2-3\n  Unescaped.\n- [P3] Say more — app/find.py:3\n",
+        "## File: app/find.py\n### L2: [LOW] Bind it\n```\n### L3: [HIGH] Only code\n```\n",
+    ] {
+        let expected = read(plain);
+        assert!(expected.contains("Bind it") && !expected.starts_with('!'), "{expected}");
+        for code in ["\x1b[1m", "\x1b[m", "\x1b[38;5;208m", "\x1b[38:2::1:2:3m", "\x1b[K"] {
+            for (at, _) in plain.char_indices() {
+                let coloured = [&plain[..at], code, &plain[at..]].concat();
+                assert_eq!(read(&coloured), expected, "{coloured:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_reviewer_that_failed_never_passes_as_a_clean_one() {
     let note = json!([{"level": "error", "message": {"text": "Cannot parse"}}]);
     let cases = [
