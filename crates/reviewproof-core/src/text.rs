@@ -44,6 +44,11 @@ pub fn shortened(text: &str, chars: usize) -> Cow<'_, str> {
     }
 }
 
+/// The runs of letters and digits in `text`. Stored ids and markers depend on it.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
 /// Input as a message shows it: in backticks, on one line, and of bounded length.
 pub fn quoted(text: impl Display) -> String {
     format!("`{}`", brief(text))

@@ -170,6 +170,6 @@ fn nearest(hunks: &[Hunk], line: u64) -> String {
     let spans = [before.last(), after.first()]
         .into_iter()
         .flatten()
-        .filter_map(|hunk| Lines::new(hunk.new_start, hunk.right().end.saturating_sub(1)));
+        .filter_map(|hunk| Lines::of_range(hunk.right()));
     format!("a line in {}", spans.map(|lines| lines.to_string()).collect::<Vec<_>>().join(" or "))
 }

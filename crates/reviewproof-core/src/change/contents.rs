@@ -49,7 +49,7 @@ fn first_difference(shown: &FileText, whole: &FileText) -> Option<u64> {
 /// The file at the base: `new` with the `deleted` lines in place of the added ones.
 fn undone(new: &FileText, deleted: &FileText, hunks: &[Hunk]) -> FileText {
     fn between(text: &FileText, start: u64, end: u64) -> &str {
-        Lines::new(start, end.saturating_sub(1)).map_or("", |lines| text.slice(lines))
+        Lines::of_range(start..end).map_or("", |lines| text.slice(lines))
     }
     let (mut old, mut next) = (String::new(), 1);
     for edit in hunks.iter().flat_map(|hunk| &hunk.edits) {

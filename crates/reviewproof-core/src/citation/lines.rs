@@ -41,6 +41,11 @@ impl Lines {
         Self::new(line, line)
     }
 
+    /// The lines of `range`, unless it is empty.
+    pub(crate) fn of_range(range: Range<u64>) -> Option<Self> {
+        Self::new(range.start, range.end.saturating_sub(1))
+    }
+
     /// These lines and `margin` more on each side.
     pub(crate) fn widened(self, margin: u64) -> Self {
         Self {

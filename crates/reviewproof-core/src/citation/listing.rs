@@ -1,8 +1,8 @@
 //! What a listing or a diff puts in front of each line, and a reviewer copies with it.
 
+use super::quotation::GAP;
 use crate::git::Side;
 
-const GAP: &str = "...";
 const FILE_HEADERS: [&str; 4] = ["diff ", "index ", "--- ", "+++ "];
 
 /// A line of a listing, such as `12: text`, `+ 12 │ text` or `- (old 12) │ text`.

@@ -2,11 +2,11 @@
 
 use std::cell::OnceCell;
 
-use super::{listing, substance};
+use super::{FileText, listing, substance};
 use crate::git::Side;
 use crate::markdown;
 
-const GAP: &str = "...";
+pub(super) const GAP: &str = "...";
 const COMMENT_MARKS: [&str; 8] = ["//", "/*", "{/*", "#", "--", "<!--", ";", "%"];
 /// What starts a remark behind a line of code.
 const REMARK_MARKS: [&str; 8] = ["//", "#", "/*", "{/*", "<!--", "<--", "-- ", "←"];
@@ -49,6 +49,11 @@ impl<'a> Quotation<'a> {
     /// The line number that was copied with it.
     pub(crate) fn numbered(&self) -> Option<(Side, u64)> {
         listing::first_number(without_wrapping(self.written))
+    }
+
+    /// Whether `text` has it, under any reading.
+    pub(crate) fn is_in(&self, text: &FileText) -> bool {
+        self.needles().iter().any(|needle| !text.find(needle).is_empty())
     }
 
     /// What to search for, strictest first.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use aho_corasick::AhoCorasick;
 
 use crate::citation::{Citation, Lines};
+use crate::text::words;
 use crate::{Error, Result, codes};
 
 /// The letters and digits of a text in lower case, and the offsets among them where a word ends.
@@ -17,7 +18,7 @@ struct Folded {
 impl Folded {
     fn new(text: &str) -> Self {
         let mut folded = Self::default();
-        for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        for word in words(text) {
             folded.letters.extend(word.chars().flat_map(char::to_lowercase));
             folded.word_ends.push(folded.letters.len());
         }

@@ -136,7 +136,7 @@ impl<'a> File<'a> {
         }
         let (mut lines, mut bytes) = (0, 0);
         let size = |text: &FileText, range: &std::ops::Range<u64>| {
-            Lines::new(range.start, range.end.saturating_sub(1)).map_or(0, |it| text.span(it).len())
+            Lines::of_range(range.clone()).map_or(0, |it| text.span(it).len())
         };
         for hunk in &self.hunks {
             lines += 1 + hunk.new_lines;

@@ -122,12 +122,8 @@ impl<'a> History<'a> {
         for (number, decision) in decisions.iter_mut().enumerate().filter(|(_, it)| it.is_valid()) {
             let mark = Mark::of(decision, files)?;
             let path = present_name(&mark.path, files.change);
-            let mut same = index
-                .exact
-                .get(&(path, mark.place, mark.wording.exact))
-                .cloned()
-                .unwrap_or_default();
-            same.truncate(MOST_COMPARED);
+            let exact = index.exact.get(&(path, mark.place, mark.wording.exact));
+            let mut same = Vec::from_iter(exact.into_iter().flatten().copied().take(MOST_COMPARED));
             same.extend(history.by_fingerprint(decision, &index, files.change));
             let alike = index.alike(path, &mark);
             decision.repeat = !same.is_empty();
@@ -179,10 +175,12 @@ impl<'a> History<'a> {
                 None if state == EarlierState::Unknown => (Some(mark.place), vec![None]),
                 None => continue,
             };
-            files
-                .get(path)
-                .filter(|_| state == EarlierState::Unknown && mark.code.is_some())
-                .inspect(|it| it.want());
+            if state == EarlierState::Unknown
+                && mark.code.is_some()
+                && let Some(file) = files.get(path)
+            {
+                file.want();
+            }
             sure.into_iter().for_each(|it| {
                 index.exact.entry((path, it, mark.wording.exact)).or_default().push(comment)
             });
@@ -277,7 +275,7 @@ fn locate<'a>(
     let is_orphan = mark.code.is_some()
         && files.change.file(path).is_none()
         && files.get(path).is_none_or(|it| !it.text.is_whole());
-    for added in added_files(files.change).take(if is_orphan { usize::MAX } else { 0 }) {
+    for added in added_files(files.change).take_while(|_| is_orphan) {
         if let Some(copies) = copies_in(added)?.filter(|copies| copies.has_a_neighbour) {
             moved.insert(&mark.path, added);
             return Ok((added, Some(copies)));

@@ -108,8 +108,7 @@ impl<'a> Meanings<'a> {
         let has_it = |candidate: &Candidate| -> Result<bool> {
             let text =
                 self.change.new_text(&candidate.path)?.filter(|it| super::file::is_searched(it));
-            Ok(text
-                .is_some_and(|text| quotation.needles().iter().any(|it| !text.find(it).is_empty())))
+            Ok(text.is_some_and(|text| quotation.is_in(&text)))
         };
         if presumed.map(has_it).transpose()? == Some(true) {
             return Ok(presumed);

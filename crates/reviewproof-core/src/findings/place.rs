@@ -24,14 +24,14 @@ fn opposite(side: Side) -> Side {
     }
 }
 
-fn shown(hunk: &Hunk, side: Side) -> Range<u64> {
+pub(super) fn shown(hunk: &Hunk, side: Side) -> Range<u64> {
     match side {
         Side::Left => hunk.left(),
         Side::Right => hunk.right(),
     }
 }
 
-fn changed(edit: &Edit, side: Side) -> &Range<u64> {
+pub(super) fn changed(edit: &Edit, side: Side) -> &Range<u64> {
     match side {
         Side::Left => &edit.old,
         Side::Right => &edit.new,

@@ -3,6 +3,7 @@
 use std::hash::Hasher;
 
 use super::model::Finding;
+use crate::text::words;
 
 /// More words would fill the sketch, and make all long texts alike.
 const MOST_WORDS: u32 = 40;
@@ -28,10 +29,6 @@ pub(super) fn hash(bytes: impl Iterator<Item = u8>) -> u64 {
 
 pub(super) fn short(hash: u64) -> u32 {
     (hash ^ hash >> 32) as u32
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 impl Wording {

@@ -6,7 +6,7 @@ use super::body::{Demands, IssuePassage, wording};
 use super::evidence::{Proof, proofs, split_statement};
 use super::written::{ClaimStatus, CloseAs, Parts, after_word, first_word};
 use crate::prose::undismissible;
-use crate::text::{listed, quoted};
+use crate::text::{listed, quoted, words};
 use crate::{Diagnostic, codes};
 
 /// Why a case falls short, and what would mend it.
@@ -177,9 +177,8 @@ fn means_all(text: &str) -> bool {
     const FILLERS: &str =
         "acceptance|are|criteria|criterion|delivered|delivers|goal|is|it|merged|met|of|pr|the|them";
 
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let is_filler = |word: &str| FILLERS.split('|').any(|filler| filler.eq_ignore_ascii_case(word));
-    let rest: Vec<_> = words.filter(|word| !is_filler(word)).map(str::to_lowercase).collect();
+    let rest: Vec<_> = words(text).filter(|word| !is_filler(word)).map(str::to_lowercase).collect();
     matches!(&rest[..], [word] if ["all", "each", "every", "whole"].contains(&&**word))
 }
 

@@ -107,8 +107,7 @@ impl Listing<'_> {
 }
 
 fn numbered(text: &FileText, lines: Range<u64>) -> impl DoubleEndedIterator<Item = (u64, &str)> {
-    let lines = Lines::new(lines.start, lines.end.saturating_sub(1));
-    lines.into_iter().flat_map(|lines| text.numbered(lines))
+    Lines::of_range(lines).into_iter().flat_map(|lines| text.numbered(lines))
 }
 
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! Comparing what people write with a name, whatever decorates it.
 
 use crate::markdown::Field;
+use crate::text::words;
 
 /// No name is longer, and prose need not be folded to see that.
 pub(super) const LONGEST_NAME: usize = 200;
@@ -8,8 +9,7 @@ const LONGEST_LABEL: usize = 60;
 
 /// The words of `text` in lower case, without punctuation, emphasis or a leading `3a.`.
 pub(crate) fn folded(text: &str) -> String {
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let words = words.skip_while(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+    let words = words(text).skip_while(|word| word.starts_with(|c: char| c.is_ascii_digit()));
     words.collect::<Vec<_>>().join(" ").to_lowercase()
 }
 

@@ -11,7 +11,7 @@ use crate::text::shortened;
 /// A rule, a severity, a path or an id is cut to this in a heading.
 const LABEL_CHARS: usize = 200;
 pub(super) const CUT_NOTE: &str = "\n\n*(cut to fit)*";
-pub(super) const PARAGRAPH: &str = "\n\n";
+pub(in crate::findings) const PARAGRAPH: &str = "\n\n";
 
 impl Decision {
     /// Whether it has a `suggestion` block that can be applied to its anchor.

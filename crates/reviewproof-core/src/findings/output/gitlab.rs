@@ -5,7 +5,7 @@ use sha1::{Digest, Sha1};
 
 use super::members;
 use super::review::{Comment, Review};
-use crate::findings::place::counterpart;
+use crate::findings::place::{changed, counterpart, shown};
 use crate::forge::gitlab::DiffRefs;
 use crate::git::{Hunk, Side};
 use crate::{Diagnostic, Result, codes};
@@ -83,27 +83,27 @@ struct Row {
 
 impl Row {
     fn at(line: u64, side: Side, hunks: &[Hunk]) -> Self {
-        let is_left = side == Side::Left;
-        let hunk = hunks
-            .get(hunks.partition_point(
-                |it| if is_left { it.left().end } else { it.right().end } <= line,
-            ));
+        let hunk = hunks.get(hunks.partition_point(|it| shown(it, side).end <= line));
         let edit = hunk.and_then(|hunk| {
-            let edit = hunk.edits.get(
-                hunk.edits
-                    .partition_point(|it| if is_left { it.old.end } else { it.new.end } <= line),
-            )?;
-            if is_left { &edit.old } else { &edit.new }.contains(&line).then_some((hunk, edit))
+            let edit =
+                hunk.edits.get(hunk.edits.partition_point(|it| changed(it, side).end <= line))?;
+            changed(edit, side).contains(&line).then_some((hunk, edit))
         });
-        match (edit, is_left) {
-            (Some((_, edit)), true) => Self { old: line, new: edit.new.start, only_in: Some(side) },
-            (Some((hunk, edit)), false) => Self {
+        match (edit, side) {
+            (Some((_, edit)), Side::Left) => {
+                Self { old: line, new: edit.new.start, only_in: Some(side) }
+            }
+            (Some((hunk, edit)), Side::Right) => Self {
                 old: if hunk.old_lines == 0 { hunk.old_start } else { edit.old.end },
                 new: line,
                 only_in: Some(side),
             },
-            (None, true) => Self { old: line, new: counterpart(line, side, hunks), only_in: None },
-            (None, false) => Self { old: counterpart(line, side, hunks), new: line, only_in: None },
+            (None, Side::Left) => {
+                Self { old: line, new: counterpart(line, side, hunks), only_in: None }
+            }
+            (None, Side::Right) => {
+                Self { old: counterpart(line, side, hunks), new: line, only_in: None }
+            }
         }
     }
 

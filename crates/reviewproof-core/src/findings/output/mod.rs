@@ -3,7 +3,7 @@
 pub(super) mod annotations;
 pub(super) mod body;
 mod codequality;
-mod comment;
+pub(super) mod comment;
 pub(super) mod gitea;
 pub(super) mod github;
 pub(super) mod gitlab;
@@ -24,41 +24,28 @@ use crate::git::{FileStatus, Side};
 use review::Review;
 
 /// The result, with the output that the call asks for.
-pub(super) fn render(checked: Checked<'_>, call: Call<'_>) -> Result<CheckResult> {
+pub(super) fn render(mut checked: Checked<'_>, call: Call<'_>) -> Result<CheckResult> {
     let Some(format) = call.options.output else { return Ok(checked.result) };
-    let (review, mut rendered) = (Review::new(&checked, call), CheckResult::empty());
+    let review = || Review::new(&checked, call);
     match format {
-        OutputFormat::GithubReview => rendered.github_review = Some(github::review(&review)?),
-        OutputFormat::Gitlab => rendered.gitlab = Some(gitlab::discussions(&review)?),
-        OutputFormat::Gitea => rendered.gitea = Some(gitea::review(&github::review(&review)?)),
-        OutputFormat::Rdjson => rendered.rdjson = Some(rdjson::diagnostics(&checked.result)),
-        OutputFormat::Annotations => rendered.annotations = Some(annotations::commands(&checked)),
-        OutputFormat::Sarif => rendered.sarif = Some(sarif::log(&checked, call.faults)),
-        OutputFormat::Codequality => rendered.codequality = Some(codequality::report(&checked)),
-        OutputFormat::Markdown => rendered.markdown = Some(review.page()?),
+        OutputFormat::GithubReview => {
+            checked.result.github_review = Some(github::review(&review())?)
+        }
+        OutputFormat::Gitlab => checked.result.gitlab = Some(gitlab::discussions(&review())?),
+        OutputFormat::Gitea => {
+            checked.result.gitea = Some(gitea::review(&github::review(&review())?))
+        }
+        OutputFormat::Rdjson => checked.result.rdjson = Some(rdjson::diagnostics(&checked.result)),
+        OutputFormat::Annotations => {
+            checked.result.annotations = Some(annotations::commands(&checked))
+        }
+        OutputFormat::Sarif => checked.result.sarif = Some(sarif::log(&checked, call.faults)),
+        OutputFormat::Codequality => {
+            checked.result.codequality = Some(codequality::report(&checked))
+        }
+        OutputFormat::Markdown => checked.result.markdown = Some(review().page()?),
     }
-    let CheckResult {
-        github_review,
-        gitlab,
-        gitea,
-        rdjson,
-        annotations,
-        sarif,
-        codequality,
-        markdown,
-        ..
-    } = rendered;
-    Ok(CheckResult {
-        github_review,
-        gitlab,
-        gitea,
-        rdjson,
-        annotations,
-        sarif,
-        codequality,
-        markdown,
-        ..checked.result
-    })
+    Ok(checked.result)
 }
 
 /// Every valid finding, once. A report replaces the one before, so it has those that were posted too.

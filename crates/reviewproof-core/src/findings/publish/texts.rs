@@ -4,6 +4,7 @@ use super::author::{Author, Note};
 use crate::Result;
 use crate::findings::Decision;
 use crate::findings::output::body::{self, Entry};
+use crate::findings::output::comment::PARAGRAPH;
 use crate::findings::output::review::{ALIKE, Comment, OUTSIDE, Review};
 use crate::findings::output::{joined, reported};
 use crate::findings::posted::{hidden, hidden_after};
@@ -14,7 +15,6 @@ use crate::text::counted;
 
 const SUMMARY: &str = "summary";
 const EVENT: &str = "event:";
-const PARAGRAPH: &str = "\n\n";
 
 fn findings<'a>(comments: &[Comment<'a>]) -> Vec<&'a Decision> {
     comments.iter().flat_map(|it| it.findings.iter().copied()).collect()

@@ -25,8 +25,7 @@ pub(super) fn warn_if_uncommitted(case: &Case<'_>, path: &str) -> Result<()> {
     else {
         return Ok(());
     };
-    let is_there =
-        |quote| Quotation::new(quote).needles().iter().any(|it| !on_disk.find(it).is_empty());
+    let is_there = |quote| Quotation::new(quote).is_in(&on_disk);
     if case.location.quote.as_deref().is_none_or(is_there) {
         let message =
             format!("a dropped finding is about {} as it is in the work tree only", quoted(path));

@@ -22,10 +22,5 @@ pub(super) fn words(text: &str) -> Vec<String> {
     let singular = |word: &str| {
         word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word).to_owned()
     };
-    let lower = text.to_lowercase();
-    lower
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(singular)
-        .collect()
+    crate::text::words(&text.to_lowercase()).map(singular).collect()
 }

@@ -56,14 +56,15 @@ impl Argument {
         }
     }
 
-    fn schema(&self, name: &str) -> Result<Value> {
+    /// The schema of each of its [`names`](Self::names).
+    fn schemas(&self) -> Result<Vec<Value>> {
         Ok(match *self {
             Self::Optional(operation, _) | Self::Required(operation, _) => {
                 let request = Value::from((OperationInfo::find(operation)?.request_schema)());
-                schema::field(&request, name)
+                self.names().iter().map(|name| schema::field(&request, name)).collect()
             }
-            Self::Written(.., document) => document(),
-            Self::Handle(_, about) => json!({"description": about, "type": "string"}),
+            Self::Written(.., document) => vec![document()],
+            Self::Handle(_, about) => vec![json!({"description": about, "type": "string"})],
         })
     }
 }
@@ -72,9 +73,8 @@ impl Tool {
     pub(super) fn schema(&self) -> Result<Fields> {
         let (mut properties, mut required) = (Map::new(), Vec::new());
         for argument in self.arguments {
-            for name in argument.names() {
-                properties.insert((*name).to_owned(), argument.schema(name)?);
-            }
+            let names = argument.names().iter().map(|name| (*name).to_owned());
+            properties.extend(names.zip(argument.schemas()?));
             if !matches!(argument, Argument::Optional(..)) {
                 required.extend(argument.names());
             }
