@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::haystack::{Haystack, Match};
 use super::quotation::{Needle, gapped};
-use super::{Absence, Citation, Lines, Resolution, substance};
+use super::{Absence, Citation, Lines, Resolution, doubt, substance};
 
 /// A search that finds more places than this is remembered, so equal citations share it.
 const MANY_PLACES: usize = 16;
@@ -21,6 +21,8 @@ pub(crate) struct FileText {
     squeezed: OnceCell<Haystack>,
     /// The same lines without any of their looks.
     substance: OnceCell<Haystack>,
+    /// Their substance without any mark that opens a line.
+    unled: OnceCell<Haystack>,
     is_legible: OnceCell<bool>,
     crowded: RefCell<HashMap<String, Rc<[Lines]>>>,
 }
@@ -85,6 +87,7 @@ impl Excerpts {
             is_whole,
             squeezed: OnceCell::new(),
             substance: OnceCell::new(),
+            unled: OnceCell::new(),
             is_legible: OnceCell::new(),
             crowded: RefCell::default(),
         }
@@ -175,7 +178,8 @@ impl FileText {
 
     /// How many bytes all searches have looked at.
     pub(crate) fn scanned(&self) -> u64 {
-        let forms = [Some(&self.exact), self.squeezed.get(), self.substance.get()];
+        let forms =
+            [Some(&self.exact), self.squeezed.get(), self.substance.get(), self.unled.get()];
         forms.into_iter().flatten().map(Haystack::scanned).sum()
     }
 
@@ -194,6 +198,13 @@ impl FileText {
     pub(crate) fn find(&self, needle: &Needle) -> Rc<[Lines]> {
         let Some(pieces) = needle.substance() else { return self.places(needle.text()) };
         let haystack = self.substance.get_or_init(|| self.exact.rewritten(substance::push_line));
+        self.search(haystack, &Vec::from_iter(pieces.iter().map(String::as_str))).into()
+    }
+
+    /// Where `needle` may be, if the mark that opens each line is that of a comment.
+    pub(crate) fn find_unled(&self, needle: &Needle) -> Rc<[Lines]> {
+        let pieces = needle.by_substance().substance().unwrap_or_default();
+        let haystack = self.unled.get_or_init(|| self.exact.rewritten(doubt::push_unled));
         self.search(haystack, &Vec::from_iter(pieces.iter().map(String::as_str))).into()
     }
 

@@ -4,6 +4,7 @@
 //! space; then with `...` standing for any gap. Only a line feed ends a line. Every workflow first
 //! repairs what a reviewer changes in copying: the spelling of a path, and the looks of a quotation.
 
+mod doubt;
 mod file_text;
 mod haystack;
 mod lines;
@@ -23,6 +24,7 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub(crate) use doubt::WholeLines;
 pub(crate) use file_text::{Excerpts, FileText};
 pub use lines::Lines;
 pub(crate) use quotation::{Needle, Quotation};

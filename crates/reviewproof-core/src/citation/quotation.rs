@@ -2,13 +2,14 @@
 
 use std::cell::OnceCell;
 
+use pulldown_cmark::{Event, Parser};
+
 use super::{FileText, listing, substance};
 use crate::git::Side;
 use crate::markdown;
 
 pub(super) const GAP: &str = "...";
-const COMMENT_MARKS: [&str; 8] = ["//", "/*", "{/*", "#", "--", "<!--", ";", "%"];
-/// What starts a remark behind a line of code.
+/// What surely starts a remark behind a line of code. Any other mark leaves a [doubt](super::doubt).
 const REMARK_MARKS: [&str; 8] = ["//", "#", "/*", "{/*", "<!--", "<--", "-- ", "←"];
 
 /// A reviewer's quotation of a file.
@@ -157,7 +158,10 @@ fn readings(written: &str) -> Vec<String> {
     // Nothing but gaps would match any `...` in the file.
     let has_text = |reading: &str| reading.split(GAP).any(|piece| !piece.trim().is_empty());
     let mut readings = vec![written.to_owned()];
-    for reading in copies.iter().cloned().chain(copies.iter().map(|copy| with_plain_gaps(copy))) {
+    let gapped = copies.iter().map(|copy| with_plain_gaps(copy));
+    let decoded =
+        copies.iter().filter(|copy| copy.contains('&')).map(|copy| without_entities(copy));
+    for reading in copies.iter().cloned().chain(gapped).chain(decoded) {
         if has_text(&reading) && !readings.iter().any(|known| known.trim() == reading.trim()) {
             readings.push(reading);
         }
@@ -181,12 +185,32 @@ fn without_wrapping(quote: &str) -> &str {
 /// With `...` for a gap that is written as `[...]`, or as a comment such as `// ... more checks`.
 fn with_plain_gaps(quote: &str) -> String {
     let is_gap = |line: &str| {
-        let comment = COMMENT_MARKS.iter().find_map(|mark| line.trim_start().strip_prefix(mark));
-        comment.is_some_and(|comment| comment.trim_start().starts_with(GAP))
+        line.split_once(GAP).is_some_and(|(mark, after)| {
+            let is_spread = mark.trim_end().ends_with(['(', '[', '{', ','])
+                && after.starts_with(|c: char| !c.is_whitespace());
+            !(mark.trim().is_empty() || mark.contains(char::is_alphanumeric) || is_spread)
+        })
     };
     let quote = quote.replace('…', GAP).replace("[...]", GAP);
     let lines = quote.split('\n').map(|line| if is_gap(line) { GAP } else { line });
     lines.collect::<Vec<_>>().join("\n")
+}
+
+/// With the character for each of HTML's named entities.
+fn without_entities(quote: &str) -> String {
+    let mut pieces = quote.split('&');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let after = piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+        let rest = after.strip_prefix(';').unwrap_or(after);
+        for event in Parser::new(&format!("&{}", &piece[..piece.len() - rest.len()])) {
+            if let Event::Text(text) = event {
+                plain += &text;
+            }
+        }
+        plain += rest;
+    }
+    plain
 }
 
 /// `line` up to the comment that stands behind its code.
@@ -238,6 +262,8 @@ if (answer === \"No\") { // or closed
             ("if (answer === 'No') {\n  return null;\n}", "5-8"),
             ("const answer = ask('Pay now?', sum);", "1-4"),
             ("ask(…'Pay now?'\n// ... the rest\n)", "1-4"),
+            ("sum,\n(* ... the rest *)\nreturn null", "3-7"),
+            ("ask&lpar;&ldquo;Pay now&quest;&rdquo;", "1-2"),
             ("log(\\\"declined\\\")\\n  return null", "6-7"),
         ] {
             assert_eq!(place(quote).as_deref(), Some(lines), "{quote}");
@@ -253,6 +279,7 @@ if (answer === \"No\") { // or closed
             "return null\nlog('declined')",
             "eval(x) // return null",
             "// ... eval(x)",
+            "sum,\n[...others]\nreturn null",
             "[...]",
             ";",
         ] {

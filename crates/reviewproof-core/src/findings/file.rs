@@ -9,7 +9,7 @@ use super::Call;
 use super::mark::LineIndex;
 use super::offset::Offsets;
 use super::place::Place;
-use crate::citation::{FileText, Lines, Needle};
+use crate::citation::{FileText, Lines, Needle, Quotation, WholeLines};
 use crate::forge::Forge;
 use crate::git::{Hunk, HunksByPath, Side};
 use crate::text::quoted;
@@ -59,6 +59,7 @@ pub(super) struct File<'a> {
     pub(super) shows_every_edit: bool,
     pub(super) offsets: Offsets,
     pub(super) line_indices: [OnceCell<LineIndex>; 2],
+    whole_lines: [OnceCell<WholeLines>; 2],
     takes_comments: OnceCell<bool>,
     is_uncommitted: OnceCell<bool>,
     is_wanted: Cell<bool>,
@@ -107,6 +108,7 @@ impl<'a> File<'a> {
             shows_every_edit,
             offsets: Offsets::default(),
             line_indices: Default::default(),
+            whole_lines: Default::default(),
             takes_comments: OnceCell::new(),
             is_uncommitted: OnceCell::new(),
             is_wanted: Cell::new(false),
@@ -207,6 +209,22 @@ impl<'a> File<'a> {
             !self.shows_every_edit || Place::at_base(*lines).is_deleted(&self.hunks)
         });
         Ok(matches.deleted.get_or_init(|| places))
+    }
+
+    /// Whether `quotation`, which is not found, may be in either version under a mark that we do not know.
+    pub(super) fn may_have(&self, quotation: &Quotation<'_>) -> Result<bool> {
+        for side in [Side::Right, Side::Left] {
+            let Some(text) = self.version(side)? else { continue };
+            let lines = self.whole_lines[side as usize].get_or_init(|| WholeLines::of(&text));
+            for needle in quotation.needles().iter().filter(|needle| needle.is_literal()) {
+                if lines.have_with_remarks(needle)
+                    || !self.search(&text, |text| text.find_unled(needle))?.is_empty()
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// Some searches cost a pass over the file, so their total has a limit.

@@ -70,11 +70,12 @@ impl Sight {
         let quote = case.location.quote.as_deref();
         if let Some(quote) = quote.filter(|quote| !(is_unseen || is_from_tool && is_masked(quote)))
         {
-            if let Some(proved) = by_quotation(&Quotation::new(quote), case.cited.place, file)? {
+            let quotation = Quotation::new(quote);
+            if let Some(proved) = by_quotation(&quotation, case.cited.place, file)? {
                 return Ok(Self::Proved(proved));
             }
             // A tool may have masked its snippet in a way of its own.
-            if !is_from_tool && is_all_known(file)? {
+            if !is_from_tool && is_all_known(file)? && !file.may_have(&quotation)? {
                 return Ok(Self::Refuted(Refuted(())));
             }
         }
@@ -188,6 +189,26 @@ mod tests {
             {evidence: '`row_20` is slow.'}                 valid unconfirmed
             {line: 999, evidence: '`load` can fail.'}       valid unconfirmed 10 moved
         ",
+        );
+    }
+
+    #[test]
+    fn a_comment_mark_that_is_not_known_drops_nothing() {
+        let file = "+% It is drained once and\n+% never blocks.\n+sum = price * count\n+last = all.length\n+return\n-old = f(x)\n";
+        expect(
+            &[("a.js", file)],
+            r#"
+            {line: 1, quote: 'drained once and never blocks'}          valid unconfirmed 1
+            {line: 3, quote: 'sum = price * count  % may be unset'}    valid unconfirmed 3
+            {line: 3, quote: '+3| sum = price * count <- is unset'}    valid unconfirmed 3
+            {quote: "sum = price * count\nlast = all.length (off by one)"}  valid unconfirmed
+            {quote: 'old = f(x) ! was needed'}                         valid unconfirmed
+            {line: 1, quote: 'drained twice and never blocks'}         invalid quotation-absent
+            {line: 3, quote: 'sum = price + count  % may be unset'}    invalid quotation-absent
+            {line: 4, quote: 'last = all.length - 1'}                  invalid quotation-absent
+            {line: 5, quote: 'return (new Error)'}                     invalid quotation-absent
+            {quote: "last = all.length\nsum = price * count"}          invalid quotation-absent
+        "#,
         );
     }
 
