@@ -68,7 +68,7 @@ runs:
         }
         switch keep-pre-existing "$KEEP_PRE_EXISTING"
         switch dry-run "$DRY_RUN"
-        args+=(--)
+        args+=(--strict --)
         while IFS= read -r file; do
           args+=(${file:+"$file"})
         done <<< "$FINDINGS"

@@ -365,6 +365,11 @@ export interface CheckRequest {
   briefs?: boolean | undefined;
   /** Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. */
   fail_on?: Level | null | undefined;
+  /**
+   * Refuse, and not only warn of, a part of the findings that could change the result and is not read.
+   * @default false
+   */
+  strict?: boolean | undefined;
   /** Also render the valid findings for posting, in the result's field of that name. */
   output?: OutputFormat | null | undefined;
   /** The event of a rendered review. By default it is the input's, or `COMMENT`. */

@@ -30,7 +30,7 @@ Options:
 
 As for \`reviewproof check\`:
   --head, --diff, --contents, --stream, --trust-lines, --keep-pre-existing, --rules,
-  --ci-catches, --code-block-rules, --fail-on
+  --ci-catches, --code-block-rules, --fail-on, --strict
 
 The token is read from REVIEWPROOF_TOKEN, or else from the forge's own variable: GITHUB_TOKEN,
 GH_TOKEN, GITLAB_TOKEN, GITEA_TOKEN or FORGEJO_TOKEN.`;
@@ -59,6 +59,7 @@ const FLAGS = {
   "ci-catches": TEXT,
   "code-block-rules": TEXT,
   "fail-on": TEXT,
+  strict: SWITCH,
 };
 
 /** @param {string[]} args */
@@ -98,6 +99,7 @@ function toRequest({ values, positionals }, env) {
       ci_catches: flags["ci-catches"]?.split(","),
       code_block_rules: flags["code-block-rules"]?.split(","),
       fail_on: flags["fail-on"],
+      strict: flags.strict,
       review_event: flags.event,
     },
     forge: required("forge"),

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { github } from "./forges/github.mjs";
 import { gitlab } from "./forges/gitlab.mjs";
 import { labels, many, pushes } from "./forges/pushes.mjs";
-import { refuse, serve, TOKEN } from "./forges/server.mjs";
+import { isWrite, refuse, serve, TOKEN } from "./forges/server.mjs";
 import { folder, git, ROOT, spawn, write } from "./scratch.mjs";
 import { load } from "./tools/load.mjs";
 
@@ -62,6 +62,17 @@ test("in GitHub Actions it needs only the findings", async (t) => {
     [gated.status, result.comments, diagnostics[0].code],
     [1, 0, "severity-reached"],
   );
+});
+
+test("with --strict, a review that may not have finished is not published", async (t) => {
+  const { cwd, forge, actions, publish } = await setUp(t, github);
+  write(cwd, "aborted.json", '{"status": "aborted", "comments": []}');
+  const env = { ...actions, GITHUB_TOKEN: TOKEN };
+
+  const { status, stderr } = await publish(env, "aborted.json", "--strict", "--event=APPROVE");
+
+  assert.deepEqual([status, stderr.split(":")[0]], [1, "error[key-not-read]"]);
+  assert.deepEqual(forge.requests.filter(isWrite), []);
 });
 
 test("in GitLab CI it finds the head behind a trial merge", async (t) => {

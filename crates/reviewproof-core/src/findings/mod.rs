@@ -95,6 +95,8 @@ pub struct CheckOptions<'a> {
     pub briefs: bool,
     /// Fail if a valid finding is at least this severe.
     pub fail_on: Option<Level>,
+    /// Refuse, and not only warn of, a part of the findings that could change the result and is not read.
+    pub strict: bool,
     /// Also render the valid findings in this format.
     pub output: Option<OutputFormat>,
     /// The event of a rendered review. By default it is the input's, or `COMMENT`.

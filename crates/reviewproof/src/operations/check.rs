@@ -77,6 +77,10 @@ pub struct CheckRequest {
     /// Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`.
     #[cfg_attr(feature = "cli", arg(long, value_name = "SEVERITY", value_parser = crate::cli::level))]
     pub fail_on: Option<Level>,
+    /// Refuse, and not only warn of, a part of the findings that could change the result and is not read.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub strict: bool,
     /// Also render the valid findings for posting, in the result's field of that name.
     #[cfg_attr(feature = "cli", arg(skip))]
     pub output: Option<OutputFormat>,
@@ -107,6 +111,7 @@ impl CheckRequest {
             posted: Vec::new(),
             briefs: false,
             fail_on: None,
+            strict: false,
             output: None,
             review_event: None,
         }
@@ -154,6 +159,7 @@ impl CheckRequest {
             options.posted = &posted;
             options.briefs = self.briefs;
             options.fail_on = self.fail_on;
+            options.strict = self.strict;
             options.output = self.output;
             options.review_event = self.review_event;
             options.root = root.and_then(|root| root.to_str());

@@ -6,11 +6,12 @@ use crate::findings::reported::{Reported, Version};
 use crate::forge::github::review::ReviewEvent;
 use crate::json::{Node, Value};
 use crate::text::quoted;
-use crate::{Diagnostic, codes};
 
 /// CodeRabbit's events, besides its findings and errors.
 const PROGRESS: [&str; 4] = ["review_context", "status", "heartbeat", END];
 const END: &str = "complete";
+/// Only these statuses show that a review ran to its end. Any other is named to the caller.
+const FINISHED: [&str; 6] = ["success", "succeeded", "ok", "done", "complete", "completed"];
 
 fn sections(node: Node<'_>) -> impl Iterator<Item = (Section, Node<'_>)> + Clone {
     node.children().filter_map(|member| Some((keys::section(member)?, member)))
@@ -77,10 +78,16 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Report
                 .about
                 .summaries
                 .extend(filled(member).filter(|it| it.trim() != "No").map(str::to_owned)),
+            Section::Status if !member.is_null() && !is_finished(member) => {
+                let message = "the status does not show that the review ran to its end".to_owned();
+                member.report(
+                    reader.not_read(message, "if it did, write `success`, or leave the status out"),
+                );
+            }
             _ => {}
         }
     }
-    warn_of_other_lists(node);
+    warn_of_other_lists(reader, node);
     let mut findings: Vec<_> =
         lists.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
     findings
@@ -89,7 +96,12 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Report
     Some(findings)
 }
 
-fn warn_of_other_lists(envelope: Node<'_>) {
+fn is_finished(status: Node<'_>) -> bool {
+    filled(status)
+        .is_some_and(|word| FINISHED.iter().any(|it| it.eq_ignore_ascii_case(word.trim())))
+}
+
+fn warn_of_other_lists(reader: &Reader<'_>, envelope: Node<'_>) {
     let has_words = |item: Node<'_>| {
         item.children()
             .any(|it| matches!(keys::part(it), Some(Part::Body | Part::Text(_) | Part::Title)))
@@ -103,9 +115,7 @@ fn warn_of_other_lists(envelope: Node<'_>) {
             "the key {} is not read, and seems to hold findings",
             quoted(list.key().unwrap_or_default())
         );
-        list.report_key(
-            Diagnostic::new(codes::KEY_NOT_READ, message).help("put them under `findings`"),
-        );
+        list.report_key(reader.not_read(message, "put them under `findings`"));
     }
 }
 

@@ -16,7 +16,6 @@ use crate::git::Side;
 use crate::json::{Node, NonBlank, Value};
 use crate::markdown::{fenced, fences};
 use crate::text::{quoted, shortened};
-use crate::{Diagnostic, codes};
 
 /// Only a finding has one of these.
 pub(super) const TELLING_KEYS: &[&str] = &["evidence", "line", "quote", "rule", "body"];
@@ -266,12 +265,11 @@ fn account_for_rest(
                 && location.offset.is_none()
                 && key.to_lowercase().contains("line")
         };
-        if is_known || is_text() || is_line() {
-            let fault = Diagnostic::new(
-                codes::KEY_NOT_READ,
-                format!("the key {} is not read", quoted(&key)),
-            );
-            let fault = fault.help("give a finding's text as `evidence`, and its lines as the numbers `line` and `end_line`");
+        let is_severity =
+            || finding.severity.is_none() && filled(member).and_then(Level::from_word).is_some();
+        if is_known || is_text() || is_line() || is_severity() {
+            let help = "give a finding's text as `evidence`, its lines as the numbers `line` and `end_line`, and its severity as `severity`";
+            let fault = reader.not_read(format!("the key {} is not read", quoted(&key)), help);
             reader.once(fault).into_iter().for_each(|fault| member.report_key(fault));
         }
         finding.unread.push(key.into());

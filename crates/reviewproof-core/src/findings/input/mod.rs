@@ -46,6 +46,7 @@ pub(super) struct About {
 struct Reader<'a> {
     about: About,
     trial_merge: Option<&'a CommitId>,
+    is_strict: bool,
     /// Each warning is given once.
     warned: HashSet<String>,
 }
@@ -75,8 +76,12 @@ pub(super) fn read_all(
     call: Call<'_>,
 ) -> Result<Option<Batch>> {
     let about = About { head: head.cloned(), ..About::default() };
-    let mut reader =
-        Reader { about, trial_merge: call.change.trial_merge(), warned: HashSet::new() };
+    let mut reader = Reader {
+        about,
+        trial_merge: call.change.trial_merge(),
+        is_strict: call.options.strict,
+        warned: HashSet::new(),
+    };
     let others = call.options.more_findings.iter().map(|it| it.open("more_findings", call.faults));
     let sources = [first.open("findings", call.faults)].into_iter().chain(others);
     let inputs = sources.map(|source| reader.read(source)).collect::<Result<Vec<_>>>()?;
@@ -189,6 +194,11 @@ impl Reader<'_> {
                     .help("use `critical`, `warning` or `suggestion`"),
             )
         })?
+    }
+
+    /// Names a part of the input that could change the result, and is not read.
+    fn not_read(&self, message: String, help: &str) -> Diagnostic {
+        Diagnostic::new(codes::KEY_NOT_READ, message).help(help).refused_if(self.is_strict)
     }
 
     fn once(&mut self, fault: Diagnostic) -> Option<Diagnostic> {

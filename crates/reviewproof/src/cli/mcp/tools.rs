@@ -189,7 +189,7 @@ fn check(call: &mut Call<'_>) -> Flow<String> {
                           that is true, quote the changed or deleted line that causes it, and check \
                           them all again.";
 
-    let request = call.request::<CheckRequest>(json!({}))?;
+    let request = call.request::<CheckRequest>(strict())?;
     let report = request.run_in(&call.context)?;
     call.print(&request, &report);
     let review = json!({"findings": report, "base": request.base, "head": request.head});

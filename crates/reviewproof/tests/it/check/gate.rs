@@ -37,6 +37,31 @@ fn only_a_valid_critical_finding_blocks() {
 }
 
 #[test]
+fn a_review_that_is_not_read_whole_passes_no_strict_check() {
+    let repo = scoped();
+    let unrated = json!({"path": "src/a.js", "quote": "first(edit)", "evidence": "Odd.", "importance": "critical"});
+    for findings in [
+        json!({"status": "aborted", "comments": []}),
+        json!({"status": 504, "findings": []}),
+        json!({"findings": [], "bugs": [finding("first(edit)", "critical")]}),
+        json!([unrated]),
+    ] {
+        for (flag, status) in [("", 0), ("--strict", 1)] {
+            let run = check(&repo, &format!("{flag} --fail-on critical --format json"), &findings);
+            assert_eq!(
+                (run.status, run.codes()),
+                (status, vec!["key-not-read".to_owned()]),
+                "{findings}"
+            );
+        }
+        let refused = report(&repo, "--strict", &findings);
+        assert_eq!(pipe(&repo, "derive summary --findings -", &refused).status, 1, "{findings}");
+    }
+    let finished = json!({"status": "Success", "comments": []});
+    assert_eq!(report(&repo, "--strict", &finished)["diagnostics"], json!([]));
+}
+
+#[test]
 fn a_blocker_that_was_posted_before_still_blocks() {
     let (repo, findings) = (scoped(), json!([finding("first(edit)", "critical")]));
     repo.write(".ephemeral/posted.json", review(&repo, "", &findings).to_string());
