@@ -6,7 +6,8 @@ set -euo pipefail
 binary=$(realpath "$1")
 mkdir -p "$2"
 out=$(realpath "$2")
-PATH=$(realpath "$(dirname "$0")/../crates/testkit/bin"):$PATH
+here=$(realpath "$(dirname "$0")")
+PATH=$here/../crates/testkit/bin:$PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -68,6 +69,10 @@ cat >given/findings.json <<'END'
 END
 reviewproof check given/findings.json --base main --format github-review >stored/review.json
 
+# The same on a pull request, with a summary comment and a verdict, under a reviewer's name.
+node "$here/pull-request.mjs" "$binary" given/findings.json --base main --event REQUEST_CHANGES --name style \
+  --forge gitea --api-url https://git.example.com/api/v1 --repository example/shop --pull 7 >stored/gitea.json
+
 # A judgement, under the ids of a plan.
 cat >given/issue.md <<'END'
 # Charge for every unit
@@ -90,7 +95,7 @@ reviewproof issue baseline 7 --repo-view <(echo '{"defaultBranchRef": {"name": "
   --timeline <(echo '[]') --format json >stored/baseline.json
 reviewproof issue verdict --baseline stored/baseline.json --issue given/issue.json --judgement - >stored/verdict.md <<'END'
 {"claims": [{"text": "The total ignores counts", "status": "verified", "central": true,
-   "evidence": [{"path": "src/cart.js", "quote": "sum += item.price;"}, {"search": "count", "paths": ["src"]}]}],
+   "evidence": [{"path": "src/cart.js", "quote": "sum += item.price;"}, {"search": "count", "expect": "some", "paths": ["src"]}]}],
  "goal": "The total counts each item as often as it is in the cart.", "driver": "it charges money",
  "axes": {"scope": {"grade": 0, "evidence": "src/cart.js:4"}, "coupling": {"grade": 1, "evidence": "reads the item's shape"},
    "risk": {"grade": 4, "evidence": "sets what is charged"}, "uncertainty": {"grade": 0, "evidence": "all settled"},
@@ -115,6 +120,18 @@ reviewproof assess record - <<END
 {"risk_id": "${risk}2", "verdict": "fail", "rationale": "Nothing looks at the sign.", "gap": "Refuse a count below 1."}
 END
 mv .seezo stored/assessment
+
+# A chain on a branch of its own: a blocker, then a narrow review that resolves it.
+git checkout -qb chain && mkdir .ephemeral
+reviewproof derive scope --surface branch-review --base main --checked --write
+sed 's/"Nit"/"Blocking"/' given/review.json | reviewproof derive summary --findings - --write
+echo "// The rate is the law's." >>src/tax.js && git commit -qam "Explain the rate"
+reviewproof derive scope --surface branch-review --base main --last-reviewed HEAD~ --checked --write
+reviewproof derive summary --findings - --write <<'END'
+{"schema": "play-review/findings/v1", "findings": [], "carry_forward": [],
+ "resolved": [{"path": "src/tax.js", "line": 2, "reason": "A comment names it."}]}
+END
+mv .ephemeral stored/chain
 
 git fast-export --all >"$out/history"
 cp -R given stored/. "$out"

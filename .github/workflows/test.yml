@@ -36,6 +36,8 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # `compat` reads the released commit
       - uses: actions/setup-node@v5
         with:
           node-version: 20

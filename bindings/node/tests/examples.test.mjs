@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { folder, ROOT, review, spawn, write } from "./scratch.mjs";
+import { folder, MANUAL, ROOT, review, spawn, write } from "./scratch.mjs";
 
-const EXAMPLES = join(ROOT, "bindings/node/examples");
+const EXAMPLES = join(MANUAL, "bindings/node/examples");
 const names = readdirSync(EXAMPLES).filter((name) => /\.[cm]?js$/.test(name));
 assert.notEqual(names.length, 0);
 
@@ -22,7 +22,7 @@ test("each program in docs/node.md prints what the page shows", (t) => {
   const { cwd } = review(t);
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(ROOT, join(cwd, "node_modules/reviewproof"));
-  const page = readFileSync(join(ROOT, "docs/node.md"), "utf8");
+  const page = readFileSync(join(MANUAL, "docs/node.md"), "utf8");
   const blocks = [...page.matchAll(/^```js\n(.*?)^```\n(?:\n```text\n(.*?)^```)?/gms)];
   assert.notEqual(blocks.length, 0);
   for (const [, program, stdout = ""] of blocks) {

@@ -6,16 +6,14 @@ import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { assessRecordSync, assessStartSync } from "reviewproof";
 import { assessment, connect, countTokens, handle, LINE, RISKS, shop } from "./agent.mjs";
-import { BIN, folder, git, ROOT, review, spawn, write } from "./scratch.mjs";
+import { BIN, folder, git, MANUAL, ROOT, review, spawn, write } from "./scratch.mjs";
 import { load } from "./tools/load.mjs";
 
 const { parse } = await load("yaml");
 const read = (...path) => readFileSync(join(...path), "utf8");
-const PLUGIN = join(
-  ROOT,
-  JSON.parse(read(ROOT, ".claude-plugin/marketplace.json")).plugins[0].source,
-);
-const SKILLS = join(PLUGIN, "skills");
+const { source } = JSON.parse(read(ROOT, ".claude-plugin/marketplace.json")).plugins[0];
+const PLUGIN = join(ROOT, source);
+const SKILLS = join(MANUAL, source, "skills");
 
 /** An environment with `reviewproof` on its PATH. */
 function installed(t) {

@@ -7,6 +7,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+/** Where the docs, the examples and the skills are. `cargo xtask compat` names a release's. */
+export const MANUAL = process.env.REVIEWPROOF_TEST_MANUAL ?? ROOT;
 export const BIN = join(ROOT, "bindings/node/bin/reviewproof.js");
 
 export function folder(t) {

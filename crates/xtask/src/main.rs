@@ -26,12 +26,8 @@ enum Task {
     Test,
     /// Runs every formatter check and linter.
     Lint,
-    /// Fails if a program written against the last release would break.
-    Compat {
-        /// For a release: record today's surface as the one to keep.
-        #[arg(long)]
-        record: bool,
-    },
+    /// Runs the last release's manual and examples, from Git's history, on today's build.
+    Compat,
     /// Writes the TypeScript types, the Node wrappers, the C header and the table of codes.
     Codegen {
         /// Write nothing, and fail if a file is out of date.
@@ -75,7 +71,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test => test::run(&shell),
         Task::Lint => lint::run(&shell),
-        Task::Compat { record } => compat::run(&shell, record),
+        Task::Compat => compat::run(&shell),
         Task::Codegen { check } => {
             cmd!(shell, "cargo build --package reviewproof").run()?;
             let binary = workspace::target(&shell)?.join("debug/reviewproof");

@@ -23,9 +23,7 @@ pub(crate) fn run(shell: &Shell) -> anyhow::Result<()> {
     sample.passes_gate(built.join("examples/gate"))?;
     c::test(shell, &built, &sample)?;
 
-    workspace::install_node_tools(shell, ".")?;
-    workspace::install_node_tools(shell, "bindings/node/tests/tools")?;
-    workspace::place_addon(shell, &built)?;
+    workspace::prepare_node(shell, &built)?;
     let _folder = shell.push_dir("bindings/node/tests");
     // Node would leave a core idle.
     let cores = std::thread::available_parallelism()?.to_string();

@@ -49,6 +49,13 @@ pub(crate) fn install_node_tools(shell: &Shell, folder: &str) -> Result<()> {
     Ok(())
 }
 
+/// Sets up what Node's tests need, with the addon that Cargo left in `built`.
+pub(crate) fn prepare_node(shell: &Shell, built: &Path) -> Result<()> {
+    install_node_tools(shell, ".")?;
+    install_node_tools(shell, "bindings/node/tests/tools")?;
+    place_addon(shell, built)
+}
+
 /// Puts the addon that Cargo left in `built` into the npm package.
 pub(crate) fn place_addon(shell: &Shell, built: &Path) -> Result<()> {
     Ok(cmd!(shell, "node bindings/node/scripts/build.js --from {built}").run()?)

@@ -70,8 +70,9 @@ fn run_page(path: &Path) -> usize {
 
 #[test]
 fn every_shell_example_works_as_shown() {
-    let docs =
-        std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages: Vec<PathBuf> = docs.chain([Path::new(ROOT).join("README.md")]).collect();
+    // `cargo xtask compat` names a release's.
+    let manual = PathBuf::from(std::env::var_os("REVIEWPROOF_TEST_MANUAL").unwrap_or(ROOT.into()));
+    let docs = std::fs::read_dir(manual.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages: Vec<PathBuf> = docs.chain([manual.join("README.md")]).collect();
     assert_ne!(pages.iter().map(|page| run_page(page)).sum::<usize>(), 0);
 }

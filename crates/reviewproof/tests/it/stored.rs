@@ -20,6 +20,14 @@ fn releases() -> Vec<Release> {
     releases
 }
 
+/// Those that stored `name`.
+fn releases_with(name: &str) -> Vec<Release> {
+    let mut releases = releases();
+    releases.retain(|release| release.folder.join(name).exists());
+    assert!(!releases.is_empty());
+    releases
+}
+
 impl Release {
     fn check_out(folder: PathBuf) -> Self {
         let repo = Scratch::repository();
@@ -84,6 +92,18 @@ fn a_branch_s_artifacts_pass_the_gate() {
 }
 
 #[test]
+fn a_chain_s_blocker_is_still_read_and_still_resolved() {
+    for release in releases_with("chain") {
+        release.repo.git(&["checkout", "--quiet", "chain"]);
+        release.lay("chain", ".ephemeral");
+
+        assert_eq!(release.result("gate --base main")["terminal_state"], "approved");
+        release.repo.git(&["reset", "--quiet", "--hard", "HEAD~"]);
+        assert_eq!(release.run("gate --base main").status, 1);
+    }
+}
+
+#[test]
 fn a_pull_request_s_artifacts_give_their_payload() {
     for release in releases() {
         release.lay("pull-request", ".ephemeral");
@@ -122,6 +142,73 @@ fn each_posted_marker_keeps_its_finding_from_being_posted_again() {
         assert_eq!(column(&fresh["comments"], "line"), column(&review["comments"], "line"));
         assert_eq!((&again["comments"], &again["body"]), (&json!([]), &json!("No new findings.")));
     }
+}
+
+/// The method and the path of each request that would change the stored pull request.
+fn writes_to_gitea(release: &Release, flags: &str) -> Vec<String> {
+    let (forge, mut replies) = (release.json("old/gitea.json"), Vec::new());
+    let path = |request: &Value| {
+        let url = request["url"].as_str().unwrap().trim_start_matches("https://git.example.com");
+        url.split('?').next().unwrap().to_owned()
+    };
+    loop {
+        release.repo.write("replies.json", json!(replies).to_string());
+        let next = release.result(&format!(
+            "publish-next {flags} --base main --name style --forge gitea --pull 7 --dry-run
+            --api-url https://git.example.com/api/v1 --repository example/shop --replies replies.json"
+        ));
+        let Some(requests) = next["requests"].as_array() else {
+            let planned = next["outcome"]["planned"].as_array().unwrap().iter();
+            return planned
+                .map(|it| format!("{} {}", it["method"].as_str().unwrap(), path(it)))
+                .collect();
+        };
+        replies.extend(requests.iter().map(|request| {
+            let is_past_the_end = request["url"].as_str().unwrap().contains("page=2");
+            let body = forge.get(path(request)).filter(|_| !is_past_the_end);
+            let body = body.map_or("[]".to_owned(), Value::to_string);
+            json!({"step": request["step"], "status": 200, "headers": {}, "body": body})
+        }));
+    }
+}
+
+#[test]
+fn a_pull_request_s_comments_summary_and_verdict_are_not_posted_again() {
+    const PULL: &str = "/api/v1/repos/example/shop";
+
+    for release in releases_with("gitea.json") {
+        let summary = &release.json("old/gitea.json")[format!("{PULL}/issues/7/comments")][0];
+        release.repo.write("none.json", "[]");
+
+        let same = writes_to_gitea(&release, "given/findings.json --event REQUEST_CHANGES");
+        let other = writes_to_gitea(&release, "none.json --event APPROVE");
+
+        assert!(same.iter().all(|write| !write.starts_with("POST")), "{same:?}");
+        let edit = format!("PATCH {PULL}/issues/comments/{}", summary["id"]);
+        assert_eq!(other, [edit, format!("POST {PULL}/pulls/7/reviews")]);
+    }
+}
+
+#[test]
+fn a_validation_file_knows_when_its_risk_was_rewritten() {
+    const FILE: &str = ".seezo/5b0e7c1a-2f43-4d8e-9a61-0c7d3e9f1b24";
+
+    let mut with_digest = 0;
+    for release in releases() {
+        release.lay("assessment", ".seezo");
+        let has_digest =
+            release.repo.read(&format!("{FILE}.validation.md")).contains("risk_digest");
+        let risks = release.repo.read(&format!("{FILE}.md"));
+        let is_stale = || {
+            release.run("assess summary --format json").codes().contains(&"verdict-stale".into())
+        };
+
+        assert!(!is_stale());
+        release.repo.write(&format!("{FILE}.md"), risks.replace("(high)", "(critical)"));
+        assert!(is_stale() || !has_digest);
+        with_digest += usize::from(has_digest);
+    }
+    assert_ne!(with_digest, 0);
 }
 
 #[test]
