@@ -12,7 +12,6 @@ fuzz_target!(|input: &[u8]| {
     let change = shop.change();
     let mut inputs = ConformanceInputs::new(&issue, &change);
     (inputs.spec, inputs.trace) = (given(&spec), given(&trace));
-    inputs.strict = input.len().is_multiple_of(2);
     sound(conformance::plan(&inputs));
     if let Some(judgement) = given(&judgement) {
         sound(conformance::verdict(&inputs, judgement, None));

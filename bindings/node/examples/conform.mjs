@@ -23,11 +23,10 @@ const items = plan.result.items.map(({ id, kind }) =>
     : { id, status: "unmet", note: "no page mentions it" },
 );
 const dismissed = plan.result.unread.map(({ id }) => ({ id, reason: "It asks for no work." }));
-const strict = { ...inputs, strict: true };
 
-const hasty = await conformVerdict({ ...strict, judgement: { items } });
+const hasty = await conformVerdict({ ...inputs, judgement: { items } });
 assert.equal(hasty.diagnostics[0]?.code, "section-not-read");
 
-const { ok, result } = await conformVerdict({ ...strict, judgement: { items, dismissed } });
+const { ok, result } = await conformVerdict({ ...inputs, judgement: { items, dismissed } });
 assert.deepEqual([ok, result?.verdict], [false, "PARTIAL"]);
 console.log(result?.markdown);

@@ -123,7 +123,7 @@ const evidence = [
 ];
 const criteria = [{ text: "A cost includes the count", status: "verified", evidence }];
 const judgement = { claims: claims("refuted"), close: { reason: "It is fixed", criteria } };
-const { result } = await issueVerdict({ baseline, issue, judgement, strict: true }, { cwd });
+const { result } = await issueVerdict({ baseline, issue, judgement }, { cwd });
 assert(result?.decision === "completed");
 const verdict = result.markdown;
 console.log(verdict);
@@ -136,7 +136,7 @@ async function attempt(earlier) {
   const retry = { closed_earlier: earlier?.closed ?? false, comment: earlier?.comment ?? null };
   const replies = [];
   for (;;) {
-    const request = { baseline, verdict, issue, replies, strict: true, ...retry, ...signature };
+    const request = { baseline, verdict, issue, replies, ...retry, ...signature };
     const { diagnostics, result } = await issueClose(request, { cwd });
     if (!result?.command) return { stop: diagnostics[0]?.code, result };
     replies.push({ step: result.command.step, ...run(result.command) });

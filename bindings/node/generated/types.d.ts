@@ -130,7 +130,7 @@ export interface AssessSummaryRequest {
    */
   accept?: string[] | undefined;
   /**
-   * Refuse a pass that `assess record` did not write, since it cannot show that it is current.
+   * Fail on a warning about the input too.
    * @default false
    */
   strict?: boolean | undefined;
@@ -560,7 +560,7 @@ export interface ConformVerdictRequest {
   /** What the report calls the change, such as its URL; by default its commits. */
   pr?: string | null | undefined;
   /**
-   * Refuse a judgement that leaves an unread entry neither judged nor dismissed.
+   * Fail on a warning about the input too.
    * @default false
    */
   strict?: boolean | undefined;
@@ -784,8 +784,6 @@ export interface ConformanceResult {
   items: JudgedItem[];
   /** What the judgement sets aside, and why. */
   dismissed: DismissedEntry[];
-  /** The unread entries that it neither judges nor dismisses. With `strict` there are none. */
-  unread: UnreadEntry[];
   /** The gaps. */
   gaps: Gap[];
   /** The report. */
@@ -1730,7 +1728,7 @@ export interface IssueCheckRequest {
   /** What the `read-issue` command printed. Without it the validation is blocked. */
   issue?: Input | null | undefined;
   /**
-   * Take nothing on trust: unread text, a central claim that holds, or when the issue was read.
+   * Fail on a warning about the input too.
    * @default false
    */
   strict?: boolean | undefined;
@@ -1770,7 +1768,7 @@ export interface IssueCloseRequest {
   effort: string;
   /** What ran it. */
   harness: string;
-  /** The issue as it was validated. Required unless the verdict has an `Issue updatedAt:` line. */
+  /** The issue as it was validated. Nothing closes without it. */
   issue?: Input | null | undefined;
   /** What came of each command of this attempt: `step`, `status`, `stdout` and `stderr`. */
   replies?: Input | null | undefined;
@@ -1782,7 +1780,7 @@ export interface IssueCloseRequest {
   /** The comment that such an attempt kept. */
   comment?: Input | null | undefined;
   /**
-   * Hold the verdict to `issue check --strict`, which needs `issue`.
+   * Fail on a warning about the input too.
    * @default false
    */
   strict?: boolean | undefined;
@@ -2239,7 +2237,7 @@ export interface IssueVerdictRequest {
   /** The claims, grades and reasons; see `reviewproof schema issue-judgement`. */
   judgement?: Input | null | undefined;
   /**
-   * Take nothing on trust: unread text, a search without `expect`, or a central claim that holds.
+   * Fail on a warning about the input too.
    * @default false
    */
   strict?: boolean | undefined;

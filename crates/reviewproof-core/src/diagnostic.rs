@@ -122,9 +122,9 @@ impl Diagnostic {
         Self { code, severity: code.severity(), ..self }
     }
 
-    /// A warning about something taken on trust, as an error if the call is `strict`.
-    pub(crate) fn refused_if(self, strict: bool) -> Self {
-        if strict { Self { severity: Severity::Error, ..self } } else { self }
+    /// The same fault where it stops a pass, though its code is elsewhere a warning.
+    pub(crate) fn into_error(self) -> Self {
+        Self { severity: Severity::Error, ..self }
     }
 
     /// Points at the bytes `span` of `source`.

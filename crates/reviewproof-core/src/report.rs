@@ -67,6 +67,21 @@ impl<T> Report<T> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
+    /// The report as `strict` has it: a warning about the input fails too. A result that would have
+    /// passed is withheld, so that nobody acts on it.
+    #[doc(hidden)]
+    pub fn failing_on_warnings(mut self, strict: bool) -> Self {
+        if !strict || self.diagnostics.is_empty() {
+            return self;
+        }
+        self.diagnostics = self.diagnostics.into_iter().map(Diagnostic::into_error).collect();
+        if self.ok {
+            Self { ok: false, outcome: Outcome::Invalid, result: None, ..self }
+        } else {
+            self
+        }
+    }
+
     /// The result, for an input without which nothing can be checked: its faults are an error.
     pub(crate) fn into_result(self) -> Result<T> {
         Error::any(self.diagnostics)?;

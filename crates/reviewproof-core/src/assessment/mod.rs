@@ -44,7 +44,7 @@ pub use risk::{AssessedRisk, RiskKind};
 pub use schema::verdict_schema;
 pub use start::{Run, start};
 pub use status::{AssessmentStatus, status};
-pub use summary::{AssessmentSummary, OpenRisk, StaleEvidence, strict_summary, summary};
+pub use summary::{AssessmentSummary, OpenRisk, StaleEvidence, summary};
 pub use telemetry::{CheckedEvents, TelemetryEvent, telemetry};
 pub use verdict::{RiskCounts, RiskVerdict};
 

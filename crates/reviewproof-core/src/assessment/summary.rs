@@ -74,29 +74,11 @@ pub struct StaleEvidence {
 ///
 /// The gate is blocked by a risk that fails, is pending, or is unclear and not among the `accepted`
 /// ids; by a verdict on a risk that has since been rewritten; by a pass whose evidence is gone; and
-/// by a verdict that [`record`](super::record) would refuse.
+/// by a verdict that [`record`](super::record) would refuse, or a pass that it did not write.
 pub fn summary(
     host: &dyn Host,
     assessment_id: Option<&str>,
     accepted: &[String],
-) -> Result<Report<AssessmentSummary>> {
-    decide(host, assessment_id, accepted, false)
-}
-
-/// [`summary`], taking nothing on trust: a pass that [`record`](super::record) did not write blocks too.
-pub fn strict_summary(
-    host: &dyn Host,
-    assessment_id: Option<&str>,
-    accepted: &[String],
-) -> Result<Report<AssessmentSummary>> {
-    decide(host, assessment_id, accepted, true)
-}
-
-fn decide(
-    host: &dyn Host,
-    assessment_id: Option<&str>,
-    accepted: &[String],
-    strict: bool,
 ) -> Result<Report<AssessmentSummary>> {
     super::operate(|faults| {
         let Ok(assessment) = pick::load(host, assessment_id, faults)? else { return Ok(None) };
@@ -109,7 +91,7 @@ fn decide(
                 Stored::Absent => None,
                 Stored::Present(validation) => Some(&**validation),
             };
-            validation.into_iter().filter(|_| strict).for_each(refuse_unrecorded);
+            validation.into_iter().for_each(refuse_unrecorded);
             summarize(host, &assessment, validation, accepted, faults).map(Some)
         })
     })

@@ -46,7 +46,7 @@ codes! {
     /// A risk's title, severity, rationale or mitigation has changed since its verdict was recorded,
     /// so the risk is pending again. Check it as it now reads, and record it.
     VERDICT_STALE = "verdict-stale", Error;
-    /// With `strict`: a `pass` was written into the validation file by hand, so it cannot show that
+    /// A `pass` was written into the validation file by hand, so it cannot show that
     /// its risk and its lines are unchanged. Record it.
     VERDICT_NOT_RECORDED = "verdict-not-recorded", Error;
     /// A fresh run has replaced the verdicts of the last one. To keep them, start with `resume`.

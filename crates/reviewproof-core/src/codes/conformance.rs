@@ -23,7 +23,7 @@ codes! {
     /// or a list item. Close it.
     FENCE_NOT_CLOSED = "fence-not-closed", Error;
     /// Text of the issue or its documents gave no item, and may still ask for something. Judge or
-    /// dismiss each unread entry. With `strict` this is an error.
+    /// dismiss each unread entry. A plan warns of it, and a verdict refuses it.
     SECTION_NOT_READ = "section-not-read", Warning;
     /// A dimension applies, but the documents list nothing for it. It is marked N/A, not passed.
     NOTHING_TO_CHECK = "nothing-to-check", Warning;

@@ -21,9 +21,8 @@ codes! {
     SEARCH_WITHOUT_FILES = "search-without-files", Warning;
     /// A search finds hits where it expects `none`, or none where it expects `some`.
     SEARCH_NOT_AS_EXPECTED = "search-not-as-expected", Error;
-    /// A search in the evidence for closing has no `expect`, so it counts whatever it finds. With
-    /// `strict` this is an error, for every search of a judgement.
-    SEARCH_WITHOUT_EXPECTATION = "search-without-expectation", Warning;
+    /// A search in a judgement has no `expect`, so it would count whatever it finds. Add `none` or `some`.
+    SEARCH_WITHOUT_EXPECTATION = "search-without-expectation", Error;
     /// A `file:line` in the issue's own text does not hold at the baseline. Trace the claim there.
     ISSUE_CITATION_STALE = "issue-citation-stale", Warning;
     /// The hits that a verdict records for a search are not those at the baseline.
@@ -36,8 +35,7 @@ codes! {
     /// Exactly one claim must be `central`: the behaviour that the issue exists to change.
     CENTRAL_CLAIM = "central-claim", Error;
     /// The issue is called Completed, but its central claim, the behaviour to change, is Verified.
-    /// With `strict` this is an error.
-    CENTRAL_CLAIM_HOLDS = "central-claim-holds", Warning;
+    CENTRAL_CLAIM_HOLDS = "central-claim-holds", Error;
     /// The goal has more than 55 words, or a plain-English summary more than 54.
     TOO_MANY_WORDS = "too-many-words", Error;
     /// A grade is lower than the touched files or the stated traits of the work allow.

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::ConformanceInputs;
 use super::asked::{Asked, Index, not_read};
 use super::evidence::{Claim, EvidenceChecker, repair};
-use super::item::{ConformanceItem, ConformanceItemKind, ItemPlace, ItemSource, UnreadEntry};
+use super::item::{ConformanceItem, ConformanceItemKind, ItemPlace, ItemSource};
 use crate::citation::Citation;
 use crate::document::Source;
 use crate::json::{self, At, List, Node, NonBlank, Object};
@@ -111,7 +111,6 @@ pub struct DismissedEntry {
 pub(super) struct SoundJudgement {
     pub(super) items: Vec<JudgedItem>,
     pub(super) dismissed: Vec<DismissedEntry>,
-    pub(super) unread: Vec<UnreadEntry>,
     pub(super) gaps: Vec<Gap>,
 }
 
@@ -250,7 +249,7 @@ pub(super) fn read(
         };
         judgement.items.extend(draft.judge_requirements(&evidence)?);
         if is_sound || draft.has_every_id() {
-            judgement.unread = draft.require_all(asked, &tally, inputs.strict);
+            draft.require_all(asked, &tally);
         }
         if judgement.items.is_empty() && source.faults.count() == before {
             let fault = Diagnostic::new(codes::REQUIREMENTS_NEEDED, "nothing is judged");
@@ -374,8 +373,8 @@ impl<'a> JudgementDraft<'a> {
         Ok(judged)
     }
 
-    /// Reports what is neither judged nor dismissed, and gives the unread entries among it.
-    fn require_all(&self, asked: &Asked, tally: &Tally<'_, '_>, strict: bool) -> Vec<UnreadEntry> {
+    /// Reports what is neither judged nor dismissed.
+    fn require_all(&self, asked: &Asked, tally: &Tally<'_, '_>) {
         let report = |fault| match &self.items {
             Some(items) => items.node.report(fault),
             None => self.root.report_absent("items", fault),
@@ -386,10 +385,8 @@ impl<'a> JudgementDraft<'a> {
             report(Diagnostic::new(codes::ITEM_NOT_JUDGED, message).expected(&item.id).help(help));
         }
         let left = asked.unread.iter().filter(|entry| !tally.named.contains(&*entry.id));
-        let left: Vec<_> = left.cloned().collect();
         // A refusal names each entry, so that one more try is enough.
-        let groups = left.chunks(if strict { 1 } else { left.len().max(1) });
-        groups.filter_map(not_read).for_each(|fault| report(fault.refused_if(strict)));
-        left
+        let faults = left.map(std::slice::from_ref).filter_map(not_read);
+        faults.for_each(|fault| report(fault.into_error()));
     }
 }

@@ -73,22 +73,12 @@ pub struct ConformanceInputs<'a> {
     pub trace: Option<&'a Document>,
     /// Paths that are test files, besides those that the common conventions name.
     pub test_path_pattern: Option<&'a Pattern>,
-    /// Whether [`verdict`] refuses a judgement that leaves an unread entry neither judged nor dismissed.
-    pub strict: bool,
 }
 
 impl<'a> ConformanceInputs<'a> {
     /// `change` against `issue`, and against any spec and trace that are found.
     pub fn new(issue: &'a Document, change: &'a Change<'a>) -> Self {
-        Self {
-            issue,
-            change,
-            docs: None,
-            spec: None,
-            trace: None,
-            test_path_pattern: None,
-            strict: false,
-        }
+        Self { issue, change, docs: None, spec: None, trace: None, test_path_pattern: None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     ConformanceResult, ConformanceVerdict, Dimension, DimensionMark, DimensionScore, Gap,
-    IssueStatement, ItemPlace, ItemStatus, JudgedItem,
+    IssueStatement, ItemStatus, JudgedItem,
 };
 use crate::citation::Citation;
 use crate::markdown::{inline, table_row};
@@ -25,9 +25,7 @@ pub(super) fn markdown(
     let dimensions: String =
         result.dimensions.iter().map(|score| dimension_row(score, result.gaps.len())).collect();
     let items: String = result.items.iter().map(item_row).collect();
-    let dismissed = result.dismissed.iter().map(|it| (&*it.text, &it.place, Some(&*it.reason)));
-    let unread = result.unread.iter().map(|it| (&*it.text, &it.place, None));
-    let (dismissed, unread) = (left_out("Dismissed", dismissed), left_out("Not Read", unread));
+    let dismissed = dismissed(result);
     let actions = list(actions(result), "");
     format!(
         "## STV Verify Report\n\n\
@@ -44,7 +42,7 @@ pub(super) fn markdown(
          | Spec Item | Status | Notes |\n\
          |-----------|--------|-------|\n\
          {items}\n\
-         {dismissed}{unread}\
+         {dismissed}\
          ### Verdict: {verdict}\n\n\
          ### Action Required:{actions}\n"
     )
@@ -56,18 +54,14 @@ fn list(entries: impl Iterator<Item = String>, indent: &str) -> String {
     if bullets.is_empty() { " None".to_owned() } else { bullets }
 }
 
-/// A section of texts that count for nothing, each with its place and any reason.
-fn left_out<'a>(
-    title: &str,
-    entries: impl Iterator<Item = (&'a str, &'a ItemPlace, Option<&'a str>)>,
-) -> String {
-    let bullets = entries.map(|(text, place, reason)| {
-        let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
-        let entry = format!("“{}” ({}){reason}", shortened(text, SHOWN_CHARS), place.describe());
-        format!("- {}\n", inline(&entry))
+/// The section of the texts that count for nothing, each with its place and its reason.
+fn dismissed(result: &ConformanceResult) -> String {
+    let bullets = result.dismissed.iter().map(|it| {
+        let (text, place) = (shortened(&it.text, SHOWN_CHARS), it.place.describe());
+        format!("- {}\n", inline(&format!("“{text}” ({place}): {}", it.reason)))
     });
     let bullets: String = bullets.collect();
-    if bullets.is_empty() { bullets } else { format!("### {title}\n\n{bullets}\n") }
+    if bullets.is_empty() { bullets } else { format!("### Dismissed\n\n{bullets}\n") }
 }
 
 fn places(citations: &[Citation]) -> Option<String> {

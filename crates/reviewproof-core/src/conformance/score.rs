@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::item::{Dimension, UnreadEntry};
+use super::item::Dimension;
 use super::judgement::{DismissedEntry, Gap, GapType, ItemStatus, JudgedItem, SoundJudgement};
 use crate::keyword::Keyword;
 
@@ -77,8 +77,6 @@ pub struct ConformanceResult {
     pub items: Vec<JudgedItem>,
     /// What the judgement sets aside, and why.
     pub dismissed: Vec<DismissedEntry>,
-    /// The unread entries that it neither judges nor dismisses. With `strict` there are none.
-    pub unread: Vec<UnreadEntry>,
     /// The gaps.
     pub gaps: Vec<Gap>,
     /// The report.
@@ -98,7 +96,7 @@ impl JudgedItem {
 impl ConformanceResult {
     /// Everything but the report.
     pub(super) fn derive(applied: &[Dimension], judgement: SoundJudgement) -> Self {
-        let SoundJudgement { items, dismissed, unread, gaps } = judgement;
+        let SoundJudgement { items, dismissed, gaps } = judgement;
         let misses_core = items.iter().any(JudgedItem::is_missing_core);
         let verdict = if !gaps.is_empty() {
             ConformanceVerdict::GapDetected
@@ -118,16 +116,7 @@ impl ConformanceResult {
         };
         let score = |dimension: &Dimension| score(*dimension, applied.contains(dimension), &items);
         let dimensions = Dimension::VALUES.iter().map(score).collect();
-        Self {
-            verdict,
-            alignment,
-            dimensions,
-            items,
-            dismissed,
-            unread,
-            gaps,
-            markdown: String::new(),
-        }
+        Self { verdict, alignment, dimensions, items, dismissed, gaps, markdown: String::new() }
     }
 }
 

@@ -129,18 +129,18 @@ impl<'a> Plea<'a> {
             && repeats < self.claims.len()
     }
 
-    /// A warning for each unread entry that a plea of Completed neither proves nor dismisses.
+    /// A fault for each unread entry that a plea of Completed neither proves nor dismisses.
     pub(super) fn unaccounted(&self, demands: &Demands) -> Vec<Diagnostic> {
         let mut left = demands.unread_beyond(&self.statements);
         left.retain(|entry| self.close_as == CloseAs::Completed && self.is_left(entry));
-        let warning = |IssuePassage { id, text, line, .. }: &IssuePassage| {
+        let fault = |IssuePassage { id, text, line, .. }: &IssuePassage| {
             let place = line.map(|line| format!(" at line {line}")).unwrap_or_default();
             let message = format!("`{id}`{place} of the issue is not read: {}", quoted(text));
             let help = "prove it under `close.criteria`, or give its id under `close.dismissed`; \
                         in a verdict, start a line of `Evidence:` or `Dismissed:` with the id";
-            Diagnostic::new(codes::SECTION_NOT_READ, message).expected(id).help(help)
+            Diagnostic::new(codes::SECTION_NOT_READ, message).expected(id).help(help).into_error()
         };
-        left.into_iter().map(warning).collect()
+        left.into_iter().map(fault).collect()
     }
 }
 

@@ -19,40 +19,21 @@ use crate::{Code, Diagnostic, Document, Report, Result, Warnings, codes};
 
 /// Reads a verdict in Markdown, and reports each place where it contradicts the arithmetic, the
 /// rules, the issue or the code at the baseline. A blocked verdict fails the report even when sound.
+///
+/// A verdict that closes must say when the issue was read. Completed is refused while any text of the
+/// issue is neither proved nor dismissed, or every claim is Verified.
 pub fn check(
     git: &dyn IssueFacts,
     baseline: &Document,
     issue: Option<&Document>,
     verdict: &Document,
 ) -> Result<Report<IssueVerdict>> {
-    read_and_check(git, baseline, issue, verdict, false)
-}
-
-/// [`check`], taking nothing on trust. A verdict that closes must say when the issue was read.
-/// Completed is refused while any text of the issue is neither proved nor dismissed, or every claim
-/// is Verified.
-pub fn strict_check(
-    git: &dyn IssueFacts,
-    baseline: &Document,
-    issue: Option<&Document>,
-    verdict: &Document,
-) -> Result<Report<IssueVerdict>> {
-    read_and_check(git, baseline, issue, verdict, true)
-}
-
-fn read_and_check(
-    git: &dyn IssueFacts,
-    baseline: &Document,
-    issue: Option<&Document>,
-    verdict: &Document,
-    strict: bool,
-) -> Result<Report<IssueVerdict>> {
     let check = |faults: &Faults| {
         let pinned = Pinned::read_in(git, baseline, faults)?;
         let issue = Snapshot::look_up(issue, pinned.as_ref().map(Pinned::issue), faults)?;
         let Some(page) = VerdictText::open(verdict, faults)? else { return Ok(None) };
         let Some((written, pinned)) = page.read().zip(pinned) else { return Ok(None) };
-        Prover::with(git, &pinned, strict, |prover| {
+        Prover::with(git, &pinned, |prover| {
             let checker = VerdictChecker { page: &page, written: &written, prover };
             written.require_subject(&page, &pinned);
             require_snapshot(&page, &written, issue.as_ref());
@@ -70,16 +51,15 @@ pub(super) fn check_before_closing(
     pinned: &Pinned,
     page: &VerdictText<'_>,
     written: &WrittenVerdict,
-    issue: Option<&Snapshot>,
-    strict: bool,
+    issue: &Snapshot,
 ) -> Result<()> {
     let mut commits = written.parts.baseline.iter().zip(&pinned.baseline.commit);
     if !commits.any(|(stated, commit)| commit.as_str().starts_with(&stated.text)) {
-        check_case(page, written, issue, strict);
+        check_case(page, written, Some(issue));
         return Ok(());
     }
-    Prover::with(git, pinned, strict, |prover| {
-        VerdictChecker { page, written, prover }.check(issue, None).map(drop)
+    Prover::with(git, pinned, |prover| {
+        VerdictChecker { page, written, prover }.check(Some(issue), None).map(drop)
     })
 }
 
@@ -102,16 +82,11 @@ pub(super) fn require_snapshot(
 }
 
 /// Reports a verdict that closes, and whose statements do not make the case for it.
-fn check_case(
-    page: &VerdictText<'_>,
-    written: &WrittenVerdict,
-    issue: Option<&Snapshot>,
-    strict: bool,
-) {
+fn check_case(page: &VerdictText<'_>, written: &WrittenVerdict, issue: Option<&Snapshot>) {
     let WrittenVerdict { headline, parts, .. } = written;
     let Headline::Close(close_as) = headline.mark else { return };
     let report = |fault| page.report(&headline.place, fault);
-    if strict && parts.read_at.is_none() {
+    if parts.read_at.is_none() {
         let fault = Diagnostic::new(
             codes::VERDICT_LAYOUT,
             "the verdict does not say when the issue was read",
@@ -136,12 +111,10 @@ fn check_case(
                 .into_iter()
                 .for_each(|fault| page.report(&note.place, fault));
         }
-        plea.unaccounted(demands)
-            .into_iter()
-            .for_each(|warning| report(warning.refused_if(strict)));
+        plea.unaccounted(demands).into_iter().for_each(report);
     }
     if plea.leaves_every_claim_standing() {
-        report(still_there("every claim, and so the central one,").refused_if(strict));
+        report(still_there("every claim, and so the central one,"));
     }
 }
 
@@ -171,7 +144,7 @@ impl VerdictChecker<'_> {
                 "write `Validation blocked`, or pass what is missing",
             );
         }
-        check_case(self.page, self.written, issue, self.prover.strict);
+        check_case(self.page, self.written, issue);
         match (&headline.mark, issue, parts.grades()) {
             (Headline::Close(close_as), ..) => self.check_close(*close_as)?,
             (Headline::Review { update, stated, .. }, Some(issue), Some(grades)) => {

@@ -41,7 +41,7 @@ mod written;
 
 pub use baseline::{BaselineInputs, baseline};
 pub use body::{IssuePassage, Signature};
-pub use check::{check, strict_check};
+pub use check::check;
 pub use close::{CloseInputs, IssueClosing, close};
 pub use evidence::{Grep, GrepSyntax};
 pub use facts::{GrepHit, IssueFacts, LoggedCommit, Scan};
@@ -58,4 +58,4 @@ pub use schema::{children_schema, judgement_schema};
 pub use scope::ScopeDisposition;
 pub use split::{IssueSplit, split};
 pub use trace::{IssueTrace, trace};
-pub use verdict::{IssueDecision, IssueVerdict, LoopAnswer, UpdateReason, strict_verdict, verdict};
+pub use verdict::{IssueDecision, IssueVerdict, LoopAnswer, UpdateReason, verdict};

@@ -59,13 +59,13 @@ pub(super) fn run(
     Ok(0)
 }
 
-/// The strict summary of the active assessment, if there is one. An unclear risk is let through,
+/// The summary of the active assessment, if there is one. An unclear risk is let through,
 /// since the agent has to stop to ask the user about it.
 fn summary(context: &Context<'_>) -> Result<Option<Report<AssessmentSummary>>> {
     if !assessment::has_active(&Workspace::open(context)?)? {
         return Ok(None);
     }
-    let mut request = AssessSummaryRequest { strict: true, ..AssessSummaryRequest::new() };
+    let mut request = AssessSummaryRequest::new();
     let report = request.run_in(context)?;
     let unclear = report.result.iter().flat_map(|summary| &summary.unclear);
     request.accept = unclear.map(|risk| risk.risk_id.clone()).collect();

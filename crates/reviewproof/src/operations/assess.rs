@@ -160,7 +160,7 @@ pub struct AssessSummaryRequest {
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "RISK_ID"))]
     pub accept: Vec<String>,
-    /// Refuse a pass that `assess record` did not write, since it cannot show that it is current.
+    /// Fail on a warning about the input too.
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long))]
     pub strict: bool,
@@ -176,8 +176,8 @@ impl AssessSummaryRequest {
     }
 
     pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<AssessmentSummary>> {
-        let summary = if self.strict { assessment::strict_summary } else { assessment::summary };
-        summary(&Workspace::open(context)?, self.assessment_id.as_deref(), &self.accept)
+        let (workspace, id) = (Workspace::open(context)?, self.assessment_id.as_deref());
+        Ok(assessment::summary(&workspace, id, &self.accept)?.failing_on_warnings(self.strict))
     }
 }
 

@@ -96,7 +96,7 @@ conform_request! {
         /// What the report calls the change, such as its URL; by default its commits.
         #[cfg_attr(feature = "cli", arg(long, value_name = "URL"))]
         pub pr: Option<String>,
-        /// Refuse a judgement that leaves an unread entry neither judged nor dismissed.
+        /// Fail on a warning about the input too.
         #[serde(default)]
         #[cfg_attr(feature = "cli", arg(long))]
         pub strict: bool,
@@ -168,9 +168,8 @@ impl ConformVerdictRequest {
     pub(super) fn execute(&self, context: &Context<'_>) -> Result<Report<ConformanceResult>> {
         let judgement = context.read("judgement", &self.judgement)?;
         self.with_inputs(context, |inputs| {
-            let mut inputs = *inputs;
-            inputs.strict = self.strict;
-            conformance::verdict(&inputs, &judgement, self.pr.as_deref())
+            let report = conformance::verdict(inputs, &judgement, self.pr.as_deref())?;
+            Ok(report.failing_on_warnings(self.strict))
         })
     }
 }

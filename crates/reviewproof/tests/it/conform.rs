@@ -61,7 +61,9 @@ fn outline(shop: &Scratch, flags: &str) -> String {
 fn all_met(shop: &Scratch) -> Value {
     let plan = plan(shop, "--base main --format json").json();
     let met = |item: &Value| json!({"id": item["id"], "status": "met", "citations": ["src/cards.test.js:1"]});
-    json!({"items": Vec::from_iter(plan["result"]["items"].as_array().unwrap().iter().map(met))})
+    let dismissed = |entry: &Value| json!({"id": entry["id"], "reason": "No work."});
+    let all = |list: &str| plan["result"][list].as_array().unwrap().iter();
+    json!({"items": Vec::from_iter(all("items").map(met)), "dismissed": Vec::from_iter(all("unread").map(dismissed))})
 }
 
 #[test]
@@ -222,10 +224,10 @@ fn only_a_pass_exits_with_zero() {
     | Request.code → Redeem.cardCode | ✅ | transformation; src/cards.test.js:1 |
     | Scenario 2 — Balance | ✅ | scenario; src/cards.test.js:1 |
 
-    ### Not Read
+    ### Dismissed
 
-    - “AS-IS: cash only” (.ephemeral/issue.md:2)
-    - “Scenario 1 — Redeem: 3. Layer Flow: 3a. Handler: Pattern: `src/cart.js`. 3c. Store: Persisted files: `cards.js`; `src/store.js`. Contract Tests: \| Test Name \| Category \| Trace Reference \| \| `redeem_rejectsSpentCard` \| Sad Path \| S1 \| \| `redeem_rejects` \| Sad Path \| S1 \|” (docs/cards/trace.md:5)
+    - “AS-IS: cash only” (.ephemeral/issue.md:2): No work.
+    - “Scenario 1 — Redeem: 3. Layer Flow: 3a. Handler: Pattern: `src/cart.js`. 3c. Store: Persisted files: `cards.js`; `src/store.js`. Contract Tests: \| Test Name \| Category \| Trace Reference \| \| `redeem_rejectsSpentCard` \| Sad Path \| S1 \| \| `redeem_rejects` \| Sad Path \| S1 \|” (docs/cards/trace.md:5): No work.
 
     ### Verdict: FAIL
 
@@ -320,10 +322,10 @@ fn what_is_not_read_is_reported() {
     let shop = shop();
     shop.write(".ephemeral/issue.md", format!("{ISSUE}## Must-haves\n- Refunds\n"));
     assert_eq!(plan(&shop, "--base main --format json").codes(), ["section-not-read"]);
-    shop.write(".ephemeral/judgement.json", all_met(&shop).to_string());
+    shop.write(".ephemeral/judgement.json", json!({"items": all_met(&shop)["items"]}).to_string());
     let verdict = "conform verdict --base main --issue .ephemeral/issue.md --judgement .ephemeral/judgement.json";
-    assert!(reviewproof(&shop, verdict).succeeded().text().contains("“Must-haves: Refunds”"));
-    assert_eq!(reviewproof(&shop, &format!("{verdict} --strict")).status, 1);
+    let refusal = reviewproof(&shop, verdict);
+    assert!(refusal.status == 1 && refusal.stderr.contains("`Must-haves: Refunds`"), "{refusal:?}");
 
     shop.write(".ephemeral/issue.md", format!("```\nTypeError\n{ISSUE}"));
     shop.commit(&[("docs/cards/trace.md", &format!("~~~\n{TRACE}"))]);

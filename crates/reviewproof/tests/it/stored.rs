@@ -248,6 +248,8 @@ fn a_validation_file_keeps_its_verdicts_and_still_guards_their_evidence() {
     let files = releases.iter().flat_map(|it| [(it, "assessment"), (it, "assessment-1")]);
     for (release, version) in files.filter(|(it, version)| it.folder.join(version).exists()) {
         release.lay(version, ".seezo");
+        let codes = release.run("assess summary --format json").codes();
+        assert_eq!(codes, ["risk-failed"], "{version}");
         let summary = || release.run("assess summary --format json").json()["result"].take();
         let source = release.repo.read("src/cart.js");
 

@@ -153,7 +153,8 @@ fn code_in_an_agents_remark_is_no_snippet() {
         let memory = workspace();
         let evidence = format!("- **evidence**:\n  - `app.py:L4-L5` {remark}\n");
         memory.write(VALIDATION_FILE, format!("### Short codes (redeem route) — pass\n{evidence}"));
-        assert_eq!(codes_of(&memory.summary(&[])), ["risk-pending"; 2], "{remark}");
+        let expected = ["verdict-not-recorded", "risk-pending", "risk-pending"];
+        assert_eq!(codes_of(&memory.summary(&[])), expected, "{remark}");
     }
 }
 
@@ -245,13 +246,13 @@ fn a_fingerprint_holds_whichever_secrets_its_release_knew() {
 }
 
 #[test]
-fn strict_takes_no_pass_that_was_written_by_hand() {
+fn a_pass_that_was_written_by_hand_blocks_until_it_is_recorded() {
     let memory = workspace();
     memory.write(
         VALIDATION_FILE,
         "### Short codes (redeem route) — pass\n- **evidence**: `app.py:L5`\n",
     );
-    assert!(memory.record(json!([pass(LOGGING), pass(DRAINING)])).ok && memory.summary(&[]).ok);
-    assert_eq!(codes_of(&strict_summary(&memory, None, &[]).unwrap()), ["verdict-not-recorded"]);
-    assert!(memory.record(pass(GUESSING)).ok && strict_summary(&memory, None, &[]).unwrap().ok);
+    assert!(memory.record(json!([pass(LOGGING), pass(DRAINING)])).ok);
+    assert_eq!(codes_of(&memory.summary(&[])), ["verdict-not-recorded"]);
+    assert!(memory.record(pass(GUESSING)).ok && memory.summary(&[]).ok);
 }

@@ -224,14 +224,17 @@ fn an_agents_file_is_checked_and_continued_without_loss() {
         let memory = Memory::with(ASSESSMENT);
         memory.write(VALIDATION_FILE, BY_AN_AGENT.replace('\n', ending));
         let summary = memory.summary(&[DRAINING]);
-        assert_eq!(codes_of(&summary), ["risk-pending", "verdicts-miscounted"]);
+        assert_eq!(
+            codes_of(&summary),
+            ["verdict-not-recorded", "risk-pending", "verdicts-miscounted"]
+        );
         assert_eq!(result(&summary)["unclear"][0]["gap"], "No test covers it.");
 
         let run_id = result(&memory.start(Run::Resume))["run_id"].clone();
         assert!(memory.record(pass(LOGGING)).ok);
 
         assert_eq!(result(&memory.status())["run_id"], run_id);
-        assert_eq!(codes_of(&memory.summary(&[DRAINING])), [""; 0]);
+        assert_eq!(codes_of(&memory.summary(&[DRAINING])), ["verdict-not-recorded"]);
         let text = memory.text(VALIDATION_FILE);
         let mut lines = text.split(ending);
         assert!(BY_AN_AGENT.lines().all(|old| lines.any(|line| line == old)), "{text}");
@@ -259,7 +262,9 @@ fn an_agents_faults_block_the_gate() {
         let memory = Memory::with(ASSESSMENT);
         memory.write(VALIDATION_FILE, BY_AN_AGENT.replace(from, to));
         assert!(memory.record(pass(LOGGING)).ok);
-        assert_eq!(codes_of(&memory.summary(&[DRAINING])), codes, "{to}");
+        let mut found = codes_of(&memory.summary(&[DRAINING]));
+        found.retain(|code| *code != "verdict-not-recorded");
+        assert_eq!(found, codes, "{to}");
     }
 }
 
@@ -325,6 +330,6 @@ fn an_agents_snippet_may_have_fences_as_long_as_its_own() {
         );
 
         assert!(memory.record(pass(DRAINING)).ok);
-        assert_eq!(codes_of(&memory.summary(&[])), [""; 0]);
+        assert_eq!(codes_of(&memory.summary(&[])), ["verdict-not-recorded"; 2]);
     }
 }

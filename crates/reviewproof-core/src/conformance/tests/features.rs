@@ -94,7 +94,8 @@ fn a_features_own_files_are_no_evidence() {
     ] {
         assert_eq!(first_code(own), "met-without-citation", "{own}");
     }
-    assert_eq!(first_code("a.js:5"), "docs-perhaps-unseen");
+    // The evidence is taken, and only the feature's other file is left to judge.
+    assert_eq!(first_code("a.js:5"), "section-not-read");
 }
 
 #[test]

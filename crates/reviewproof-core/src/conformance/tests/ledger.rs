@@ -6,14 +6,8 @@ const TEXT: &str =
     "# Cards\n## Acceptance criteria\n- a\n## Tasks\n- b\n## Must have\nc\n## Thanks\nd\n";
 
 /// The verdict, or else `refused`, and the codes.
-fn outcome(judgement: &Value, strict: bool) -> String {
-    let report = with_inputs(TEXT, CODE, |inputs| {
-        verdict(
-            &ConformanceInputs { strict, ..*inputs },
-            &Document::new(judgement.to_string()),
-            None,
-        )
-    });
+fn outcome(judgement: &Value) -> String {
+    let report = judge(TEXT, CODE, judgement);
     let verdict = report.result.as_ref().map_or("refused", |result| result.verdict.as_str());
     [verdict].into_iter().chain(codes(&report)).collect::<Vec<_>>().join(" ")
 }
@@ -30,35 +24,22 @@ fn met(ids: &[&String]) -> Value {
 }
 
 #[test]
-fn strict_refuses_what_is_neither_judged_nor_dismissed() {
+fn what_is_neither_judged_nor_dismissed_is_refused() {
     let [criterion, task, must, thanks] = &all_ids();
     let dismissed = |ids: &[&String]| json!([{"ids": ids, "reason": "It asks for no work."}]);
     let both = met(&[criterion, task]);
     let unmet = json!({"id": must, "status": "unmet"});
     let cases = [
-        (
-            json!({"items": [both]}),
-            "PASS section-not-read",
-            "refused section-not-read section-not-read",
-        ),
-        (json!({"items": [both], "dismissed": dismissed(&[must, thanks])}), "PASS", "PASS"),
+        (json!({"items": [both]}), "refused section-not-read section-not-read"),
+        (json!({"items": [both], "dismissed": dismissed(&[must, thanks])}), "PASS"),
         (
             json!({"items": [met(&[criterion, must])], "dismissed": dismissed(&[task, thanks])}),
             "PASS",
-            "PASS",
         ),
-        (
-            json!({"items": [both, unmet], "dismissed": dismissed(&[thanks])}),
-            "FAIL not-conformant",
-            "FAIL not-conformant",
-        ),
+        (json!({"items": [both, unmet], "dismissed": dismissed(&[thanks])}), "FAIL not-conformant"),
     ];
-    for (judgement, lenient, strict) in cases {
-        assert_eq!(
-            [false, true].map(|it| outcome(&judgement, it)),
-            [lenient, strict],
-            "{judgement}"
-        );
+    for (judgement, expected) in cases {
+        assert_eq!(outcome(&judgement), expected, "{judgement}");
     }
     let refusals = [
         (
@@ -76,7 +57,7 @@ fn strict_refuses_what_is_neither_judged_nor_dismissed() {
         ),
     ];
     for (judgement, code) in refusals {
-        assert_eq!(outcome(&judgement, false), format!("refused {code}"), "{judgement}");
+        assert_eq!(outcome(&judgement), format!("refused {code}"), "{judgement}");
     }
 }
 
@@ -88,12 +69,12 @@ fn dismissing_everything_is_no_pass() {
 }
 
 #[test]
-fn the_report_shows_what_was_added_dismissed_and_left() {
-    let [criterion, task, _, thanks] = &all_ids();
+fn the_report_shows_what_was_added_and_dismissed() {
+    let [criterion, task, must, thanks] = &all_ids();
     let judgement = json!({
         "items": [met(&[task, criterion])],
         "requirements": [{"text": "e", "status": "partial"}],
-        "dismissed": [{"id": thanks, "reason": "Only\n# thanks."}],
+        "dismissed": [{"id": thanks, "reason": "Only\n# thanks."}, {"id": must, "reason": "No."}],
     });
     let markdown = judge(TEXT, CODE, &judgement).result.unwrap().markdown;
     insta::assert_snapshot!(&markdown[markdown.find("| a |").unwrap()..markdown.find("\n\n### Action").unwrap()], @r"
@@ -104,10 +85,7 @@ fn the_report_shows_what_was_added_dismissed_and_left() {
     ### Dismissed
 
     - “Thanks: d” (issue:9): Only \# thanks.
-
-    ### Not Read
-
-    - “Must have: c” (issue:7)
+    - “Must have: c” (issue:7): No.
 
     ### Verdict: PARTIAL
     ");
@@ -116,14 +94,15 @@ fn the_report_shows_what_was_added_dismissed_and_left() {
 #[test]
 fn a_block_keeps_its_id_whether_or_not_it_is_promoted() {
     let id = &ids("## Tasks\n- a\n  - detail", CODE)[0];
-    let report = judge(
-        "## Chores\n- a\n  - detail\n- b",
-        CODE,
-        &json!({"items": [{"id": id, "status": "partial"}]}),
-    );
-    let ConformanceResult { items, unread, .. } = report.result.unwrap();
+    let issue = "## Chores\n- a\n  - detail\n- b";
+    let mut judgement = json!({"items": [{"id": id, "status": "partial"}]});
+    assert_eq!(codes(&judge(issue, CODE, &judgement)), ["section-not-read", "nothing-to-check"]);
+
+    let rest = with_inputs(issue, CODE, plan).result.unwrap().unread.remove(0).id;
+    judgement["dismissed"] = json!([{"id": rest, "reason": "The rest asks for no work."}]);
+    let items = judge(issue, CODE, &judgement).result.unwrap().items;
     assert_eq!(
-        (&*items[0].item.text, items[0].item.kind, unread.len()),
-        ("a; detail", ConformanceItemKind::Task, 1)
+        (&*items[0].item.text, items[0].item.kind),
+        ("a; detail", ConformanceItemKind::Task)
     );
 }

@@ -198,7 +198,8 @@ impl Reader<'_> {
 
     /// Names a part of the input that could change the result, and is not read.
     fn not_read(&self, message: String, help: &str) -> Diagnostic {
-        Diagnostic::new(codes::KEY_NOT_READ, message).help(help).refused_if(self.is_strict)
+        let warning = Diagnostic::new(codes::KEY_NOT_READ, message).help(help);
+        if self.is_strict { warning.into_error() } else { warning }
     }
 
     fn once(&mut self, fault: Diagnostic) -> Option<Diagnostic> {

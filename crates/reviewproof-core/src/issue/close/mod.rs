@@ -31,7 +31,7 @@ pub struct CloseInputs<'a> {
     pub baseline: &'a Document,
     /// The verdict that recommends closing, in Markdown.
     pub verdict: &'a Document,
-    /// The issue as it was validated. Without it, the verdict must have an `Issue updatedAt:` line.
+    /// The issue as it was validated. Nothing closes without it.
     pub issue: Option<&'a Document>,
     /// What came of each command of this attempt: a list of `step`, `status`, `stdout` and `stderr`.
     pub replies: Option<&'a Document>,
@@ -41,8 +41,6 @@ pub struct CloseInputs<'a> {
     pub comment: Option<&'a Document>,
     /// Who closes it.
     pub signature: &'a Signature,
-    /// Whether the verdict must pass [`strict_check`](super::strict_check), which needs `issue`.
-    pub strict: bool,
 }
 
 impl<'a> CloseInputs<'a> {
@@ -56,7 +54,6 @@ impl<'a> CloseInputs<'a> {
             closed_earlier: false,
             comment: None,
             signature,
-            strict: false,
         }
     }
 }
@@ -79,31 +76,29 @@ pub struct IssueClosing {
 
 /// Gives the next command for closing an issue, or the reason to stop, which fails the report.
 pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<IssueClosing>> {
-    if inputs.strict && inputs.issue.is_none() {
+    let Some(issue) = inputs.issue else {
         let message = "without `issue`, the verdict cannot be held to the issue's text";
         return Err(Error::new(
             codes::MISSING_ARGUMENT,
             message,
             "pass the validated snapshot as `issue`",
         ));
-    }
+    };
     let replay = |faults: &Faults| {
         let (pinned, replies) = (
             Pinned::read_in(git, inputs.baseline, faults)?,
             Replies::read(inputs.replies, faults)?,
         );
-        let issue = inputs
-            .issue
-            .map(|issue| {
-                Snapshot::read(issue.open("issue", faults), pinned.as_ref().map(Pinned::issue))
-            })
-            .transpose()?;
+        let issue =
+            Snapshot::read(issue.open("issue", faults), pinned.as_ref().map(Pinned::issue))?;
         let kept = inputs
             .comment
             .map(|comment| comment.open("comment", faults).lenient_text())
             .transpose()?;
         let Some(page) = VerdictText::open(inputs.verdict, faults)? else { return Ok(None) };
-        let (Some(written), Some(pinned), Some(replies)) = (page.read(), pinned, replies) else {
+        let (Some(written), Some(pinned), Some(replies), Some(issue)) =
+            (page.read(), pinned, replies, issue)
+        else {
             return Ok(None);
         };
         written.require_subject(&page, &pinned);
@@ -115,22 +110,12 @@ pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<Is
             page.report(&written.headline.place, fault.help("leave the issue open"));
             return Ok(None);
         };
-        let issue = issue.flatten();
-        check_before_closing(git, &pinned, &page, &written, issue.as_ref(), inputs.strict)?;
+        check_before_closing(git, &pinned, &page, &written, &issue)?;
         // Closing it has itself changed the issue.
-        require_snapshot(&page, &written, issue.as_ref().filter(|_| !inputs.closed_earlier));
-        if faults.count() > 0 {
-            return Ok(None);
+        if !inputs.closed_earlier {
+            require_snapshot(&page, &written, Some(&issue));
         }
-        let stated = written.parts.read_at.as_ref().map(|note| note.text.clone());
-        let read_at = stated.or(issue.map(|issue| issue.updated_at));
-        let read_at = read_at.ok_or_else(|| {
-            Error::new(
-                codes::MISSING_ARGUMENT,
-                "it is not known when the issue was read",
-                "pass the validated snapshot as `issue`",
-            )
-        })?;
+        let (Some(read_at), 0) = (&written.parts.read_at, faults.count()) else { return Ok(None) };
         let comment = kept
             .flatten()
             .filter(|kept| inputs.closed_earlier && !kept.trim().is_empty())
@@ -146,7 +131,7 @@ pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<Is
             replies,
             state,
         };
-        let stops = match closer.run(&read_at) {
+        let stops = match closer.run(&read_at.text) {
             Ok(()) => Vec::new(),
             Err(Halt::Run(command)) => {
                 closer.state.command = Some(command);

@@ -44,8 +44,6 @@ type Searches = HashMap<(CommitId, Grep), Option<Rc<Searched>>>;
 pub(in crate::issue) struct Prover<'a> {
     git: &'a dyn IssueFacts,
     pub(in crate::issue) pinned: &'a Pinned,
-    /// Whether what would pass on trust is refused.
-    pub(in crate::issue) strict: bool,
     resolvers: HashMap<&'a CommitId, Resolver<'a>>,
     standings: HashMap<String, PullStanding>,
     searches: RefCell<Searches>,
@@ -63,7 +61,6 @@ impl Prover<'_> {
     pub(in crate::issue) fn with<T>(
         git: &dyn IssueFacts,
         pinned: &Pinned,
-        strict: bool,
         check: impl FnOnce(&Prover<'_>) -> Result<T>,
     ) -> Result<T> {
         let pins = pinned.baseline.pins.iter().flat_map(|pin| &pin.commit);
@@ -72,7 +69,7 @@ impl Prover<'_> {
         let resolvers = trees.iter().map(|(id, tree)| (*id, Resolver::new(&**tree))).collect();
         let pulls = pinned.baseline.pulls.iter().flatten();
         let standings = pulls.map(|pull| (pull.url.to_ascii_lowercase(), pull.standing)).collect();
-        check(&Prover { git, pinned, strict, resolvers, standings, searches: RefCell::default() })
+        check(&Prover { git, pinned, resolvers, standings, searches: RefCell::default() })
     }
 
     /// The pinned commit that `word` names.

@@ -40,25 +40,21 @@ enum Exhibit<'a> {
 }
 
 /// Evidence that has been checked.
-pub(super) struct Backing<'a> {
+pub(super) struct Backing {
     pub(super) markdown: String,
     pub(super) support: Support,
     /// With each quotation at the lines where it really is.
     pub(super) proofs: Vec<Proof>,
     pin: Option<PinnedCommit>,
-    /// The searches that count whatever they find.
-    trusted: Vec<Node<'a>>,
 }
 
-impl Backing<'_> {
+impl Backing {
     /// Reports at `node` whatever in it is too weak to close an issue.
     pub(super) fn require_fit_for_closing(
         &self,
         prover: &Prover<'_>,
         node: Node<'_>,
     ) -> Result<()> {
-        // With `strict` they have been refused, wherever they stand.
-        self.trusted.iter().filter(|_| !prover.strict).for_each(|it| it.report(expects_nothing()));
         prover.require_fixes(&self.proofs, &|fault| node.report(fault));
         prover.require_files(&self.proofs, self.pin.as_ref(), &|fault| node.report(fault))
     }
@@ -80,7 +76,7 @@ impl<'a> Evidence<'a> {
         prover: &Prover<'_>,
         pin: Option<&PinnedCommit>,
         beside: &[Proof],
-    ) -> Result<Backing<'a>> {
+    ) -> Result<Backing> {
         let in_prose = self.exhibits.iter().flat_map(|exhibit| match &exhibit.value {
             Exhibit::Note(_, proofs) => proofs.clone(),
             _ => Vec::new(),
@@ -115,19 +111,17 @@ impl<'a> Evidence<'a> {
             Some(commit) => format!("at {commit}"),
             None => format!("at {}, which is not in this clone", code_span(&pin.revision)),
         }));
-        let trusted = self.exhibits.iter().filter(|exhibit| exhibit.value.is_trusted());
-        let trusted: Vec<_> = trusted.map(|exhibit| exhibit.node).collect();
-        for node in trusted.iter().filter(|_| prover.strict) {
-            node.report(expects_nothing().refused_if(true));
+        for exhibit in self.exhibits.iter().filter(|exhibit| exhibit.value.lacks_expectation()) {
+            exhibit.node.report(expects_nothing());
         }
         let (markdown, proofs) = (pieces.join("; "), found.concat());
-        Ok(Backing { markdown, support, proofs, pin: at.cloned(), trusted })
+        Ok(Backing { markdown, support, proofs, pin: at.cloned() })
     }
 }
 
 impl Exhibit<'_> {
     /// Whether it has a search that says nothing of its own hits.
-    fn is_trusted(&self) -> bool {
+    fn lacks_expectation(&self) -> bool {
         match self {
             Self::Search(_, expectation) => expectation.is_none(),
             Self::Note(_, proofs) => {

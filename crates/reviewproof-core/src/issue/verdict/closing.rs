@@ -44,8 +44,7 @@ impl<'a> Case<'_, 'a> {
                 return Ok(None);
             }
         };
-        let strict = self.prover.strict;
-        unaccounted.into_iter().for_each(|warning| node.report(warning.refused_if(strict)));
+        unaccounted.into_iter().for_each(|fault| node.report(fault));
         let grounds: Vec<_> = match close_as {
             CloseAs::Completed => criteria.iter().collect(),
             CloseAs::Invalid => self.refuted_central().into_iter().collect(),
@@ -59,7 +58,7 @@ impl<'a> Case<'_, 'a> {
             if let Some(claim) = self.central().find(|claim| claim.status == ClaimStatus::Verified)
             {
                 let claim = format!("its central claim {}", quoted(claim.text));
-                node.report(still_there(&claim).refused_if(strict));
+                node.report(still_there(&claim));
             }
             self.parts.dismissed = dismissed;
         }

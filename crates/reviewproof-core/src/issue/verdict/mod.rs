@@ -28,32 +28,14 @@ use crate::{Diagnostic, Document, Error, Report, Result, Warnings, codes};
 ///
 /// `issue` is what `gh issue view` printed. Without it, or without a baseline commit, the verdict is
 /// blocked and needs no `judgement`. A blocked verdict fails the report, and is still its result.
+///
+/// Every search must say what it expects. Completed is refused while any text of the issue is neither
+/// proved nor dismissed, or the central claim is Verified.
 pub fn verdict(
     git: &dyn IssueFacts,
     baseline: &Document,
     issue: Option<&Document>,
     judgement: Option<&Document>,
-) -> Result<Report<IssueVerdict>> {
-    derive(git, baseline, issue, judgement, false)
-}
-
-/// [`verdict`], taking nothing on trust. Every search must say what it expects. Completed is refused
-/// while any text of the issue is neither proved nor dismissed, or the central claim is Verified.
-pub fn strict_verdict(
-    git: &dyn IssueFacts,
-    baseline: &Document,
-    issue: Option<&Document>,
-    judgement: Option<&Document>,
-) -> Result<Report<IssueVerdict>> {
-    derive(git, baseline, issue, judgement, true)
-}
-
-fn derive(
-    git: &dyn IssueFacts,
-    baseline: &Document,
-    issue: Option<&Document>,
-    judgement: Option<&Document>,
-    strict: bool,
 ) -> Result<Report<IssueVerdict>> {
     let derive = |faults: &Faults| {
         let Some(pinned) = Pinned::read_in(git, baseline, faults)? else { return Ok(None) };
@@ -72,7 +54,7 @@ fn derive(
             let Some(judgement) = json.root_object().and_then(Judgement::read) else {
                 return Ok(None);
             };
-            Prover::with(git, &pinned, strict, |prover| {
+            Prover::with(git, &pinned, |prover| {
                 let mut case = Case::open(prover, &judgement, &mut parts)?;
                 let ending = match (missing, &issue) {
                     (None, Some(issue)) => case.decide(issue)?,

@@ -27,7 +27,7 @@ pub(super) struct Proved<'a> {
     pub(super) text: &'a str,
     pub(super) id: Option<&'a str>,
     pub(super) is_central: bool,
-    pub(super) backing: Backing<'a>,
+    pub(super) backing: Backing,
 }
 
 impl Proved<'_> {

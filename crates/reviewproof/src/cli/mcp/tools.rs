@@ -1,7 +1,7 @@
-//! The tools. Each runs operations, strictly, and says what to do next. None holds a rule.
+//! The tools. Each runs operations, and says what to do next. None holds a rule.
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::call::{Call, Flow, Stop};
 use super::schema;
@@ -169,10 +169,6 @@ pub(super) const TOOLS: &[Tool] = &[
     },
 ];
 
-fn strict() -> Value {
-    json!({"strict": true})
-}
-
 fn prepare(call: &mut Call<'_>) -> Flow<String> {
     let prepared = call.show(&call.request::<PrepareRequest>(json!({}))?)?;
     Ok(match prepared.parts.is_empty() {
@@ -189,7 +185,7 @@ fn check(call: &mut Call<'_>) -> Flow<String> {
                           that is true, quote the changed or deleted line that causes it, and check \
                           them all again.";
 
-    let request = call.request::<CheckRequest>(strict())?;
+    let request = call.request::<CheckRequest>(json!({"strict": true}))?;
     let report = request.run_in(&call.context)?;
     call.print(&request, &report);
     let review = json!({"findings": report, "base": request.base, "head": request.head});
@@ -213,7 +209,7 @@ fn record_review(call: &mut Call<'_>) -> Flow<String> {
 }
 
 fn gate(call: &mut Call<'_>) -> Flow<String> {
-    Ok(match call.show(&call.request::<GateRequest>(strict())?) {
+    Ok(match call.show(&call.request::<GateRequest>(json!({}))?) {
         Err(stop @ Stop::Failed(_)) => return Err(stop),
         Ok(_) if call.ok => "This commit is approved. Work that is not committed is no part of it.",
         _ => {
@@ -256,7 +252,7 @@ fn issue_baseline(call: &mut Call<'_>) -> Flow<String> {
 }
 
 fn issue_verdict(call: &mut Call<'_>) -> Flow<String> {
-    call.show(&call.request::<IssueVerdictRequest>(strict())?)?;
+    call.show(&call.request::<IssueVerdictRequest>(json!({}))?)?;
     Ok("Give the user this verdict as it stands. Edit or close the issue only when they say so."
         .into())
 }
@@ -271,7 +267,7 @@ fn conform_plan(call: &mut Call<'_>) -> Flow<String> {
 }
 
 fn conform_verdict(call: &mut Call<'_>) -> Flow<String> {
-    call.show(&call.request::<ConformVerdictRequest>(strict())?)?;
+    call.show(&call.request::<ConformVerdictRequest>(json!({}))?)?;
     Ok(match call.ok {
         true => "Give the user this report as it stands.",
         false => "Your judgement was accepted, and the change does not pass. Give the user this report as it stands.",
@@ -317,7 +313,7 @@ fn assess_record(call: &mut Call<'_>) -> Flow<String> {
 }
 
 fn assess_summary(call: &mut Call<'_>) -> Flow<String> {
-    let summary = call.show(&call.request::<AssessSummaryRequest>(strict())?)?;
+    let summary = call.show(&call.request::<AssessSummaryRequest>(json!({}))?)?;
     call.events(&summary.events);
     Ok(match summary.blocked {
         false => "The work may be called done. Give the user the counts and the file.",

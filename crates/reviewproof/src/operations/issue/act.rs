@@ -148,7 +148,7 @@ pub struct IssueCloseRequest {
     /// What ran it.
     #[cfg_attr(feature = "cli", arg(long))]
     pub harness: String,
-    /// The issue as it was validated. Required unless the verdict has an `Issue updatedAt:` line.
+    /// The issue as it was validated. Nothing closes without it.
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub issue: Option<Input>,
     /// What came of each command of this attempt: `step`, `status`, `stdout` and `stderr`.
@@ -161,7 +161,7 @@ pub struct IssueCloseRequest {
     /// The comment that such an attempt kept.
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub comment: Option<Input>,
-    /// Hold the verdict to `issue check --strict`, which needs `issue`.
+    /// Fail on a warning about the input too.
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long))]
     pub strict: bool,
@@ -207,7 +207,6 @@ impl IssueCloseRequest {
         inputs.replies = replies.as_ref();
         inputs.comment = comment.as_ref();
         inputs.closed_earlier = self.closed_earlier;
-        inputs.strict = self.strict;
-        issue::close(git, &inputs)
+        Ok(issue::close(git, &inputs)?.failing_on_warnings(self.strict))
     }
 }

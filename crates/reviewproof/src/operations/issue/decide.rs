@@ -22,7 +22,7 @@ pub struct IssueVerdictRequest {
     /// The claims, grades and reasons; see `reviewproof schema issue-judgement`.
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub judgement: Option<Input>,
-    /// Take nothing on trust: unread text, a search without `expect`, or a central claim that holds.
+    /// Fail on a warning about the input too.
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long))]
     pub strict: bool,
@@ -38,13 +38,13 @@ impl IssueVerdictRequest {
         &self,
         context: &Context<'_>,
     ) -> Result<Report<IssueVerdict>> {
-        let verdict = if self.strict { issue::strict_verdict } else { issue::verdict };
-        verdict(
+        let report = issue::verdict(
             context.git()?,
             &context.read("baseline", &self.baseline)?,
             context.read_optional("issue", self.issue.as_ref())?.as_ref(),
             context.read_optional("judgement", self.judgement.as_ref())?.as_ref(),
-        )
+        )?;
+        Ok(report.failing_on_warnings(self.strict))
     }
 }
 
@@ -63,7 +63,7 @@ pub struct IssueCheckRequest {
     /// What the `read-issue` command printed. Without it the validation is blocked.
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub issue: Option<Input>,
-    /// Take nothing on trust: unread text, a central claim that holds, or when the issue was read.
+    /// Fail on a warning about the input too.
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long))]
     pub strict: bool,
@@ -79,12 +79,12 @@ impl IssueCheckRequest {
         &self,
         context: &Context<'_>,
     ) -> Result<Report<IssueVerdict>> {
-        let check = if self.strict { issue::strict_check } else { issue::check };
-        check(
+        let report = issue::check(
             context.git()?,
             &context.read("baseline", &self.baseline)?,
             context.read_optional("issue", self.issue.as_ref())?.as_ref(),
             &context.read("verdict", &self.verdict)?,
-        )
+        )?;
+        Ok(report.failing_on_warnings(self.strict))
     }
 }

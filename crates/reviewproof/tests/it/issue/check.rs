@@ -26,6 +26,7 @@ Concerns:
 - https://github.com/example/shop/pull/4 is open
 **#7: Close issue? Yes — Completed** — both criteria hold
 Baseline: SHORT
+Issue updatedAt: 2026-01-02T10:00:00Z
 Evidence:
 - Totals sum prices — src/cart.js:4
 - No `legacy` call is left — search `git grep -n 'let sum' "$BASE" -- src`; hits at BASE: src/cart.js: let sum = 0;

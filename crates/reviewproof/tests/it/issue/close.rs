@@ -140,7 +140,7 @@ fn changed_evidence_stops_it_unless_the_fetch_fails() {
 
 #[test]
 fn a_searched_path_that_is_renamed_stops_it() {
-    let search = json!({"search": "legacy", "paths": ["README.md", "src"]});
+    let search = json!({"search": "legacy", "expect": "none", "paths": ["README.md", "src"]});
     let case = json!({"claims": [claim("refuted", search)], "close": {"reason": "It is not so", "proposal_depends": true}});
     let closing = Closing::new(case);
     closing.shop.git(&["mv", "README.md", "GUIDE.md"]);
@@ -150,7 +150,7 @@ fn a_searched_path_that_is_renamed_stops_it() {
 
 #[test]
 fn a_hit_that_only_moved_is_not_new_and_an_invalid_issue_is_not_planned() {
-    let case = json!({"claims": [claim("refuted", json!({"search": "sum"}))], "close": {"reason": "It is not so", "proposal_depends": true}});
+    let case = json!({"claims": [claim("refuted", json!({"search": "sum", "expect": "some"}))], "close": {"reason": "It is not so", "proposal_depends": true}});
     let closing = Closing::new(case);
     closing
         .shop
@@ -213,13 +213,12 @@ fn a_relayed_verdict_is_held_to_its_own_baseline_and_citations() {
     let verdict = closing.request["verdict"].as_str().unwrap();
     let verdict = verdict.replace(READ_AT, "2026-01-02T11:00:00+01:00");
     let relayed = |from: &str, to: &str| {
-        closing.attempt(json!({"verdict": verdict.replace(from, to), "issue": null}), json!({})).0
+        closing.attempt(json!({"verdict": verdict.replace(from, to)}), json!({})).0
     };
 
     assert_eq!(relayed("", ""), "read-state fetch read-tip close read-back comment |");
-    let indented = relayed("Evidence:\n- Totals sum prices", "Evidence:\u{a0}修");
+    let indented = relayed("Evidence:\n- Totals sum prices", "Evidence:\u{a0}Totals sum prices");
     assert_eq!(indented, relayed("", ""));
-    assert_eq!(relayed("Issue updatedAt", "Read"), "| missing-argument");
     assert_eq!(relayed("Baseline: ", "Baseline: main @ "), relayed("", ""));
     assert_eq!(relayed("Baseline: ", "Baseline: main\n"), "read-state | unknown-revision");
     assert_eq!(relayed("item.price`", "item.count`"), "| quotation-absent");
@@ -267,18 +266,17 @@ fn a_later_snapshot_does_not_make_a_verdict_fresh() {
         closing.attempt(json!({"issue": with(issue(), later)}), now.clone()).0,
         "| issue-changed"
     );
-    assert_eq!(closing.attempt(json!({"issue": null}), now).0, "read-state | issue-changed");
+    assert_eq!(closing.attempt(json!({}), now).0, "read-state | issue-changed");
 }
 
 #[test]
-fn strict_needs_the_issue_and_the_time_at_which_it_was_read() {
+fn closing_needs_the_issue_and_the_time_at_which_it_was_read() {
     let closing = Closing::new(completed());
-    let strict =
-        |changes: Value| closing.attempt(with(changes, json!({"strict": true})), json!({})).0;
+    let steps = |changes: Value| closing.attempt(changes, json!({})).0;
     let timeless = closing.request["verdict"].as_str().unwrap().replace("Issue updatedAt", "Read");
-    assert_eq!(strict(json!({})), "read-state fetch read-tip close read-back comment |");
-    assert_eq!(strict(json!({"issue": null})), "| missing-argument");
-    assert_eq!(strict(json!({"verdict": timeless})), "| verdict-layout");
+    assert_eq!(steps(json!({})), "read-state fetch read-tip close read-back comment |");
+    assert_eq!(steps(json!({"issue": null})), "| missing-argument");
+    assert_eq!(steps(json!({"verdict": timeless})), "| verdict-layout");
 }
 
 #[test]

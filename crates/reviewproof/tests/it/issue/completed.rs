@@ -41,7 +41,7 @@ fn blocked_outranks_close_which_outranks_update() {
     let cases: [(_, _, _, &[&str]); 8] = [
         ("unverified", completed(), "blocked", &["validation-blocked"]),
         ("refuted", completed(), "completed", &[]),
-        ("verified", close(json!({"pull": 3})), "completed", &["central-claim-holds"]),
+        ("refuted", close(json!({"pull": 3})), "completed", &[]),
         ("refuted", close(json!({"proposal_depends": true})), "invalid", &[]),
         ("conditional", close(json!({"proposal_depends": true})), "update", &["work-remains"]),
         ("refuted", close(json!({})), "update", &["work-remains"]),
@@ -80,7 +80,12 @@ fn every_criterion_must_be_proved_however_the_issue_sets_it_out() {
         let issue = snapshot("[C33] x", &body);
         let verdict = sound(&shop, &baseline, &issue, in_part.clone());
         assert_eq!(codes(&verdict), ["work-remains"], "{body}");
-        let verdict = result(sound(&shop, &baseline, &issue, completed()));
+        let mut whole = completed();
+        let unread = result(pin(&shop, json!({"issue": issue})))["unread"].take();
+        let dismissed =
+            |entry: &Value| json!({"id": entry["id"], "reason": "It asks for no work."});
+        whole["close"]["dismissed"] = unread.as_array().unwrap().iter().map(dismissed).collect();
+        let verdict = result(sound(&shop, &baseline, &issue, whole));
         assert_eq!(verdict["decision"], "completed", "{body}");
     }
 }

@@ -2,6 +2,13 @@
 
 use super::*;
 
+/// The codes of the verdict on `case`, but for the one that any search in prose gets unless it lists its hits.
+fn other_codes(shop: &Scratch, baseline: &Value, case: Value) -> Vec<String> {
+    let report = decide(shop, baseline, &issue(), case);
+    let others = codes(&report).into_iter().filter(|code| *code != "search-without-expectation");
+    others.map(str::to_owned).collect()
+}
+
 #[test]
 fn code_is_cited_at_the_baseline_or_a_pinned_commit_and_never_in_the_work_tree() {
     let shop = Scratch::sample();
@@ -43,7 +50,7 @@ fn prose_is_held_to_its_searches_and_quotations() {
     for (prose, expected) in cases {
         let mut done = completed();
         done["close"]["criteria"][1]["evidence"] = prose.into();
-        let run = if expected.is_empty() || expected == trusted { sound } else { decide };
+        let run = if expected.is_empty() { sound } else { decide };
         assert_eq!(codes(&run(&shop, &baseline, &issue(), done)), expected, "{prose}");
     }
 }
@@ -52,7 +59,8 @@ fn prose_is_held_to_its_searches_and_quotations() {
 fn a_search_runs_at_the_commit_of_its_claim() {
     let shop = Scratch::sample();
     let baseline = pin(&shop, json!({"pins": ["topic", "deadbeef1234"]}));
-    let search = claim("verified", json!({"search": "withTax", "paths": ["src/tax.js"]}));
+    let search =
+        claim("verified", json!({"search": "withTax", "expect": "some", "paths": ["src/tax.js"]}));
     let case = json!({"claims": [with(search, json!({"commit": "topic"}))]});
     let (text, id) = (
         markdown(&shop, &sound(&shop, &baseline, &issue(), case)),
@@ -95,13 +103,12 @@ fn honest_evidence_is_accepted() {
         (json!("src/cart.js:4, nope.js:0"), &["cited-line-missing"]),
     ];
     for (evidence, expected) in cases {
-        let run = if expected.is_empty() { sound } else { decide };
         let case = json!({"claims": [claim("verified", evidence.clone())]});
-        assert_eq!(codes(&run(&shop, &baseline, &issue(), case)), expected, "{evidence}");
+        assert_eq!(other_codes(&shop, &baseline, case), expected, "{evidence}");
     }
     for (text, evidence) in [(search, "src/cart.js:2"), ("src/cart.js:2", search)] {
         let case = json!({"concerns": [{"text": text, "evidence": evidence, "material": false}]});
-        assert_eq!(codes(&sound(&shop, &baseline, &issue(), case)), [""; 0], "{text}");
+        assert_eq!(other_codes(&shop, &baseline, case), [""; 0], "{text}");
     }
 }
 
@@ -122,9 +129,8 @@ fn a_search_that_says_base_runs_there_whatever_its_line_pins() {
     ];
     for (search, expected) in cases {
         let evidence = format!("src/tax.js:2 at PIN; {search}").replace("PIN", &id);
-        let run = if expected.is_empty() { sound } else { decide };
         let case = json!({"claims": [claim("verified", json!(evidence))]});
-        assert_eq!(codes(&run(&shop, &baseline, &issue(), case)), expected, "{search}");
+        assert_eq!(other_codes(&shop, &baseline, case), expected, "{search}");
 
         let verdict = markdown(&shop, &plain).replace("src/cart.js:4", &evidence);
         let verdict = verdict.replace("SHORT", &shop.git(&["rev-parse", "main"]));
@@ -135,5 +141,5 @@ fn a_search_that_says_base_runs_there_whatever_its_line_pins() {
     let mut done = with(completed(), json!({"edits": ["Say what is left."]}));
     done["close"]["criteria"][1]["evidence"] =
         format!(r#"src/tax.js:2 at {id}; `git grep legacy "$BASE"`"#).into();
-    assert_eq!(codes(&sound(&shop, &baseline, &issue(), done)), ["work-remains"]);
+    assert_eq!(other_codes(&shop, &baseline, done), ["work-remains"]);
 }

@@ -19,27 +19,21 @@ fn ids(shop: &Scratch) -> Vec<Value> {
     passages.map(|passage| passage["id"].clone()).collect()
 }
 
-/// The decision and the codes of `case`, without `strict` and with it. What is derived must read
-/// back with the same warnings.
-fn outcomes(shop: &Scratch, issue: &Value, case: Value) -> [String; 2] {
+/// The decision and the codes of `case`. What is derived must read back the same.
+fn outcome(shop: &Scratch, issue: &Value, case: Value) -> String {
     let shown = |report: &Value| {
         let decision = report["result"]["decision"].as_str().unwrap_or("refused");
         [decision].into_iter().chain(codes(report)).collect::<Vec<_>>().join(" ")
     };
     let case = judgement(with(case, json!({"edits": ["Say what is left."]})));
-    [false, true].map(|strict| {
-        let request = json!({"baseline": pin(shop, json!({})), "issue": issue, "strict": strict});
-        let verdict = call(shop, "verdict", with(request.clone(), json!({"judgement": case})));
-        if verdict["result"]["decision"] == "completed" {
-            let read = call(
-                shop,
-                "check",
-                with(request, json!({"verdict": verdict["result"]["markdown"]})),
-            );
-            assert_eq!(shown(&read), shown(&verdict).replace(" search-without-expectation", ""));
-        }
-        shown(&verdict)
-    })
+    let request = json!({"baseline": pin(shop, json!({})), "issue": issue});
+    let verdict = call(shop, "verdict", with(request.clone(), json!({"judgement": case})));
+    if verdict["result"]["decision"] == "completed" {
+        let read =
+            call(shop, "check", with(request, json!({"verdict": verdict["result"]["markdown"]})));
+        assert_eq!(shown(&read), shown(&verdict));
+    }
+    shown(&verdict)
 }
 
 #[test]
@@ -75,16 +69,16 @@ fn completed_proves_or_dismisses_each_open_box_and_unread_entry() {
     };
     let in_its_words = json!({"text": "It rounds, see src/cart.js:4 and src/cart.js:99."});
     let cases = [
-        (case(&[], None), ["update work-remains"; 2]),
-        (case(&[open_box], None), ["completed section-not-read", "refused section-not-read"]),
-        (case(&[open_box, unread], None), ["completed"; 2]),
-        (case(&[open_box], Some(json!({"id": unread, "text": "Rounding"}))), ["completed"; 2]),
-        (case(&[open_box], Some(in_its_words)), ["completed"; 2]),
-        (case(&[stated, open_box, unread], None), ["refused criterion-dismissed"; 2]),
-        (case(&[open_box, unread, &json!("unread-0")], None), ["refused item-not-in-plan"; 2]),
+        (case(&[], None), "update work-remains"),
+        (case(&[open_box], None), "refused section-not-read"),
+        (case(&[open_box, unread], None), "completed"),
+        (case(&[open_box], Some(json!({"id": unread, "text": "Rounding"}))), "completed"),
+        (case(&[open_box], Some(in_its_words)), "completed"),
+        (case(&[stated, open_box, unread], None), "refused criterion-dismissed"),
+        (case(&[open_box, unread, &json!("unread-0")], None), "refused item-not-in-plan"),
     ];
     for (case, expected) in cases {
-        assert_eq!(outcomes(&shop, &asking_more(), case.clone()), expected, "{case}");
+        assert_eq!(outcome(&shop, &asking_more(), case.clone()), expected, "{case}");
     }
 }
 
@@ -99,11 +93,8 @@ fn a_comment_is_unread_and_a_bare_name_cites_its_only_file() {
     dismissing["close"]["dismissed"] = json!([{"id": comment["id"], "reason": "Withdrawn."}]);
 
     assert_eq!(comment["text"], "A comment: Also round it. See the acceptance criteria.");
-    assert_eq!(
-        outcomes(&shop, &issue, completed()),
-        ["completed section-not-read", "refused section-not-read"]
-    );
-    assert_eq!(outcomes(&shop, &issue, dismissing), ["completed"; 2]);
+    assert_eq!(outcome(&shop, &issue, completed()), "refused section-not-read");
+    assert_eq!(outcome(&shop, &issue, dismissing), "completed");
     let citing = pin(&shop, json!({"issue": snapshot("x", "See cart.js:4.")}));
     assert_eq!(citing["result"]["citations"][0]["citation"]["path"], "src/cart.js");
     assert!(!codes(&citing).contains(&"issue-citation-stale"));
@@ -127,29 +118,40 @@ fn a_written_verdict_cannot_dismiss_a_criterion_or_give_no_reason() {
 }
 
 #[test]
-fn completed_beside_a_verified_central_claim_is_doubted() {
+fn completed_beside_a_verified_central_claim_is_refused() {
     let case = with(completed(), json!({"claims": [claim("verified", json!("src/cart.js:4"))]}));
-    let expected = ["completed central-claim-holds", "refused central-claim-holds"];
-    assert_eq!(outcomes(&Scratch::sample(), &issue(), case), expected);
+    let expected = "refused central-claim-holds";
+    assert_eq!(outcome(&Scratch::sample(), &issue(), case), expected);
+}
+
+#[test]
+fn strict_fails_on_a_warning_and_withholds_the_verdict() {
+    let shop = Scratch::sample();
+    let moved = json!({"path": "src/cart.js", "lines": "9", "quote": "sum += item.price;"});
+    let case = judgement(json!({"claims": [claim("verified", moved)]}));
+    let request = json!({"baseline": pin(&shop, json!({})), "issue": issue(), "judgement": case});
+
+    for strict in [false, true] {
+        let report = call(&shop, "verdict", with(request.clone(), json!({"strict": strict})));
+
+        assert_eq!(codes(&report), ["quotation-moved"]);
+        assert_eq!((report["ok"] == false, report["result"].is_null()), (strict, strict));
+    }
 }
 
 #[test]
 fn a_search_is_evidence_only_if_it_finds_what_it_expects() {
     let shop = Scratch::sample();
     let cases = [
-        ("legacy", Some("none"), ["completed"; 2]),
-        ("sum", Some("some"), ["completed"; 2]),
-        ("sum", Some("none"), ["refused search-not-as-expected"; 2]),
-        ("legacy", Some("some"), ["refused search-not-as-expected"; 2]),
-        (
-            "sum",
-            None,
-            ["completed search-without-expectation", "refused search-without-expectation"],
-        ),
+        ("legacy", Some("none"), "completed"),
+        ("sum", Some("some"), "completed"),
+        ("sum", Some("none"), "refused search-not-as-expected"),
+        ("legacy", Some("some"), "refused search-not-as-expected"),
+        ("sum", None, "refused search-without-expectation"),
     ];
     for (search, expect, expected) in cases {
         let mut case = completed();
         case["close"]["criteria"][1]["evidence"] = json!({"search": search, "expect": expect});
-        assert_eq!(outcomes(&shop, &issue(), case), expected, "{search} {expect:?}");
+        assert_eq!(outcome(&shop, &issue(), case), expected, "{search} {expect:?}");
     }
 }

@@ -16,7 +16,7 @@ fn an_update_has_every_section_in_its_place() {
             json!({
                 "claims": [
                     claim("verified", json!([{"path": "src/cart.js", "line": 9, "quote": "sum += item.price;"}, "no count is read"])),
-                    {"text": "Tax is added — in src/tax.js:2", "status": "refuted", "evidence": {"search": "withTax"}},
+                    {"text": "Tax is added — in src/tax.js:2", "status": "refuted", "evidence": {"search": "withTax", "expect": "none"}},
                     {"text": "Nobody relies on it", "status": "unverified"},
                 ],
                 "architecture": [{"status": "underspecified", "text": "No owner for counts", "evidence": "src/cart.js:1"}],
@@ -161,7 +161,7 @@ fn one_run_finds_every_fault_of_a_judgement() {
         &issue(),
         json!({
             "claims": [
-                claim("refuted", json!(["src/cart.js:99", {"path": "src/cart.js", "quote": "item.count"}, {"search": "a\tb"}])),
+                claim("refuted", json!(["src/cart.js:99", {"path": "src/cart.js", "quote": "item.count"}, {"search": "a\tb", "expect": "none"}])),
                 {"text": "It is slow", "status": "verified", "evidence": "trust me"},
             ],
             "concerns": [{"text": "It may race"}],
