@@ -38,7 +38,7 @@ pub(super) fn with_anchored<T>(
 ) -> Result<Option<T>> {
     let scope = check.run(git, faults)?;
     let json = Json::strict(findings.open(findings::INPUT, faults))?;
-    let draft = findings::Draft::read(json.as_ref(), schema);
+    let draft = findings::Draft::read_for(check.head, json.as_ref(), schema);
     if let Some(scope) = &scope {
         let is_diffed = !scope.narrow && matches!(check.surface, SurfaceInputs::PullRequest { .. });
         check_anchors(git, faults, &draft, scope, is_diffed)?;

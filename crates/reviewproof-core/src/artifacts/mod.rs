@@ -8,7 +8,7 @@
 mod anchors;
 mod derive;
 mod evidence;
-mod findings;
+pub(crate) mod findings;
 mod gate;
 mod names;
 mod payload;
@@ -24,6 +24,7 @@ pub use anchors::validate_diff_anchors;
 pub use derive::*;
 pub use evidence::format::*;
 pub use findings::format::*;
+pub use findings::format_v3::*;
 pub use findings::{FindingCounts, validate_findings};
 pub use gate::{GateInputs, gate};
 pub use names::{ARTIFACT_FOLDER, ArtifactKind};

@@ -1,8 +1,10 @@
 //! The review that findings give, and the check that an approved payload is that review.
 
+use std::collections::HashSet;
 use std::num::NonZeroU64;
 
-use super::findings::format::{AnchorKind, FindingsSchema};
+use super::findings::format::{AnchorKind, FindingSeverity, FindingsSchema};
+use super::findings::{Finding, Posted};
 use super::scope::ScopeInputs;
 use super::{anchors, findings};
 use crate::faults::Faults;
@@ -22,7 +24,7 @@ const SOURCE: &str = "what the findings, the body and the event give";
 pub struct ReviewDraft<'a> {
     /// The findings envelope.
     pub findings: &'a Document,
-    /// The one version that the findings may have; at first, either.
+    /// The one version that the findings may have; at first, any.
     pub findings_schema: Option<FindingsSchema>,
     /// The review's text.
     pub body: &'a Document,
@@ -45,8 +47,17 @@ impl<'a> ReviewDraft<'a> {
         findings: &findings::Draft<'_>,
     ) -> Result<Option<ReviewPayload>> {
         let source = self.body.open("review_body", faults);
+        let (body, posts) = (source.exact_text()?, Posts::of(findings));
+        if self.event == ReviewEvent::Approve
+            && let Some(obstacle) = posts.as_ref().and_then(|it| it.obstacle_to_approval(findings))
+        {
+            let message = format!("the review cannot approve: {obstacle}");
+            let fault = Diagnostic::new(codes::CANNOT_APPROVE, message);
+            let help = "make the event `COMMENT` or `REQUEST_CHANGES`";
+            self.findings.open(findings::INPUT, faults).report(fault.help(help));
+        }
         let payload =
-            source.exact_text()?.and_then(|body| assemble(head, self.event, body, findings));
+            body.zip(posts).and_then(|(body, posts)| posts.payload(head, self.event, body));
         payload
             .iter()
             .filter_map(ReviewPayload::body_refusal)
@@ -85,47 +96,73 @@ pub fn compare_approved_payload(
     })
 }
 
-fn assemble(
-    head: &CommitId,
-    event: ReviewEvent,
-    body: &str,
-    draft: &findings::Draft<'_>,
-) -> Option<ReviewPayload> {
-    let [findings, carried] = draft.whole_lists()?;
-    let mut out_of_diff = Vec::new();
-    for finding in findings.iter().chain(carried).map(|finding| &finding.value) {
-        if finding.anchor? == AnchorKind::OutOfDiff {
-            out_of_diff.push(finding.body?.value);
-        }
-    }
-    let opening = Some(body.trim_end_matches('\n')).filter(|body| !body.is_empty());
-    let heading = (!out_of_diff.is_empty()).then_some(OUT_OF_DIFF_HEADING);
-    let body =
-        opening.into_iter().chain(heading).chain(out_of_diff).collect::<Vec<_>>().join("\n\n");
+/// The findings that are posted, in order.
+#[derive(Default)]
+struct Posts<'d, 'a> {
+    inline: Vec<(&'d Finding<'a>, Posted<'a>)>,
+    out_of_diff: Vec<Posted<'a>>,
+}
 
-    let inline =
-        findings.iter().map(|finding| &finding.value).filter(|finding| finding.is_inline());
-    let comments = inline.map(|finding| {
-        let (text, start_line) = (finding.body?, finding.start_line?.map(|start| start.value));
-        let note =
-            if finding.anchor == Some(AnchorKind::MissingFile) { MISSING_FILE_NOTE } else { "" };
-        let comment = ReviewComment {
-            path: finding.path?.value.0.to_owned(),
-            line: finding.line?.value,
-            side: Side::Right,
-            body: [note, text.value].concat(),
-            start_line,
-            start_side: start_line.map(|_| Side::Right),
-        };
-        comment.body_refusal().into_iter().for_each(|fault| text.node.report(fault));
-        Some(comment)
-    });
-    Some(ReviewPayload {
-        commit_id: head.clone(),
-        event,
-        body,
-        comments: comments.collect::<Option<_>>()?,
-    })
+impl<'d, 'a> Posts<'d, 'a> {
+    fn of(draft: &'d findings::Draft<'a>) -> Option<Self> {
+        let [findings, carried] = draft.whole_lists()?;
+        let (mut posts, mut seen) = (Self::default(), HashSet::new());
+        for finding in findings.iter().filter(|finding| finding.value.is_inline()) {
+            posts.inline.extend(draft.posted(finding)?.map(|posted| (&finding.value, posted)));
+        }
+        for finding in findings.iter().chain(carried) {
+            // Only version 3 knows an entry of both lists for one finding.
+            if finding.value.anchor? == AnchorKind::OutOfDiff
+                && (draft.targeted.is_none() || seen.insert(finding.node.identity()))
+            {
+                posts.out_of_diff.extend(draft.posted(finding)?);
+            }
+        }
+        Some(posts)
+    }
+
+    /// The earlier versions leave the event to the caller.
+    fn obstacle_to_approval(&self, draft: &findings::Draft<'_>) -> Option<&'static str> {
+        let counts = draft.targeted.as_ref().and(draft.counts())?;
+        let mut posted = self.inline.iter().map(|(_, posted)| posted).chain(&self.out_of_diff);
+        let shows_a_blocker = posted.any(|it| it.severity == Some(FindingSeverity::Blocking));
+        let obstacles = [
+            (counts.incomplete_topical_count > Some(0), "a part of it did not finish"),
+            (counts.blocker_count > 0, "it has a blocker, which counts even if it is not posted"),
+            (shows_a_blocker, "it posts a finding as `Blocking`"),
+        ];
+        obstacles.into_iter().find(|(holds, _)| *holds).map(|(_, obstacle)| obstacle)
+    }
+
+    fn payload(&self, head: &CommitId, event: ReviewEvent, body: &str) -> Option<ReviewPayload> {
+        let opening = Some(body.trim_end_matches('\n')).filter(|body| !body.is_empty());
+        let heading = (!self.out_of_diff.is_empty()).then_some(OUT_OF_DIFF_HEADING);
+        let out_of_diff = self.out_of_diff.iter().map(|posted| &*posted.body);
+        let body =
+            Vec::from_iter(opening.into_iter().chain(heading).chain(out_of_diff)).join("\n\n");
+
+        let comments = self.inline.iter().map(|(finding, posted)| {
+            let (stored, start_line) =
+                (finding.body?, finding.start_line?.map(|start| start.value));
+            let note = if finding.anchor == Some(AnchorKind::MissingFile) {
+                MISSING_FILE_NOTE
+            } else {
+                ""
+            };
+            let comment = ReviewComment {
+                path: finding.path?.value.0.to_owned(),
+                line: finding.line?.value,
+                side: Side::Right,
+                body: [note, &posted.body].concat(),
+                start_line,
+                start_side: start_line.map(|_| Side::Right),
+            };
+            comment.body_refusal().into_iter().for_each(|fault| stored.node.report(fault));
+            Some(comment)
+        });
+        let comments = comments.collect::<Option<_>>()?;
+        Some(ReviewPayload { commit_id: head.clone(), event, body, comments })
+    }
 }
 
 fn compare(payload: &mut Object<'_>, expected: &ReviewPayload) {

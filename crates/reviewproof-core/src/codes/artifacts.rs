@@ -123,6 +123,12 @@ codes! {
     ANCHOR_CROSSES_HUNKS = "anchor-crosses-hunks", Error;
     /// The payload is not the one that the findings, the body and the event give. Derive it again.
     PAYLOAD_MISMATCH = "payload-mismatch", Error;
+    /// Findings of version 3 contradict themselves: in a body, an assessment, the verification, a route,
+    /// a disposition or an override. The message names the value.
+    REVIEW_EVIDENCE_MISMATCH = "review-evidence-mismatch", Error;
+    /// The event is `APPROVE`, and the review has a blocker, posts a finding as one, did not finish, or
+    /// is not shown to be of this change.
+    CANNOT_APPROVE = "cannot-approve", Error;
     /// An anchor is in the canonical diff but in no one hunk of those that GitHub shows, so GitHub
     /// would refuse the whole review.
     ANCHOR_OUTSIDE_GITHUB_DIFF = "anchor-outside-github-diff", Warning;
@@ -135,6 +141,8 @@ codes! {
 
     /// A summary has `gate_passed`. Only the validator says whether the gate passes.
     GATE_PASSED_FORBIDDEN = "gate-passed-forbidden", Error;
+    /// A summary's `verification_state` is not that of its findings.
+    VERIFICATION_STATE_MISMATCH = "verification-state-mismatch", Error;
     /// `terminal_state` is not the state that the findings give.
     TERMINAL_STATE_MISMATCH = "terminal-state-mismatch", Error;
     /// The approved commit is no longer the checked-out one.

@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 
 use crate::artifacts::findings::INPUT;
 use crate::artifacts::{
-    AnchorKind, FindingCategory, FindingSeverity, FindingsEnvelope, FindingsSchema, ReviewFinding,
+    AnchorKind, FindingCategory, FindingSeverity, FindingsEnvelope, ReviewFinding,
 };
 use crate::faults::Faults;
 use crate::git::{CommitId, Side};
@@ -53,13 +53,7 @@ fn read_report(root: Node<'_>, head: &CommitId) -> Option<FindingsEnvelope> {
         require_head(result, head);
         result.member("decisions")?.list(|decision| decision.open(read_decision)?)
     })??;
-    let mut envelope = FindingsEnvelope {
-        schema: FindingsSchema::V1,
-        findings: Vec::new(),
-        carry_forward: Vec::new(),
-        incomplete_topical_routes: None,
-        resolved: Vec::new(),
-    };
+    let mut envelope = FindingsEnvelope::empty();
     for decision in decisions.items {
         match decision.value {
             Decided::New(finding) => envelope.findings.push(finding),
@@ -122,6 +116,9 @@ fn read_decision(decision: &mut Object<'_>) -> Option<Decided> {
         why: text("text"),
         recommendation: text("suggestion"),
         body,
+        id: None,
+        origin_head_sha: None,
+        assessment: None,
     };
     Some(if decision.value("repeat")? { Decided::Repeated(finding) } else { Decided::New(finding) })
 }

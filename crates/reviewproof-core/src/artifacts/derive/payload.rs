@@ -40,7 +40,7 @@ pub fn derive_payload(
             }
         };
         let json = Json::strict(review.findings.open(findings::INPUT, faults))?;
-        let draft = findings::Draft::read(json.as_ref(), review.findings_schema);
+        let draft = findings::Draft::read_for(head, json.as_ref(), review.findings_schema);
         if let Some(scope) = &scope {
             anchors::check_anchors(git, faults, &draft, scope, false)?;
         }

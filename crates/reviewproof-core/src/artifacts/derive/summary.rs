@@ -61,14 +61,14 @@ pub fn derive_summary(
         let scope = Draft::read(root, Surface::BranchReview);
         let base = scope.full_range.and_then(base_of_full_range);
         let findings_json = Json::strict(findings.open(findings::INPUT, faults))?;
-        let found = findings::Draft::read(findings_json.as_ref(), None);
+        let found = findings::Draft::read_for(head, findings_json.as_ref(), None);
         let (scope_decision_file, findings_file) = (
             ArtifactKind::ScopeDecision.canonical_path(git, head)?,
             ArtifactKind::Findings.canonical_path(git, head)?,
         );
         let summary = found.counts().filter(|_| faults.count() == 0).and_then(|counts| {
             Some(ApprovalSummary {
-                schema: SummarySchema::V1,
+                schema: SummarySchema::of(found.schema?.value),
                 surface: Surface::BranchReview,
                 review_head_sha: head.clone(),
                 base_ref: base?.value.to_owned(),
@@ -87,6 +87,7 @@ pub fn derive_summary(
                 nit_count: counts.nit_count,
                 carry_forward_count: counts.carry_forward_count,
                 incomplete_topical_count: counts.incomplete_topical_count,
+                verification_state: found.targeted.as_ref().and_then(|it| it.verification),
             })
         });
         let Some(summary) = summary else { return Ok(None) };

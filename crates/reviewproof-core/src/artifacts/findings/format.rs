@@ -1,11 +1,16 @@
-//! `play-review/findings/v1` and `/v2`.
+//! `play-review/findings`, in all its versions.
 
 use std::num::NonZeroU64;
 
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::git::PATH_PATTERN;
+use super::format_v3::{
+    FindingAssessment, ID_PATTERN, IncompleteReviewRoute, PresentationOverride, PriorDisposition,
+    ReviewVerification,
+};
+use crate::git::{CommitId, PATH_PATTERN};
 
 keywords! {
     /// The format of a findings envelope.
@@ -14,6 +19,8 @@ keywords! {
         V1 = "play-review/findings/v1",
         /// With `incomplete_topical_routes`.
         V2 = "play-review/findings/v2",
+        /// With ids, assessments, verification and dispositions.
+        V3 = "play-review/findings/v3",
     }
 }
 
@@ -100,7 +107,14 @@ keywords! {
 #[schemars(extend(
     "if" = {"properties": {"schema": {"const": "play-review/findings/v2"}}},
     "then" = {"required": ["incomplete_topical_routes"]},
-    "else" = {"properties": {"incomplete_topical_routes": {"maxItems": 0}}},
+    "else" = {
+        "properties": {"incomplete_topical_routes": {"maxItems": 0}},
+        "if": {"properties": {"schema": {"const": "play-review/findings/v3"}}},
+        "then": {
+            "required": ["review_head_sha", "verification", "incomplete_review_routes", "prior_dispositions"],
+            "properties": {"findings": assessed_findings(), "carry_forward": assessed_findings()},
+        },
+    },
 ))]
 #[non_exhaustive]
 pub struct FindingsEnvelope {
@@ -118,6 +132,62 @@ pub struct FindingsEnvelope {
     #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "well_formed")]
     #[schemars(with = "Vec<ResolvedFinding>")]
     pub resolved: Vec<ResolvedFinding>,
+    /// In version 3: the reviewed commit.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[schemars(with = "CommitId")]
+    pub review_head_sha: Option<CommitId>,
+    /// In version 3: the verification of the selected findings.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[schemars(with = "ReviewVerification")]
+    pub verification: Option<ReviewVerification>,
+    /// In version 3: the parts of the review that did not finish, each once.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[schemars(with = "Vec<IncompleteReviewRoute>", extend("uniqueItems" = true))]
+    pub incomplete_review_routes: Option<Vec<IncompleteReviewRoute>>,
+    /// In version 3: the earlier findings that are settled, each once.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[schemars(with = "Vec<PriorDisposition>", extend("uniqueItems" = true))]
+    pub prior_dispositions: Option<Vec<PriorDisposition>>,
+    /// In version 3: changes to what is posted, at most one for a finding.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[schemars(with = "Vec<PresentationOverride>", extend("uniqueItems" = true))]
+    pub presentation_overrides: Option<Vec<PresentationOverride>>,
+}
+
+impl FindingsEnvelope {
+    /// An envelope of version 1, with no findings.
+    pub(in crate::artifacts) fn empty() -> Self {
+        Self {
+            schema: FindingsSchema::V1,
+            findings: Vec::new(),
+            carry_forward: Vec::new(),
+            incomplete_topical_routes: None,
+            resolved: Vec::new(),
+            review_head_sha: None,
+            verification: None,
+            incomplete_review_routes: None,
+            prior_dispositions: None,
+            presentation_overrides: None,
+        }
+    }
+}
+
+/// What the schema asks of a list of findings in version 3.
+fn assessed_findings() -> serde_json::Value {
+    serde_json::json!({
+        "uniqueItems": true,
+        "items": {
+            "required": ["id", "origin_head_sha", "critic", "assessment"],
+            "properties": {"why": {"pattern": r"\S"}, "recommendation": {"pattern": r"\S"}},
+        },
+    })
+}
+
+/// In an earlier version, a key of a later one may hold anything.
+fn if_it_fits<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    value: D,
+) -> Result<Option<T>, D::Error> {
+    Ok(T::deserialize(serde_json::Value::deserialize(value)?).ok())
 }
 
 /// An envelope is valid even if `resolved` holds something else, which then resolves nothing.
@@ -168,8 +238,21 @@ pub struct ReviewFinding {
     pub why: String,
     /// What to do.
     pub recommendation: String,
-    /// The text that is posted.
+    /// The text that is posted. In version 3 it is `**SEVERITY | CATEGORY** — WHY`, a blank line, and
+    /// `**Recommendation:** RECOMMENDATION`.
     pub body: String,
+    /// In version 3: its id, which stands once in a list.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[schemars(with = "String", pattern(ID_PATTERN))]
+    pub id: Option<String>,
+    /// In version 3: the commit that it was first found at.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[schemars(with = "CommitId")]
+    pub origin_head_sha: Option<CommitId>,
+    /// In version 3: what it rests on.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[schemars(with = "FindingAssessment")]
+    pub assessment: Option<FindingAssessment>,
 }
 
 /// A topical review that did not finish, which blocks approval.

@@ -1,18 +1,22 @@
 //! Findings: their shape, and what they count for.
 
 pub(super) mod format;
+pub(super) mod format_v3;
 pub(super) mod places;
+pub(crate) mod presentation;
 pub(super) mod resolved;
+mod targeted;
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::num::NonZeroU64;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::shared::unfit;
+use super::shared::{self, unfit};
 use crate::faults::Faults;
-use crate::git::RepoPath;
+use crate::git::{CommitId, RepoPath};
 use crate::json::{At, Json, List, Node, Object};
 use crate::text::counted;
 use crate::{Document, Report, Result, Warnings, citation, codes};
@@ -20,6 +24,8 @@ use format::{
     AnchorKind, Critic, FindingCategory, FindingSeverity, FindingsSchema, RouteDisposition,
     TopicalRoute,
 };
+use presentation::{Heading, Shown};
+use targeted::Targeted;
 
 pub(super) const INPUT: &str = "findings";
 
@@ -33,11 +39,11 @@ pub struct FindingCounts {
     pub nit_count: u64,
     /// Carried findings that a critic has not refuted, repeats included.
     pub carry_forward_count: u64,
-    /// Topical reviews that did not finish; null for version 1.
+    /// Parts of the review that did not finish; null for version 1.
     pub incomplete_topical_count: Option<u64>,
 }
 
-/// Checks the shape of a findings envelope, of either version unless `schema` pins one.
+/// Checks the shape of a findings envelope, of any version unless `schema` pins one.
 pub fn validate_findings(
     findings: &Document,
     schema: Option<FindingsSchema>,
@@ -51,10 +57,13 @@ pub fn validate_findings(
 /// As much of an envelope as can be read.
 #[derive(Default)]
 pub(super) struct Draft<'a> {
-    pub(super) schema: Option<FindingsSchema>,
+    root: Option<Node<'a>>,
+    pub(super) schema: Option<At<'a, FindingsSchema>>,
     pub(super) findings: Option<List<'a, Finding<'a>>>,
     pub(super) carried: Option<List<'a, Finding<'a>>>,
     incomplete_routes: Option<u64>,
+    /// What version 3 adds.
+    pub(super) targeted: Option<Targeted<'a>>,
 }
 
 pub(super) struct Finding<'a> {
@@ -64,9 +73,19 @@ pub(super) struct Finding<'a> {
     pub(super) start_line: Option<Option<At<'a, NonZeroU64>>>,
     pub(super) anchor: Option<AnchorKind>,
     pub(super) body: Option<At<'a, &'a str>>,
-    /// Its severity, whatever a critic made of it.
-    pub(super) is_blocking: bool,
-    weight: Option<Weight>,
+    why: Option<At<'a, &'a str>>,
+    recommendation: Option<At<'a, &'a str>>,
+    /// Whatever a critic made of it.
+    pub(super) severity: Option<FindingSeverity>,
+    category: Option<FindingCategory>,
+    /// The outer `None` is a verdict that could not be read.
+    critic: Option<Option<Critic>>,
+}
+
+/// A finding as its readers see it.
+pub(super) struct Posted<'a> {
+    pub(super) body: Cow<'a, str>,
+    pub(super) severity: Option<FindingSeverity>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,12 +102,37 @@ impl<'a> Draft<'a> {
             if let Some((schema, pinned)) = schema.zip(pinned) {
                 schema.must_be(pinned, codes::INVALID_VALUE, "the version that the caller pinned");
             }
-            let schema = schema.map(|schema| schema.value);
+            let version = schema.map(|schema| schema.value);
             let mut list = |key| object.member(key)?.list(|finding| finding.open(Finding::read));
             let (findings, carried) = (list("findings"), list("carry_forward"));
-            Self { schema, findings, carried, incomplete_routes: incomplete_routes(object, schema) }
+            let incomplete_routes = incomplete_routes(object, version);
+            let mut draft = Self {
+                root: Some(object.node),
+                schema,
+                findings,
+                carried,
+                incomplete_routes,
+                targeted: None,
+            };
+            if version == Some(FindingsSchema::V3) {
+                let targeted = Targeted::read(object, &draft);
+                (draft.incomplete_routes, draft.targeted) =
+                    (targeted.incomplete_routes, Some(targeted));
+            }
+            draft
         };
         json.and_then(Json::root_object).and_then(|root| root.open(read)).unwrap_or_default()
+    }
+
+    /// [`read`](Self::read), for the findings of the commit `head`.
+    pub(super) fn read_for(
+        head: &CommitId,
+        json: Option<&'a Json<'a>>,
+        pinned: Option<FindingsSchema>,
+    ) -> Self {
+        let draft = Self::read(json, pinned);
+        shared::check_head(draft.targeted.as_ref().and_then(|it| it.head.as_ref()), head);
+        draft
     }
 
     /// Both lists, if every item is an object.
@@ -105,18 +149,38 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn blockers(&self) -> impl Iterator<Item = &At<'a, Finding<'a>>> {
-        self.distinct().filter(|finding| finding.value.weight == Some(Weight::Blocker))
+        self.distinct().filter(|finding| finding.value.weight() == Some(Weight::Blocker))
+    }
+
+    /// How `finding` is posted, if that can be read. Before version 3, that is as it is stored.
+    pub(super) fn posted(&self, finding: &At<'a, Finding<'a>>) -> Option<Option<Posted<'a>>> {
+        let At { value: stored, node } = finding;
+        let Some(Targeted { presentation, .. }) = &self.targeted else {
+            return Some(Some(Posted {
+                body: stored.body?.value.into(),
+                severity: stored.severity,
+            }));
+        };
+        let id = node.get("id")?.as_str()?;
+        Some(match presentation.shown(id, stored.heading()?, stored.critic?) {
+            Shown::Under(heading) => Some(Posted {
+                body: heading.body(stored.why?.value, stored.recommendation?.value).into(),
+                severity: Some(heading.severity),
+            }),
+            Shown::Dropped | Shown::Refuted => None,
+        })
     }
 
     pub(super) fn counts(&self) -> Option<FindingCounts> {
         let [_, carried] = self.whole_lists()?;
-        let incomplete_topical_count = match self.schema? {
+        let incomplete_topical_count = match self.schema?.value {
             FindingsSchema::V1 => None,
-            FindingsSchema::V2 => Some(self.incomplete_routes?),
+            FindingsSchema::V2 | FindingsSchema::V3 => Some(self.incomplete_routes?),
         };
-        let carry_forward_count =
-            carried.iter().filter(|finding| finding.value.weight != Some(Weight::Refuted)).count()
-                as u64;
+        let carry_forward_count = carried
+            .iter()
+            .filter(|finding| finding.value.weight() != Some(Weight::Refuted))
+            .count() as u64;
         let mut counts = FindingCounts {
             blocker_count: 0,
             nit_count: 0,
@@ -124,7 +188,7 @@ impl<'a> Draft<'a> {
             incomplete_topical_count,
         };
         for finding in self.distinct() {
-            match finding.value.weight? {
+            match finding.value.weight()? {
                 Weight::Blocker => counts.blocker_count += 1,
                 Weight::Nit => counts.nit_count += 1,
                 Weight::Refuted => {}
@@ -151,12 +215,12 @@ fn incomplete_routes(envelope: &mut Object<'_>, schema: Option<FindingsSchema>) 
     let routes = node.list(read_route)?;
     routes.forbid_repeats(|route| *route);
     let count = node.children().count();
-    if schema == Some(FindingsSchema::V1) && count > 0 {
+    if schema.is_some_and(|schema| schema != FindingsSchema::V2) && count > 0 {
         return unfit(
             node,
             counted(count, "route"),
             "an empty list",
-            "only version 2 has incomplete routes",
+            "only version 2 has topical routes",
         );
     }
     Some(count as u64)
@@ -175,36 +239,51 @@ impl<'a> Finding<'a> {
             start_line = None;
         }
         let severity = object.value("severity");
-        object.value::<FindingCategory>("category");
-        let weight = Weight::read(object, severity);
+        let category = object.value("category");
+        let critic = read_critic(object, severity);
         let anchor = object.value("anchor");
-        object.value::<&str>("why");
-        object.value::<&str>("recommendation");
-        let is_blocking = severity == Some(FindingSeverity::Blocking);
-        Self { path, line, start_line, anchor, body: object.required("body"), is_blocking, weight }
+        let [why, recommendation, body] =
+            ["why", "recommendation", "body"].map(|it| object.required(it));
+        Self {
+            path,
+            line,
+            start_line,
+            anchor,
+            body,
+            why,
+            recommendation,
+            severity,
+            category,
+            critic,
+        }
     }
 
     pub(super) fn is_inline(&self) -> bool {
         matches!(self.anchor, Some(AnchorKind::Natural | AnchorKind::MissingFile))
     }
+
+    fn heading(&self) -> Option<Heading> {
+        Some(Heading { severity: self.severity?, category: self.category? })
+    }
+
+    fn weight(&self) -> Option<Weight> {
+        Some(match (self.severity?, self.critic?) {
+            (FindingSeverity::Nit, _) | (_, Some(Critic::Downgrade)) => Weight::Nit,
+            (_, Some(Critic::Invalid)) => Weight::Refuted,
+            (_, Some(Critic::Valid) | None) => Weight::Blocker,
+        })
+    }
 }
 
-impl Weight {
-    fn read(finding: &mut Object<'_>, severity: Option<FindingSeverity>) -> Option<Self> {
-        let is_nit = severity == Some(FindingSeverity::Nit);
-        let node = if is_nit {
-            Some(finding.member("critic")?)
-        } else {
-            finding.optional_member("critic")
-        };
-        let critic = node.map_or(Some(None), Node::read::<Option<Critic>>)?;
-        match (severity?, critic) {
-            (FindingSeverity::Nit, Some(critic)) => {
-                unfit(node?, critic, "null", "a nit has no critic")
-            }
-            (FindingSeverity::Nit, None) | (_, Some(Critic::Downgrade)) => Some(Self::Nit),
-            (_, Some(Critic::Invalid)) => Some(Self::Refuted),
-            (_, Some(Critic::Valid) | None) => Some(Self::Blocker),
-        }
+fn read_critic(
+    finding: &mut Object<'_>,
+    severity: Option<FindingSeverity>,
+) -> Option<Option<Critic>> {
+    if severity != Some(FindingSeverity::Nit) {
+        return finding.optional_member("critic").map_or(Some(None), Node::read);
     }
+    let critic = finding.required::<Option<Critic>>("critic")?;
+    critic
+        .value
+        .map_or(Some(None), |verdict| unfit(critic.node, verdict, "null", "a nit has no critic"))
 }

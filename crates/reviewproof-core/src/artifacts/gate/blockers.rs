@@ -25,7 +25,7 @@ impl Mention {
             path: finding.path.as_ref()?.value.0.to_owned(),
             line: finding.line?.value.get(),
             body: finding.body?.value.to_owned(),
-            is_blocking: finding.is_blocking,
+            is_blocking: finding.severity == Some(crate::artifacts::FindingSeverity::Blocking),
         })
     }
 }

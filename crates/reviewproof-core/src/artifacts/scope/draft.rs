@@ -6,6 +6,7 @@ use crate::git::{CommitId, RepoPath};
 use crate::json::{At, List, Node, NonBlank, NonEmpty, Object, malformed};
 use crate::{Diagnostic, Digest, codes};
 
+const BRANCH_KEYS: [&str; 2] = ["scope_reason_codes", "scope_explanation"];
 const RESERVED_CODE: &str = "prior_findings_validation";
 
 #[derive(Default)]
@@ -84,6 +85,12 @@ impl<'a> Draft<'a> {
                 object.value::<NonBlank<'_>>("scope_explanation");
             }
             Surface::PrReview => {
+                for member in BRANCH_KEYS.into_iter().filter_map(|key| object.optional_member(key))
+                {
+                    let message = format!("only a branch's decision has {}", member.name());
+                    member
+                        .report_key(Diagnostic::new(codes::UNKNOWN_KEY, message).help("remove it"));
+                }
                 object.closed_member("artifacts", |artifacts| {
                     self.evidence_file = artifacts.filled("provider_scope_evidence_file");
                     self.evidence_digest = artifacts.required("provider_scope_evidence_sha256");

@@ -7,9 +7,11 @@ use crate::json::{At, Node, Object};
 use crate::{Diagnostic, Digest, codes};
 
 pub(super) const INCOMPLETE_COUNT: &str = "incomplete_topical_count";
+const VERIFICATION: &str = "verification_state";
 
 pub(super) struct Draft<'a> {
     pub(super) node: Node<'a>,
+    pub(super) schema: Option<At<'a, SummarySchema>>,
     pub(super) head: Option<At<'a, CommitId>>,
     pub(super) base_ref: Option<At<'a, &'a str>>,
     pub(super) full_range: Option<At<'a, &'a str>>,
@@ -23,6 +25,8 @@ pub(super) struct Draft<'a> {
     pub(super) nits: Option<At<'a, u64>>,
     pub(super) carried: Option<At<'a, u64>>,
     pub(super) incomplete: Option<At<'a, u64>>,
+    /// Any value but the findings' own is the same fault, so it is not read here.
+    pub(super) verification: Option<Node<'a>>,
 }
 
 impl<'a> Draft<'a> {
@@ -36,10 +40,18 @@ impl<'a> Draft<'a> {
                 fault.help("remove `gate_passed`: the validator derives it from `terminal_state`"),
             );
         }
-        object.value::<SummarySchema>("schema");
+        let schema = object.required::<SummarySchema>("schema");
         object.literal("surface", Surface::BranchReview.as_str());
+        let (incomplete, verification) = match schema.map(|schema| schema.value) {
+            Some(SummarySchema::V1) => (object.optional(INCOMPLETE_COUNT), None),
+            Some(SummarySchema::V2) => {
+                (object.required(INCOMPLETE_COUNT), object.member(VERIFICATION))
+            }
+            None => (object.optional(INCOMPLETE_COUNT), object.optional_member(VERIFICATION)),
+        };
         Self {
             node: object.node,
+            schema,
             head: object.required("review_head_sha"),
             base_ref: object.filled("base_ref"),
             full_range: object.filled("full_range"),
@@ -52,7 +64,8 @@ impl<'a> Draft<'a> {
             blockers: object.required("blocker_count"),
             nits: object.required("nit_count"),
             carried: object.required("carry_forward_count"),
-            incomplete: object.optional(INCOMPLETE_COUNT),
+            incomplete,
+            verification,
         }
     }
 }

@@ -1,17 +1,29 @@
-//! `branch-review/approval-summary/v1`.
+//! `branch-review/approval-summary/v1` and `/v2`.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Digest;
-use crate::artifacts::{FindingCounts, Surface};
+use crate::artifacts::{FindingCounts, FindingsSchema, Surface, VerificationState};
 use crate::git::CommitId;
 
 keywords! {
     /// The format of an approval summary.
     pub enum SummarySchema {
-        /// The current one.
+        /// For findings of versions 1 and 2.
         V1 = "branch-review/approval-summary/v1",
+        /// For findings of version 3.
+        V2 = "branch-review/approval-summary/v2",
+    }
+}
+
+impl SummarySchema {
+    /// The one that goes with `findings`.
+    pub(in crate::artifacts) fn of(findings: FindingsSchema) -> Self {
+        match findings {
+            FindingsSchema::V1 | FindingsSchema::V2 => Self::V1,
+            FindingsSchema::V3 => Self::V2,
+        }
     }
 }
 
@@ -22,7 +34,7 @@ keywords! {
         Approved = "approved",
         /// With nits or carried findings, but no blocker.
         ApprovedWithNits = "approved_with_nits",
-        /// With a blocker, or an unfinished topical review.
+        /// With a blocker, or a part of the review that did not finish.
         Blocked = "blocked",
         /// The review itself cannot be trusted.
         Invalid = "invalid",
@@ -63,6 +75,11 @@ impl TerminalState {
 /// The outcome of a branch review, bound to its scope decision and its findings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend(
+    "if" = {"properties": {"schema": {"const": "branch-review/approval-summary/v2"}}},
+    "then" = {"required": ["incomplete_topical_count", "verification_state"]},
+    "else" = {"properties": {"verification_state": false}},
+))]
 #[non_exhaustive]
 pub struct ApprovalSummary {
     /// The format.
@@ -99,8 +116,12 @@ pub struct ApprovalSummary {
     pub nit_count: u64,
     /// Carried findings that a critic has not refuted.
     pub carry_forward_count: u64,
-    /// Topical reviews that did not finish. It is there exactly when the findings are version 2.
+    /// Parts of the review that did not finish. It is there unless the findings are version 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "u64")]
     pub incomplete_topical_count: Option<u64>,
+    /// In version 2: the state of the findings' verification.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "VerificationState")]
+    pub verification_state: Option<VerificationState>,
 }

@@ -2,6 +2,7 @@
 
 mod draft;
 pub(super) mod format;
+mod outcome;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -14,7 +15,7 @@ use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts, resolve_from_merge_base, revision};
 use crate::json::{At, Json};
 use crate::{Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
-use draft::{Draft, INCOMPLETE_COUNT};
+use draft::Draft;
 use format::{GateResult, TerminalState};
 
 pub(super) const INPUT: &str = "approval_summary";
@@ -138,7 +139,9 @@ impl SummaryInputs<'_> {
             .map(|findings| Json::strict(findings.open(findings::INPUT, faults)))
             .transpose()?
             .flatten();
-        let counts = findings::Draft::read(json.as_ref(), self.findings_schema).counts();
+        let found = findings::Draft::read_for(self.head, json.as_ref(), self.findings_schema);
+        outcome::check_version(&draft, &found);
+        let counts = found.counts();
         scope.iter().for_each(|scope| shared::check_digest(draft.scope_digest.as_ref(), scope));
         findings
             .iter()
@@ -149,7 +152,7 @@ impl SummaryInputs<'_> {
                 .into_iter()
                 .for_each(|fault| faults.report(fault));
         }
-        Ok(counts.and_then(|counts| check_outcome(&draft, counts)).and_then(|approval| {
+        Ok(counts.and_then(|counts| outcome::check(&draft, counts)).and_then(|approval| {
             let ReviewScope { selected, narrow, .. } = reviewed?;
             Some(Review {
                 head: self.head.clone(),
@@ -274,42 +277,4 @@ fn linked_path<'a>(
         return None;
     }
     Some(link.value)
-}
-
-fn check_outcome(draft: &Draft<'_>, counts: FindingCounts) -> Option<Approval> {
-    let claims = [
-        (draft.blockers, Some(counts.blocker_count)),
-        (draft.nits, Some(counts.nit_count)),
-        (draft.carried, Some(counts.carry_forward_count)),
-        (draft.incomplete, counts.incomplete_topical_count),
-    ];
-    for (claimed, count) in claims.into_iter().filter_map(|(claimed, count)| claimed.zip(count)) {
-        claimed.must_be(count, codes::COUNT_MISMATCH, "what the linked findings count for");
-    }
-    match (draft.node.get(INCOMPLETE_COUNT), counts.incomplete_topical_count) {
-        (Some(claimed), None) => {
-            let fault = Diagnostic::new(
-                codes::UNKNOWN_KEY,
-                format!("findings of version 1 give no `{INCOMPLETE_COUNT}`"),
-            );
-            claimed.report_key(fault.help("remove it"));
-        }
-        (None, Some(count)) => {
-            let fault = Diagnostic::new(
-                codes::MISSING_KEY,
-                format!("findings of version 2 need `{INCOMPLETE_COUNT}`"),
-            );
-            draft.node.report_absent(INCOMPLETE_COUNT, fault.expected(count).help("add it"));
-        }
-        _ => {}
-    }
-    let state = draft.state?;
-    if state.value != TerminalState::Invalid {
-        state.must_be(
-            TerminalState::of(&counts),
-            codes::TERMINAL_STATE_MISMATCH,
-            "the state that the findings give",
-        );
-    }
-    Some(Approval { terminal_state: state.value, gate_result: state.value.gate_result(), counts })
 }

@@ -49,7 +49,7 @@ flags! {
     EMIT_GATE = "--emit-gate-result", "Print the terminal state and the gate result";
     SIGNALS = "--risk-signals-file" <"FILE">, "The risk signals";
     RANGE = "--expected-reviewed-range" <"RANGE">, "`BASE..HEAD` or `BASE...HEAD`";
-    FINDINGS_SCHEMA = "--findings-schema" <"SCHEMA">, "Accept only `play-review/findings/v1`, or only `play-review/findings/v2`";
+    FINDINGS_SCHEMA = "--findings-schema" <"SCHEMA">, "Accept only this version of the findings, such as `play-review/findings/v3`";
     DENY_WARNINGS = "--deny-warnings", "Fail on warnings, which otherwise only the JSON report lists";
     FORMAT = "--format" <"FORMAT">, "`text`, or `json` for one report on stdout, pass or fail";
     FOLDER = "-C" <"DIR">, "Run as if started in DIR";

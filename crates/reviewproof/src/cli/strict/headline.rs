@@ -5,7 +5,7 @@ use reviewproof_core::text::printable_line;
 
 use crate::codes::*;
 use crate::{Code, Diagnostic};
-use When::{Always, At, Expecting, Saying, Under};
+use When::{Always, At, Expecting, Saying, Under, Within};
 
 #[derive(Clone, Copy)]
 enum When {
@@ -14,6 +14,8 @@ enum When {
     At(&'static str),
     /// Its pointer starts so.
     Under(&'static str),
+    /// Its pointer leads through one of these keys.
+    Within(&'static [&'static str]),
     Expecting(&'static str),
     /// Its message has these words. This is for two headlines that share a code and a place.
     Saying(&'static str),
@@ -36,6 +38,19 @@ const SYNTAX: &[Code] = &[
 const MALFORMED: &[Code] = &[INVALID_VALUE, WRONG_TYPE, MISSING_KEY];
 const UNRESOLVED: &[Code] = &[UNKNOWN_REVISION, NO_MERGE_BASE, INVALID_RANGE];
 
+/// What version 3 adds to findings.
+const TARGETED_KEYS: &[&str] = &[
+    "review_head_sha",
+    "verification",
+    "incomplete_review_routes",
+    "prior_dispositions",
+    "presentation_overrides",
+    "id",
+    "origin_head_sha",
+    "assessment",
+];
+const TARGETED: &str = "findings envelope validation failed: targeted review evidence";
+
 #[rustfmt::skip]
 const BY_INPUT: &[(&str, &[Row])] = &[
     ("head_sha", &[(&[UNKNOWN_REVISION], Always, "--head-sha does not resolve to a commit")]),
@@ -50,6 +65,9 @@ const BY_INPUT: &[(&str, &[Row])] = &[
         (&[SURFACE_MISMATCH], Always, "scope decision surface mismatch"),
         (&[HEAD_MISMATCH], Always, "scope decision head mismatch"),
         (&[INVALID_PATH], Under("/changed_files/"), "scope changed files contain invalid path identity"),
+        (&[UNKNOWN_KEY], At("/scope_reason_codes"), "scope decision schema mismatch: scope_reason_codes is not allowed for pr-review"),
+        (&[UNKNOWN_KEY], At("/scope_explanation"), "scope decision schema mismatch: scope_explanation is not allowed for pr-review"),
+        (&[WRONG_TYPE, EMPTY_TEXT, MISSING_KEY], At("/candidate_narrow_range"), "scope decision schema mismatch: candidate_narrow_range must be a nonempty string"),
         (&[MISSING_KEY], At("/scope_explanation"), "scope_explanation is required"),
         (&[EMPTY_TEXT], At("/scope_explanation"), "scope_explanation must not be empty"),
         (&[MISSING_KEY], At("/scope_reason_codes"), "scope_reason_codes is required"),
@@ -133,6 +151,11 @@ const BY_INPUT: &[(&str, &[Row])] = &[
         (&[ANCHOR_OUTSIDE_DIFF], Always, "inline anchor is outside selected review diff"),
         (&[ANCHOR_CROSSES_HUNKS], Always, "inline anchor range crosses selected review diff hunks"),
         (&[ANCHOR_OUTSIDE_GITHUB_DIFF, ONE_LINE_RANGE, EMPTY_BODY, BODY_TOO_LONG], Always, "GitHub would refuse this review"),
+        (&[HEAD_MISMATCH], Always, "findings review head mismatch"),
+        (&[CANNOT_APPROVE], Always, "incomplete or blocking review cannot approve"),
+        (&[REVIEW_EVIDENCE_MISMATCH, EMPTY_TEXT], Always, TARGETED),
+        (&[DUPLICATE_ITEM], Within(&["findings", "carry_forward"]), TARGETED),
+        (ANY_CODE, Within(TARGETED_KEYS), TARGETED),
         (ANY_CODE, Under(""), "findings envelope validation failed"),
     ]),
     ("review_body", &[
@@ -159,6 +182,7 @@ const BY_INPUT: &[(&str, &[Row])] = &[
         (&[ARTIFACT_MISNAMED], Always, "findings path mismatch"),
         (&[LINKED_RANGE_MISMATCH], At("/selected_range"), "linked scope decision selected range mismatch"),
         (&[LINKED_RANGE_MISMATCH], Always, "linked scope decision full range mismatch"),
+        (&[VERIFICATION_STATE_MISMATCH], Always, "approval verification state mismatch"),
         (&[DIGEST_MISMATCH], At("/findings_sha256"), "approval summary findings digest mismatch"),
         (&[DIGEST_MISMATCH], Always, "approval summary scope-decision digest mismatch"),
         (&[COUNT_MISMATCH], At("/blocker_count"), "approval summary blocker count mismatch"),
@@ -218,6 +242,9 @@ pub(super) fn of(fault: &Diagnostic) -> String {
                 At(pointer) => fault.pointer.as_deref() == Some(pointer),
                 Under(start) => {
                     fault.pointer.as_deref().is_some_and(|pointer| pointer.starts_with(start))
+                }
+                Within(keys) => {
+                    fault.pointer.iter().flat_map(|it| it.split('/')).any(|key| keys.contains(&key))
                 }
                 Expecting(value) => fault.expected.as_deref() == Some(value),
                 Saying(words) => fault.message.contains(words),

@@ -19,7 +19,7 @@ pub struct ValidateDiffAnchorsRequest {
     pub scope: ValidateScopeDecisionRequest,
     /// The findings.
     pub findings: Input,
-    /// The one version that the findings may have. The default is either.
+    /// The one version that the findings may have. The default is any.
     pub findings_schema: Option<FindingsSchema>,
     /// What to do about an anchor that GitHub would refuse.
     #[serde(default)]
@@ -66,7 +66,7 @@ pub struct CompareApprovedPayloadRequest {
     pub review_event: ReviewEvent,
     /// The payload that was approved.
     pub review_payload: Input,
-    /// The one version that the findings may have. The default is either.
+    /// The one version that the findings may have. The default is any.
     pub findings_schema: Option<FindingsSchema>,
     /// What to do about a review that GitHub would refuse.
     #[serde(default)]

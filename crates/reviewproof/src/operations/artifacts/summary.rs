@@ -29,7 +29,7 @@ pub struct ValidateApprovalSummaryRequest {
     pub expected_findings_file: Option<String>,
     /// The configured pattern that the scope was decided under.
     pub configured_path_pattern: Option<Pattern>,
-    /// The one version that the findings may have. The default is either.
+    /// The one version that the findings may have. The default is any.
     pub findings_schema: Option<FindingsSchema>,
     /// What to do if the head is no longer checked out.
     #[serde(default)]
