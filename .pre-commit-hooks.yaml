@@ -6,7 +6,7 @@
     sh -c 'pushed=${PRE_COMMIT_TO_REF:-${PRE_COMMIT_LOCAL_BRANCH:-HEAD}};
     [ "$(git rev-parse "$pushed^{commit}")" = "$(git rev-parse HEAD)" ] ||
     { echo "check out $pushed to push it" >&2; exit 1; };
-    exec reviewproof gate --strict "$@"' gate
+    exec reviewproof gate "$@"' gate
   args: [--base, origin/main]
   language: node
   stages: [pre-push]

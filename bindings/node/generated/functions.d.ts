@@ -75,10 +75,10 @@ export function derivePriorThreads(request: types.DerivePriorThreadsRequest, opt
 /** Writes a pull request's prior threads from GitHub's GraphQL reply. */
 export function derivePriorThreadsSync(request: types.DerivePriorThreadsRequest, options?: Options): Report<types.DerivedPriorThreads>;
 
-/** Passes only if the checked-out commit has a valid approval summary that lets it through. */
-export function gate(request?: types.GateRequest, options?: Options): Promise<Report<types.Approval>>;
-/** Passes only if the checked-out commit has a valid approval summary that lets it through. */
-export function gateSync(request?: types.GateRequest, options?: Options): Report<types.Approval>;
+/** Passes only if the checked-out commit is approved, and no blocker of any review of its branch is open. */
+export function gate(request?: types.GateRequest, options?: Options): Promise<Report<types.GateVerdict>>;
+/** Passes only if the checked-out commit is approved, and no blocker of any review of its branch is open. */
+export function gateSync(request?: types.GateRequest, options?: Options): Report<types.GateVerdict>;
 
 /** Lists a change for a model to review, with every line numbered so that `check` finds what it quotes. */
 export function prepare(request?: types.PrepareRequest, options?: Options): Promise<Report<types.Prepared>>;

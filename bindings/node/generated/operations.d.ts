@@ -65,10 +65,10 @@ export abstract class Operations {
   derivePriorThreads(request: types.DerivePriorThreadsRequest): Promise<Report<types.DerivedPriorThreads>>;
   /** Writes a pull request's prior threads from GitHub's GraphQL reply. */
   derivePriorThreadsSync(request: types.DerivePriorThreadsRequest): Report<types.DerivedPriorThreads>;
-  /** Passes only if the checked-out commit has a valid approval summary that lets it through. */
-  gate(request?: types.GateRequest): Promise<Report<types.Approval>>;
-  /** Passes only if the checked-out commit has a valid approval summary that lets it through. */
-  gateSync(request?: types.GateRequest): Report<types.Approval>;
+  /** Passes only if the checked-out commit is approved, and no blocker of any review of its branch is open. */
+  gate(request?: types.GateRequest): Promise<Report<types.GateVerdict>>;
+  /** Passes only if the checked-out commit is approved, and no blocker of any review of its branch is open. */
+  gateSync(request?: types.GateRequest): Report<types.GateVerdict>;
   /** Lists a change for a model to review, with every line numbered so that `check` finds what it quotes. */
   prepare(request?: types.PrepareRequest): Promise<Report<types.Prepared>>;
   /** Lists a change for a model to review, with every line numbered so that `check` finds what it quotes. */

@@ -13,7 +13,9 @@ export type Adjustment =
   /** Its range was confined to one hunk. */
   | "confined"
   /** Its `suggestion` block is posted as plain code, because the lines that it replaces are not proved. */
-  | "suggestion-disabled";
+  | "suggestion-disabled"
+  /** It is not posted, because its review has an override that drops it. It still counts. */
+  | "withheld";
 
 /** A place for a comment that the forge will take. */
 export interface Anchor {
@@ -76,8 +78,10 @@ export interface ApprovalSummary {
   nit_count: number;
   /** Carried findings that a critic has not refuted. */
   carry_forward_count: number;
-  /** Topical reviews that did not finish. It is there exactly when the findings are version 2. */
+  /** Parts of the review that did not finish. It is there unless the findings are version 1. */
   incomplete_topical_count?: number;
+  /** In version 2: the state of the findings' verification. */
+  verification_state?: VerificationState;
 }
 
 /** Searches the working tree, as it is, for the hints of one risk. */
@@ -309,6 +313,18 @@ export interface CheckFindings {
   }[];
 }
 
+/** The check that findings come from. `derive` writes it. */
+export interface CheckRecord {
+  /** The commit that was checked. */
+  head_sha: CommitId;
+  /** The merge base that it was checked against; null if there was only a diff. */
+  base_sha: CommitId | null;
+  /** Why the review approves nothing, if it does not. */
+  gaps: ReviewGap[];
+  /** The tools that ran. Each closes the earlier blockers that it no longer reports. */
+  tools: string[];
+}
+
 /** Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them. */
 export interface CheckRequest {
   /** A reviewer's findings, as it wrote them: JSON, YAML or text; a GitHub review; SARIF; or rdjson. */
@@ -363,7 +379,10 @@ export interface CheckRequest {
    * @default false
    */
   briefs?: boolean | undefined;
-  /** Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. */
+  /**
+   * Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. A review that
+   * is not read whole, or is not of this change, fails too.
+   */
   fail_on?: Level | null | undefined;
   /**
    * Refuse, and not only warn of, a part of the findings that could change the result and is not read.
@@ -392,6 +411,12 @@ export interface CheckResult {
   base_sha?: CommitId;
   /** The commit that was checked, if it is known. */
   head_sha?: CommitId;
+  /** Why the review approves nothing, whatever it found. Any of these fails `fail_on`. */
+  gaps?: ReviewGap[];
+  /** The tools that ran, as SARIF and rdjson name them. */
+  tools?: string[];
+  /** The blockers of earlier reviews that it says are closed, for `derive summary`. */
+  resolved?: ResolvedFinding[];
   /** What became of a judge's reply. */
   judge?: JudgeOutcome;
   /** The review to post, if that output was asked for. */
@@ -488,7 +513,7 @@ export interface CompareApprovedPayloadRequest {
   review_event: ReviewEvent;
   /** The payload that was approved. */
   review_payload: Input;
-  /** The one version that the findings may have. The default is either. */
+  /** The one version that the findings may have. The default is any. */
   findings_schema?: FindingsSchema | null | undefined;
   /**
    * What to do about a review that GitHub would refuse.
@@ -988,7 +1013,7 @@ export interface DeriveSummaryRequest {
    */
   invalid?: boolean | undefined;
   /**
-   * Save it, with what it links, under its canonical name in `.ephemeral/`.
+   * Save it, with what it links, in `.ephemeral/`. It adds to any earlier review of the commit.
    * @default false
    */
   write?: boolean | undefined;
@@ -1404,8 +1429,28 @@ export interface Finding {
   suggestion?: string;
   /** What it quotes of the file, verbatim. */
   quote?: string;
+  /** The tool that reported it, if its format names one. */
+  tool?: string;
+  /** The commit that it was first found at, if its format says. */
+  origin_head_sha?: CommitId;
   /** Its keys that were not read. */
   unread?: string[];
+}
+
+/** What a finding rests on. */
+export interface FindingAssessment {
+  /** When it was last judged. */
+  state: FindingFreshness;
+  /** The commit that it was judged at; if it is fresh, the review's head. */
+  assessed_head_sha: CommitId;
+  /** If it is reused, the review's head; otherwise null. */
+  reuse_checked_head_sha: CommitId | null;
+  /** What was looked at. */
+  basis: string;
+  /** Why it was sent to the verifier, if it was. */
+  selection: VerificationSelection;
+  /** How far that got. The finding has a `critic` exactly when it is `completed`. */
+  verification: VerificationState;
 }
 
 /** What a finding is about. */
@@ -1433,9 +1478,16 @@ export interface FindingCounts {
   nit_count: number;
   /** Carried findings that a critic has not refuted, repeats included. */
   carry_forward_count: number;
-  /** Topical reviews that did not finish; null for version 1. */
+  /** Parts of the review that did not finish; null for version 1. */
   incomplete_topical_count: number | null;
 }
+
+/** When a finding was last judged. */
+export type FindingFreshness =
+  /** At the review's head. */
+  | "fresh"
+  /** Earlier, and it was checked to hold at the head. Only a nit is reused. */
+  | "reused";
 
 /** How much a finding weighs. */
 export type FindingSeverity =
@@ -1461,8 +1513,20 @@ export interface FindingsEnvelope {
   carry_forward: ReviewFinding[];
   /** In version 2: the topical reviews that did not finish, each once. */
   incomplete_topical_routes?: IncompleteRoute[] | undefined;
-  /** In a follow-up: the earlier blockers that are mended. */
+  /** The blockers of earlier reviews that are mended or wrong. */
   resolved?: ResolvedFinding[] | undefined;
+  /** In version 3: the reviewed commit. */
+  review_head_sha?: CommitId | undefined;
+  /** In version 3: the verification of the selected findings. */
+  verification?: ReviewVerification | undefined;
+  /** In version 3: the parts of the review that did not finish, each once. */
+  incomplete_review_routes?: IncompleteReviewRoute[] | undefined;
+  /** In version 3: the earlier findings that are settled, each once. */
+  prior_dispositions?: PriorDisposition[] | undefined;
+  /** In version 3: changes to what is posted, at most one for a finding. */
+  presentation_overrides?: PresentationOverride[] | undefined;
+  /** The check that it was made from. `derive` writes it. */
+  reviewproof_check?: CheckRecord | undefined;
 }
 
 /** The format of a findings envelope. */
@@ -1470,7 +1534,9 @@ export type FindingsSchema =
   /** Without incomplete routes. */
   | "play-review/findings/v1"
   /** With `incomplete_topical_routes`. */
-  | "play-review/findings/v2";
+  | "play-review/findings/v2"
+  /** With ids, assessments, verification and dispositions. */
+  | "play-review/findings/v3";
 
 /** A service that hosts pull requests. */
 export type Forge =
@@ -1508,15 +1574,14 @@ export type GapType =
   /** It is more abstract than the problem calls for. */
   | "over_engineering";
 
-/** Passes only if the checked-out commit has a valid approval summary that lets it through. */
+/** Passes only if the checked-out commit is approved, and no blocker of any review of its branch is open. */
 export interface GateRequest {
-  /** The base that the review must have covered the branch from. */
+  /** The branch that the head will merge into. The default is `origin/HEAD`. */
   base?: string | null | undefined;
   /** The configured pattern that the scope was decided under. */
   configured_path_pattern?: Pattern | null | undefined;
   /**
-   * Refuse, and not only warn, unless a narrow review leads back to a full one through valid
-   * reviews, and every earlier blocker is in `carry_forward` or `resolved`.
+   * Fail on a warning about the input too.
    * @default false
    */
   strict?: boolean | undefined;
@@ -1528,6 +1593,21 @@ export type GateResult =
   | "passing"
   /** It does not. */
   | "blocking";
+
+/** What the gate says of a commit whose approval summary is valid. */
+export interface GateVerdict {
+  /**
+   * How its review ended; but `blocked` while any blocker is open, and `invalid` if the earlier
+   * reviews do not bear it out.
+   */
+  terminal_state: TerminalState;
+  /** Whether the branch is let through. */
+  gate_result: GateResult;
+  /** What the findings of its own review count for. */
+  counts: FindingCounts;
+  /** The blockers that are open, of any review. */
+  open_blockers: OpenBlocker[];
+}
 
 /** One of the five things that are graded. */
 export type GradeAxis =
@@ -1633,6 +1713,14 @@ export interface Hunk {
   new_start: number;
   /** How many lines of the new file it shows. */
   new_lines: number;
+}
+
+/** A part of a review that did not finish, which blocks approval. */
+export interface IncompleteReviewRoute {
+  /** Which one. */
+  route: ReviewRoute;
+  /** Why. */
+  disposition: RouteDisposition;
 }
 
 /** A topical review that did not finish, which blocks approval. */
@@ -2443,6 +2531,20 @@ export interface OmittedFile {
   reason: OmissionReason;
 }
 
+/** A blocker that nothing has closed. */
+export interface OpenBlocker {
+  /** What closes it under `resolved`. It stays the same from review to review. */
+  id: string;
+  /** Its file at the head. */
+  path: string;
+  /** Its line at the head. */
+  line: number;
+  /** What its reviewer said. */
+  text: string;
+  /** The commit whose review listed it last. */
+  listed_at: CommitId;
+}
+
 /** A risk that does not pass. */
 export interface OpenRisk {
   /** Its id. */
@@ -2586,6 +2688,25 @@ export interface PreparedPart {
   paths: string[];
 }
 
+/** A change to how a finding is posted. It changes no count. */
+export type PresentationOverride =
+  /** It is not posted. */
+  | {
+    action: "drop";
+    /** The finding's id. */
+    id: string;
+  }
+  /** It is posted under another heading. */
+  | {
+    action: "reclassify";
+    /** The finding's id. */
+    id: string;
+    /** The severity to show. */
+    severity: FindingSeverity;
+    /** The category to show. */
+    category: FindingCategory;
+  };
+
 /** What a follow-up knows of the earlier review. */
 export interface PriorContext {
   /** What kind of file that is. */
@@ -2602,6 +2723,27 @@ export type PriorContextKind =
   | "github-prior-threads"
   /** The findings of the earlier branch review. */
   | "branch-findings";
+
+/** An earlier finding that is settled. It closes that blocker. */
+export interface PriorDisposition {
+  /** The finding's id. */
+  id: string;
+  /** The commit that it was first found at. */
+  origin_head_sha: CommitId;
+  /** How it was settled. */
+  status: PriorStatus;
+  /** The review's head. */
+  assessed_head_sha: CommitId;
+  /** Why. */
+  reason: string;
+}
+
+/** How an earlier finding was settled. */
+export type PriorStatus =
+  /** It is mended. */
+  | "resolved"
+  /** It was wrong. */
+  | "invalid";
 
 /** One review thread. */
 export interface PriorThread {
@@ -2866,13 +3008,17 @@ export interface RecordedVerdict {
   events: TelemetryEvent[];
 }
 
-/** A blocker of an earlier review that is mended. */
+/** A blocker of an earlier review that is mended or wrong. Give its `id`, or its `path` and `line`. */
 export interface ResolvedFinding {
-  /** Its file, as the review that last listed it gives it. */
-  path: string;
+  /** The id that the gate gives it. */
+  id?: string;
+  /** With its reviewer's own id: the commit that it was first found at. */
+  origin_head_sha?: CommitId;
+  /** Its file, as the gate gives it. */
+  path?: string;
   /** Its line, likewise. */
-  line: number;
-  /** How it was mended. */
+  line?: number;
+  /** Why it no longer blocks. */
   reason: string;
 }
 
@@ -2928,9 +3074,31 @@ export interface ReviewFinding {
   why: string;
   /** What to do. */
   recommendation: string;
-  /** The text that is posted. */
+  /**
+   * The text that is posted. In version 3 it is `**SEVERITY | CATEGORY** — WHY`, a blank line, and
+   * `**Recommendation:** RECOMMENDATION`.
+   */
   body: string;
+  /** In version 3: its id, which stands once in a list. */
+  id?: string | undefined;
+  /** In version 3: the commit that it was first found at. */
+  origin_head_sha?: CommitId | undefined;
+  /** In version 3: what it rests on. */
+  assessment?: FindingAssessment | undefined;
+  /** The tool that reported it. `derive` writes it. */
+  tool?: string | undefined;
 }
+
+/** Why a review that was checked approves nothing. */
+export type ReviewGap =
+  /** A part of it that could change the result is not read. */
+  | "not-read"
+  /** It names another commit than the head. */
+  | "other-commit"
+  /** It names another base. */
+  | "other-base"
+  /** It has findings, and the change has no files. */
+  | "empty-change";
 
 /** The body of GitHub's request to create a review. */
 export interface ReviewPayload {
@@ -2944,6 +3112,17 @@ export interface ReviewPayload {
   comments: ReviewComment[];
 }
 
+/** A part of a review. */
+export type ReviewRoute =
+  /** The review of the change. */
+  | "independent-review"
+  /** The verification of selected findings. */
+  | "targeted-verification"
+  /** What earlier producers call `independent-review`. */
+  | "D7"
+  /** What earlier producers call `targeted-verification`. */
+  | "D10";
+
 /** What a valid scope decision selects. */
 export interface ReviewScope {
   /** The commits to review. */
@@ -2952,6 +3131,16 @@ export interface ReviewScope {
   full: CommitRange;
   /** Whether only what is new since the last review is reviewed. */
   narrow: boolean;
+}
+
+/** The verification of a review's selected findings. */
+export interface ReviewVerification {
+  /** How far it got, which is the same for every selected finding. */
+  state: VerificationState;
+  /** Why. */
+  reason: string;
+  /** The ids of the selected findings of both lists. */
+  selected_ids: string[];
 }
 
 /** How many risks have each verdict. */
@@ -3350,8 +3539,10 @@ export interface StrictFindings {
 
 /** The format of an approval summary. */
 export type SummarySchema =
-  /** The current one. */
-  | "branch-review/approval-summary/v1";
+  /** For findings of versions 1 and 2. */
+  | "branch-review/approval-summary/v1"
+  /** For findings of version 3. */
+  | "branch-review/approval-summary/v2";
 
 /** What is being reviewed. */
 export type Surface =
@@ -3418,7 +3609,7 @@ export type TerminalState =
   | "approved"
   /** With nits or carried findings, but no blocker. */
   | "approved_with_nits"
-  /** With a blocker, or an unfinished topical review. */
+  /** With a blocker, or a part of the review that did not finish. */
   | "blocked"
   /** The review itself cannot be trusted. */
   | "invalid";
@@ -3576,7 +3767,7 @@ export interface ValidateApprovalSummaryRequest {
   expected_findings_file?: string | null | undefined;
   /** The configured pattern that the scope was decided under. */
   configured_path_pattern?: Pattern | null | undefined;
-  /** The one version that the findings may have. The default is either. */
+  /** The one version that the findings may have. The default is any. */
   findings_schema?: FindingsSchema | null | undefined;
   /**
    * What to do if the head is no longer checked out.
@@ -3591,7 +3782,7 @@ export interface ValidateDiffAnchorsRequest {
   scope: ValidateScopeDecisionRequest;
   /** The findings. */
   findings: Input;
-  /** The one version that the findings may have. The default is either. */
+  /** The one version that the findings may have. The default is any. */
   findings_schema?: FindingsSchema | null | undefined;
   /**
    * What to do about an anchor that GitHub would refuse.
@@ -3649,6 +3840,26 @@ export interface ValidateScopeDecisionRequest {
   /** Whether a reviewer may escalate because it could not classify the change. The default is true. */
   allow_ambiguous_full_escalation?: boolean | null | undefined;
 }
+
+/** Why a blocking finding was sent to the verifier. */
+export type VerificationSelection =
+  /** It was not. */
+  | "none"
+  /** Much depends on it. */
+  | "consequential"
+  /** Somebody disagrees. */
+  | "disputed"
+  /** The reviewer is not sure. */
+  | "uncertain";
+
+/** How far the verification of findings got. */
+export type VerificationState =
+  /** None was selected for it. */
+  | "not-required"
+  /** It gave its verdicts. */
+  | "completed"
+  /** It did not finish. */
+  | "incomplete";
 
 /** What to do about things that are allowed but likely to go wrong. */
 export type Warnings =

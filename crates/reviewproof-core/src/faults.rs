@@ -29,6 +29,18 @@ impl Faults {
         check: impl FnOnce(&Self) -> Result<Option<T>>,
         gate: impl FnOnce(&T, &Self),
     ) -> Result<Report<T>> {
+        Self::collect_and_judge(policy, check, |result, faults| {
+            gate(&result, faults);
+            result
+        })
+    }
+
+    /// Like [`collect_with_gate`](Self::collect_with_gate), for a result that says how it was judged.
+    pub(crate) fn collect_and_judge<T, U>(
+        policy: Warnings,
+        check: impl FnOnce(&Self) -> Result<Option<T>>,
+        judge: impl FnOnce(T, &Self) -> U,
+    ) -> Result<Report<U>> {
         let faults = Self { policy, ..Self::default() };
         let result = match check(&faults) {
             Err(error) => return Err(error.after(faults.errors.take())),
@@ -39,9 +51,7 @@ impl Faults {
                 return Err(Error::new(codes::INTERNAL, message, "report this, with the input"));
             }
         };
-        if let Some(result) = &result {
-            gate(result, &faults);
-        }
+        let result = result.map(|result| judge(result, &faults));
         let ok = faults.count() == 0;
         let mut diagnostics = faults.errors.take();
         diagnostics.append(&mut faults.warnings.borrow_mut());

@@ -53,6 +53,7 @@ pub mod issue;
 mod json;
 pub mod limits;
 mod markdown;
+mod pass;
 mod pattern;
 pub mod prepare;
 mod prose;

@@ -50,6 +50,10 @@ pub const SEARCHED_GIB: usize = 32;
 pub const COMPARED_LINES: usize = 2_000_000;
 /// The most narrow reviews that the gate follows back to a full one.
 pub const NARROW_REVIEWS: usize = 100;
+/// The most reviews of one branch that the gate reads.
+pub const BRANCH_REVIEWS: usize = 1000;
+/// The most lines of one blocker that the gate follows. Only a resolution closes a longer one.
+pub const FLAGGED_LINES: usize = 500;
 /// The most files in the folder of one feature.
 pub const FEATURE_FILES: usize = 1000;
 /// The most hits, and the most commits, that the text output of a trace lists. It counts the rest.

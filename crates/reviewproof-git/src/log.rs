@@ -38,6 +38,10 @@ impl Repo {
         Ok(message.lines().next().unwrap_or_default().to_owned())
     }
 
+    pub(crate) fn time_of(&self, commit: &CommitId) -> Result<i64> {
+        Ok(self.commit(object_id(commit)?)?.time)
+    }
+
     pub(crate) fn log_since(
         &self,
         tip: &CommitId,

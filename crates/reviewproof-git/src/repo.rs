@@ -206,6 +206,14 @@ impl GitFacts for Repo {
         self.first_line_of(commit).map(Some)
     }
 
+    fn committed_at(&self, commit: &CommitId) -> Result<Option<i64>> {
+        self.time_of(commit).map(Some)
+    }
+
+    fn refs_below(&self, folder: &str) -> Result<Vec<String>> {
+        self.ref_names(folder)
+    }
+
     fn files_of(&self, commit: &CommitId) -> Result<Option<Box<dyn Tree + '_>>> {
         Ok(Some(Box::new(self.tree(commit)?)))
     }

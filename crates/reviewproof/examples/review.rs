@@ -1,57 +1,105 @@
-//! Reviews a branch of a small repository: first with sound artifacts, then with a faulty one.
+//! Takes a branch of a small repository through three reviews, with findings of version 3.
 
 use std::error::Error;
-use std::io::{empty, sink};
+use std::io::{empty, stdout};
 
-use reviewproof::artifacts::Surface;
+use reviewproof::artifacts::{ApprovalSummary, Derived, GateResult, Surface};
 use reviewproof::operations::{DeriveScopeRequest, DeriveSummaryRequest, GateRequest};
 use reviewproof::{Report, Repository};
 use reviewproof_testkit::Scratch;
-use serde_json::json;
+use serde_json::{Value, json};
 
-fn main() -> Result<(), Box<dyn Error>> {
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
     let shop = Scratch::sample();
     let repo = Repository::open(shop.path())?;
-    println!("1. The reviewer judges the branch `topic`, and Git gives the facts.\n");
 
-    let mut request = DeriveScopeRequest::new(Surface::BranchReview, true);
-    (request.base, request.write) = (Some("main".to_owned()), true);
-    let scope = valid(repo.run(&request)?)?;
-    println!("   scope    {}", scope.artifact.selection_reason);
-    println!("   files    {}", scope.artifact.changed_files.join(", "));
+    println!("1. The reviewer finds a blocker on the branch `topic`.\n");
+    let first = shop.git(&["rev-parse", "HEAD"]);
+    record(&repo, &first, None, &[blocker(&first)])?;
+    assert_eq!(gate(&repo)?, GateResult::Blocking);
 
-    let nit = json!({
-        "path": "src/tax.js", "line": 2, "anchor": "natural",
-        "severity": "Nit", "category": "Maintainability", "critic": null,
-        "why": "The rate has no name.", "recommendation": "Name it.", "body": "Name the rate.",
-    });
-    let findings =
-        json!({"schema": "play-review/findings/v1", "findings": [nit], "carry_forward": []});
-    let mut request = DeriveSummaryRequest::new();
-    (request.findings, request.write) = (Some(findings.into()), true);
-    let summary = valid(repo.run(&request)?)?.artifact;
-    println!("   found    {} blockers, {} nit", summary.blocker_count, summary.nit_count);
+    println!("\n2. A commit shifts its line, and the next review says nothing of it.\n");
+    let second = shop.commit(&[("src/tax.js", &format!("// Tax.\n{}", shop.read("src/tax.js")))]);
+    record(&repo, &second, Some(&first), &[])?;
+    assert_eq!(gate(&repo)?, GateResult::Blocking);
 
-    let approval = valid(repo.run(&GateRequest::new())?)?;
-    println!("   gate     {}: {}", approval.gate_result, approval.terminal_state);
+    println!("\n3. The flagged line is rewritten, and that commit is reviewed.\n");
+    let rounded = shop.read("src/tax.js").replace("sum * 1.2", "Math.round(sum * 1.2)");
+    let third = shop.commit(&[("src/tax.js", &rounded)]);
+    let summary = record(&repo, &third, Some(&second), &[])?;
+    assert_eq!(gate(&repo)?, GateResult::Passing);
 
-    println!("\n2. Somebody edits the scope decision by hand, and runs `reviewproof gate`.\n");
-    let edited = scope.text.replace("src/tax.js", "src/vat.js");
-    shop.write(&scope.path, edited.replace("\"checked\": true", "\"checked\": \"true\""));
-    let mut said = Vec::new();
-    let status = reviewproof::cli::run(["gate"], shop.path(), &mut empty(), &mut sink(), &mut said);
-    let said = String::from_utf8(said)?;
-    print!("{said}");
-    assert_eq!((status, said.matches("error[").count()), (1, 3), "one run finds every fault");
+    println!("\n4. A pipeline validates `{}` against Git.\n", summary.artifact.schema);
+    let command = format!(
+        "validate-approval-summary --surface branch-review --head-sha {third} \
+         --approval-summary-file {} --findings-schema play-review/findings/v3 --emit-gate-result",
+        summary.path
+    );
+    println!("$ reviewproof {command}");
+    let (words, errors) = (command.split(' '), &mut std::io::stderr());
+    assert_eq!(reviewproof::cli::run(words, shop.path(), &mut empty(), &mut stdout(), errors), 0);
     Ok(())
 }
 
-fn valid<T>(report: Report<T>) -> Result<T, String> {
+fn blocker(head: &str) -> Value {
+    let (why, recommendation) = ("The total is not rounded.", "Round to whole cents.");
+    json!({
+        "id": "rounding", "origin_head_sha": head, "path": "src/tax.js", "line": 2, "anchor": "natural",
+        "severity": "Blocking", "category": "Logic", "critic": null,
+        "why": why, "recommendation": recommendation,
+        "body": format!("**Blocking | Logic** — {why}\n\n**Recommendation:** {recommendation}"),
+        "assessment": {
+            "state": "fresh", "assessed_head_sha": head, "reuse_checked_head_sha": null,
+            "basis": "The function was read.", "selection": "none", "verification": "not-required",
+        },
+    })
+}
+
+/// Saves a review of `head`. The reviewer gives the `findings`, and Git the rest.
+fn record(
+    repo: &Repository,
+    head: &str,
+    last_reviewed: Option<&str>,
+    findings: &[Value],
+) -> Result<Derived<ApprovalSummary>> {
+    let mut request = DeriveScopeRequest::new(Surface::BranchReview, true);
+    (request.base, request.write) = (Some("main".to_owned()), true);
+    request.last_reviewed = last_reviewed.map(str::to_owned);
+    let scope = valid(repo.run(&request)?)?.artifact;
+
+    let findings = json!({
+        "schema": "play-review/findings/v3", "review_head_sha": head,
+        "findings": findings, "carry_forward": [], "prior_dispositions": [], "incomplete_review_routes": [],
+        "verification": {"state": "not-required", "selected_ids": [], "reason": "Nothing is in doubt."},
+    });
+    let mut request = DeriveSummaryRequest::new();
+    (request.findings, request.write) = (Some(findings.into()), true);
+    let summary = valid(repo.run(&request)?)?;
+
+    let extent = if scope.is_followup_narrow { "narrow" } else { "full" };
+    let (files, state) = (scope.changed_files.join(", "), summary.artifact.terminal_state);
+    println!("   review   {extent}, of {files}: {state}");
+    Ok(summary)
+}
+
+fn gate(repo: &Repository) -> Result<GateResult> {
+    let verdict = repo.run(&GateRequest::new())?.result.ok_or("the summary is not valid")?;
+    println!("   gate     {}", verdict.gate_result);
+    for blocker in &verdict.open_blockers {
+        let words = blocker.text.lines().next().unwrap_or_default();
+        println!("   open     {}:{} {words}", blocker.path, blocker.line);
+    }
+    Ok(verdict.gate_result)
+}
+
+fn valid<T>(report: Report<T>) -> Result<T> {
     let faults: Vec<_> = report.errors().map(ToString::to_string).collect();
-    report.result.filter(|_| report.ok).ok_or(faults.join("\n"))
+    Ok(report.result.ok_or(faults.join("\n"))?)
 }
 
 #[test]
-fn it_runs() -> Result<(), Box<dyn Error>> {
+fn it_runs() -> Result<()> {
     main()
 }

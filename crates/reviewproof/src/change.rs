@@ -113,7 +113,7 @@ impl Context<'_> {
     ) -> Result<T> {
         let git = self.git()?;
         let seen = resolve_commit(git, head)?;
-        let merged = pull_request_head(git, &seen)?;
+        let merged = pull_request_head(git, &seen, base)?;
         let range =
             resolve_from_merge_base(git, base, merged.as_ref().map_or(head, CommitId::as_str))?;
         let (old, new, on_disk) = (git.tree(&range.base)?, git.tree(&range.head)?, OnDisk(self));

@@ -23,10 +23,13 @@ mod threads;
 pub use anchors::validate_diff_anchors;
 pub use derive::*;
 pub use evidence::format::*;
+pub use findings::check_record::CheckRecord;
 pub use findings::format::*;
 pub use findings::format_v3::*;
 pub use findings::{FindingCounts, validate_findings};
-pub use gate::{GateInputs, gate};
+pub use gate::{GateInputs, GateVerdict, OpenBlocker, gate};
+#[doc(hidden)]
+pub use gate::{NewReview, records_to_write};
 pub use names::{ARTIFACT_FOLDER, ArtifactKind};
 pub use payload::{ReviewDraft, compare_approved_payload};
 pub use scope::format::*;

@@ -26,6 +26,8 @@ keywords! {
         RiskSignals = "risk-signals",
         /// The text of a review.
         ReviewBody = "review-body",
+        /// A copy of a review's findings, which is never replaced.
+        ReviewRecord = "review-record",
     }
 }
 
@@ -36,7 +38,7 @@ impl ArtifactKind {
 
     /// `.ephemeral/<branch>-<head>-<kind>.json`, for the checked-out branch.
     pub fn canonical_path(self, git: &dyn GitFacts, head: &CommitId) -> Result<String> {
-        Ok(format!("{ARTIFACT_FOLDER}/{}-{head}{}", slug(git.branch()?.as_deref()), self.suffix()))
+        Ok(Stem::of(git, head)?.path(self))
     }
 
     /// Why `path` cannot name an artifact of this kind, if it cannot.
@@ -80,6 +82,71 @@ impl ArtifactKind {
         .expected(expected)
         .actual(path)
         .help("rename it, or check out the branch that was reviewed")
+    }
+}
+
+/// What the canonical names of one review's artifacts share.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Stem {
+    /// The branch, as a file name has it.
+    pub(super) branch: String,
+    pub(super) commit: CommitId,
+}
+
+impl Stem {
+    /// That of `commit` on the checked-out branch.
+    pub(super) fn of(git: &dyn GitFacts, commit: &CommitId) -> Result<Self> {
+        Ok(Self { branch: slug(git.branch()?.as_deref()), commit: commit.clone() })
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let (branch, commit) = text.rsplit_once('-')?;
+        Some(Self { branch: branch.to_owned(), commit: commit.parse().ok()? })
+    }
+
+    pub(super) fn path(&self, kind: ArtifactKind) -> String {
+        self.path_with("", kind)
+    }
+
+    fn path_with(&self, middle: &str, kind: ArtifactKind) -> String {
+        format!("{ARTIFACT_FOLDER}/{}-{}{middle}{}", self.branch, self.commit, kind.suffix())
+    }
+}
+
+/// The name of a file with a review's findings: the canonical one, or a record's,
+/// `<branch>-<head>-<number>[-invalid]-review-record.json`.
+pub(super) struct ReviewName {
+    pub(super) stem: Stem,
+    /// A record's place in the order of all the folder's records.
+    pub(super) number: Option<u64>,
+    pub(super) is_invalid: bool,
+}
+
+impl ReviewName {
+    const INVALID: &str = "-invalid";
+
+    pub(super) fn from_path(path: &str) -> Option<Self> {
+        Self::from_name(file_name(path)?)
+    }
+
+    pub(super) fn from_name(name: &str) -> Option<Self> {
+        if let Some(stem) = name.strip_suffix(&ArtifactKind::Findings.suffix()) {
+            return Some(Self { stem: Stem::parse(stem)?, number: None, is_invalid: false });
+        }
+        let rest = name.strip_suffix(&ArtifactKind::ReviewRecord.suffix())?;
+        let (stem, number) = rest.strip_suffix(Self::INVALID).unwrap_or(rest).rsplit_once('-')?;
+        let (number, is_invalid) = (Some(number.parse().ok()?), rest.ends_with(Self::INVALID));
+        Some(Self { stem: Stem::parse(stem)?, number, is_invalid })
+    }
+
+    pub(super) fn kind(&self) -> ArtifactKind {
+        if self.number.is_some() { ArtifactKind::ReviewRecord } else { ArtifactKind::Findings }
+    }
+
+    pub(super) fn path(&self) -> String {
+        let number = self.number.map(|number| format!("-{number}")).unwrap_or_default();
+        self.stem
+            .path_with(&(number + if self.is_invalid { Self::INVALID } else { "" }), self.kind())
     }
 }
 

@@ -11,6 +11,7 @@ use crate::faults::Faults;
 use crate::forge::github::review::{ReviewComment, ReviewEvent, ReviewPayload, Side};
 use crate::git::{CommitId, GitFacts};
 use crate::json::{At, Json, Node, Object};
+use crate::pass::Evidence;
 use crate::text::{brief, counted};
 use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
 
@@ -121,8 +122,11 @@ impl<'d, 'a> Posts<'d, 'a> {
         Some(posts)
     }
 
-    /// The earlier versions leave the event to the caller.
     fn obstacle_to_approval(&self, draft: &findings::Draft<'_>) -> Option<&'static str> {
+        if let Evidence::Lacking(_) = draft.recorded_soundness().evidence() {
+            return Some("its check shows that it is not a whole review of this change");
+        }
+        // The earlier versions leave the event to the caller.
         let counts = draft.targeted.as_ref().and(draft.counts())?;
         let mut posted = self.inline.iter().map(|(_, posted)| posted).chain(&self.out_of_diff);
         let shows_a_blocker = posted.any(|it| it.severity == Some(FindingSeverity::Blocking));

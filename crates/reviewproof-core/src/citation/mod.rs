@@ -169,6 +169,11 @@ impl Resolution {
     }
 }
 
+/// The names, values and operators of one line of code, without any remark behind it.
+pub(crate) fn code_substance(line: &str) -> String {
+    substance::of(quotation::without_remark(line))
+}
+
 /// Resolves citations against one [`Tree`], reading each file once.
 pub struct Resolver<'a> {
     tree: &'a dyn Tree,

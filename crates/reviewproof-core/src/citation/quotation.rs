@@ -214,7 +214,7 @@ fn without_entities(quote: &str) -> String {
 }
 
 /// `line` up to the comment that stands behind its code.
-fn without_remark(line: &str) -> &str {
+pub(super) fn without_remark(line: &str) -> &str {
     let (code, mut open_quote) = (line.trim_start(), None);
     let remark = code.char_indices().find(|&(at, c)| {
         if matches!(c, '"' | '\'' | '`') && open_quote.is_none_or(|open| open == c) {

@@ -19,16 +19,21 @@ codes! {
     /// The approval summary is valid, and does not let the branch through.
     GATE_BLOCKING = "gate-blocking", Error;
     /// A narrow review starts at a commit that has no approval summary, so nothing shows that the rest
-    /// of the branch was reviewed. A strict gate refuses it. Review the whole branch.
-    EARLIER_REVIEW_MISSING = "earlier-review-missing", Warning;
-    /// A narrow review follows one that has a fault, is marked as invalid, or did not finish. A strict
-    /// gate refuses it. Review the whole branch.
-    EARLIER_REVIEW_INVALID = "earlier-review-invalid", Warning;
-    /// A blocker of an earlier review is in neither `carry_forward` nor `resolved` of a later one. A
-    /// strict gate refuses it.
-    BLOCKER_FORGOTTEN = "blocker-forgotten", Warning;
-    /// `resolved` is not a list of `{path, line, reason}`. An entry with a fault resolves nothing.
+    /// of the branch was reviewed. Review the whole branch.
+    EARLIER_REVIEW_MISSING = "earlier-review-missing", Error;
+    /// A narrow review follows one that has a fault, is marked as invalid, or did not finish: review the
+    /// whole branch. Or the findings of an earlier review, which may hold a blocker, cannot be read.
+    EARLIER_REVIEW_INVALID = "earlier-review-invalid", Error;
+    /// A review of the checked-out commit lists a blocker, and none has closed it. The help says how to.
+    BLOCKER_OPEN = "blocker-open", Error;
+    /// A blocker of an earlier commit is still open: its code stands, and no review has resolved it.
+    BLOCKER_FORGOTTEN = "blocker-forgotten", Error;
+    /// An entry of `resolved` names no blocker, could mean several, or gives no reason. It resolves
+    /// nothing, and the gate refuses it in the latest review.
     INVALID_RESOLUTION = "invalid-resolution", Warning;
+    /// A review approves nothing, because a part of it is not read, or it is not of this head and base.
+    /// `gate` and `--fail-on` refuse it, and `derive summary` records it as invalid.
+    UNSOUND_REVIEW = "unsound-review", Warning;
     /// A finding names a file or a line that the reviewed commit does not have.
     FINDING_NOT_AT_HEAD = "finding-not-at-head", Warning;
 }

@@ -10,7 +10,7 @@ codes! {
     /// A file in `contents` does not have the lines that the diff shows of it.
     CONTENTS_MISMATCH = "contents-mismatch", Error;
     /// A key that is not read holds findings, a status that is not known, or a text, a line or a severity
-    /// that its finding otherwise lacks. With `strict` this is an error.
+    /// that its finding otherwise lacks. The review then approves nothing, and `strict` refuses it.
     KEY_NOT_READ = "key-not-read", Warning;
     /// A severity is not a known word. It counts as `critical`, so that it slips under no threshold.
     UNKNOWN_SEVERITY = "unknown-severity", Warning;
@@ -26,10 +26,11 @@ codes! {
     NO_RULES = "no-rules", Error;
     /// A valid finding is at least as severe as `--fail-on` allows.
     SEVERITY_REACHED = "severity-reached", Error;
-    /// The findings name another commit than the head that they are checked against. They cannot approve
-    /// it, and only their quotations place them.
+    /// The findings name another commit than the head that they are checked against, or another base. They
+    /// approve nothing, and for another head only their quotations place them.
     OTHER_COMMIT = "other-commit", Warning;
-    /// There are findings, and the change has no files. The base or the head is probably wrong.
+    /// There are findings, and the change has no files. The base or the head is probably wrong, so
+    /// they approve nothing.
     EMPTY_CHANGE = "empty-change", Warning;
     /// The judge gave no usable result, so no finding was dropped on its word.
     JUDGE_FAILED = "judge-failed", Warning;
@@ -64,7 +65,8 @@ codes! {
     UNKNOWN_RULE = "unknown-rule", Warning;
     /// A decision: invalid. A code finding's rule is one that CI already enforces.
     CAUGHT_BY_CI = "caught-by-ci", Warning;
-    /// A decision: invalid. The tool that reported the finding has it as suppressed, or as gone.
+    /// A decision: invalid. The tool that reported the finding has it as suppressed or gone, or its own
+    /// review calls it `INVALID`.
     SUPPRESSED_AT_SOURCE = "suppressed-at-source", Warning;
     /// A decision: invalid. The judge says so, for the reason given.
     JUDGED_INVALID = "judged-invalid", Warning;

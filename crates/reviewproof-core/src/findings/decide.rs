@@ -118,6 +118,9 @@ impl<'a> Decider<'a> {
         if path.as_ref().is_some_and(|path| *path != location.path.path) {
             adjustments.insert(0, Adjustment::Path);
         }
+        if finding.traits.is_withheld {
+            adjustments.push(Adjustment::Withheld);
+        }
         let file = file.and_then(|file| self.files.get(&file.path));
         let chosen =
             (location.path.path.clone(), cited.place.map(|it| it.lines), location.quote.clone());

@@ -41,6 +41,7 @@ mod wording;
 
 pub use crate::forge::Forge;
 pub use crate::forge::gitlab::DiffRefs;
+pub use crate::pass::ReviewGap;
 pub use brief::{Brief, Question, SourceWindow};
 pub use history::{EarlierComment, EarlierState};
 pub use judge::{JudgeDecision, JudgeOutcome, JudgeReply};
@@ -57,6 +58,7 @@ pub use schema::{findings_schema, strict_findings_schema};
 use crate::faults::Faults;
 use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
+use crate::pass::{Conditions, Evidence, Soundness};
 use crate::text::{counted, listed};
 use crate::{Change, Diagnostic, Document, Report, Result, Warnings, codes};
 use file::OpenFiles;
@@ -93,7 +95,7 @@ pub struct CheckOptions<'a> {
     pub diff_refs: Option<DiffRefs>,
     /// Give each valid finding a brief for a judge.
     pub briefs: bool,
-    /// Fail if a valid finding is at least this severe.
+    /// Fail if a valid finding is at least this severe, or the review has a [gap](ReviewGap).
     pub fail_on: Option<Level>,
     /// Refuse, and not only warn of, a part of the findings that could change the result and is not read.
     pub strict: bool,
@@ -145,7 +147,7 @@ fn run(
             .transpose()
     };
     Faults::collect_with_gate(Warnings::Report, check, |result, faults| {
-        require_below(options.fail_on, &result.decisions, faults);
+        require_pass(options.fail_on, result, faults);
     })
 }
 
@@ -192,7 +194,8 @@ impl<'a> Call<'a> {
         }
         let batch = input::read_all(findings, known_head, self)?;
         let policy = rules::Policy::read(self)?;
-        let Some(input::Batch { findings, about }) = batch.filter(|_| faults.count() == 0) else {
+        let Some(input::Batch { findings, mut about }) = batch.filter(|_| faults.count() == 0)
+        else {
             return Ok(None);
         };
         if change.files().is_empty() && !findings.is_empty() {
@@ -202,6 +205,7 @@ impl<'a> Call<'a> {
             );
             let help = "name the branch that the head will merge into, and commit the work";
             faults.report(fault.input("base").help(help));
+            about.gaps.insert(ReviewGap::EmptyChange);
         }
 
         let (mut decisions, files) = decide::all(self, findings, &policy, posted)?;
@@ -224,6 +228,9 @@ impl<'a> Call<'a> {
             head_sha: known_head
                 .or(about.head.as_ref().filter(|_| !change.is_uncommitted()))
                 .cloned(),
+            gaps: about.gaps.iter().copied().collect(),
+            tools: about.tools.iter().cloned().collect(),
+            resolved: about.resolved.clone(),
             judge,
             ..CheckResult::empty()
         };
@@ -231,20 +238,19 @@ impl<'a> Call<'a> {
     }
 }
 
-fn require_below(least: Option<Level>, decisions: &[Decision], faults: &Faults) {
-    let Some(least) = least else { return };
-    let severe = decisions.iter().filter(|it| it.is_valid() && it.finding.level >= least);
+/// With `fail_on`, a check is a gate: the findings of that level or above are its blockers.
+fn require_pass(fail_on: Option<Level>, result: &CheckResult, faults: &Faults) {
+    let Some(least) = fail_on else { return };
+    let severe = result.decisions.iter().filter(|it| it.is_valid() && it.finding.level >= least);
     let ids: Vec<_> = severe.map(|decision| &decision.id).collect();
-    if !ids.is_empty() {
-        let message = format!(
-            "{} of level `{least}` or above: {}",
-            counted(ids.len(), "valid finding"),
-            listed(ids)
-        );
-        faults.report(
-            Diagnostic::new(codes::SEVERITY_REACHED, message).help("mend what they describe"),
-        );
-    }
+    let blockers = (!ids.is_empty()).then(|| {
+        let count = counted(ids.len(), "valid finding");
+        let message = format!("{count} of level `{least}` or above: {}", listed(&ids));
+        Diagnostic::new(codes::SEVERITY_REACHED, message).help("mend what they describe")
+    });
+    // A reviewer that did not finish has been refused, and it was the caller who gave it the change.
+    let (review, given) = (Soundness::of(&result.gaps), Evidence::Shown);
+    Conditions { review, given, unblocked: Evidence::unless(blockers) }.judge(faults);
 }
 
 fn summary(decisions: &[Decision]) -> String {

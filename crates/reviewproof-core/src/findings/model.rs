@@ -9,10 +9,12 @@ use super::place::Place;
 use super::reported::Traits;
 use super::{Brief, CommentLink, EarlierComment, JudgeOutcome};
 use crate::Code;
+use crate::artifacts::ResolvedFinding;
 use crate::citation::Lines;
 use crate::forge::Forge;
 use crate::forge::github::review::ReviewPayload;
 use crate::git::{CommitId, Side};
+use crate::pass::ReviewGap;
 
 /// A document in a format that somebody else defines.
 type Foreign = serde_json::Map<String, serde_json::Value>;
@@ -119,6 +121,8 @@ keywords! {
         Confined = "confined",
         /// Its `suggestion` block is posted as plain code, because the lines that it replaces are not proved.
         SuggestionDisabled = "suggestion-disabled",
+        /// It is not posted, because its review has an override that drops it. It still counts.
+        Withheld = "withheld",
     }
 }
 
@@ -179,6 +183,12 @@ pub struct Finding {
     /// What it quotes of the file, verbatim.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quote: Option<String>,
+    /// The tool that reported it, if its format names one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
+    /// The commit that it was first found at, if its format says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin_head_sha: Option<CommitId>,
     /// Its keys that were not read.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unread: Vec<String>,
@@ -269,9 +279,14 @@ impl Decision {
         self.verdict == FindingVerdict::Valid
     }
 
-    /// Whether it is kept, and has not been posted before.
+    /// Whether it is kept, and its review lets it be shown.
+    pub(super) fn is_shown(&self) -> bool {
+        self.is_valid() && !self.finding.traits.is_withheld
+    }
+
+    /// Whether it is shown, and has not been posted before.
     pub(super) fn is_news(&self) -> bool {
-        self.is_valid() && !self.repeat
+        self.is_shown() && !self.repeat
     }
 
     /// Its file, or the path that it gave.
@@ -300,6 +315,15 @@ pub struct CheckResult {
     /// The commit that was checked, if it is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub head_sha: Option<CommitId>,
+    /// Why the review approves nothing, whatever it found. Any of these fails `fail_on`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<ReviewGap>,
+    /// The tools that ran, as SARIF and rdjson name them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<String>,
+    /// The blockers of earlier reviews that it says are closed, for `derive summary`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub resolved: Vec<ResolvedFinding>,
     /// What became of a judge's reply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub judge: Option<JudgeOutcome>,
@@ -339,6 +363,9 @@ impl CheckResult {
             wanted: Vec::new(),
             base_sha: None,
             head_sha: None,
+            gaps: Vec::new(),
+            tools: Vec::new(),
+            resolved: Vec::new(),
             judge: None,
             github_review: None,
             rdjson: None,

@@ -44,7 +44,18 @@ pub(super) struct Traits {
     /// Its text is a whole comment, written to be posted.
     pub(super) is_comment: bool,
     pub(super) is_code_block_rule: bool,
-    pub(super) is_suppressed: bool,
+    pub(super) retraction: Option<Retraction>,
+    /// Its review asks that it is not posted. It still counts.
+    pub(super) is_withheld: bool,
+}
+
+/// How a finding's own source has taken it back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Retraction {
+    /// The tool has it as suppressed or gone.
+    Suppressed,
+    /// The review's verifier calls it `INVALID`.
+    Refuted,
 }
 
 /// The version of the files that a finding's lines count in.

@@ -8,6 +8,7 @@ mod diff;
 pub(crate) mod hunk_reader;
 mod path;
 pub(crate) mod revision;
+mod trial_merge;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -19,9 +20,9 @@ pub use hunk_reader::read_hunks;
 #[doc(hidden)]
 pub use path::is_repository_path;
 pub(crate) use path::{PATH_PATTERN, RepoPath};
-#[doc(hidden)]
-pub use revision::pull_request_head;
 pub use revision::{resolve_commit, resolve_from_merge_base, resolve_range};
+#[doc(hidden)]
+pub use trial_merge::pull_request_head;
 
 #[cfg(doc)]
 use crate::Error;
@@ -75,7 +76,20 @@ pub trait GitFacts {
         Ok(None)
     }
 
-    /// The files of `commit`, if this source can read files. Without them some warnings are not given.
+    /// When `commit` was made, in seconds. It orders the reviews that other programs wrote across a rebase.
+    fn committed_at(&self, commit: &CommitId) -> Result<Option<i64>> {
+        let _ = commit;
+        Ok(None)
+    }
+
+    /// The full names of the refs below `folder`, which ends in `/`.
+    fn refs_below(&self, folder: &str) -> Result<Vec<String>> {
+        let _ = folder;
+        Ok(Vec::new())
+    }
+
+    /// The files of `commit`, if this source can read files. Without them some warnings are not given,
+    /// and no blocker's code is shown to be gone.
     fn files_of(&self, commit: &CommitId) -> Result<Option<Box<dyn Tree + '_>>> {
         let _ = commit;
         Ok(None)

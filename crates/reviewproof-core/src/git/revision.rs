@@ -4,6 +4,9 @@ use super::{CommitId, CommitRange, GitFacts};
 use crate::text::quoted;
 use crate::{Diagnostic, Error, Result, codes};
 
+/// In full, so that no tag or local branch can stand in for it.
+pub(super) const DEFAULT_BRANCH: &str = "refs/remotes/origin/HEAD";
+
 /// Whether `text` is one revision: not a range, not two words, and not an option.
 pub(crate) fn is_revision(text: &str) -> bool {
     let is_odd = |c: char| c.is_whitespace() || c.is_control();
@@ -143,15 +146,13 @@ pub fn resolve_from_merge_base(git: &dyn GitFacts, base: &str, head: &str) -> Re
     text.resolve(git, None)?.map_err(|fault| (*fault).into())
 }
 
-/// The head of the pull request, if `commit` is the merge that GitHub makes to try it out.
-pub fn pull_request_head(git: &dyn GitFacts, commit: &CommitId) -> Result<Option<CommitId>> {
-    let subject = git.subject(commit)?.unwrap_or_default();
-    let named = subject.strip_prefix("Merge ").and_then(|ids| ids.split_once(" into "));
-    let Some((Ok(head), Ok(base))) = named.map(|(head, base)| (head.parse(), base.parse())) else {
-        return Ok(None);
-    };
-    let parent = |number: u8| git.resolve(&format!("{commit}^{number}"));
-    let parents = [parent(1)?, parent(2)?, parent(3)?];
-    let [_, second, _] = parents.clone();
-    Ok(second.filter(|_| parents == [Some(base), Some(head), None]))
+/// The base of a change whose caller names none: the remote's default branch.
+pub(crate) fn default_base(git: &dyn GitFacts) -> Result<&'static str> {
+    if git.resolve(DEFAULT_BRANCH)?.is_some() {
+        return Ok(DEFAULT_BRANCH);
+    }
+    let message = "no base is given, and `origin/HEAD` names no default branch";
+    let help = "give `--base` (`base`), the branch that the head will merge into; \
+                or run `git remote set-head origin --auto`";
+    Err(Diagnostic::new(codes::MISSING_ARGUMENT, message).input("base").help(help).into())
 }

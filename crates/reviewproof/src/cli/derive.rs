@@ -2,7 +2,7 @@
 
 use super::Output;
 use super::command::Command;
-use crate::artifacts::Approval;
+use crate::artifacts::GateVerdict;
 use crate::operations::{
     DeriveEvidenceRequest, DerivePayloadRequest, DerivePriorThreadsRequest,
     DeriveRiskSignalsRequest, DeriveScopeRequest, DeriveSummaryRequest, GateRequest,
@@ -31,9 +31,9 @@ derive_commands! {
 }
 
 impl Command for GateRequest {
-    const EXAMPLE: &str = "reviewproof gate --strict --base origin/main";
+    const EXAMPLE: &str = "reviewproof gate --base origin/main";
 
-    fn print(&self, approval: &Approval, _: &str, output: &mut Output<'_>) {
-        output.text(&format!("{}: {}\n", approval.gate_result, approval.terminal_state));
+    fn print(&self, verdict: &GateVerdict, _: &str, output: &mut Output<'_>) {
+        output.text(&format!("{}: {}\n", verdict.gate_result, verdict.terminal_state));
     }
 }

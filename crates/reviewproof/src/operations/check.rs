@@ -74,7 +74,8 @@ pub struct CheckRequest {
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long))]
     pub briefs: bool,
-    /// Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`.
+    /// Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. A review that
+    /// is not read whole, or is not of this change, fails too.
     #[cfg_attr(feature = "cli", arg(long, value_name = "SEVERITY", value_parser = crate::cli::level))]
     pub fail_on: Option<Level>,
     /// Refuse, and not only warn of, a part of the findings that could change the result and is not read.

@@ -41,8 +41,8 @@ pub use publish::PublishNextRequest;
 pub use schema::{SchemaEntry, SchemaKind, SchemaRequest, SchemaResult};
 
 use crate::artifacts::{
-    Approval, ApprovalSummary, Derived, PriorThreads, ProviderEvidence, ReviewPayload, ReviewScope,
-    RiskSignals, ScopeDecision,
+    Approval, ApprovalSummary, Derived, GateVerdict, PriorThreads, ProviderEvidence, ReviewPayload,
+    ReviewScope, RiskSignals, ScopeDecision,
 };
 use crate::conformance::{ConformancePlan, ConformanceResult};
 use crate::context::Context;
@@ -87,7 +87,7 @@ operations! {
     "derive-summary" => DeriveSummaryRequest -> Derived<ApprovalSummary>, standard;
     "derive-risk-signals" => DeriveRiskSignalsRequest -> Derived<RiskSignals>, standard;
     "derive-prior-threads" => DerivePriorThreadsRequest -> Derived<PriorThreads>, standard;
-    "gate" => GateRequest -> Approval, standard;
+    "gate" => GateRequest -> GateVerdict, standard;
     "prepare" => PrepareRequest -> Prepared, standard;
     "check" => CheckRequest -> CheckResult, standard;
     "merge-decisions" => MergeDecisionsRequest -> CheckResult, standard;

@@ -2,9 +2,9 @@
 
 use std::num::NonZeroU64;
 
-use crate::artifacts::findings::INPUT;
+use crate::artifacts::findings::{INPUT, resolved};
 use crate::artifacts::{
-    AnchorKind, FindingCategory, FindingSeverity, FindingsEnvelope, ReviewFinding,
+    AnchorKind, CheckRecord, FindingCategory, FindingSeverity, FindingsEnvelope, ReviewFinding,
 };
 use crate::faults::Faults;
 use crate::git::{CommitId, Side};
@@ -49,11 +49,21 @@ fn read_report(root: Node<'_>, head: &CommitId) -> Option<FindingsEnvelope> {
         result.report(fault.help("mend what its diagnostics name, and run `check` again"));
         return None;
     }
-    let decisions = result.open(|result| {
+    let (check, decisions) = result.open(|result| {
         require_head(result, head);
-        result.member("decisions")?.list(|decision| decision.open(read_decision)?)
+        let check = CheckRecord {
+            head_sha: head.clone(),
+            base_sha: result.optional_value("base_sha"),
+            gaps: result.optional_value("gaps").unwrap_or_default(),
+            tools: result.optional_value("tools").unwrap_or_default(),
+        };
+        Some((check, result.member("decisions")?.list(|decision| decision.open(read_decision)?)?))
     })??;
-    let mut envelope = FindingsEnvelope::empty();
+    let resolved = result
+        .get("resolved")
+        .into_iter()
+        .flat_map(|list| resolved::read(list, |entry, fault| entry.report(fault.into_error())));
+    let mut envelope = FindingsEnvelope::of_check(check, resolved.map(|it| it.value).collect());
     for decision in decisions.items {
         match decision.value {
             Decided::New(finding) => envelope.findings.push(finding),
@@ -105,6 +115,8 @@ fn read_decision(decision: &mut Object<'_>) -> Option<Decided> {
             (AnchorKind::OutOfDiff, (None, NonZeroU64::MIN), place + comment)
         }
     };
+    // With its origin, its id is the reviewer's name for it, which a later disposition gives.
+    let origin_head_sha = text("origin_head_sha").parse().ok();
     let finding = ReviewFinding {
         path: path.unwrap_or(WHOLE_CHANGE).to_owned(),
         line,
@@ -116,11 +128,14 @@ fn read_decision(decision: &mut Object<'_>) -> Option<Decided> {
         why: text("text"),
         recommendation: text("suggestion"),
         body,
-        id: None,
-        origin_head_sha: None,
+        id: origin_head_sha.as_ref().and(decision.value("id")),
+        origin_head_sha,
         assessment: None,
+        tool: finding.get("tool").and_then(Node::as_str).map(str::to_owned),
     };
-    Some(if decision.value("repeat")? { Decided::Repeated(finding) } else { Decided::New(finding) })
+    let adjustments = decision.optional_value::<Vec<&str>>("adjustments").unwrap_or_default();
+    let is_to_post = !decision.value::<bool>("repeat")? && !adjustments.contains(&"withheld");
+    Some(if is_to_post { Decided::New(finding) } else { Decided::Repeated(finding) })
 }
 
 /// The first and the last line of its anchor. An envelope has no place for one on deleted lines.

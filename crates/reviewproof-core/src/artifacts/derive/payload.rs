@@ -3,8 +3,8 @@
 use super::Derived;
 use crate::artifacts::scope::draft::{Draft, claimed_surface};
 use crate::artifacts::{
-    ArtifactKind, ReviewDraft, ReviewPayload, ReviewScope, Surface, anchors, findings, scope,
-    shared,
+    ArtifactKind, ReviewDraft, ReviewEvent, ReviewPayload, ReviewScope, Surface, anchors, findings,
+    scope, shared,
 };
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts, resolve_from_merge_base};
@@ -42,6 +42,9 @@ pub fn derive_payload(
         let json = Json::strict(review.findings.open(findings::INPUT, faults))?;
         let draft = findings::Draft::read_for(head, json.as_ref(), review.findings_schema);
         if let Some(scope) = &scope {
+            if let Some(check) = &draft.check {
+                check.require_range(scope, review.event == ReviewEvent::Approve);
+            }
             anchors::check_anchors(git, faults, &draft, scope, false)?;
         }
         let payload = review.payload(faults, head, &draft)?;

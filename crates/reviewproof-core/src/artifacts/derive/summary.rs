@@ -66,6 +66,7 @@ pub fn derive_summary(
             ArtifactKind::ScopeDecision.canonical_path(git, head)?,
             ArtifactKind::Findings.canonical_path(git, head)?,
         );
+        let gaps = found.recorded_soundness().evidence().into_faults();
         let summary = found.counts().filter(|_| faults.count() == 0).and_then(|counts| {
             Some(ApprovalSummary {
                 schema: SummarySchema::of(found.schema?.value),
@@ -78,10 +79,11 @@ pub fn derive_summary(
                 scope_decision_sha256: scope_decision.digest()?,
                 findings_file,
                 findings_sha256: findings.digest()?,
-                terminal_state: if sources.invalid {
-                    TerminalState::Invalid
-                } else {
-                    TerminalState::of(&counts)
+                terminal_state: match TerminalState::of(&counts) {
+                    _ if sources.invalid => TerminalState::Invalid,
+                    TerminalState::Blocked => TerminalState::Blocked,
+                    approved if gaps.is_empty() => approved,
+                    _ => TerminalState::Invalid,
                 },
                 blocker_count: counts.blocker_count,
                 nit_count: counts.nit_count,
@@ -97,10 +99,14 @@ pub fn derive_summary(
             configured_path_pattern: sources.configured_path_pattern.clone(),
             ..SummaryInputs::new(&document, head)
         };
-        check.run(git, faults, &|kind, _| {
+        let review = check.run(git, faults, &|kind, _| {
             Ok(if kind == ArtifactKind::Findings { findings } else { scope_decision }.clone())
         })?;
-        findings::resolved::places(findings, faults)?;
+        if let Some((check, review)) = found.check.as_ref().zip(review) {
+            check.require_range(&review.scope, true);
+        }
+        gaps.into_iter().for_each(|warning| faults.report(warning));
+        found.resolutions(|entry, warning| entry.report(warning));
         if let Some(files) = git.files_of(head)? {
             findings::places::check(&found, &*files)?;
         }

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::check_record::CheckRecord;
 use super::format_v3::{
     FindingAssessment, ID_PATTERN, IncompleteReviewRoute, PresentationOverride, PriorDisposition,
     ReviewVerification,
@@ -128,7 +129,7 @@ pub struct FindingsEnvelope {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Vec<IncompleteRoute>", extend("uniqueItems" = true))]
     pub incomplete_topical_routes: Option<Vec<IncompleteRoute>>,
-    /// In a follow-up: the earlier blockers that are mended.
+    /// The blockers of earlier reviews that are mended or wrong.
     #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "well_formed")]
     #[schemars(with = "Vec<ResolvedFinding>")]
     pub resolved: Vec<ResolvedFinding>,
@@ -152,22 +153,30 @@ pub struct FindingsEnvelope {
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
     #[schemars(with = "Vec<PresentationOverride>", extend("uniqueItems" = true))]
     pub presentation_overrides: Option<Vec<PresentationOverride>>,
+    /// The check that it was made from. `derive` writes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "CheckRecord")]
+    pub reviewproof_check: Option<CheckRecord>,
 }
 
 impl FindingsEnvelope {
-    /// An envelope of version 1, with no findings.
-    pub(in crate::artifacts) fn empty() -> Self {
+    /// An envelope of version 1 for the findings of `check`, which are yet to be added.
+    pub(in crate::artifacts) fn of_check(
+        check: CheckRecord,
+        resolved: Vec<ResolvedFinding>,
+    ) -> Self {
         Self {
             schema: FindingsSchema::V1,
             findings: Vec::new(),
             carry_forward: Vec::new(),
             incomplete_topical_routes: None,
-            resolved: Vec::new(),
+            resolved,
             review_head_sha: None,
             verification: None,
             incomplete_review_routes: None,
             prior_dispositions: None,
             presentation_overrides: None,
+            reviewproof_check: Some(check),
         }
     }
 }
@@ -197,16 +206,28 @@ fn well_formed<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<ResolvedFinding
     Ok(entries.filter_map(|entry| ResolvedFinding::deserialize(entry).ok()).collect())
 }
 
-/// A blocker of an earlier review that is mended.
+/// A blocker of an earlier review that is mended or wrong. Give its `id`, or its `path` and `line`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("if" = {"required": ["id"]}, "else" = {"required": ["path", "line"]}))]
 #[non_exhaustive]
 pub struct ResolvedFinding {
-    /// Its file, as the review that last listed it gives it.
-    #[schemars(pattern(PATH_PATTERN))]
-    pub path: String,
+    /// The id that the gate gives it.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[schemars(with = "String")]
+    pub id: Option<String>,
+    /// With its reviewer's own id: the commit that it was first found at.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[schemars(with = "CommitId")]
+    pub origin_head_sha: Option<CommitId>,
+    /// Its file, as the gate gives it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String", pattern(PATH_PATTERN))]
+    pub path: Option<String>,
     /// Its line, likewise.
-    pub line: NonZeroU64,
-    /// How it was mended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "NonZeroU64")]
+    pub line: Option<NonZeroU64>,
+    /// Why it no longer blocks.
     #[schemars(pattern(r"\S"))]
     pub reason: String,
 }
@@ -253,6 +274,10 @@ pub struct ReviewFinding {
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
     #[schemars(with = "FindingAssessment")]
     pub assessment: Option<FindingAssessment>,
+    /// The tool that reported it. `derive` writes it.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[schemars(with = "String")]
+    pub tool: Option<String>,
 }
 
 /// A topical review that did not finish, which blocks approval.

@@ -1,10 +1,11 @@
 //! Findings: their shape, and what they count for.
 
+pub(super) mod check_record;
 pub(super) mod format;
 pub(super) mod format_v3;
 pub(super) mod places;
 pub(crate) mod presentation;
-pub(super) mod resolved;
+pub(crate) mod resolved;
 mod targeted;
 
 use std::borrow::Cow;
@@ -18,8 +19,9 @@ use super::shared::{self, unfit};
 use crate::faults::Faults;
 use crate::git::{CommitId, RepoPath};
 use crate::json::{At, Json, List, Node, Object};
+use crate::pass::{Evidence, Soundness};
 use crate::text::counted;
-use crate::{Document, Report, Result, Warnings, citation, codes};
+use crate::{Diagnostic, Document, Report, Result, Warnings, citation, codes};
 use format::{
     AnchorKind, Critic, FindingCategory, FindingSeverity, FindingsSchema, RouteDisposition,
     TopicalRoute,
@@ -64,6 +66,8 @@ pub(super) struct Draft<'a> {
     incomplete_routes: Option<u64>,
     /// What version 3 adds.
     pub(super) targeted: Option<Targeted<'a>>,
+    /// The check that it was made from.
+    pub(super) check: Option<check_record::Draft<'a>>,
 }
 
 pub(super) struct Finding<'a> {
@@ -89,7 +93,7 @@ pub(super) struct Posted<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Weight {
+pub(super) enum Weight {
     Blocker,
     Nit,
     Refuted,
@@ -113,6 +117,9 @@ impl<'a> Draft<'a> {
                 carried,
                 incomplete_routes,
                 targeted: None,
+                check: object
+                    .optional_member(check_record::KEY)
+                    .and_then(check_record::Draft::read),
             };
             if version == Some(FindingsSchema::V3) {
                 let targeted = Targeted::read(object, &draft);
@@ -132,7 +139,24 @@ impl<'a> Draft<'a> {
     ) -> Self {
         let draft = Self::read(json, pinned);
         shared::check_head(draft.targeted.as_ref().and_then(|it| it.head.as_ref()), head);
+        shared::check_head(draft.check.as_ref().and_then(|it| it.head.as_ref()), head);
         draft
+    }
+
+    /// What the check that it was made from found of the review. Any other envelope is read whole, and
+    /// names no range but the caller's.
+    pub(super) fn recorded_soundness(&self) -> Soundness {
+        Soundness::of(self.check.as_ref().map_or(&[], |check| &check.gaps))
+    }
+
+    /// That, and whether every part of the review finished.
+    pub(super) fn soundness(&self) -> Soundness {
+        let unfinished = self.incomplete_routes.filter(|count| *count > 0).map(|count| {
+            let message =
+                format!("the review is blocked by {}", counted(count as usize, "unfinished route"));
+            Diagnostic::new(codes::GATE_BLOCKING, message).help("run the review again, to its end")
+        });
+        Soundness { finished: Evidence::unless(unfinished), ..self.recorded_soundness() }
     }
 
     /// Both lists, if every item is an object.
@@ -146,10 +170,6 @@ impl<'a> Draft<'a> {
         let mut seen = HashSet::new();
         let all = self.whole_lists().into_iter().flatten().flatten();
         all.filter(move |finding| seen.insert(finding.node.identity()))
-    }
-
-    pub(super) fn blockers(&self) -> impl Iterator<Item = &At<'a, Finding<'a>>> {
-        self.distinct().filter(|finding| finding.value.weight() == Some(Weight::Blocker))
     }
 
     /// How `finding` is posted, if that can be read. Before version 3, that is as it is stored.
@@ -266,7 +286,7 @@ impl<'a> Finding<'a> {
         Some(Heading { severity: self.severity?, category: self.category? })
     }
 
-    fn weight(&self) -> Option<Weight> {
+    pub(super) fn weight(&self) -> Option<Weight> {
         Some(match (self.severity?, self.critic?) {
             (FindingSeverity::Nit, _) | (_, Some(Critic::Downgrade)) => Weight::Nit,
             (_, Some(Critic::Invalid)) => Weight::Refuted,

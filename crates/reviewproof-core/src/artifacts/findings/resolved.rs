@@ -1,38 +1,67 @@
-//! The key `resolved`: the earlier blockers that a follow-up says are mended.
+//! The earlier blockers that a review says are closed: the key `resolved`, and version 3's dispositions.
 //!
-//! An envelope may have any other key, so one that has this key in another shape is still valid. It
+//! An envelope may have any other key, so one that has `resolved` in another shape is still valid. It
 //! gets a warning, and resolves nothing.
 
-use std::collections::HashSet;
 use std::num::NonZeroU64;
 
-use super::INPUT;
-use crate::faults::Faults;
-use crate::git::RepoPath;
-use crate::json::{Json, NonBlank, Object};
-use crate::{Document, Result, Warnings, codes};
+use super::Draft;
+use super::format::ResolvedFinding;
+use crate::git::is_repository_path;
+use crate::json::{At, Node, Value};
+use crate::{Diagnostic, codes};
 
-/// The path and line of each entry of the valid envelope `findings`.
-pub(in crate::artifacts) fn places(
-    findings: &Document,
-    faults: &Faults,
-) -> Result<HashSet<(String, u64)>> {
-    let mut places = HashSet::new();
-    let report = Faults::collect(Warnings::Ignore, |own_faults| {
-        let json = Json::strict(findings.open(INPUT, own_faults))?;
-        let list = json.as_ref().and_then(Json::root_object).and_then(|root| root.get("resolved"));
-        let entries = list.and_then(|list| list.list(|entry| entry.open(place)?));
-        places.extend(entries.iter().flat_map(|entries| entries.values().cloned()));
-        Ok(Some(()))
-    })?;
-    for fault in report.diagnostics {
-        faults.report(fault.recoded(codes::INVALID_RESOLUTION));
+impl<'a> Draft<'a> {
+    /// Every resolution of a valid envelope. `report` gets each entry that is none, and its fault.
+    pub(in crate::artifacts) fn resolutions(
+        &self,
+        report: impl Fn(Node<'a>, Diagnostic),
+    ) -> Vec<At<'a, ResolvedFinding>> {
+        let list = |key| self.root?.get(key);
+        let dispositions = self.targeted.as_ref().and(list("prior_dispositions"));
+        [list("resolved"), dispositions]
+            .into_iter()
+            .flatten()
+            .flat_map(|it| read(it, &report))
+            .collect()
     }
-    Ok(places)
 }
 
-fn place(entry: &mut Object<'_>) -> Option<(String, u64)> {
-    let (path, line) = (entry.value::<RepoPath<'_>>("path"), entry.value::<NonZeroU64>("line"));
-    entry.value::<NonBlank<'_>>("reason")?;
-    Some((path?.0.to_owned(), line?.get()))
+/// The entries of `list` that name a blocker and give a reason.
+pub(crate) fn read<'a>(
+    list: Node<'a>,
+    report: impl Fn(Node<'a>, Diagnostic),
+) -> Vec<At<'a, ResolvedFinding>> {
+    let refuse = |node: Node<'a>, problem: &str| {
+        let fault =
+            Diagnostic::new(codes::INVALID_RESOLUTION, format!("{} {problem}", node.name()));
+        let help =
+            "list each as its `id` and a `reason`, or as its `path`, its `line` and a `reason`";
+        report(node, fault.help(help));
+    };
+    if !list.is_list() {
+        refuse(list, "is not a list");
+        return Vec::new();
+    }
+    let entry = |node| resolution(node).map_err(|problem| refuse(node, problem)).ok();
+    list.children().filter_map(|node| Some(At { value: entry(node)?, node })).collect()
+}
+
+fn resolution(entry: Node<'_>) -> Result<ResolvedFinding, &'static str> {
+    let text = |key| entry.get(key)?.as_str().filter(|text| !text.trim().is_empty());
+    let path = text("path").filter(|path| is_repository_path(path));
+    let line = entry.get("line").and_then(|line| match *line.value() {
+        Value::Number(number) if number.fract() == 0.0 => NonZeroU64::new(number as u64),
+        _ => line.as_str()?.parse().ok(),
+    });
+    if text("id").is_none() && path.and(line).is_none() {
+        return Err("names no blocker");
+    }
+    Ok(ResolvedFinding {
+        id: text("id").map(str::to_owned),
+        origin_head_sha: text("origin_head_sha").and_then(|id| id.parse().ok()),
+        path: path.map(str::to_owned),
+        line,
+        reason: text("reason").ok_or("gives no reason")?.to_owned(),
+    })
 }

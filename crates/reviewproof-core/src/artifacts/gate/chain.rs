@@ -1,90 +1,83 @@
 //! A narrow review covers only what is new, so it stands on the reviews before it.
 
-use super::blockers::OpenBlockers;
 use super::summaries::Summaries;
 use crate::artifacts::summary::Review;
-use crate::artifacts::{LinkedFiles, SummaryInputs, TerminalState};
+use crate::artifacts::{LinkedFiles, SummaryInputs};
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts};
-use crate::{Diagnostic, Pattern, Result, Warnings, codes, limits};
+use crate::pass::Evidence;
+use crate::{Diagnostic, Document, Pattern, Result, Warnings, codes, limits};
 
 const REVIEW_IN_FULL: &str = "review the whole branch: derive its scope without `--last-reviewed`";
 
 pub(super) struct Chain<'a> {
     pub(super) git: &'a dyn GitFacts,
-    pub(super) faults: &'a Faults,
     pub(super) summaries: &'a Summaries<'a>,
     pub(super) files: LinkedFiles<'a>,
+    /// The caller's. A review never chooses its own.
+    pub(super) base: &'a str,
     pub(super) configured_path_pattern: Option<&'a Pattern>,
 }
 
 impl Chain<'_> {
-    /// Warns of a link that is missing or invalid, and of each blocker that a later review dropped.
-    pub(super) fn check(&self, latest: &Review) -> Result<()> {
-        let mut earlier: Vec<Review> = Vec::new();
-        while let Some(review) = self.review_before(earlier.last().unwrap_or(latest), latest)? {
-            if earlier.len() == limits::NARROW_REVIEWS {
-                let limit = limits::NARROW_REVIEWS;
-                self.missing(format!("the chain is past the limit of {limit} narrow reviews"));
-                break;
-            }
-            earlier.push(review);
-        }
-        if earlier.is_empty() {
-            return Ok(());
-        }
-        let mut open = OpenBlockers::default();
-        for review in earlier.iter().rev().chain([latest]) {
-            open.follow(review, self.faults)?;
-        }
-        open.into_faults().for_each(|fault| self.faults.report(fault));
-        Ok(())
-    }
-
-    /// The sound review that `later` follows up. There is none if `later` is full, or after a warning.
-    fn review_before(&self, later: &Review, latest: &Review) -> Result<Option<Review>> {
-        let Some(commit) = &later.narrow_since else { return Ok(None) };
-        if *commit == later.head {
-            self.missing(format!(
-                "the narrow review of `{commit}` has replaced the one that it follows"
-            ));
-            return Ok(None);
-        }
-        let Ok(summary) = self.summaries.of(commit, "it")? else {
-            self.missing(format!(
-                "a narrow review starts at `{commit}`, which has no single approval summary on this branch"
-            ));
-            return Ok(None);
-        };
-        let inputs = SummaryInputs {
-            base_ref: Some(&latest.base_ref),
+    /// What the `summary` of `commit` is held to.
+    pub(super) fn inputs<'s>(
+        &'s self,
+        summary: &'s Document,
+        commit: &'s CommitId,
+    ) -> SummaryInputs<'s> {
+        SummaryInputs {
+            base_ref: Some(self.base),
             configured_path_pattern: self.configured_path_pattern.cloned(),
-            ..SummaryInputs::new(&summary, commit)
-        };
-        let report = Faults::collect(Warnings::Ignore, |it| inputs.run(self.git, it, self.files))?;
-        for fault in report.diagnostics {
-            self.faults.report(invalid(commit, fault));
+            ..SummaryInputs::new(summary, commit)
         }
-        let Some(review) = report.result else { return Ok(None) };
-        let Some(gap) = gap_in(&review) else { return Ok(Some(review)) };
-        let fault = Diagnostic::new(codes::EARLIER_REVIEW_INVALID, gap);
-        self.faults.report(invalid(commit, fault.file(summary.path().unwrap_or_default())));
-        Ok(None)
     }
 
-    fn missing(&self, message: String) {
-        let fault = Diagnostic::new(codes::EARLIER_REVIEW_MISSING, message);
-        self.faults.report(fault.help(REVIEW_IN_FULL));
+    /// Whether `latest` is a full review, or leads back to one through sound reviews.
+    pub(super) fn covers_the_branch(&self, latest: &Review) -> Result<Evidence> {
+        let (mut commit, mut since) = (latest.scope.full.head.clone(), latest.narrow_since());
+        for _ in 0..=limits::NARROW_REVIEWS {
+            let Some(earlier) = since else { return Ok(Evidence::Shown) };
+            if earlier == commit {
+                return Ok(missing(format!(
+                    "the narrow review of `{commit}` has replaced the one that it follows"
+                )));
+            }
+            match self.sound_review_of(&earlier)? {
+                Ok(review) => (commit, since) = (earlier, review.narrow_since()),
+                Err(lacking) => return Ok(lacking),
+            }
+        }
+        let limit = limits::NARROW_REVIEWS;
+        Ok(missing(format!("the chain is past the limit of {limit} narrow reviews")))
+    }
+
+    fn sound_review_of(&self, commit: &CommitId) -> Result<Result<Review, Evidence>> {
+        let Ok(summary) = self.summaries.of(commit, "it")? else {
+            return Ok(Err(missing(format!(
+                "a narrow review starts at `{commit}`, which has no single approval summary on this branch"
+            ))));
+        };
+        let inputs = self.inputs(&summary, commit);
+        let report = Faults::collect(Warnings::Ignore, |it| inputs.run(self.git, it, self.files))?;
+        let faults = match report.result {
+            Some(review) => match review.soundness.clone().evidence() {
+                Evidence::Shown => return Ok(Ok(review)),
+                Evidence::Lacking(gaps) => gaps
+                    .into_iter()
+                    .map(|gap| gap.file(summary.path().unwrap_or_default()))
+                    .collect(),
+            },
+            None => report.diagnostics,
+        };
+        Ok(Err(Evidence::Lacking(faults.into_iter().map(|it| invalid(commit, it)).collect())))
     }
 }
 
-/// Why a review whose files are valid does not vouch for all of its range.
-fn gap_in(Review { approval, .. }: &Review) -> Option<&'static str> {
-    match (approval.terminal_state, approval.counts.incomplete_topical_count) {
-        (TerminalState::Invalid, _) => Some("it is marked as invalid"),
-        (_, Some(1..)) => Some("one of its topical reviews did not finish"),
-        _ => None,
-    }
+fn missing(message: String) -> Evidence {
+    Evidence::Lacking(vec![
+        Diagnostic::new(codes::EARLIER_REVIEW_MISSING, message).help(REVIEW_IN_FULL),
+    ])
 }
 
 fn invalid(commit: &CommitId, fault: Diagnostic) -> Diagnostic {

@@ -1,15 +1,30 @@
-//! The gate: is the checked-out commit approved?
+//! The gate: is the checked-out commit approved, with no blocker of any review left open?
 
+mod blocker;
 mod blockers;
 mod chain;
+mod comparison;
+mod flagged;
+mod history;
+mod resolutions;
 mod summaries;
 
-use super::{Approval, GateResult, LinkedFiles, SummaryInputs, TerminalState};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::summary::Review;
+use super::{FindingCounts, GateResult, LinkedFiles, TerminalState};
 use crate::faults::Faults;
-use crate::git::{GitFacts, resolve_commit};
+use crate::git::revision::default_base;
+use crate::git::{GitFacts, resolve_from_merge_base};
+use crate::pass::{Conditions, Evidence, Pass};
 use crate::text::counted;
 use crate::{Diagnostic, Pattern, Report, Result, Warnings, codes};
+pub use blocker::OpenBlocker;
+use blockers::Blockers;
 use chain::Chain;
+use history::History;
+pub use history::{NewReview, records_to_write};
 use summaries::Summaries;
 
 /// What the gate looks at.
@@ -18,70 +33,89 @@ use summaries::Summaries;
 pub struct GateInputs<'a> {
     /// The names of the files in `.ephemeral/`.
     pub file_names: &'a [String],
-    /// The base that the review must have covered the branch from.
+    /// The branch that the head will merge into. The default is `origin/HEAD`.
     pub base: Option<&'a str>,
     /// The configured pattern that the scope was decided under.
     pub configured_path_pattern: Option<Pattern>,
-    /// Refuse, and not only warn, when a narrow review does not lead back to a full one through valid
-    /// reviews, or when a blocker was dropped on the way.
-    pub strict: bool,
 }
 
-/// Finds the approval summary of the checked-out commit, and validates it with all that it links.
-/// The report is valid only if the gate is passing.
+/// What the gate says of a commit whose approval summary is valid.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct GateVerdict {
+    /// How its review ended; but `blocked` while any blocker is open, and `invalid` if the earlier
+    /// reviews do not bear it out.
+    pub terminal_state: TerminalState,
+    /// Whether the branch is let through.
+    pub gate_result: GateResult,
+    /// What the findings of its own review count for.
+    pub counts: FindingCounts,
+    /// The blockers that are open, of any review.
+    pub open_blockers: Vec<OpenBlocker>,
+}
+
+impl GateVerdict {
+    fn new(review: &Review, open_blockers: Vec<OpenBlocker>, pass: Option<Pass>) -> Self {
+        let own = review.approval.terminal_state;
+        let terminal_state = match (pass, own) {
+            (Some(_), _) | (None, TerminalState::Blocked | TerminalState::Invalid) => own,
+            (None, _) if open_blockers.is_empty() => TerminalState::Invalid,
+            (None, _) => TerminalState::Blocked,
+        };
+        let (gate_result, counts) = (terminal_state.gate_result(), review.approval.counts);
+        Self { terminal_state, gate_result, counts, open_blockers }
+    }
+}
+
+/// Validates the approval summary of the checked-out commit with all that it links, and judges it with
+/// the branch's earlier reviews. The report is valid only if the gate is passing.
 pub fn gate(
     git: &dyn GitFacts,
     inputs: &GateInputs<'_>,
     files: LinkedFiles<'_>,
-) -> Result<Report<Approval>> {
-    let check = |faults: &Faults| {
-        let head = resolve_commit(git, "HEAD")?;
-        let summaries = Summaries::new(git, inputs.file_names, files);
-        let found = summaries.of(&head, "the checked-out commit")?;
-        let Ok(summary) = found.map_err(|fault| faults.report(*fault)) else { return Ok(None) };
-        let configured_path_pattern = inputs.configured_path_pattern.as_ref();
-        let latest = SummaryInputs {
-            base_ref: inputs.base,
-            configured_path_pattern: configured_path_pattern.cloned(),
-            ..SummaryInputs::new(&summary, &head)
-        };
-        let Some(latest) = latest.run(git, faults, files)? else { return Ok(None) };
-        if faults.count() == 0 && latest.approval.gate_result == GateResult::Passing {
-            let chain =
-                Chain { git, faults, summaries: &summaries, files, configured_path_pattern };
-            match chain.check(&latest) {
-                // A gate that takes earlier reviews on trust does not need to read them.
-                Err(error) if !inputs.strict => {
-                    faults.report(error.cause().clone().recoded(codes::EARLIER_REVIEW_INVALID));
-                }
-                checked => checked?,
+) -> Result<Report<GateVerdict>> {
+    let base = inputs.base.map_or_else(|| default_base(git), Ok)?;
+    let range = resolve_from_merge_base(git, base, "HEAD")?;
+    let summaries = Summaries::new(git, inputs.file_names, files);
+    let configured_path_pattern = inputs.configured_path_pattern.as_ref();
+    let chain = Chain { git, summaries: &summaries, files, base, configured_path_pattern };
+
+    let gather = |faults: &Faults| {
+        let latest = match summaries.of(&range.head, "the checked-out commit")? {
+            Ok(summary) => chain.inputs(&summary, &range.head).run(git, faults, files)?,
+            Err(missing) => {
+                faults.report(*missing);
+                None
             }
-        }
-        Ok(Some(latest.approval))
+        };
+        let history = History::read(git, &range, inputs.file_names, files, &summaries)?;
+        let Blockers { open, doubts } = Blockers::follow(git, &range, &history, faults)?;
+        let (Some(latest), 0) = (latest, faults.count()) else {
+            // Whoever reviews it next needs to know what is open.
+            open.into_iter().for_each(|(_, fault)| faults.report(fault));
+            return Ok(None);
+        };
+        let (open, causes): (Vec<_>, Vec<_>) = open.into_iter().unzip();
+        let conditions = Conditions {
+            review: latest.soundness.clone(),
+            given: chain.covers_the_branch(&latest)?,
+            unblocked: Evidence::unless(
+                own_blockers(&latest).into_iter().chain(causes).chain(doubts),
+            ),
+        };
+        Ok(Some((latest, open, conditions)))
     };
-    let warnings = if inputs.strict { Warnings::Deny } else { Warnings::Report };
-    Faults::collect_with_gate(warnings, check, |approval, faults| {
-        if approval.gate_result != GateResult::Passing {
-            faults.report(blocking(approval));
-        }
+    Faults::collect_and_judge(Warnings::Report, gather, |(latest, open, conditions), faults| {
+        GateVerdict::new(&latest, open, conditions.judge(faults))
     })
 }
 
-fn blocking(approval: &Approval) -> Diagnostic {
-    let (counts, fault) =
-        (approval.counts, |message| Diagnostic::new(codes::GATE_BLOCKING, message));
-    if approval.terminal_state == TerminalState::Invalid {
-        return fault("the review is marked as invalid".to_owned()).help("review the commit again");
-    }
-    let open = [
-        (counts.blocker_count, "blocking finding"),
-        (counts.incomplete_topical_count.unwrap_or(0), "unfinished topical review"),
-    ];
-    let open: Vec<_> = open
-        .into_iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, noun)| counted(count as usize, noun))
-        .collect();
-    fault(format!("the review is blocked by {}", open.join(" and ")))
-        .help("mend what it found, commit, and review again")
+/// No other review can speak for a commit whose own summary is blocked.
+fn own_blockers(review: &Review) -> Option<Diagnostic> {
+    let count = review.approval.counts.blocker_count as usize;
+    (count > 0).then(|| {
+        let message = format!("the review is blocked by {}", counted(count, "blocking finding"));
+        Diagnostic::new(codes::GATE_BLOCKING, message)
+            .help("mend what it found, commit, and review again")
+    })
 }

@@ -3,26 +3,37 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use serde::Deserialize;
-
-use crate::artifacts::{ARTIFACT_FOLDER, ArtifactKind, LinkedFiles};
+use crate::artifacts::{ARTIFACT_FOLDER, ArtifactKind, LinkedFiles, TerminalState, summary};
+use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts};
+use crate::json::Json;
 use crate::text::listed;
-use crate::{Diagnostic, Document, Result, codes};
+use crate::{Diagnostic, Digest, Document, Result, codes};
 
 const KIND: ArtifactKind = ArtifactKind::ApprovalSummary;
 
 /// What a summary says it is about. Nothing of it is trusted until the summary is validated.
-#[derive(Deserialize)]
-struct Subject {
+pub(super) struct Subject {
     review_head_sha: String,
-    findings_file: String,
+    pub(super) findings_file: String,
+    pub(super) findings_sha256: Option<Digest>,
+    pub(super) terminal_state: Option<TerminalState>,
+    pub(super) blocker_count: Option<u64>,
 }
 
 impl Subject {
     fn of(summary: &Document) -> Option<Self> {
-        let text = str::from_utf8(summary.bytes()?).ok()?;
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()
+        let unheard = Faults::default();
+        let json = Json::strict(summary.open(summary::INPUT, &unheard)).ok()??;
+        json.root_object()?.open(|object| {
+            Some(Self {
+                review_head_sha: object.value("review_head_sha")?,
+                findings_file: object.value("findings_file")?,
+                findings_sha256: object.value("findings_sha256"),
+                terminal_state: object.value("terminal_state"),
+                blocker_count: object.value("blocker_count"),
+            })
+        })?
     }
 }
 
@@ -30,7 +41,6 @@ pub(super) struct Summaries<'a> {
     git: &'a dyn GitFacts,
     files: LinkedFiles<'a>,
     paths: BTreeSet<String>,
-    /// Read only when a summary lacks its canonical name, and then once.
     subjects: OnceCell<Vec<(String, Subject)>>,
 }
 
@@ -82,7 +92,8 @@ impl<'a> Summaries<'a> {
         Ok(Err(Box::new(fault.expected(canonical).help(help))))
     }
 
-    fn subjects(&self) -> Result<&[(String, Subject)]> {
+    /// Each summary that can be read, with its path.
+    pub(super) fn subjects(&self) -> Result<&[(String, Subject)]> {
         if let Some(subjects) = self.subjects.get() {
             return Ok(subjects);
         }

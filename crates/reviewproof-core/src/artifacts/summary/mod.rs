@@ -14,6 +14,7 @@ use super::{ArtifactKind, Surface, shared};
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts, resolve_from_merge_base, revision};
 use crate::json::{At, Json};
+use crate::pass::{Evidence, Soundness};
 use crate::{Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
 use draft::Draft;
 use format::{GateResult, TerminalState};
@@ -77,12 +78,16 @@ pub struct Approval {
 
 /// An approval summary with what it links. It is valid only if no fault was reported.
 pub(super) struct Review {
-    pub(super) head: CommitId,
-    pub(super) base_ref: String,
-    /// The last-reviewed commit, if only what is new since then was reviewed.
-    pub(super) narrow_since: Option<CommitId>,
-    pub(super) findings: Document,
+    pub(super) scope: ReviewScope,
+    pub(super) soundness: Soundness,
     pub(super) approval: Approval,
+}
+
+impl Review {
+    /// The last-reviewed commit, if only what is new since then was reviewed.
+    pub(super) fn narrow_since(&self) -> Option<CommitId> {
+        self.scope.narrow.then(|| self.scope.selected.base.clone())
+    }
 }
 
 /// Checks an approval summary with its scope decision and findings, which `linked` gives.
@@ -153,14 +158,16 @@ impl SummaryInputs<'_> {
                 .for_each(|fault| faults.report(fault));
         }
         Ok(counts.and_then(|counts| outcome::check(&draft, counts)).and_then(|approval| {
-            let ReviewScope { selected, narrow, .. } = reviewed?;
-            Some(Review {
-                head: self.head.clone(),
-                base_ref: ranges.base?.to_owned(),
-                narrow_since: narrow.then_some(selected.base),
-                findings: findings.clone()?,
-                approval,
-            })
+            let mut soundness = found.soundness();
+            // Where the findings say why, the mark adds nothing.
+            if approval.terminal_state == TerminalState::Invalid
+                && matches!(soundness.clone().evidence(), Evidence::Shown)
+            {
+                let fault =
+                    Diagnostic::new(codes::GATE_BLOCKING, "the review is marked as invalid");
+                soundness.finished = Evidence::Lacking(vec![fault.help("review the commit again")]);
+            }
+            Some(Review { scope: reviewed?, soundness, approval })
         }))
     }
 

@@ -1,7 +1,8 @@
 //! What stands around findings: a review with a list of them, or a stream of events.
 
 use super::keys::{self, Part, Section};
-use super::{Reader, failed, filled, finding, nests_only};
+use super::{Reader, commit_id, failed, filled, finding, nests_only, play_review};
+use crate::artifacts::findings::resolved;
 use crate::findings::reported::{Reported, Version};
 use crate::forge::github::review::ReviewEvent;
 use crate::json::{Node, Value};
@@ -39,6 +40,7 @@ fn failure(section: Section, member: Node<'_>) -> Option<Option<&str>> {
         || *member.value() == Value::Bool(true);
     match section {
         Section::Error if is_set => Some(filled(first).or_else(|| first.get("message")?.as_str())),
+        Section::Unfinished if is_set => Some(None),
         Section::Status => filled(member).filter(is_bad).map(Some),
         _ => None,
     }
@@ -54,7 +56,16 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Report
     {
         return failed(member, node.get("message").and_then(filled).or(said));
     }
-    let version = first(Section::Commit).map_or(Version::CheckedOut, |it| reader.version(it));
+    let mut version = Version::CheckedOut;
+    for (section, member) in sections.clone() {
+        match section {
+            Section::Commit if version == Version::CheckedOut => version = reader.version(member),
+            Section::Commit => drop(reader.version(member)),
+            Section::Base => reader.bases.extend(commit_id(member)),
+            _ => {}
+        }
+    }
+    let presentation = play_review::presentation(node);
     let stream =
         first(Section::Stream).and_then(|it| it.as_str()?.trim().to_lowercase().parse().ok());
     let event = first(Section::Event).and_then(Node::read);
@@ -69,9 +80,20 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Report
         match section {
             // Go writes an empty list as null. A model that writes no `findings` has not answered.
             Section::Findings if member.is_null() && member.key() != Some("findings") => {}
-            Section::Findings => lists.push(
-                member.list(|it| finding::read(reader, it, version)).and_then(|it| it.into_whole()),
-            ),
+            Section::Findings => {
+                let list = member.list(|entry| {
+                    let mut reported = finding::read(reader, entry, version)?;
+                    if let Some(presentation) = &presentation {
+                        play_review::present(presentation, entry, &mut reported.finding);
+                    }
+                    Some(reported)
+                });
+                lists.push(list.and_then(|it| it.into_whole()));
+            }
+            Section::Resolved if member.is_list() => {
+                let entries = resolved::read(member, |entry, warning| entry.report(warning));
+                reader.about.resolved.extend(entries.into_iter().map(|entry| entry.value));
+            }
             Section::Wrapper if is_envelope(member) => lists.push(read(reader, member)),
             // PR-Agent answers `No` where it has no concern.
             Section::Summary => reader
@@ -101,7 +123,7 @@ fn is_finished(status: Node<'_>) -> bool {
         .is_some_and(|word| FINISHED.iter().any(|it| it.eq_ignore_ascii_case(word.trim())))
 }
 
-fn warn_of_other_lists(reader: &Reader<'_>, envelope: Node<'_>) {
+fn warn_of_other_lists(reader: &mut Reader<'_>, envelope: Node<'_>) {
     let has_words = |item: Node<'_>| {
         item.children()
             .any(|it| matches!(keys::part(it), Some(Part::Body | Part::Text(_) | Part::Title)))

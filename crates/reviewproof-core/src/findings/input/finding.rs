@@ -59,7 +59,9 @@ impl<'a> Parts<'a> {
         for member in object.children() {
             match keys::part(member) {
                 Some(Part::Place) if member.is_object() => self.gather(member),
-                Some(Part::Aside) => {}
+                Some(Part::Assessment) if member.is_object() => {}
+                Some(Part::Assessment) if !member.is_null() => self.unread.push(member),
+                Some(Part::Aside | Part::Assessment) => {}
                 Some(part) if self.known.len() < MOST_PARTS => self.known.push((part, member)),
                 _ if member.is_null() => {}
                 _ => self.unread.push(member),
@@ -140,6 +142,7 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>, version: Version) ->
         _ => filled(id).map(str::to_owned),
     };
     finding.traits.id = parts.take(Part::Id, id);
+    finding.origin_head_sha = parts.take(Part::Origin, |it| it.as_str()?.parse().ok());
     finding.traits.is_code_block_rule =
         parts.take(Part::CodeBlockRule, Node::read).unwrap_or(false);
     finding.traits.version =

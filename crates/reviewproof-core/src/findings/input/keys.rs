@@ -21,6 +21,10 @@ pub(super) enum Part {
     /// Where an outdated comment once was.
     OriginalLine,
     Commit,
+    /// The commit that it was first found at.
+    Origin,
+    /// An object with what it rests on.
+    Assessment,
     Quote,
     /// Code for the place of the quotation.
     Replacement,
@@ -49,10 +53,15 @@ pub(super) enum Section {
     Wrapper,
     Summary,
     Commit,
+    Base,
     Event,
     Stream,
     Status,
     Error,
+    /// The parts of the review that did not finish.
+    Unfinished,
+    /// The earlier findings that it closes.
+    Resolved,
     /// It has paths and lines, but no findings.
     Aside,
 }
@@ -80,6 +89,8 @@ pub(super) fn part(member: Node<'_>) -> Option<Part> {
         "position" => Part::Position,
         "originalline" => Part::OriginalLine,
         "commitid" => Part::Commit,
+        "originheadsha" => Part::Origin,
+        "assessment" => Part::Assessment,
         "quote" | "snippet" | "codesnippet" | "existingcode" | "originalcode" | "oldcode" => Part::Quote,
         "replacement" | "improvedcode" | "suggestioncode" | "suggestedcode" | "fixedcode" | "newcode" => Part::Replacement,
         "title" | "issueheader" | "shortsummary" | "onesentencesummary" => Part::Title,
@@ -117,12 +128,15 @@ pub(super) fn section(member: Node<'_>) -> Option<Section> {
         | "suggestions" | "codesuggestions" | "keyissuestoreview" => Section::Findings,
         "args" | "review" => Section::Wrapper,
         "body" | "summary" | "overallexplanation" | "securityconcerns" => Section::Summary,
-        "commitid" | "headsha" => Section::Commit,
+        "commitid" | "headsha" | "reviewheadsha" => Section::Commit,
+        "basesha" => Section::Base,
         "event" => Section::Event,
         "streamlabel" => Section::Stream,
         "status" => Section::Status,
         "error" | "errors" => Section::Error,
-        "resolved" | "changedfiles" => Section::Aside,
+        "incompletereviewroutes" | "incompletetopicalroutes" => Section::Unfinished,
+        "resolved" | "priordispositions" => Section::Resolved,
+        "changedfiles" => Section::Aside,
         _ => return None,
     }))
 }

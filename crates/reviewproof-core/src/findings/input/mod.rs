@@ -3,6 +3,7 @@
 mod envelope;
 mod finding;
 mod keys;
+mod play_review;
 mod rdjson;
 mod report_text;
 mod sarif;
@@ -10,21 +11,25 @@ mod sarif;
 mod tests;
 mod yaml;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::Call;
 use super::model::{Finding, Level};
 use super::reported::{Reported, Version};
+use crate::artifacts::ResolvedFinding;
 use crate::citation::Lines;
 use crate::document::Source;
 use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
 use crate::json::{Json, Node, Object, Value};
-use crate::text::quoted;
-use crate::{Diagnostic, Document, Result, codes};
+use crate::pass::ReviewGap;
+use crate::text::{quoted, shortened};
+use crate::{Change, Diagnostic, Document, Result, codes};
 
 /// Git shows no shorter commit id.
 const SHORTEST_ID: usize = 7;
+/// Each finding has a copy of its tool's name.
+const TOOL_CHARS: usize = 200;
 
 pub(super) struct Batch {
     pub(super) findings: Vec<Reported>,
@@ -38,14 +43,20 @@ pub(super) struct About {
     pub(super) event: Option<ReviewEvent>,
     /// The reviewers' own words on the whole change.
     pub(super) summaries: Vec<String>,
-    /// Some of it was written for another commit.
-    pub(super) is_stale: bool,
+    /// Why they approve nothing.
+    pub(super) gaps: BTreeSet<ReviewGap>,
+    /// The tools that say that they ran.
+    pub(super) tools: BTreeSet<String>,
+    /// The earlier blockers that they close.
+    pub(super) resolved: Vec<ResolvedFinding>,
 }
 
 /// What is gathered while the inputs are read.
 struct Reader<'a> {
     about: About,
     trial_merge: Option<&'a CommitId>,
+    /// The ids of the bases that the inputs name.
+    bases: BTreeSet<String>,
     is_strict: bool,
     /// Each warning is given once.
     warned: HashSet<String>,
@@ -75,18 +86,41 @@ pub(super) fn read_all(
     head: Option<&CommitId>,
     call: Call<'_>,
 ) -> Result<Option<Batch>> {
-    let about = About { head: head.cloned(), ..About::default() };
+    let head = match call.change.repository() {
+        // A review of work that is not committed can name only the commit below it.
+        Some((git, _)) if call.change.is_uncommitted() => git.resolve("HEAD")?,
+        _ => head.cloned(),
+    };
+    let about = About { head, ..About::default() };
     let mut reader = Reader {
         about,
         trial_merge: call.change.trial_merge(),
+        bases: BTreeSet::new(),
         is_strict: call.options.strict,
         warned: HashSet::new(),
     };
     let others = call.options.more_findings.iter().map(|it| it.open("more_findings", call.faults));
     let sources = [first.open("findings", call.faults)].into_iter().chain(others);
     let inputs = sources.map(|source| reader.read(source)).collect::<Result<Vec<_>>>()?;
+    for base in &reader.bases {
+        if !gives_same_change(base, call.change)? {
+            let message =
+                format!("the findings are against the base `{base}`, which is not this change's");
+            let help = "check them against that base, and fetch it if this clone lacks it";
+            call.faults
+                .report(Diagnostic::new(codes::OTHER_COMMIT, message).input("findings").help(help));
+            reader.about.gaps.insert(ReviewGap::OtherBase);
+        }
+    }
     let inputs: Option<Vec<_>> = inputs.into_iter().collect();
     Ok(inputs.map(|inputs| Batch { findings: with_ids(inputs), about: reader.about }))
+}
+
+/// Whether the change from `base` is `change`. With only a diff, the caller's word stands.
+fn gives_same_change(base: &str, change: &Change<'_>) -> Result<bool> {
+    let Some((git, range)) = change.repository() else { return Ok(true) };
+    let Some(base) = git.resolve(base)? else { return Ok(false) };
+    Ok(git.merge_bases(&base, &range.head)?.contains(&range.base))
 }
 
 /// A judge drops by id. So a finding with no id is named by its position, and never as another is, and
@@ -154,16 +188,13 @@ impl Reader<'_> {
 
     /// The version that `commit`, a text with a commit's id, says the lines count in.
     fn version(&mut self, commit: Node<'_>) -> Version {
-        let id = commit.as_str().unwrap_or_default().trim().to_ascii_lowercase();
-        if id.len() < SHORTEST_ID || !id.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-            return Version::CheckedOut;
-        }
+        let Some(id) = commit_id(commit) else { return Version::CheckedOut };
         self.about.head = self.about.head.take().or_else(|| id.parse().ok());
         let is_named = |commit: &CommitId| commit.as_str().starts_with(&id);
         match self.about.head.clone() {
             _ if self.trial_merge.is_some_and(is_named) => Version::CheckedOut,
             Some(head) if !is_named(&head) => {
-                self.about.is_stale = true;
+                self.about.gaps.insert(ReviewGap::OtherCommit);
                 let fault = Diagnostic::new(
                     codes::OTHER_COMMIT,
                     "the findings are about another commit than the head",
@@ -197,14 +228,28 @@ impl Reader<'_> {
     }
 
     /// Names a part of the input that could change the result, and is not read.
-    fn not_read(&self, message: String, help: &str) -> Diagnostic {
+    fn not_read(&mut self, message: String, help: &str) -> Diagnostic {
+        self.about.gaps.insert(ReviewGap::NotRead);
         let warning = Diagnostic::new(codes::KEY_NOT_READ, message).help(help);
         if self.is_strict { warning.into_error() } else { warning }
+    }
+
+    /// Notes that the tool `name` ran, and gives that name as findings carry it.
+    fn ran(&mut self, name: &str) -> String {
+        let name = shortened(name.trim(), TOOL_CHARS).into_owned();
+        self.about.tools.insert(name.clone());
+        name
     }
 
     fn once(&mut self, fault: Diagnostic) -> Option<Diagnostic> {
         self.warned.insert(fault.message.clone()).then_some(fault)
     }
+}
+
+/// The commit id here, whole or shortened.
+fn commit_id(node: Node<'_>) -> Option<String> {
+    let id = node.as_str()?.trim().to_ascii_lowercase();
+    (id.len() >= SHORTEST_ID && id.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(id)
 }
 
 /// Reports that the reviewer failed, in its own words if it has any.

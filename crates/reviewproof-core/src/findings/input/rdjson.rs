@@ -1,6 +1,6 @@
 //! reviewdog's diagnostic format, which is protobuf JSON.
 
-use super::{Reader, between, has, has_only, loose_number, nests_only, text};
+use super::{Reader, between, filled, has, has_only, loose_number, nests_only, text};
 use crate::citation::paths::WrittenPath;
 use crate::findings::fix::{Fix, Point, TextEdit};
 use crate::findings::model::Finding;
@@ -44,9 +44,19 @@ pub(super) fn single(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Repo
 pub(super) fn result(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Reported>> {
     node.open(|object| {
         let default = severity(object);
+        let tool = tool(reader, node);
         let Some(list) = object.optional_member("diagnostics") else { return Some(Vec::new()) };
-        list.list(|item| diagnostic(reader, item, default))?.into_whole()
+        let mut findings = list.list(|item| diagnostic(reader, item, default))?.into_whole()?;
+        for Reported { finding, .. } in &mut findings {
+            finding.tool = finding.tool.take().or_else(|| tool.clone());
+        }
+        Some(findings)
     })?
+}
+
+/// The source that a result or a diagnostic names.
+fn tool(reader: &mut Reader<'_>, node: Node<'_>) -> Option<String> {
+    Some(reader.ran(filled(node.get("source")?.get("name")?)?))
 }
 
 fn severity<'a>(object: &mut Object<'a>) -> Option<&'a str> {
@@ -74,6 +84,7 @@ fn diagnostic(
         let mut finding = Finding {
             rule: node.get("code").and_then(|code| code.get("value")?.as_str()).map(str::to_owned),
             text: text(object, "message").unwrap_or_default(),
+            tool: tool(reader, node),
             traits: Traits { is_from_tool: true, ..Traits::default() },
             ..Finding::default()
         };

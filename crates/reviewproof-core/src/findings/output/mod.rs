@@ -51,7 +51,7 @@ pub(super) fn render(mut checked: Checked<'_>, call: Call<'_>) -> Result<CheckRe
 /// Every valid finding, once. A report replaces the one before, so it has those that were posted too.
 pub(super) fn reported(result: &CheckResult) -> impl Iterator<Item = &Decision> {
     let mut seen = HashSet::new();
-    result.decisions.iter().filter(move |it| it.is_valid() && seen.insert(&it.fingerprint))
+    result.decisions.iter().filter(move |it| it.is_shown() && seen.insert(&it.fingerprint))
 }
 
 impl Decision {

@@ -73,13 +73,14 @@ impl<'a> Review<'a> {
         })
     }
 
-    /// What was written for another commit approves nothing here.
+    /// A review with a gap, such as one that was written for another commit, approves nothing.
     pub(in crate::findings) fn event(&self) -> ReviewEvent {
         let about = &self.checked.about;
         let event = self.call.options.review_event.or(about.event);
-        event
-            .filter(|it| !(about.is_stale && *it == ReviewEvent::Approve))
-            .unwrap_or(ReviewEvent::Comment)
+        match event {
+            Some(ReviewEvent::Approve) if !about.gaps.is_empty() => ReviewEvent::Comment,
+            event => event.unwrap_or(ReviewEvent::Comment),
+        }
     }
 
     fn marker(&self, decision: &Decision) -> Result<String> {

@@ -27,7 +27,7 @@ use std::num::NonZeroU64;
 pub use outcome::{Publication, PublicationState, PublishNext};
 pub use request::HttpRequest;
 
-use super::{Call, CheckOptions, require_below};
+use super::{Call, CheckOptions, require_pass};
 use crate::faults::Faults;
 use crate::forge::Forge;
 use crate::{Change, Document, Report, Result, Warnings};
@@ -99,7 +99,7 @@ pub fn publish_next(
     };
     Faults::collect_with_gate(Warnings::Report, next, |next, faults| {
         if let PublishNext::Outcome(outcome) = next {
-            require_below(options.fail_on, &outcome.check.decisions, faults);
+            require_pass(options.fail_on, &outcome.check, faults);
         }
     })
 }

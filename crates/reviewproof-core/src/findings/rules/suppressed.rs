@@ -1,12 +1,16 @@
-//! The tool that reported the finding has taken it back.
+//! The tool or the review that reported the finding has taken it back.
 
 use super::Ruling;
 use crate::codes;
 use crate::findings::case::Case;
+use crate::findings::reported::Retraction;
 
 pub(super) fn check(case: &Case<'_>) -> Option<Ruling> {
-    let reason = "The tool that reported it has it as suppressed or gone.";
-    case.finding.traits.is_suppressed.then(|| Ruling::invalid(codes::SUPPRESSED_AT_SOURCE, reason))
+    let reason = match case.finding.traits.retraction? {
+        Retraction::Suppressed => "The tool that reported it has it as suppressed or gone.",
+        Retraction::Refuted => "The verifier of its own review calls it `INVALID`.",
+    };
+    Some(Ruling::invalid(codes::SUPPRESSED_AT_SOURCE, reason))
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::call::{Call, Flow};
 use super::schema;
-use crate::request::Form;
+use crate::request::{Form, Reader};
 use crate::{Diagnostic, OperationInfo, Result, codes};
 
 pub(super) type Fields = Map<String, Value>;
@@ -27,12 +27,14 @@ pub(super) enum Effect {
     Restarts,
 }
 
-/// Each but a handle names an operation, and fields of its request.
+/// The first three name an operation, and fields of its request.
 pub(super) enum Argument {
     Optional(&'static str, &'static [&'static str]),
     Required(&'static str, &'static str),
     /// A document that the model writes, with its schema.
     Written(&'static str, &'static str, fn() -> Value),
+    /// An optional one that the tool itself puts into a document, with its schema.
+    Own(&'static str, fn() -> Value),
     /// Stands for what an earlier call has kept. It has a name and a description.
     Handle(&'static str, &'static str),
 }
@@ -43,16 +45,17 @@ impl Argument {
             Self::Optional(name, _) | Self::Required(name, _) | Self::Written(name, ..) => {
                 Some(name)
             }
-            Self::Handle(..) => None,
+            Self::Own(..) | Self::Handle(..) => None,
         }
     }
 
     fn names(&self) -> &[&'static str] {
         match self {
             Self::Optional(_, names) => names,
-            Self::Required(_, name) | Self::Written(_, name, _) | Self::Handle(name, _) => {
-                std::slice::from_ref(name)
-            }
+            Self::Required(_, name)
+            | Self::Written(_, name, _)
+            | Self::Own(name, _)
+            | Self::Handle(name, _) => std::slice::from_ref(name),
         }
     }
 
@@ -63,7 +66,7 @@ impl Argument {
                 let request = Value::from((OperationInfo::find(operation)?.request_schema)());
                 self.names().iter().map(|name| schema::field(&request, name)).collect()
             }
-            Self::Written(.., document) => vec![document()],
+            Self::Written(.., document) | Self::Own(_, document) => vec![document()],
             Self::Handle(_, about) => vec![json!({"description": about, "type": "string"})],
         })
     }
@@ -75,7 +78,7 @@ impl Tool {
         for argument in self.arguments {
             let names = argument.names().iter().map(|name| (*name).to_owned());
             properties.extend(names.zip(argument.schemas()?));
-            if !matches!(argument, Argument::Optional(..)) {
+            if !matches!(argument, Argument::Optional(..) | Argument::Own(..)) {
                 required.extend(argument.names());
             }
         }
@@ -97,7 +100,11 @@ impl Tool {
     ) -> Result<Vec<Diagnostic>> {
         let reader = |name: &str| {
             let argument = self.arguments.iter().find(|it| it.names().contains(&name))?;
-            Some(OperationInfo::find(argument.operation()?).ok()?.reader)
+            match argument {
+                // The reader of the document that it goes into judges it.
+                Argument::Own(..) => Some((|_| Ok(())) as Reader),
+                _ => Some(OperationInfo::find(argument.operation()?).ok()?.reader),
+            }
         };
         let schema = Value::from(self.schema()?);
         let mut faults = Form { schema: &schema, reader: &reader }.faults(arguments);

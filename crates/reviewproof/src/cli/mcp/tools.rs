@@ -1,11 +1,11 @@
 //! The tools. Each runs operations, and says what to do next. None holds a rule.
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::call::{Call, Flow, Stop};
 use super::schema;
-use super::tool::Argument::{Handle, Optional, Required, Written};
+use super::tool::Argument::{Handle, Optional, Own, Required, Written};
 use super::tool::{Effect, Tool};
 use crate::assessment::AssessmentStatus;
 use crate::operations::{
@@ -51,19 +51,19 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "record_review",
         about: "Saves a check as the review of a whole branch, in `.ephemeral/`, for `gate`. \
-                A valid critical finding blocks. It replaces an earlier review of the same commit.",
+                A valid critical finding blocks, until its code is gone or a review resolves it.",
         effect: Effect::Writes,
-        arguments: &[Handle("findings", "The handle that `check` gave.")],
+        arguments: &[
+            Handle("findings", "The handle that `check` gave."),
+            Own("resolved", resolutions),
+        ],
         run: record_review,
     },
     Tool {
         name: "gate",
         about: "Passes only if the checked-out commit has a recorded review with no blocker left.",
         effect: Effect::Reads,
-        arguments: &[
-            Required(GateRequest::NAME, "base"),
-            Optional(GateRequest::NAME, &["configured_path_pattern"]),
-        ],
+        arguments: &[Optional(GateRequest::NAME, &["base", "configured_path_pattern"])],
         run: gate,
     },
     Tool {
@@ -197,8 +197,19 @@ fn check(call: &mut Call<'_>) -> Flow<String> {
     Ok(format!("{REPORT} If the branch is gated, call `record_review` with findings \"{handle}\"."))
 }
 
+/// The schema of `resolved`, in the one form that an agent needs.
+fn resolutions() -> Value {
+    let text = json!({"type": "string"});
+    let entry = json!({"type": "object", "properties": {"id": text, "reason": text}, "required": ["id", "reason"]});
+    let about = "Earlier blockers that are mended or wrong though their code stands, by the ids that `gate` gave.";
+    json!({"description": about, "type": "array", "items": entry})
+}
+
 fn record_review(call: &mut Call<'_>) -> Flow<String> {
-    let findings = call.fields.shift_remove("findings");
+    let mut findings = call.fields.shift_remove("findings").unwrap_or_default();
+    if let Some(resolved) = call.fields.shift_remove("resolved") {
+        findings["result"]["resolved"] = resolved;
+    }
     // A first review is of the whole branch, so there is nothing to escalate to.
     let scope = json!({"surface": "branch-review", "checked": true});
     let scope = call.run(&call.request::<DeriveScopeRequest>(scope)?)?;
@@ -214,7 +225,8 @@ fn gate(call: &mut Call<'_>) -> Flow<String> {
         Ok(_) if call.ok => "This commit is approved. Work that is not committed is no part of it.",
         _ => {
             "This commit is not approved. Once any blocker is mended and committed, review the \
-              branch with `prepare`, `check` and `record_review`."
+              branch with `prepare`, `check` and `record_review`. A blocker whose lines still stand \
+              closes only by its id under `resolved`."
         }
     }
     .to_owned())

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::artifacts::{
-    self, ARTIFACT_FOLDER, Approval, ApprovalSummary, ArtifactKind, DeriveSummaryInputs, Derived,
-    GateInputs, RiskSignals, Signal, SignalJudgement,
+    self, ARTIFACT_FOLDER, ApprovalSummary, ArtifactKind, DeriveSummaryInputs, Derived, GateInputs,
+    GateVerdict, NewReview, RiskSignals, Signal, SignalJudgement,
 };
 use crate::context::Context;
 use crate::{Input, Pattern, Report, Result};
@@ -31,7 +31,7 @@ pub struct DeriveSummaryRequest {
     /// Record that the review itself cannot be trusted, which blocks the gate.
     #[cfg_attr(feature = "cli", arg(long))]
     pub invalid: bool,
-    /// Save it, with what it links, under its canonical name in `.ephemeral/`.
+    /// Save it, with what it links, in `.ephemeral/`. It adds to any earlier review of the commit.
     #[cfg_attr(feature = "cli", arg(long))]
     pub write: bool,
 }
@@ -58,7 +58,9 @@ impl DeriveSummaryRequest {
             (sources.configured_path_pattern, sources.invalid) =
                 (self.configured_path_pattern.clone(), self.invalid);
             let report = artifacts::derive_summary(context.git()?, &head, &sources)?;
-            context.save(report, self.write, &[(scope_path, &scope), (findings_path, findings)])
+            let review = NewReview { head: &head, findings, is_invalid: self.invalid };
+            let companions = [(scope_path, &scope), (findings_path, findings)];
+            context.save_review(report, self.write, Some(review), &companions)
         })
     }
 }
@@ -152,20 +154,19 @@ impl DeriveRiskSignalsRequest {
     }
 }
 
-/// Passes only if the checked-out commit has a valid approval summary that lets it through.
+/// Passes only if the checked-out commit is approved, and no blocker of any review of its branch is open.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GateRequest {
-    /// The base that the review must have covered the branch from.
+    /// The branch that the head will merge into. The default is `origin/HEAD`.
     #[cfg_attr(feature = "cli", arg(long, value_name = "REV"))]
     pub base: Option<String>,
     /// The configured pattern that the scope was decided under.
     #[cfg_attr(feature = "cli", arg(long, value_name = "REGEX"))]
     pub configured_path_pattern: Option<Pattern>,
-    /// Refuse, and not only warn, unless a narrow review leads back to a full one through valid
-    /// reviews, and every earlier blocker is in `carry_forward` or `resolved`.
+    /// Fail on a warning about the input too.
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long))]
     pub strict: bool,
@@ -177,13 +178,16 @@ impl GateRequest {
         Self::default()
     }
 
-    pub(in crate::operations) fn execute(&self, context: &Context<'_>) -> Result<Report<Approval>> {
+    pub(in crate::operations) fn execute(
+        &self,
+        context: &Context<'_>,
+    ) -> Result<Report<GateVerdict>> {
         let names = context.work_tree()?.names(ARTIFACT_FOLDER)?;
         let mut gate = GateInputs::default();
         gate.file_names = &names;
-        gate.strict = self.strict;
         gate.base = self.base.as_deref();
         gate.configured_path_pattern.clone_from(&self.configured_path_pattern);
-        artifacts::gate(context.git()?, &gate, &|kind, path| context.artifact_at(kind, path))
+        let files = |kind, path: &str| context.artifact_at(kind, path);
+        Ok(artifacts::gate(context.git()?, &gate, &files)?.failing_on_warnings(self.strict))
     }
 }

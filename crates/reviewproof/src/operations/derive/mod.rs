@@ -12,7 +12,7 @@ pub use scope::DeriveScopeRequest;
 
 use reviewproof_core::Document;
 
-use crate::artifacts::{self, ArtifactKind, Derived};
+use crate::artifacts::{self, ARTIFACT_FOLDER, ArtifactKind, Derived, NewReview};
 use crate::context::Context;
 use crate::files::Entry;
 use crate::git::{CommitId, resolve_commit};
@@ -69,10 +69,30 @@ impl Context<'_> {
         write: bool,
         companions: &[(String, &Document)],
     ) -> Result<Report<Derived<T>>> {
+        self.save_review(report, write, None, companions)
+    }
+
+    /// [`save`](Self::save), after the records that keep `review` and the ones that it would replace.
+    fn save_review<T>(
+        &self,
+        report: Report<Derived<T>>,
+        write: bool,
+        review: Option<NewReview<'_>>,
+        companions: &[(String, &Document)],
+    ) -> Result<Report<Derived<T>>> {
         let Some(derived) = report.result.as_ref().filter(|_| write) else { return Ok(report) };
         let root = self.work_tree()?;
-        let companions = companions
-            .iter()
+        // Two reviewers that finish at once must not take the same number.
+        let _lock = root.lock(ARTIFACT_FOLDER)?;
+        let mut records = Vec::new();
+        if let Some(review) = review {
+            let (names, files) =
+                (root.names(ARTIFACT_FOLDER)?, |kind, path: &str| self.artifact_at(kind, path));
+            records = artifacts::records_to_write(self.git()?, review, &names, &files)?;
+        }
+        let records = records.iter().map(|(path, document)| (path, document));
+        let companions = records
+            .chain(companions.iter().map(|(path, document)| (path, *document)))
             .filter_map(|(path, document)| Some((path.as_str(), document.bytes()?)));
         for (path, bytes) in companions.chain([(derived.path.as_str(), derived.text.as_bytes())]) {
             if !matches!(root.read(path)?, Entry::File(saved) if saved == bytes) {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::artifacts::{
-    self, ArtifactKind, Derived, PayloadScope, ReviewDraft, ReviewEvent, ReviewPayload,
+    self, ArtifactKind, Derived, NewReview, PayloadScope, ReviewDraft, ReviewEvent, ReviewPayload,
 };
 use crate::context::Context;
 use crate::{Error, Input, Report, Result, Warnings};
@@ -95,7 +95,9 @@ impl DerivePayloadRequest {
             let review = ReviewDraft::new(findings, &body, self.review_event);
             let warnings = self.warnings.unwrap_or(Warnings::Deny);
             let report = artifacts::derive_payload(git, &head, scope, &review, warnings)?;
-            context.save(report, self.write, &[(findings_path, findings), (body_path, &body)])
+            let review = NewReview { head: &head, findings, is_invalid: false };
+            let companions = [(findings_path, findings), (body_path, &body)];
+            context.save_review(report, self.write, Some(review), &companions)
         })
     }
 }

@@ -11,3 +11,4 @@ mod review;
 mod scope;
 mod standalone;
 mod summary;
+pub(crate) mod targeted;

@@ -6,11 +6,11 @@ use super::cases::{Edits, check};
 use super::review::{PR_SCOPE, Review};
 use crate::BINARY;
 
-fn anchors() -> String {
+pub(super) fn anchors() -> String {
     format!("validate-diff-anchors {PR_SCOPE} --findings-file {{at}}-findings.json")
 }
 
-fn compare() -> String {
+pub(super) fn compare() -> String {
     anchors().replace("validate-diff-anchors", "compare-approved-payload")
         + " --review-body-file {at}-review-body.md --review-event COMMENT \
            --review-payload-file {at}-review-payload.json"

@@ -26,6 +26,14 @@ pub(super) const SIGNALS: &str = "validate-risk-signals --surface branch-review 
 pub(super) const EVIDENCE: &str = "derive evidence --pull-request {at}-pr.json \
     --files {at}-files.json --diff {at}.diff";
 
+/// Runs the space-separated `args` in this process, which is quicker than starting one.
+pub(super) fn run_in(repo: &Scratch, args: &str, input: &str) -> Run {
+    let (args, mut stdout, mut stderr) = (args.split_whitespace(), Vec::new(), Vec::new());
+    let status =
+        reviewproof::cli::run(args, repo.path(), &mut input.as_bytes(), &mut stdout, &mut stderr);
+    Run::new(status.into(), stdout, &stderr)
+}
+
 /// The branch `topic`, which left `main` at `base`, was last reviewed at `last`, and is at `head`.
 pub(super) struct Review {
     pub(super) repo: Scratch,
@@ -118,13 +126,8 @@ impl Review {
         serde_json::from_str(&self.read(&format!("{{at}}-{kind}.json"))).unwrap()
     }
 
-    /// Runs the space-separated `args` in this process, which is quicker than starting one.
     pub(super) fn run(&self, args: &str) -> Run {
-        let (args, mut stdout, mut stderr) = (self.fill(args), Vec::new(), Vec::new());
-        let (args, folder) = (args.split_whitespace(), self.repo.path());
-        let status =
-            reviewproof::cli::run(args, folder, &mut std::io::empty(), &mut stdout, &mut stderr);
-        Run::new(status.into(), stdout, &stderr)
+        run_in(&self.repo, &self.fill(args), "")
     }
 
     pub(super) fn derive(&self, args: &str) {

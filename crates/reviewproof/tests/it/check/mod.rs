@@ -13,6 +13,7 @@ mod pushes;
 mod repeats;
 mod review;
 mod sizes;
+mod trial_merge;
 mod uncommitted;
 
 use reviewproof_testkit::{Run, Scratch, git_command, run};

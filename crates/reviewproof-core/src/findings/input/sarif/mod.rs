@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::{Reader, failed, loose_number};
 use crate::findings::model::Finding;
 use crate::findings::offset::Unit;
-use crate::findings::reported::{Reported, Traits, Version};
+use crate::findings::reported::{Reported, Retraction, Traits, Version};
 use crate::json::{Node, Value};
 use crate::text::shortened;
 
@@ -30,14 +30,25 @@ pub(super) fn log(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Reporte
         let commit = sources.and_then(|it| it.children().next()?.get("revisionId"));
         let (run, version) =
             (Run::new(node), commit.map_or(Version::CheckedOut, |it| reader.version(it)));
+        let tool = tool_name(node).map(|name| reader.ran(&name));
         let Some(results) = results else { return Some(Vec::new()) };
         let is_finding =
             |result| text_at(result, &["kind"]).is_none_or(|kind| !PASSED.contains(&kind));
-        results
-            .list(|it| it.open(|_| is_finding(it).then(|| run.finding(reader, it, version))))?
-            .into_whole()
+        let mut finding = |result| {
+            let mut reported = run.finding(reader, result, version);
+            reported.finding.tool.clone_from(&tool);
+            reported
+        };
+        results.list(|it| it.open(|_| is_finding(it).then(|| finding(it))))?.into_whole()
     })?;
     Some(runs.into_whole()?.into_iter().flatten().flatten().collect())
+}
+
+/// One tool can run once for each language or folder, and then each run has a category.
+fn tool_name(run: Node<'_>) -> Option<String> {
+    let name = text_at(run, &["tool", "driver", "name"])?;
+    let category = text_at(run, &["automationDetails", "id"]).and_then(|id| id.rsplit_once('/'));
+    Some(category.map_or(name.to_owned(), |(category, _)| format!("{name} {category}")))
 }
 
 /// A tool that looked and found nothing writes an empty list. One that could not read a file may say
@@ -159,13 +170,14 @@ impl<'a> Run<'a> {
                 .is_none_or(|status| status.eq_ignore_ascii_case("accepted"))
         };
         let (text, lead) = self.message(result, descriptor).unwrap_or_default();
+        let is_suppressed = items(result, "suppressions").any(is_accepted)
+            || text_at(result, &["baselineState"]) == Some("absent");
         let traits = Traits {
             id: text_at(result, &["guid"]).map(str::to_owned),
             version,
             lead: Some(lead).filter(|lead| *lead != text),
             is_from_tool: true,
-            is_suppressed: items(result, "suppressions").any(is_accepted)
-                || text_at(result, &["baselineState"]) == Some("absent"),
+            retraction: is_suppressed.then_some(Retraction::Suppressed),
             ..Traits::default()
         };
         let mut finding = Finding {

@@ -1,10 +1,17 @@
-//! `gate`
+//! `gate`: the summary of the head, its base, and the chain of narrow reviews.
+
+mod branch;
+mod code;
+mod judgements;
+mod model;
+mod records;
 
 use reviewproof::limits;
 use serde_json::{Value, json};
 
 use super::cases::Edits;
 use super::review::Review;
+use branch::{envelope, with};
 
 #[test]
 fn only_a_valid_passing_summary_of_the_checked_out_commit_passes() {
@@ -19,11 +26,25 @@ fn only_a_valid_passing_summary_of_the_checked_out_commit_passes() {
     let mut edits = Edits::new(&review);
     edits.set("findings", "/findings/0/severity", Some(json!("Blocking")));
     review.derive("derive summary");
-    assert_eq!(review.verdict("gate"), "1 gate-blocking");
+    assert_eq!(review.verdict("gate"), "1 gate-blocking blocker-open");
     assert!(review.run("gate").stderr.contains("blocked by 1 blocking finding"));
 
     review.write("{at}-findings.json", review.read("{at}-findings.json") + "\n");
-    assert_eq!(review.verdict("gate"), "1 digest-mismatch");
+    assert_eq!(review.verdict("gate"), "1 digest-mismatch blocker-open");
+}
+
+#[test]
+fn the_base_is_the_caller_s_or_the_default_branch_and_never_the_review_s() {
+    let review = Review::of_branch("");
+    review.derive("derive scope --surface branch-review --checked --base {last}");
+    review.sum_up(json!({}));
+    assert_eq!(review.verdict("gate --base {last}"), "0");
+    assert_eq!(review.verdict("gate"), "1 base-mismatch");
+
+    review.repo.git(&["tag", "origin/HEAD", &review.last]);
+    review.repo.git(&["remote", "set-head", "origin", "--delete"]);
+    assert_eq!(review.verdict("gate"), "2 missing-argument");
+    assert!(review.run("gate").stderr.contains("`--base`"));
 }
 
 #[test]
@@ -57,27 +78,13 @@ fn a_summary_of_any_name_is_found_if_it_is_the_only_one() {
 }
 
 fn blocker(line: u64, body: &str) -> Value {
-    json!({
-        "path": "src/cart.js", "line": line, "severity": "Blocking", "category": "Logic",
-        "critic": null, "anchor": "natural", "why": "", "recommendation": "", "body": body,
-    })
-}
-
-fn with(mut object: Value, changes: Value) -> Value {
-    object.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    object
-}
-
-fn resolved(line: u64) -> Value {
-    json!({"path": "src/cart.js", "line": line, "reason": "It is mended."})
+    with(branch::blocker(line, body), json!({"path": "src/cart.js"}))
 }
 
 impl Review {
     /// Sums up the checked-out commit, with these keys in its findings. Gives the status and codes.
     fn sum_up(&self, keys: Value) -> String {
-        let none =
-            json!({"schema": "play-review/findings/v1", "findings": [], "carry_forward": []});
-        self.write("{at}-findings.json", with(none, keys).to_string());
+        self.write("{at}-findings.json", envelope(keys).to_string());
         self.verdict("derive summary --write")
     }
 
@@ -89,61 +96,6 @@ impl Review {
         );
         self.sum_up(keys);
     }
-
-    /// The codes, which the gate must give as warnings, and a strict one as errors.
-    fn doubts(&self) -> String {
-        let (lenient, strict) = (self.verdict("gate"), self.verdict("gate --strict"));
-        let codes = lenient.strip_prefix('0').expect(&lenient);
-        assert_eq!(strict, format!("{}{codes}", u8::from(!codes.is_empty())));
-        codes.trim().to_owned()
-    }
-}
-
-#[test]
-fn each_earlier_blocker_must_be_carried_or_resolved() {
-    let refuted = |line, body| with(blocker(line, body), json!({"critic": "INVALID"}));
-    let nit = with(blocker(3, "Other."), json!({"severity": "Nit"}));
-    let cases = [
-        (json!({}), "blocker-forgotten blocker-forgotten"),
-        (json!({"resolved": [resolved(3), resolved(5)]}), ""),
-        (json!({"resolved": [resolved(3), resolved(4)]}), "blocker-forgotten"),
-        (json!({"resolved": [resolved(5)], "carry_forward": [refuted(3, "New words.")]}), ""),
-        (json!({"carry_forward": [refuted(8, "Same."), refuted(9, "Same.")]}), ""),
-        (json!({"carry_forward": [refuted(3, "Same.")]}), "blocker-forgotten"),
-        (json!({"resolved": [resolved(5)], "carry_forward": [nit]}), "blocker-forgotten"),
-        (
-            json!({"resolved": [resolved(3), with(resolved(5), json!({"reason": " "}))]}),
-            "invalid-resolution blocker-forgotten",
-        ),
-    ];
-    let mut review = Review::of_branch("");
-    review
-        .sum_up(json!({"findings": [blocker(3, "Same."), blocker(5, "Same."), refuted(7, "No.")]}));
-    review.follow_up(json!({}));
-    let stderr = review.run("gate --strict").stderr;
-    assert!(stderr.contains("`src/cart.js:3`") && stderr.contains("`src/cart.js:5`"), "{stderr}");
-    for (keys, doubts) in cases {
-        review.sum_up(keys.clone());
-        assert_eq!(review.doubts(), doubts, "{keys}");
-    }
-}
-
-#[test]
-fn a_blocker_stays_open_down_the_chain_until_a_full_review() {
-    let mut review = Review::of_branch("");
-    review.sum_up(json!({"findings": [blocker(3, "One."), blocker(5, "Two.")]}));
-    review.follow_up(json!({"carry_forward": [blocker(4, "One.")]}));
-    review.follow_up(json!({}));
-    assert_eq!(review.doubts(), "blocker-forgotten blocker-forgotten");
-    review.follow_up(json!({"resolved": [resolved(4)]}));
-    assert_eq!(review.doubts(), "blocker-forgotten");
-    review.follow_up(json!({"resolved": [resolved(5)]}));
-    assert_eq!(review.doubts(), "");
-
-    review.derive("derive scope --surface branch-review --base main --checked");
-    review.sum_up(json!({}));
-    review.follow_up(json!({}));
-    assert_eq!(review.doubts(), "");
 }
 
 #[test]
@@ -177,20 +129,30 @@ fn each_link_must_be_there_and_sound() {
         spoil(&review);
         review.follow_up(json!({}));
         review.follow_up(json!({}));
-        assert_eq!(review.doubts(), doubts, "case {index}");
+        assert_eq!(review.verdict("gate"), format!("1 {doubts}"), "case {index}");
     }
 }
 
 #[test]
-fn an_earlier_review_that_cannot_be_read_stops_only_a_strict_gate() {
+fn an_earlier_review_that_cannot_be_read_stops_the_gate() {
     let mut review = Review::approved();
     review.write(
         "{at}-approval-summary.json",
         ["[", "]"].map(|it| it.repeat(limits::JSON_DEPTH + 2)).concat(),
     );
     review.follow_up(json!({}));
-    assert_eq!(review.verdict("gate"), "0 earlier-review-invalid");
-    assert_eq!(review.verdict("gate --strict"), "2 limit-exceeded");
+    assert_eq!(review.verdict("gate"), "2 limit-exceeded");
+}
+
+#[test]
+fn strict_fails_on_an_earlier_review_s_faulty_resolution() {
+    let mut review = Review::of_branch("");
+    review.sum_up(json!({"findings": [blocker(3, "No.")]}));
+    review
+        .follow_up(json!({"resolved": [{"path": "src/cart.js", "line": 3, "reason": "Yes."}, {}]}));
+    review.follow_up(json!({}));
+    assert_eq!(review.verdict("gate"), "0 invalid-resolution");
+    assert_eq!(review.verdict("gate --strict"), "1 invalid-resolution");
 }
 
 #[test]
@@ -200,16 +162,16 @@ fn a_review_cannot_follow_itself() {
     let scope = review.read("{at}-scope-decision.json");
     review.write("{at}-scope-decision.json", scope.replace(&review.last, &review.head));
     review.sum_up(json!({}));
-    assert_eq!(review.doubts(), "earlier-review-missing");
+    assert_eq!(review.verdict("gate"), "1 earlier-review-missing");
 }
 
 #[test]
 fn a_chain_has_a_limit() {
     let mut review = Review::approved();
     (0..limits::NARROW_REVIEWS).for_each(|_| review.follow_up(json!({})));
-    assert_eq!(review.verdict("gate --strict"), "0");
+    assert_eq!(review.verdict("gate"), "0");
     review.follow_up(json!({}));
-    assert_eq!(review.verdict("gate --strict"), "1 earlier-review-missing");
+    assert_eq!(review.verdict("gate"), "1 earlier-review-missing");
 }
 
 #[test]
@@ -226,5 +188,4 @@ fn a_summary_is_written_with_a_warning_for_what_points_nowhere() {
         "0 finding-not-at-head finding-not-at-head"
     );
     assert_eq!(review.sum_up(json!({"resolved": true})), "0 invalid-resolution");
-    assert_eq!(review.doubts(), "");
 }
