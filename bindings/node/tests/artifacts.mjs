@@ -89,6 +89,45 @@ function riskSignals({ base, head }) {
   };
 }
 
+function targetedFindings(head, nit) {
+  const assessed = (id, severity, critic, assessment) => ({
+    ...{ ...nit, id, origin_head_sha: head, severity, critic },
+    body: `**${severity} | ${nit.category}** — ${nit.why}\n\n**Recommendation:** ${nit.recommendation}`,
+    assessment: { assessed_head_sha: head, basis: "It was read.", ...assessment },
+  });
+  const fresh = { state: "fresh", reuse_checked_head_sha: null };
+  const reused = { state: "reused", reuse_checked_head_sha: head };
+  return {
+    schema: "play-review/findings/v3",
+    review_head_sha: head,
+    findings: [
+      assessed("A", "Blocking", null, {
+        ...fresh,
+        selection: "disputed",
+        verification: "incomplete",
+      }),
+    ],
+    carry_forward: [
+      assessed("B", "Nit", null, { ...reused, selection: "none", verification: "not-required" }),
+    ],
+    verification: { state: "incomplete", selected_ids: ["A"], reason: "It timed out." },
+    incomplete_review_routes: [{ route: "targeted-verification", disposition: "FAILED" }],
+    prior_dispositions: [
+      {
+        id: "C",
+        origin_head_sha: head,
+        status: "resolved",
+        assessed_head_sha: head,
+        reason: "So.",
+      },
+    ],
+    presentation_overrides: [
+      { id: "A", action: "reclassify", severity: "Nit", category: "Tests" },
+      { id: "B", action: "drop" },
+    ],
+  };
+}
+
 /** Gives the repository, and rows of a format, a document, an operation and its request for one. */
 export function artifacts(t) {
   const { cwd, head: head_sha, ...files } = review(t);
@@ -140,6 +179,10 @@ export function artifacts(t) {
     review_event: "COMMENT",
   };
 
+  const targeted = targetedFindings(head_sha, nit);
+  const linked = { findings: targeted, scope_decision: read("scope") };
+  const targetedSummary = repo.deriveSummarySync(linked).result.artifact;
+
   const rows = [
     ["scope-decision", read("scope"), "validate-scope-decision", onBranch],
     ["scope-decision", pullScope, "validate-scope-decision", onPullRequest],
@@ -154,6 +197,18 @@ export function artifacts(t) {
       findings,
       "validate-diff-anchors",
       (it) => ({ scope: posting.scope, findings: it }),
+    ],
+    [
+      "findings",
+      targeted,
+      "validate-diff-anchors",
+      (it) => ({ scope: posting.scope, findings: it }),
+    ],
+    [
+      "approval-summary",
+      targetedSummary,
+      "validate-approval-summary",
+      (it) => ({ head_sha, approval_summary: it, ...linked }),
     ],
     [
       "review-payload",

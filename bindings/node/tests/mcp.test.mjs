@@ -59,22 +59,28 @@ for (const revision of REVISIONS) {
       await assert.rejects(client.callTool({ name: "diff", arguments: {} }), { code: -32602 });
     });
 
-    test("a review blocks the gate, and that of the mended branch passes it", async (t) => {
+    test("a review blocks the gate until a later one resolves its blocker", async (t) => {
       const cwd = shop(t);
       const { call } = await watched(t, cwd, revision);
-      async function review(severity) {
+      async function review(severity, more) {
         const [row] = /^\+4\|.*/m.exec((await call("prepare", { base: "main" })).text);
         const findings = [finding(row, severity), finding("eval(item)", "critical")];
         const checked = await call("check", { base: "main", findings });
         assert.match(checked.text, /^valid +F1 src\/cart.js:4 .*^invalid F2/ms);
-        await call("record_review", { findings: handle(checked, "findings") });
+        await call("record_review", { findings: handle(checked, "findings"), ...more });
         return call("gate", { base: "main" });
       }
 
-      assert.deepEqual((await review("critical")).codes, ["gate-blocking"]);
+      assert.deepEqual((await review("critical")).codes, ["gate-blocking", "blocker-open"]);
       git(cwd, "commit", "--quiet", "--allow-empty", "--message=Mend");
       assert((await call("gate", { base: "main" })).isError);
-      const { isError, text } = await review("suggestion");
+      const silent = await review("suggestion");
+      assert.deepEqual(silent.codes, ["blocker-forgotten"]);
+
+      const [, id] = /"id": "(\w+)"/.exec(silent.text);
+      assert((await review("suggestion", { resolved: [{ id }] })).isError);
+      const resolved = [{ id, reason: "The count is always set." }];
+      const { isError, text } = await review("suggestion", { resolved });
       assert.deepEqual([isError, text.split(":")[0]], [false, "passing"]);
     });
 

@@ -87,7 +87,7 @@ fn a_pre_receive_hook_sees_what_is_pushed() {
 #[cfg(unix)]
 #[test]
 fn the_pre_push_hook_lets_through_only_what_is_approved_or_already_there() {
-    let page = include_str!("../../../../docs/reviews.md");
+    let page = include_str!("../../../../docs/gate.md");
     let hook = page.split_once("pre-push <<'END'\n").unwrap().1.split_once("\nEND").unwrap().0;
     let shop = Scratch::sample();
     shop.write(".git/hooks/pre-push", hook.replace("reviewproof ", &format!("'{BINARY}' ")));
