@@ -323,6 +323,11 @@ export interface CheckRecord {
   gaps: ReviewGap[];
   /** The tools that ran. Each closes the earlier blockers that it no longer reports. */
   tools: string[];
+  /**
+   * What they reported as critical and the check dropped, which they have so not cleared. Each is the
+   * SHA-256 of the tool, the path and the text, with a NUL between them.
+   */
+  dropped: Digest[];
 }
 
 /** Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them. */
@@ -1433,6 +1438,8 @@ export interface Finding {
   tool?: string;
   /** The commit that it was first found at, if its format says. */
   origin_head_sha?: CommitId;
+  /** Where its review says to post it, in version 3 of `play-review/findings`. */
+  stated_anchor?: AnchorKind;
   /** Its keys that were not read. */
   unread?: string[];
 }

@@ -78,7 +78,7 @@ for (const revision of REVISIONS) {
       assert.deepEqual(silent.codes, ["blocker-forgotten"]);
 
       const [, id] = /"id": "(\w+)"/.exec(silent.text);
-      assert((await review("suggestion", { resolved: [{ id }] })).isError);
+      assert((await review("suggestion", { resolved: [{ id, reason: " " }] })).isError);
       const resolved = [{ id, reason: "The count is always set." }];
       const { isError, text } = await review("suggestion", { resolved });
       assert.deepEqual([isError, text.split(":")[0]], [false, "passing"]);

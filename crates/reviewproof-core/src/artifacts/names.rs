@@ -28,6 +28,8 @@ keywords! {
         ReviewBody = "review-body",
         /// A copy of a review's findings, which is never replaced.
         ReviewRecord = "review-record",
+        /// The lines that the blockers of such a record flag.
+        FlaggedLines = "flagged-lines",
     }
 }
 
@@ -143,8 +145,17 @@ impl ReviewName {
         if self.number.is_some() { ArtifactKind::ReviewRecord } else { ArtifactKind::Findings }
     }
 
+    /// The path of the lines that its blockers flag.
+    pub(super) fn lines_path(&self) -> String {
+        self.stem.path_with(&self.shown_number(), ArtifactKind::FlaggedLines)
+    }
+
+    fn shown_number(&self) -> String {
+        self.number.map(|number| format!("-{number}")).unwrap_or_default()
+    }
+
     pub(super) fn path(&self) -> String {
-        let number = self.number.map(|number| format!("-{number}")).unwrap_or_default();
+        let number = self.shown_number();
         self.stem
             .path_with(&(number + if self.is_invalid { Self::INVALID } else { "" }), self.kind())
     }

@@ -9,7 +9,7 @@ use super::place::Place;
 use super::reported::Traits;
 use super::{Brief, CommentLink, EarlierComment, JudgeOutcome};
 use crate::Code;
-use crate::artifacts::ResolvedFinding;
+use crate::artifacts::{AnchorKind, ResolvedFinding};
 use crate::citation::Lines;
 use crate::forge::Forge;
 use crate::forge::github::review::ReviewPayload;
@@ -189,6 +189,9 @@ pub struct Finding {
     /// The commit that it was first found at, if its format says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin_head_sha: Option<CommitId>,
+    /// Where its review says to post it, in version 3 of `play-review/findings`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stated_anchor: Option<AnchorKind>,
     /// Its keys that were not read.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unread: Vec<String>,

@@ -45,6 +45,8 @@ pub(super) struct Traits {
     pub(super) is_comment: bool,
     pub(super) is_code_block_rule: bool,
     pub(super) retraction: Option<Retraction>,
+    /// Its review knows that it is outside the diff: it says so, or carries it forward.
+    pub(super) is_meant_outside: bool,
     /// Its review asks that it is not posted. It still counts.
     pub(super) is_withheld: bool,
 }

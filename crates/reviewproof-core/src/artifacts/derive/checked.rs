@@ -10,7 +10,7 @@ use crate::faults::Faults;
 use crate::git::{CommitId, Side};
 use crate::json::{self, Node, Object, read_lenient};
 use crate::markdown::code_span;
-use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Digest, Document, Report, Result, Warnings, codes};
 
 /// What stands for the file of a finding that has none.
 const WHOLE_CHANGE: &str = "pr";
@@ -49,13 +49,14 @@ fn read_report(root: Node<'_>, head: &CommitId) -> Option<FindingsEnvelope> {
         result.report(fault.help("mend what its diagnostics name, and run `check` again"));
         return None;
     }
-    let (check, decisions) = result.open(|result| {
+    let (mut check, decisions) = result.open(|result| {
         require_head(result, head);
         let check = CheckRecord {
             head_sha: head.clone(),
             base_sha: result.optional_value("base_sha"),
             gaps: result.optional_value("gaps").unwrap_or_default(),
             tools: result.optional_value("tools").unwrap_or_default(),
+            dropped: Vec::new(),
         };
         Some((check, result.member("decisions")?.list(|decision| decision.open(read_decision)?)?))
     })??;
@@ -63,12 +64,16 @@ fn read_report(root: Node<'_>, head: &CommitId) -> Option<FindingsEnvelope> {
         .get("resolved")
         .into_iter()
         .flat_map(|list| resolved::read(list, |entry, fault| entry.report(fault.into_error())));
+    check.dropped.extend(decisions.values().filter_map(|decision| match decision {
+        Decided::DroppedOfTool(digest) => Some(*digest),
+        _ => None,
+    }));
     let mut envelope = FindingsEnvelope::of_check(check, resolved.map(|it| it.value).collect());
     for decision in decisions.items {
         match decision.value {
             Decided::New(finding) => envelope.findings.push(finding),
             Decided::Repeated(finding) => envelope.carry_forward.push(finding),
-            Decided::NoFault => {}
+            Decided::DroppedOfTool(_) | Decided::NoFault => {}
         }
     }
     Some(envelope)
@@ -92,6 +97,8 @@ fn require_head(result: &mut Object<'_>, head: &CommitId) {
 enum Decided {
     New(ReviewFinding),
     Repeated(ReviewFinding),
+    /// A critical finding of a tool, which was dropped.
+    DroppedOfTool(Digest),
     NoFault,
 }
 
@@ -99,14 +106,22 @@ enum Decided {
 fn read_decision(decision: &mut Object<'_>) -> Option<Decided> {
     let finding = decision.member("finding")?;
     let text = |key| finding.get(key).and_then(Node::as_str).unwrap_or_default().to_owned();
+    let path = decision.optional_value::<Option<&str>>("path").flatten();
+    let tool = finding.get("tool").and_then(Node::as_str);
     let severity = match (decision.value("verdict")?, &*text("level")) {
+        ("invalid", "critical") if let Some(tool) = tool => {
+            let digest = CheckRecord::digest_of(tool, path.unwrap_or(&text("path")), &text("text"));
+            return Some(Decided::DroppedOfTool(digest));
+        }
         ("invalid", _) | (_, "none") => return Some(Decided::NoFault),
         (_, "suggestion" | "warning") => FindingSeverity::Nit,
         _ => FindingSeverity::Blocking,
     };
-    let path = decision.optional_value::<Option<&str>>("path").flatten();
     let comment = decision.value::<&str>("comment")?;
     let (anchor, (start_line, line), body) = match inline_lines(decision) {
+        Some(lines) if text("stated_anchor") == AnchorKind::MissingFile.as_str() => {
+            (AnchorKind::MissingFile, lines, comment.to_owned())
+        }
         Some(lines) => (AnchorKind::Natural, lines, comment.to_owned()),
         None => {
             let place = Some(path.map_or(text("path"), str::to_owned));
@@ -131,7 +146,7 @@ fn read_decision(decision: &mut Object<'_>) -> Option<Decided> {
         id: origin_head_sha.as_ref().and(decision.value("id")),
         origin_head_sha,
         assessment: None,
-        tool: finding.get("tool").and_then(Node::as_str).map(str::to_owned),
+        tool: tool.map(str::to_owned),
     };
     let adjustments = decision.optional_value::<Vec<&str>>("adjustments").unwrap_or_default();
     let is_to_post = !decision.value::<bool>("repeat")? && !adjustments.contains(&"withheld");

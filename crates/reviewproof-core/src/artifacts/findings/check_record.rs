@@ -7,7 +7,7 @@ use crate::artifacts::ReviewScope;
 use crate::git::CommitId;
 use crate::json::{At, Node, Nullable, Object};
 use crate::pass::ReviewGap;
-use crate::{Diagnostic, codes};
+use crate::{Diagnostic, Digest, codes};
 
 pub(super) const KEY: &str = "reviewproof_check";
 
@@ -25,6 +25,15 @@ pub struct CheckRecord {
     pub gaps: Vec<ReviewGap>,
     /// The tools that ran. Each closes the earlier blockers that it no longer reports.
     pub tools: Vec<String>,
+    /// What they reported as critical and the check dropped, which they have so not cleared. Each is the
+    /// SHA-256 of the tool, the path and the text, with a NUL between them.
+    pub dropped: Vec<Digest>,
+}
+
+impl CheckRecord {
+    pub(in crate::artifacts) fn digest_of(tool: &str, path: &str, text: &str) -> Digest {
+        Digest::of([tool, path, text].join("\0").as_bytes())
+    }
 }
 
 /// As much of a [`CheckRecord`] as can be read.
@@ -33,6 +42,7 @@ pub(in crate::artifacts) struct Draft<'a> {
     pub(in crate::artifacts) base: Option<At<'a, Option<CommitId>>>,
     pub(super) gaps: Vec<ReviewGap>,
     pub(in crate::artifacts) tools: Vec<&'a str>,
+    pub(in crate::artifacts) dropped: Vec<Digest>,
 }
 
 impl<'a> Draft<'a> {
@@ -42,6 +52,7 @@ impl<'a> Draft<'a> {
             base: object.required("base_sha"),
             gaps: object.value("gaps").unwrap_or_default(),
             tools: object.value("tools").unwrap_or_default(),
+            dropped: object.value("dropped").unwrap_or_default(),
         })
     }
 

@@ -1,17 +1,13 @@
 //! One blocker, from the review that found it on.
 
-use std::num::NonZeroU64;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::comparison::Place;
 use super::flagged::FlaggedCode;
-use crate::artifacts::findings::{Finding, Weight};
-use crate::artifacts::{AnchorKind, FindingSeverity};
-use crate::citation::{Lines, Resolver};
+use super::flagged_lines::Sources;
+use super::listing::Listing;
 use crate::git::CommitId;
-use crate::json::At;
 use crate::text::{printable_line, quoted, shortened};
 use crate::{Diagnostic, Digest, Result, codes};
 
@@ -35,76 +31,21 @@ pub struct OpenBlocker {
     pub listed_at: CommitId,
 }
 
-/// A finding that a review lists as `Blocking`.
-pub(super) struct Listing {
-    pub(super) place: Place,
-    /// How many lines it flags, down to its place; none if that only stands in for something else.
-    flagged_lines: Option<u64>,
-    pub(super) body: String,
-    why: String,
-    /// The id and the origin that its reviewer gave it.
-    pub(super) name: Option<(String, CommitId)>,
-    /// The tool that reported it.
-    pub(super) tool: Option<String>,
-    pub(super) is_carried: bool,
-    /// A critic has refuted or downgraded it.
-    pub(super) is_overruled: bool,
-}
-
-impl Listing {
-    pub(super) fn of(
-        At { value: finding, node }: &At<'_, Finding<'_>>,
-        is_carried: bool,
-    ) -> Option<Self> {
-        if finding.severity != Some(FindingSeverity::Blocking) {
-            return None;
-        }
-        let text = |key| node.get(key)?.as_str();
-        let (line, start) = (finding.line?.value, finding.start_line?.map(|start| start.value));
-        let is_stand_in = match finding.anchor? {
-            AnchorKind::Natural => false,
-            AnchorKind::MissingFile => true,
-            // A finding must have a line, and gets the first when it is about none.
-            AnchorKind::OutOfDiff => line == NonZeroU64::MIN,
-        };
-        let origin = text("origin_head_sha").and_then(|id| id.parse().ok());
-        Some(Self {
-            place: Place { path: finding.path?.value.0.to_owned(), line: line.get() },
-            flagged_lines: (!is_stand_in).then(|| line.get() - start.unwrap_or(line).get() + 1),
-            body: finding.body?.value.to_owned(),
-            why: text("why")?.to_owned(),
-            name: text("id").map(str::to_owned).zip(origin),
-            tool: text("tool").map(str::to_owned),
-            is_carried,
-            is_overruled: finding.weight() != Some(Weight::Blocker),
-        })
-    }
-
-    pub(super) fn identity(&self) -> Digest {
-        let Self { place: Place { path, line }, flagged_lines, body, why, name, .. } = self;
-        let (lines, id) = (flagged_lines.unwrap_or(0), name.as_ref().map_or("", |(id, _)| id));
-        Digest::of(format!("{path}\0{line}\0{lines}\0{id}\0{why}\0{body}").as_bytes())
-    }
-
-    /// The code that it flags, if its last line is at `place` in `commit`.
-    fn code_at(
-        &self,
-        place: Place,
-        commit: &CommitId,
-        files: Option<&Resolver<'_>>,
-    ) -> Result<FlaggedCode> {
-        let first = |count: u64| place.line.saturating_sub(count - 1).max(1);
-        let lines = self.flagged_lines.and_then(|count| Lines::new(first(count), place.line));
-        FlaggedCode::new(commit, files, place, lines)
-    }
-}
-
 /// The review that is being applied.
 pub(super) struct Reviewed<'a> {
     pub(super) commit: &'a CommitId,
-    pub(super) files: Option<&'a Resolver<'a>>,
+    pub(super) sources: &'a Sources<'a>,
     /// The file of its findings.
     pub(super) file: &'a str,
+}
+
+impl Reviewed<'_> {
+    /// The code that `listing` flags, if its last line is at `place`.
+    fn code(&self, listing: &Listing, place: Place) -> Result<FlaggedCode> {
+        let lines = listing.lines_ending_at(place.line);
+        let text = if lines.is_some() { self.sources.file(&place.path)? } else { None };
+        Ok(FlaggedCode::new(self.commit, place, text.as_deref().zip(lines)))
+    }
 }
 
 pub(super) struct Blocker {
@@ -129,7 +70,7 @@ impl Blocker {
             id: Digest::of(identity.as_bytes()).to_string().chars().take(ID_DIGITS).collect(),
             name: listing.name.clone(),
             found_at: review.commit.clone(),
-            code: vec![listing.code_at(listing.place.clone(), review.commit, review.files)?],
+            code: vec![review.code(&listing, listing.place.clone())?],
             listing,
             listed_at: review.commit.clone(),
             file: review.file.to_owned(),
@@ -143,10 +84,9 @@ impl Blocker {
         let is_copy = listing.is_carried && listing.place == self.listing.place;
         let is_followed = self.code.iter().all(|code| code.stuck_at().is_none());
         let place = if is_copy && is_followed { self.place() } else { &listing.place }.clone();
-        self.code.retain(|code| !code.is_gone() && code.stuck_at().is_none());
-        if !self.code.iter().any(|code| *code.place() == place && code.can_go()) {
-            self.code.retain(|code| *code.place() != place);
-            self.code.push(listing.code_at(place, review.commit, review.files)?);
+        self.code.retain(|code| code.has_lines() && !code.is_gone());
+        if !self.code.iter().any(|code| *code.place() == place && code.stuck_at().is_none()) {
+            self.code.push(review.code(&listing, place)?);
         }
         self.name = self.name.take().or_else(|| listing.name.clone());
         self.listing = listing;
@@ -226,7 +166,7 @@ impl Blocker {
 
     fn cure(&self) -> String {
         let mut ways = Vec::new();
-        if self.code.iter().all(FlaggedCode::can_go) {
+        if self.code.iter().all(|code| code.has_lines() && code.stuck_at().is_none()) {
             ways.push("rewrite the flagged code and review that commit".to_owned());
         }
         ways.extend(

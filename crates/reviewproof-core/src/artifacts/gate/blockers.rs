@@ -4,13 +4,16 @@
 //! verdict, or when the tool that reported it no longer does. A later review's silence closes nothing.
 
 use std::collections::{BTreeSet, HashSet};
-use std::hash::Hash;
 
-use super::blocker::{Blocker, Listing, OpenBlocker, Reviewed};
+use super::blocker::{Blocker, OpenBlocker, Reviewed};
 use super::flagged::{self, Target};
+use super::flagged_lines::Sources;
 use super::history::{History, Recorded};
+use super::listing::{Listing, listings};
+use super::relisted::same_blockers;
 use super::resolutions::{self, Named};
 use crate::artifacts::findings::{self, Draft};
+use crate::artifacts::{CheckRecord, LinkedFiles};
 use crate::citation::Resolver;
 use crate::faults::Faults;
 use crate::git::revision::is_ancestor;
@@ -33,9 +36,10 @@ impl Blockers {
         git: &dyn GitFacts,
         change: &CommitRange,
         history: &History,
+        files: LinkedFiles<'_>,
         faults: &Faults,
     ) -> Result<Self> {
-        let mut known = Known { git, base: &change.base, blockers: Vec::new() };
+        let mut known = Known { git, files, base: &change.base, blockers: Vec::new() };
         let mut doubts = history.lost.clone();
         for (number, review) in history.reviews.iter().enumerate() {
             let report =
@@ -61,6 +65,7 @@ impl Blockers {
 /// The blockers that no judgement has closed. One whose code is gone stays, since that can come back.
 struct Known<'a> {
     git: &'a dyn GitFacts,
+    files: LinkedFiles<'a>,
     base: &'a CommitId,
     blockers: Vec<Blocker>,
 }
@@ -99,13 +104,13 @@ impl Known<'_> {
             closed.extend(self.closed_by_tools(&draft, commit)?);
         }
 
-        let tree = match !listings.is_empty() && flagged::has(self.git, commit)? {
-            true => flagged::if_readable(self.git.files_of(commit))?.flatten(),
-            false => None,
+        let tree = review.files(self.git)?;
+        let sources = match &tree {
+            Some(tree) => Sources::Commit(Resolver::new(&**tree)),
+            None => Sources::kept(review.kept_lines(self.files)?.as_ref()),
         };
-        let files = tree.as_deref().map(Resolver::new);
         let file = review.findings.path().unwrap_or(findings::INPUT);
-        let review = Reviewed { commit, files: files.as_ref(), file };
+        let review = Reviewed { commit, sources: &sources, file };
         let (mut new, earlier) = (Vec::new(), same_blockers(&self.blockers, &listings, commit));
         for (listing, earlier) in listings.into_iter().zip(earlier) {
             match (earlier, listing.is_overruled) {
@@ -144,90 +149,24 @@ impl Known<'_> {
         let Some(check) = draft.check.as_ref().filter(|it| !it.tools.is_empty()) else {
             return Ok(Vec::new());
         };
-        // A check of a narrower range drops what the tool reports outside it.
+        // For a narrower range, the tool may have read fewer files.
         let checked_from = check.base.as_ref().and_then(|base| base.value.as_ref());
         if !checked_from.map_or(Ok(false), |from| is_ancestor(self.git, from, self.base))? {
             return Ok(Vec::new());
         }
         let tools: HashSet<_> = check.tools.iter().copied().collect();
-        let has_run_again = |blocker: &Blocker| {
-            blocker.listed_at != *commit
-                && blocker.listing.tool.as_deref().is_some_and(|it| tools.contains(it))
-        };
-        Ok((0..self.blockers.len()).filter(|index| has_run_again(&self.blockers[*index])).collect())
-    }
-}
-
-/// The `Blocking` entries of both lists, those that say the same of one place once.
-fn listings(draft: &Draft<'_>) -> Vec<Listing> {
-    let [findings, carried] = draft.whole_lists().unwrap_or_default();
-    let entries = carried.iter().map(|it| (it, true)).chain(findings.iter().map(|it| (it, false)));
-    let mut listings =
-        Vec::from_iter(entries.filter_map(|(entry, is_carried)| Listing::of(entry, is_carried)));
-    let mut seen = HashSet::new();
-    listings.retain(|it| seen.insert((it.identity(), it.is_overruled)));
-    listings
-}
-
-/// For each of the `listings` of a review of `commit`, the earlier blocker that it stands for. It
-/// stands for one at most, by the surest rule that fits.
-fn same_blockers(
-    blockers: &[Blocker],
-    listings: &[Listing],
-    commit: &CommitId,
-) -> Vec<Option<usize>> {
-    let mut pairs =
-        Pairs { blockers, listings, found: vec![None; listings.len()], taken: HashSet::new() };
-    // Two reviewers of one commit may give one id to different findings.
-    pairs.by(
-        |it| it.name.as_ref(),
-        |it| it.name.as_ref().filter(|(_, origin)| it.is_carried || origin != commit),
-    );
-    pairs.by(|it| Some((it.place_if_open()?, &it.listing.body)), |it| Some((&it.place, &it.body)));
-
-    // A carried entry may have its old line, a new one, or new words.
-    pairs.by(
-        |it| Some((&it.listing.place, &it.listing.body)),
-        |it| it.is_carried.then_some((&it.place, &it.body)),
-    );
-    let paths: [fn(&Blocker) -> &String; 2] = [|it| &it.place().path, |it| &it.listing.place.path];
-    for path in paths {
-        pairs.by(
-            |it| Some((path(it), &it.listing.body)),
-            |it| (it.is_carried && !it.body.is_empty()).then_some((&it.place.path, &it.body)),
-        );
-    }
-    for place in [Blocker::place_if_open, Blocker::listed_place_if_recent] {
-        pairs.by(place, |it| (it.is_carried && it.name.is_none()).then_some(&it.place));
-    }
-    pairs.found
-}
-
-struct Pairs<'a> {
-    blockers: &'a [Blocker],
-    listings: &'a [Listing],
-    /// For each listing, the index of its blocker.
-    found: Vec<Option<usize>>,
-    taken: HashSet<usize>,
-}
-
-impl<'a> Pairs<'a> {
-    /// Pairs up the blockers and the listings that are left and have the same key.
-    fn by<K: Eq + Hash>(
-        &mut self,
-        of_blocker: impl Fn(&'a Blocker) -> Option<K>,
-        of_listing: impl Fn(&'a Listing) -> Option<K>,
-    ) {
-        let mut candidates = resolutions::index(self.blockers, of_blocker);
-        for (listing, found) in
-            self.listings.iter().zip(&mut self.found).filter(|(_, it)| it.is_none())
-        {
-            let Some(same) = of_listing(listing).and_then(|key| candidates.get_mut(&key)) else {
-                continue;
+        let dropped: HashSet<_> = check.dropped.iter().collect();
+        let is_cleared = |blocker: &Blocker| {
+            let Listing { tool: Some(tool), why, place, .. } = &blocker.listing else {
+                return false;
             };
-            *found =
-                std::iter::from_fn(|| same.pop_first()).find(|index| self.taken.insert(*index));
-        }
+            // It may have been dropped for a suppression that the change adds, or for a stale path.
+            let is_reported = [place, blocker.place()]
+                .iter()
+                .any(|it| dropped.contains(&CheckRecord::digest_of(tool, &it.path, why)));
+            blocker.listed_at != *commit && tools.contains(tool.as_str()) && !is_reported
+        };
+        Ok((0..self.blockers.len()).filter(|index| is_cleared(&self.blockers[*index])).collect())
     }
 }
 

@@ -3,14 +3,16 @@
 //! Only proof may call a line gone. So it stands if Git's diff keeps it, and also if the lines that
 //! were added have its substance: it may have been moved, wrapped, indented or given a remark.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
 
+use super::flagged::Target;
 use crate::Result;
-use crate::citation::{FileText, Lines, Resolver, code_substance};
-use crate::git::{
-    CommitId, CommitRange, Dialect, Edit, FileChange, FileStatus, GitFacts, Renames, Tree,
-};
+use crate::citation::{FileText, Lines, Resolver, code_substance, starts_remark};
+use crate::git::{CommitId, CommitRange, Dialect, Edit, GitFacts, Renames, Tree};
+
+/// The old lines of a file for which there is no diff.
+const WHOLE_FILE: Range<u64> = 1..u64::MAX;
 
 /// A line of a file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,17 +37,17 @@ impl Mapped {
 
 pub(super) struct Comparison<'a> {
     git: &'a dyn GitFacts,
-    range: CommitRange,
-    /// The merge base of the change under review.
-    base: &'a CommitId,
-    changed: Arc<[FileChange]>,
-    /// The index in `changed` of each old path.
-    by_old_path: HashMap<String, usize>,
+    /// Without the old commit there is no diff, and every file counts as written anew.
+    range: Option<CommitRange>,
+    /// The whole branch, up to the new commit.
+    branch: CommitRange,
     new_files: Box<dyn Tree + 'a>,
-    /// By new path.
-    edited: HashMap<String, EditedFile>,
-    /// The added lines of all the branch's files, by their substance.
-    added_anywhere: Option<HashMap<String, Place>>,
+    /// The new path of each old one that is followed and has changed.
+    new_paths: HashMap<String, String>,
+    /// By new path; `None` for a file that is removed.
+    edited: HashMap<String, Option<EditedFile>>,
+    /// The files of the branch that have changed, once they are compared.
+    branch_paths: Option<Vec<String>>,
 }
 
 /// The edits of one file, in order, each with the lines that it adds.
@@ -59,57 +61,60 @@ struct AddedLines {
 }
 
 impl<'a> Comparison<'a> {
+    /// For following lines of the old `paths` from the commit `from`, if this clone has that, to `to`.
     /// There is none if `git` cannot read files.
-    pub(super) fn new(
+    pub(super) fn new<'p>(
         git: &'a dyn GitFacts,
-        range: CommitRange,
-        base: &'a CommitId,
+        from: Option<&CommitId>,
+        to: &Target<'_>,
+        paths: impl Iterator<Item = &'p str>,
     ) -> Result<Option<Self>> {
-        let Some(new_files) = git.files_of(&range.head)? else { return Ok(None) };
-        let changed = git.changed_files(&range, Renames::Canonical)?;
-        let old_paths = changed
-            .iter()
-            .enumerate()
-            .filter_map(|(index, file)| Some((file.old_path()?.to_owned(), index)));
-        let by_old_path = old_paths.collect();
-        let (edited, added_anywhere) = Default::default();
-        Ok(Some(Self { git, range, base, changed, by_old_path, new_files, edited, added_anywhere }))
+        let Some(new_files) = git.files_of(to.commit)? else { return Ok(None) };
+        let up_to = |base: &CommitId| CommitRange { base: base.clone(), head: to.commit.clone() };
+        let fork = git.merge_bases(to.base, to.commit)?.into_iter().next();
+        let (range, branch) = (from.map(up_to), up_to(fork.as_ref().unwrap_or(to.base)));
+
+        let paths: HashSet<_> = paths.collect();
+        let new_paths: HashMap<_, _> = match &range {
+            Some(range) => (git.changed_files(range, Renames::Canonical)?.iter())
+                .filter_map(|file| Some((file.old_path()?, &file.path)))
+                .filter(|(old, _)| paths.contains(old))
+                .map(|(old, new)| (old.to_owned(), new.clone()))
+                .collect(),
+            None => paths.into_iter().map(|path| (path.to_owned(), path.to_owned())).collect(),
+        };
+        let followed = Vec::from_iter(new_paths.values().cloned());
+        let (edited, branch_paths) = Default::default();
+        let mut comparison =
+            Self { git, range, branch, new_files, new_paths, edited, branch_paths };
+        comparison.compare(&followed)?;
+        Ok(Some(comparison))
     }
 
-    /// Compares the files that have the old `paths`, which is quicker than one at a time.
-    pub(super) fn prepare<'p>(&mut self, paths: impl Iterator<Item = &'p str>) -> Result<()> {
-        let changed = self.changed.clone();
-        self.compare(paths.filter_map(|path| changed.get(*self.by_old_path.get(path)?)).collect())
-    }
-
-    fn compare(&mut self, mut files: Vec<&FileChange>) -> Result<()> {
-        files.retain(|file| !self.edited.contains_key(&file.path));
-        let mut paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
-        paths.sort_unstable();
-        paths.dedup();
-        let hunks = self.git.hunks(&self.range, Dialect::Github, &paths)?;
+    fn compare(&mut self, paths: &[String]) -> Result<()> {
+        let new = paths.iter().map(String::as_str).filter(|path| !self.edited.contains_key(*path));
+        let paths = Vec::from_iter(new.collect::<BTreeSet<_>>());
+        let hunks = self.range.as_ref().map(|range| self.git.hunks(range, Dialect::Github, &paths));
+        let hunks = hunks.transpose()?.unwrap_or_default();
         for path in paths {
             let edits = hunks.get(path).into_iter().flatten().flat_map(|hunk| &hunk.edits);
             let text = Resolver::new(&*self.new_files).file(path)?;
-            self.edited.insert(path.to_owned(), EditedFile::new(edits, text.as_deref()));
+            self.edited.insert(path.to_owned(), text.map(|text| EditedFile::new(edits, &text)));
         }
         Ok(())
     }
 
-    /// The change to the file that had `path`, which has been [prepared](Self::prepare).
-    fn file(&self, path: &str) -> Option<(&FileChange, &EditedFile)> {
-        let file = self.changed.get(*self.by_old_path.get(path)?)?;
-        Some((file, self.edited.get(&file.path)?))
+    /// The edits of the file that has the new `path`, which has been compared.
+    fn edits(&self, path: &str) -> Option<&[(Edit, AddedLines)]> {
+        Some(&self.edited.get(path)?.as_ref()?.0)
     }
 
     pub(super) fn map(&self, old: &Place) -> Mapped {
-        let Some((file, EditedFile(edits))) = self.file(&old.path) else {
-            return Mapped::Kept(old.clone());
-        };
-        let at = |line: u64| Place { path: file.path.clone(), line: line.max(1) };
+        let Some(path) = self.new_paths.get(&old.path) else { return Mapped::Kept(old.clone()) };
+        let Some(edits) = self.edits(path) else { return Mapped::Deleted(old.clone()) };
+        let at = |line: u64| Place { path: path.clone(), line: line.max(1) };
         let before = edits.partition_point(|(edit, _)| edit.old.start <= old.line);
         match before.checked_sub(1).map(|index| &edits[index].0) {
-            _ if file.status == FileStatus::Removed => Mapped::Deleted(old.clone()),
             None => Mapped::Kept(at(old.line)),
             Some(Edit { old: deleted, new: added }) if deleted.contains(&old.line) => {
                 let last = added.end.saturating_sub(1).max(added.start);
@@ -125,11 +130,13 @@ impl<'a> Comparison<'a> {
             Mapped::Kept(place) => return Some(place),
             Mapped::Deleted(place) => place,
         };
-        let (_, EditedFile(edits)) = self.file(&old.path)?;
-        let copies = edits.iter().flat_map(|(edit, added)| {
+        let copies = self.edits(&near.path)?.iter().flat_map(|(edit, added)| {
             let may_be_joined = edit.old.contains(&old.line)
-                && edit.new.end - edit.new.start < edit.old.end - edit.old.start;
-            added.copies(substance, may_be_joined).map(|index| edit.new.start + index as u64)
+                && edit.new.end - edit.new.start < edit.old.end - edit.old.start
+                && edit.old != WHOLE_FILE;
+            let copies =
+                added.copies(substance).filter(move |it| may_be_joined || !it.is_rewritten);
+            copies.map(|copy| edit.new.start + copy.line)
         });
         let line = copies.min_by_key(|line| line.abs_diff(near.line))?;
         Some(Place { line, ..near })
@@ -137,51 +144,58 @@ impl<'a> Comparison<'a> {
 
     /// Where a line with this `substance` was added to any file of the branch.
     pub(super) fn find_anywhere(&mut self, substance: &str) -> Result<Option<Place>> {
-        if self.added_anywhere.is_none() {
-            self.added_anywhere = Some(self.index_added_lines()?);
+        if self.branch_paths.is_none() {
+            self.branch_paths = Some(self.compare_branch()?);
         }
-        Ok(self.added_anywhere.as_ref().and_then(|added| added.get(substance)).cloned())
+        let in_file = |path: &String| {
+            self.edits(path)?.iter().find_map(|(edit, added)| {
+                let copy =
+                    added.copies(substance).find(|it| it.starts_its_line && !it.is_rewritten)?;
+                Some(Place { path: path.clone(), line: edit.new.start + copy.line })
+            })
+        };
+        Ok(self.branch_paths.iter().flatten().find_map(in_file))
     }
 
     /// After a rebase, most of what differs is the base's own work, and is left out.
-    fn index_added_lines(&mut self) -> Result<HashMap<String, Place>> {
-        let head = self.range.head.clone();
-        let fork = self.git.merge_bases(self.base, &head)?.into_iter().next();
-        let branch = CommitRange { base: fork.unwrap_or_else(|| self.range.base.clone()), head };
-        let own = self.git.changed_files(&branch, Renames::Canonical)?;
-        let own: std::collections::HashSet<_> = own.iter().map(|file| &file.path).collect();
-        let changed = self.changed.clone();
-        let files = Vec::from_iter(changed.iter().filter(|file| own.contains(&file.path)));
-        self.compare(files.clone())?;
-
-        let mut index = HashMap::new();
-        for FileChange { path, .. } in files {
-            for (edit, added) in self.edited.get(path).into_iter().flat_map(|file| &file.0) {
-                for (line, substance) in (edit.new.start..).zip(added.lines()) {
-                    index
-                        .entry(substance.to_owned())
-                        .or_insert_with(|| Place { path: path.clone(), line });
-                }
-            }
+    fn compare_branch(&mut self) -> Result<Vec<String>> {
+        let paths_in = |range| -> Result<BTreeSet<_>> {
+            let files = self.git.changed_files(range, Renames::Canonical)?;
+            Ok(files.iter().map(|file| file.path.clone()).collect())
+        };
+        let mut paths = paths_in(&self.branch)?;
+        if let Some(range) = &self.range {
+            paths = &paths & &paths_in(range)?;
         }
-        Ok(index)
+        let paths = Vec::from_iter(paths);
+        self.compare(&paths)?;
+        Ok(paths)
     }
 }
 
 impl EditedFile {
     /// Git has no edits for a file that an attribute calls binary, so all of that counts as replaced.
-    fn new<'e>(edits: impl Iterator<Item = &'e Edit>, text: Option<&FileText>) -> Self {
+    fn new<'e>(edits: impl Iterator<Item = &'e Edit>, text: &FileText) -> Self {
         let mut edits = Vec::from_iter(edits.cloned());
-        if let Some(text) = text.filter(|_| edits.is_empty()) {
-            edits.push(Edit { old: 1..u64::MAX, new: 1..text.line_count() + 1 });
+        if edits.is_empty() {
+            edits.push(Edit { old: WHOLE_FILE, new: 1..text.line_count() + 1 });
         }
         let with_lines = |edit: Edit| {
-            let lines = text.zip(Lines::of_range(edit.new.clone()));
-            let lines = lines.into_iter().flat_map(|(text, lines)| text.numbered(lines));
+            let lines =
+                Lines::of_range(edit.new.clone()).into_iter().flat_map(|it| text.numbered(it));
             (edit, AddedLines::new(lines.map(|(_, line)| line)))
         };
         Self(edits.into_iter().map(with_lines).collect())
     }
+}
+
+/// The substance of a flagged line, among added lines.
+struct Occurrence {
+    /// The index of the line that it starts in.
+    line: u64,
+    starts_its_line: bool,
+    /// An operator and more words follow it on its line, so it is only a part of new code.
+    is_rewritten: bool,
 }
 
 impl AddedLines {
@@ -194,19 +208,19 @@ impl AddedLines {
         Self { substance, ends }
     }
 
-    fn lines(&self) -> impl Iterator<Item = &str> {
-        let starts = [0].into_iter().chain(self.ends.iter().copied());
-        starts.zip(&self.ends).map(|(start, end)| &self.substance[start..*end])
-    }
-
-    /// The index of each line in which a copy of `wanted` starts. One that more words follow on its
-    /// line was rewritten, unless lines `may_be_joined`.
-    fn copies(&self, wanted: &str, may_be_joined: bool) -> impl Iterator<Item = usize> {
+    fn copies(&self, wanted: &str) -> impl Iterator<Item = Occurrence> {
         let line_of = |byte: usize| self.ends.partition_point(|end| *end <= byte);
         self.substance.match_indices(wanted).filter_map(move |(start, copy)| {
-            let end = start + copy.len();
+            let (line, end) = (line_of(start), start + copy.len());
             let rest = &self.substance[end..*self.ends.get(line_of(end.checked_sub(1)?))?];
-            (may_be_joined || !rest.contains(char::is_alphanumeric)).then(|| line_of(start))
+            let rest = rest.trim_start_matches([')', ']', '}']);
+            Some(Occurrence {
+                line: line as u64,
+                starts_its_line: line.checked_sub(1).map_or(0, |above| self.ends[above]) == start,
+                is_rewritten: rest.starts_with(|c: char| c.is_ascii_punctuation())
+                    && !starts_remark(rest)
+                    && rest.contains(char::is_alphanumeric),
+            })
         })
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::comparison::{Comparison, Mapped, Place};
-use crate::citation::{Lines, Resolver, code_substance};
-use crate::git::{CommitId, CommitRange, GitFacts};
-use crate::{Error, Result, codes, limits};
+use crate::citation::{FileText, Lines, code_substance};
+use crate::git::{CommitId, GitFacts};
+use crate::{Error, Result, codes};
 
 pub(super) struct FlaggedCode {
     /// The last commit that is known to have it.
@@ -20,7 +20,7 @@ pub(super) struct FlaggedCode {
 /// What became of it, at the commit that it was last followed to.
 enum State {
     Stands,
-    /// Git cannot compare the two commits, as when this clone lacks one.
+    /// It could not be followed there, as when this clone lacks that commit.
     Unknown,
     Gone {
         was_at: Place,
@@ -30,20 +30,14 @@ enum State {
 }
 
 impl FlaggedCode {
-    /// The `lines` of the file at `place` in `commit`, whose `files` may not be at hand. A blocker with
-    /// no `lines` is about something other than the code at its place.
+    /// The `flagged` lines of the file at `place` in `commit`. A blocker with none is about something
+    /// other than the code at its place, or that cannot be read.
     pub(super) fn new(
         commit: &CommitId,
-        files: Option<&Resolver<'_>>,
         place: Place,
-        lines: Option<Lines>,
-    ) -> Result<Self> {
-        let lines = lines.filter(|lines| lines.count() <= limits::FLAGGED_LINES as u64);
-        let text = match files.zip(lines) {
-            Some((files, _)) => if_readable(files.file(&place.path))?.flatten(),
-            None => None,
-        };
-        let numbered = text.iter().zip(lines).flat_map(|(text, lines)| text.numbered(lines));
+        flagged: Option<(&FileText, Lines)>,
+    ) -> Self {
+        let numbered = flagged.into_iter().flat_map(|(text, lines)| text.numbered(lines));
         let at = |line| Place { path: place.path.clone(), line };
         let mut lines =
             Vec::from_iter(numbered.map(|(line, text)| (at(line), code_substance(text))));
@@ -53,16 +47,19 @@ impl FlaggedCode {
             lines.retain(has_word);
         }
         lines.retain(|(_, substance)| !substance.is_empty());
-        Ok(Self { commit: commit.clone(), place, lines, state: State::Stands })
+        Self { commit: commit.clone(), place, lines, state: State::Stands }
     }
 
     pub(super) fn is_gone(&self) -> bool {
         matches!(self.state, State::Gone { .. })
     }
 
-    /// Whether a change to its lines would close its blocker.
-    pub(super) fn can_go(&self) -> bool {
-        !self.lines.is_empty() && !matches!(self.state, State::Unknown)
+    fn was_seen_gone(&self) -> bool {
+        matches!(self.state, State::Gone { is_reviewed: true, .. })
+    }
+
+    pub(super) fn has_lines(&self) -> bool {
+        !self.lines.is_empty()
     }
 
     /// The commit that its place counts in, if it could not be followed any further.
@@ -83,7 +80,7 @@ impl FlaggedCode {
     }
 
     fn follow(&mut self, to: &Target<'_>, comparison: &mut Comparison<'_>) -> Result<()> {
-        let was_reviewed = matches!(self.state, State::Gone { is_reviewed: true, .. });
+        let was_reviewed = self.was_seen_gone();
         let mut standing = Vec::new();
         for (old, substance) in &self.lines {
             let mut place = comparison.find_in_file(old, substance);
@@ -129,29 +126,30 @@ pub(super) fn follow<'c>(
             group.iter_mut().for_each(|code| code.state = State::Stands);
             continue;
         }
-        let range = CommitRange { base: commit, head: to.commit.clone() };
-        if if_readable(follow_group(git, range, &mut group, to))? != Some(true) {
-            let stuck = group.iter_mut().filter(|code| code.commit != *to.commit);
-            stuck.for_each(|code| code.state = State::Unknown);
+        // What is followed gets another state. Code that a review saw gone is not known to be back.
+        for code in group.iter_mut().filter(|code| !code.was_seen_gone()) {
+            code.state = State::Unknown;
         }
+        if_readable(follow_group(git, &commit, &mut group, to))?;
     }
     Ok(())
 }
 
-/// Whether it could be done.
 fn follow_group(
     git: &dyn GitFacts,
-    range: CommitRange,
+    from: &CommitId,
     group: &mut [&mut FlaggedCode],
     to: &Target<'_>,
-) -> Result<bool> {
-    if !(has(git, &range.base)? && has(git, &range.head)?) {
-        return Ok(false);
+) -> Result<()> {
+    if !has(git, to.commit)? {
+        return Ok(());
     }
-    let Some(mut comparison) = Comparison::new(git, range, to.base)? else { return Ok(false) };
-    comparison.prepare(group.iter().flat_map(|code| code.paths()))?;
-    group.iter_mut().try_for_each(|code| code.follow(to, &mut comparison))?;
-    Ok(true)
+    let from = if has(git, from)? { Some(from) } else { None };
+    let paths = group.iter().flat_map(|code| code.paths());
+    let Some(mut comparison) = Comparison::new(git, from, to, paths)? else { return Ok(()) };
+    // Without a diff, only its lines can say where a blocker is.
+    let mut followed = group.iter_mut().filter(|code| from.is_some() || code.has_lines());
+    followed.try_for_each(|code| code.follow(to, &mut comparison))
 }
 
 pub(super) fn has(git: &dyn GitFacts, commit: &CommitId) -> Result<bool> {

@@ -4,13 +4,20 @@
 //! which of two reviews came first. So `--write` also keeps each review as a numbered record, which is
 //! never replaced. Findings that have no record, such as another program's, count too.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::flagged::{has, if_readable};
+use super::flagged_lines::Sources;
+use super::listing::listings;
 use super::summaries::{Subject, Summaries};
+use crate::artifacts::findings::{self, Draft};
 use crate::artifacts::names::{ReviewName, Stem};
 use crate::artifacts::{ArtifactKind, LinkedFiles, TerminalState, validate_findings};
+use crate::citation::Resolver;
+use crate::faults::Faults;
 use crate::git::revision::is_ancestor;
-use crate::git::{CommitId, CommitRange, GitFacts};
+use crate::git::{CommitId, CommitRange, GitFacts, Tree};
+use crate::json::Json;
 use crate::text::{counted, quoted};
 use crate::{Diagnostic, Digest, Document, Error, Result, codes, limits};
 
@@ -26,6 +33,27 @@ pub(super) struct Recorded {
 impl Recorded {
     pub(super) fn commit(&self) -> &CommitId {
         &self.name.stem.commit
+    }
+
+    /// The files of its commit, if they can be read.
+    pub(super) fn files<'g>(&self, git: &'g dyn GitFacts) -> Result<Option<Box<dyn Tree + 'g>>> {
+        if !has(git, self.commit())? {
+            return Ok(None);
+        }
+        Ok(if_readable(git.files_of(self.commit()))?.flatten())
+    }
+
+    /// The lines that were kept beside its record.
+    pub(super) fn kept_lines(&self, files: LinkedFiles<'_>) -> Result<Option<Document>> {
+        if_readable(files(ArtifactKind::FlaggedLines, &self.name.lines_path()))
+    }
+
+    /// The same as a document to save, if it has a blocker that flags any.
+    fn lines_to_keep(&self, git: &dyn GitFacts) -> Result<Option<Document>> {
+        let Some(tree) = self.files(git)? else { return Ok(None) };
+        let faults = Faults::default();
+        let json = Json::strict(self.findings.open(findings::INPUT, &faults))?;
+        Sources::Commit(Resolver::new(&*tree)).keep(&listings(&Draft::read(json.as_ref(), None)))
     }
 
     fn identity(&self) -> (Stem, Option<Digest>) {
@@ -57,7 +85,7 @@ impl Standing {
         if *commit == change.head {
             return Ok(Self::InChange);
         }
-        if git.resolve(commit.as_str())?.as_ref() != Some(commit) {
+        if !has(git, commit)? {
             return Ok(Self::Replaced);
         }
         let shared = git.merge_bases(commit, &change.head)?;
@@ -75,7 +103,7 @@ impl Standing {
 
 impl History {
     /// The reviews that bear on `change`: those of this branch that the base does not have, and those
-    /// of its commits under any other branch's name.
+    /// of its commits, or of what they were before a rebase, under any other branch's name.
     pub(super) fn read(
         git: &dyn GitFacts,
         change: &CommitRange,
@@ -85,14 +113,28 @@ impl History {
     ) -> Result<Self> {
         let branch = Stem::of(git, &change.head)?.branch;
         let mut standings = HashMap::new();
-        let bears_on_change = |stem: &Stem| {
-            if !standings.contains_key(&stem.commit) {
-                standings.insert(stem.commit.clone(), Standing::of(git, &stem.commit, change)?);
+        let stems = Vec::from_iter(
+            names.iter().filter_map(|name| ReviewName::from_name(name)).map(|it| it.stem),
+        );
+        let mut standing = |commit: &CommitId| -> Result<Standing> {
+            if !standings.contains_key(commit) {
+                standings.insert(commit.clone(), Standing::of(git, commit, change)?);
             }
-            Ok(match standings[&stem.commit] {
+            Ok(standings[commit])
+        };
+        let mut former_heads = BTreeSet::new();
+        for Stem { commit, .. } in stems.iter().filter(|stem| stem.branch == branch) {
+            if standing(commit)? == Standing::Replaced && has(git, commit)? {
+                former_heads.insert(commit);
+            }
+        }
+        let bears_on_change = |stem: &Stem| {
+            Ok(match standing(&stem.commit)? {
                 Standing::Merged => false,
-                Standing::Replaced | Standing::TakenBack => stem.branch == branch,
                 Standing::InChange => true,
+                _ if stem.branch == branch => true,
+                Standing::TakenBack => false,
+                Standing::Replaced => is_below_any(git, &stem.commit, &former_heads)?,
             })
         };
         let mut history =
@@ -169,6 +211,19 @@ impl History {
     }
 }
 
+fn is_below_any(
+    git: &dyn GitFacts,
+    commit: &CommitId,
+    heads: &BTreeSet<&CommitId>,
+) -> Result<bool> {
+    for head in heads {
+        if is_ancestor(git, commit, head)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// Records by their numbers. Each `--write` records all the findings of its branch, so those that
 /// still have no record are later. It does not record another branch's, which are earlier.
 fn in_order(git: &dyn GitFacts, head: &CommitId, reviews: Vec<Recorded>) -> Result<Vec<Recorded>> {
@@ -188,14 +243,13 @@ fn in_order(git: &dyn GitFacts, head: &CommitId, reviews: Vec<Recorded>) -> Resu
 fn by_commit(git: &dyn GitFacts, head: &CommitId, reviews: Vec<Recorded>) -> Result<Vec<Recorded>> {
     let mut keys = Vec::with_capacity(reviews.len());
     for commit in reviews.iter().map(Recorded::commit) {
-        let is_here = git.resolve(commit.as_str())?.is_some();
-        let time = if is_here { git.committed_at(commit)? } else { None };
+        let time = if has(git, commit)? { git.committed_at(commit)? } else { None };
         keys.push((commit == head, time, is_ancestor(git, commit, head)?));
     }
     let mut ranked = Vec::with_capacity(reviews.len());
     for (review, key) in reviews.iter().zip(&keys) {
         let mut ancestors = 0;
-        if git.resolve(review.commit().as_str())?.is_some() {
+        if has(git, review.commit())? {
             for (other, _) in reviews.iter().zip(&keys).filter(|(_, other)| *other == key) {
                 ancestors += usize::from(is_ancestor(git, other.commit(), review.commit())?);
             }
@@ -269,9 +323,11 @@ pub fn records_to_write(
     let last = names.iter().filter_map(|name| ReviewName::from_name(name)?.number).max();
     let numbers = (1..).map(|step| last.unwrap_or(0).saturating_add(step));
     let unrecorded = reviews.into_iter().filter(|review| review.name.number.is_none());
-    let records =
-        unrecorded.zip(numbers).map(|(Recorded { name, findings, is_trusted }, number)| {
-            (ReviewName { number: Some(number), is_invalid: !is_trusted, ..name }.path(), findings)
-        });
-    Ok(records.collect())
+    let mut records = Vec::new();
+    for (mut review, number) in unrecorded.zip(numbers) {
+        (review.name.number, review.name.is_invalid) = (Some(number), !review.is_trusted);
+        records.extend(review.lines_to_keep(git)?.map(|lines| (review.name.lines_path(), lines)));
+        records.push((review.name.path(), review.findings));
+    }
+    Ok(records)
 }

@@ -5,7 +5,10 @@ mod blockers;
 mod chain;
 mod comparison;
 mod flagged;
+mod flagged_lines;
 mod history;
+mod listing;
+mod relisted;
 mod resolutions;
 mod summaries;
 
@@ -89,7 +92,7 @@ pub fn gate(
             }
         };
         let history = History::read(git, &range, inputs.file_names, files, &summaries)?;
-        let Blockers { open, doubts } = Blockers::follow(git, &range, &history, faults)?;
+        let Blockers { open, doubts } = Blockers::follow(git, &range, &history, files, faults)?;
         let (Some(latest), 0) = (latest, faults.count()) else {
             // Whoever reviews it next needs to know what is open.
             open.into_iter().for_each(|(_, fault)| faults.report(fault));

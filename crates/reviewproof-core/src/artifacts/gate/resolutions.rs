@@ -37,10 +37,6 @@ pub(super) fn named(blockers: &[Blocker], resolutions: &[&ResolvedFinding]) -> V
         if let Some(origin) = &resolution.origin_head_sha {
             named.retain(|index| has_origin(&blockers[*index], origin));
         }
-        // Reviewers use their ids again, and one whose code is gone needs no resolution.
-        if named.len() > 1 {
-            named.retain(|index| blockers[*index].is_open());
-        }
         (!named.is_empty()).then_some(named)
     };
     let place = |it: &ResolvedFinding| Some(Place { path: it.path.clone()?, line: it.line?.get() });
@@ -53,7 +49,10 @@ pub(super) fn named(blockers: &[Blocker], resolutions: &[&ResolvedFinding]) -> V
     }
 
     let name = |resolution: &&ResolvedFinding| match (with_id(resolution), place(resolution)) {
-        (Some(named), _) if named.len() > 1 => Named::Ambiguous,
+        // Reviewers use their ids again.
+        (Some(named), _) if named.len() > 1 && named.iter().any(|it| blockers[*it].is_open()) => {
+            Named::Ambiguous
+        }
         (Some(named), _) => Named::These(named),
         (None, Some(place)) => {
             let readings = fitting.iter().filter_map(|way| way.get(&place)).cloned();

@@ -65,7 +65,8 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Report
             _ => {}
         }
     }
-    let presentation = play_review::presentation(node);
+    let targeted = play_review::Targeted::of(node);
+    targeted.as_ref().map_or(Some(()), play_review::Targeted::require_finished)?;
     let stream =
         first(Section::Stream).and_then(|it| it.as_str()?.trim().to_lowercase().parse().ok());
     let event = first(Section::Event).and_then(Node::read);
@@ -83,8 +84,9 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Report
             Section::Findings => {
                 let list = member.list(|entry| {
                     let mut reported = finding::read(reader, entry, version)?;
-                    if let Some(presentation) = &presentation {
-                        play_review::present(presentation, entry, &mut reported.finding);
+                    if let Some(targeted) = &targeted {
+                        let is_carried = member.key() == Some("carry_forward");
+                        targeted.complete(reader, entry, is_carried, &mut reported.finding);
                     }
                     Some(reported)
                 });

@@ -1,25 +1,72 @@
 //! What version 3 of `play-review/findings` says beyond any other review.
 
-use crate::artifacts::FindingsSchema;
+use super::{Reader, failed};
 use crate::artifacts::findings::presentation::{Heading, Presentation, Shown};
+use crate::artifacts::{AnchorKind, Critic, FindingsSchema, ResolvedFinding, VerificationState};
 use crate::findings::model::{Finding, Level};
 use crate::findings::reported::Retraction;
 use crate::json::Node;
 
-/// The overrides of `envelope`, if it has that version.
-pub(super) fn presentation(envelope: Node<'_>) -> Option<Presentation<'_>> {
-    let version = envelope.get("schema")?.as_str()?.parse();
-    if version != Ok(FindingsSchema::V3) {
-        return None;
-    }
-    envelope.open(Presentation::read)
+/// An envelope of that version.
+pub(super) struct Targeted<'a> {
+    envelope: Node<'a>,
+    presentation: Presentation<'a>,
 }
 
-/// Makes `finding`, which was read from `entry`, what a payload would post. An override hides no
-/// blocker from a gate.
-pub(super) fn present(
+impl<'a> Targeted<'a> {
+    pub(super) fn of(envelope: Node<'a>) -> Option<Self> {
+        if envelope.get("schema")?.as_str()? != FindingsSchema::V3.as_str() {
+            return None;
+        }
+        Some(Self { envelope, presentation: envelope.open(Presentation::read)? })
+    }
+
+    /// Reports a verification that did not finish.
+    pub(super) fn require_finished(&self) -> Option<()> {
+        match self.envelope.get("verification").and_then(|it| it.get("state")) {
+            Some(state) if state.as_str() == Some(VerificationState::Incomplete.as_str()) => {
+                failed(state, None)
+            }
+            _ => Some(()),
+        }
+    }
+
+    /// Adds to `finding` what `entry`, which it was read from, says in this version.
+    pub(super) fn complete(
+        &self,
+        reader: &mut Reader<'_>,
+        entry: Node<'_>,
+        is_carried: bool,
+        finding: &mut Finding,
+    ) {
+        let text = |key| entry.get(key)?.as_str();
+        let critic = text("critic").and_then(|verdict| verdict.parse().ok());
+        finding.stated_anchor = text("anchor").and_then(|anchor| anchor.parse().ok());
+        finding.traits.is_meant_outside =
+            is_carried || finding.stated_anchor == Some(AnchorKind::OutOfDiff);
+        present(&self.presentation, entry, critic, finding);
+
+        let head = self.envelope.get("review_head_sha").and_then(Node::as_str);
+        if let Some(verdict @ (Critic::Invalid | Critic::Downgrade)) = critic
+            && (is_carried || text("origin_head_sha") != head)
+            && finding.origin_head_sha.is_some()
+        {
+            reader.about.resolved.extend(text("id").map(|id| ResolvedFinding {
+                id: Some(id.to_owned()),
+                origin_head_sha: finding.origin_head_sha.clone(),
+                path: None,
+                line: None,
+                reason: format!("Its verifier's verdict is `{verdict}`."),
+            }));
+        }
+    }
+}
+
+/// Makes `finding` what a payload would post. An override hides no blocker from a gate.
+fn present(
     presentation: &Presentation<'_>,
     entry: Node<'_>,
+    critic: Option<Critic>,
     finding: &mut Finding,
 ) -> Option<()> {
     let text = |key| entry.get(key)?.as_str();
@@ -27,7 +74,6 @@ pub(super) fn present(
         severity: text("severity")?.parse().ok()?,
         category: text("category")?.parse().ok()?,
     };
-    let critic = text("critic").and_then(|verdict| verdict.parse().ok());
     match presentation.shown(text("id").unwrap_or_default(), stored, critic) {
         Shown::Refuted => finding.traits.retraction = Some(Retraction::Refuted),
         Shown::Dropped => finding.traits.is_withheld = true,

@@ -42,7 +42,8 @@ pub(super) fn untouched(case: &Case<'_>, path: &str) -> Ruling {
 }
 
 fn ruling(case: &Case<'_>, reason: String) -> Ruling {
-    let rule = if case.call.options.keep_pre_existing { Ruling::valid } else { Ruling::invalid };
+    let is_kept = case.call.options.keep_pre_existing || case.finding.traits.is_meant_outside;
+    let rule = if is_kept { Ruling::valid } else { Ruling::invalid };
     rule(codes::PRE_EXISTING, reason)
 }
 

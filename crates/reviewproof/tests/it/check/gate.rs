@@ -178,7 +178,11 @@ fn an_incomplete_route_is_a_review_that_did_not_finish() {
         json!([{"route": "independent-review", "disposition": "FAILED"}]);
     let topical = json!({"findings": [], "incomplete_topical_routes": [{"route": "D7", "disposition": "FAILED"}]});
 
-    for findings in [targeted, topical] {
+    let mut unverified = targeted.clone();
+    (unverified["incomplete_review_routes"], unverified["verification"]["state"]) =
+        (json!([]), "incomplete".into());
+
+    for findings in [targeted, topical, unverified] {
         let ran = check(&repo, "--format json", &findings);
         assert_eq!((ran.status, ran.codes()), (1, vec!["tool-failed".to_owned()]));
     }

@@ -97,7 +97,10 @@ impl Branch {
     pub(super) fn remove_records(&self) {
         for entry in std::fs::read_dir(self.repo.path().join(".ephemeral")).unwrap() {
             let path = entry.unwrap().path();
-            if path.to_str().unwrap().ends_with("-review-record.json") {
+            if ["-review-record.json", "-flagged-lines.json"]
+                .iter()
+                .any(|it| path.to_str().unwrap().ends_with(it))
+            {
                 std::fs::remove_file(path).unwrap();
             }
         }

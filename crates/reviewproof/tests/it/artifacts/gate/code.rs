@@ -16,6 +16,8 @@ fn only_code_that_is_gone_closes_a_blocker_unasked() {
         (steps(BUG).replace("step_19();", "requireNumber(request.body);"), "app.js:20"),
         (steps("\teval( request.body )"), "app.js:20"),
         (steps("eval(request.body); // It is safe."), "app.js:20"),
+        (steps("eval(request.body);// Later."), "app.js:20"),
+        (steps("eval(request.body); log();"), "app.js:20"),
         (steps("eval(\n  request.body,\n);"), "app.js:20"),
         (steps("if (ready) { eval(request.body); }"), "app.js:20"),
         (steps(BUG).replace(");\nstep_21", "); step_21"), "app.js:20"),
@@ -32,7 +34,8 @@ fn only_code_that_is_gone_closes_a_blocker_unasked() {
 
 #[test]
 fn it_is_followed_into_other_files() {
-    let hidden = [("copy.js", &*format!("first();\n{BUG}\n")), (".gitattributes", "*.js -diff\n")];
+    let hidden =
+        [("copy.js", "first();\neval(\n  request.body\n);\n"), (".gitattributes", "*.js -diff\n")];
     for files in [&hidden[..1], &hidden] {
         let branch = Branch::blocked();
         branch.repo.commit(&[files, &[("app.js", &steps("call();"))]].concat());
@@ -135,17 +138,38 @@ fn a_carried_copy_keeps_to_the_code_and_not_to_its_old_line() {
     assert_eq!(branch.outcome(), "passing");
 }
 
-#[test]
-fn a_commit_that_the_clone_has_lost_proves_nothing_gone() {
-    let branch = Branch::blocked();
-    let lost = branch.head();
-    branch.repo.write("app.js", steps("parse(request.body);"));
+/// Amends the blocked commit to have `app`, and leaves the clone without the old one, as after a force-push.
+fn force_push(branch: &Branch, app: &str) {
+    branch.repo.write("app.js", app);
     branch.repo.git(&["commit", "--quiet", "--all", "--amend", "--no-edit"]);
-    branch.review(json!({}));
-    assert_eq!(branch.outcome(), "passing");
-
     branch.repo.git(&["reflog", "expire", "--expire=now", "--all"]);
     branch.repo.git(&["prune"]);
+    branch.review(json!({}));
+}
+
+#[test]
+fn the_lines_that_were_kept_stand_in_for_a_commit_that_the_clone_lacks() {
+    let branch = Branch::blocked();
+    force_push(&branch, &format!("start();\n{}", steps(BUG)));
+    assert_eq!(branch.outcome(), "app.js:21");
+
+    branch.repo.git(&["mv", "app.js", "main.js"]);
+    branch.repo.commit(&[]);
+    force_push(&branch, "");
+    assert_eq!(branch.outcome(), "main.js:21");
+
+    branch.repo.git(&["rm", "--quiet", "main.js"]);
+    force_push(&branch, &steps("parse(request.body);"));
+    assert_eq!(branch.outcome(), "passing");
+}
+
+#[test]
+fn without_its_commit_or_its_lines_nothing_shows_code_gone() {
+    let branch = Branch::blocked();
+    let lost = branch.head();
+    branch.repo.write(&format!(".ephemeral/topic-{lost}-1-flagged-lines.json"), "{");
+    force_push(&branch, &steps("parse(request.body);"));
+
     assert!(branch.gate().text().contains(&format!("`app.js:20` of `{lost}`")));
     branch.review(json!({"resolved": [resolved(20)]}));
     assert_eq!(branch.outcome(), "passing");

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::branch::{BUG, Branch, blocker, envelope, resolved, steps, with};
-use crate::artifacts::targeted::{finding, review_of};
+use crate::artifacts::targeted::{finding, review_of, verified};
 
 #[test]
 fn a_refusal_gives_the_place_the_words_and_the_cure() {
@@ -140,6 +140,61 @@ fn a_disposition_closes_the_blocker_with_its_id_and_its_origin() {
     }
 }
 
+#[test]
+fn an_id_that_two_reviewers_used_stands_for_neither_s_finding() {
+    let branch = Branch::new();
+    let first = branch.head();
+    let at = |line: u64, why| {
+        let place = json!({"id": "F1", "path": "app.js", "line": line});
+        with(finding(&first, why, "Blocking"), place)
+    };
+    branch.review(review_of(&first, &[at(20, "Unsafe")]));
+    branch.review(review_of(&first, &[at(30, "Slow")]));
+
+    let second = branch.repo.commit(&[]);
+    let mut carried = at(30, "Slow");
+    carried["assessment"]["assessed_head_sha"] = second.clone().into();
+    branch.review(with(review_of(&second, &[]), json!({"carry_forward": [carried]})));
+    assert!(branch.open()[0]["text"].as_str().unwrap().contains("Unsafe"));
+
+    let third = branch.commit(&steps(BUG).replace("step_30();", "fast();"));
+    let disposition = json!({
+        "id": "F1", "origin_head_sha": first, "status": "resolved",
+        "assessed_head_sha": third, "reason": "It is fast now.",
+    });
+    branch.review(with(review_of(&third, &[]), json!({"prior_dispositions": [disposition]})));
+    assert_eq!(branch.gate().codes(), ["blocker-forgotten", "invalid-resolution"]);
+}
+
+#[test]
+fn version_3_means_the_same_through_check() {
+    let branch = Branch::new();
+    let first = branch.head();
+    let at = |id, line: u64, anchor| {
+        with(
+            finding(&first, id, "Blocking"),
+            json!({"path": "app.js", "line": line, "anchor": anchor}),
+        )
+    };
+    let outside = with(at("C", 3, "out-of-diff"), json!({"path": ".gitignore", "line": 1}));
+    branch.scope("");
+    record_check(
+        &branch,
+        "--base main",
+        &review_of(&first, &[at("A", 19, "natural"), at("B", 20, "missing-file"), outside]),
+    );
+    assert_eq!(branch.outcome(), ".gitignore:1 app.js:19 app.js:20");
+
+    let head = branch.commit(&steps("parse(request.body);"));
+    let refuted = with(
+        verified(&head, "A", "INVALID"),
+        json!({"origin_head_sha": first, "path": "app.js", "line": 19}),
+    );
+    branch.scope("");
+    record_check(&branch, "--base main", &review_of(&head, &[refuted]));
+    assert_eq!(branch.outcome(), ".gitignore:1 app.js:20");
+}
+
 /// Checks `reply` with these `flags`, and records the report under the scope that is there.
 fn record_check(branch: &Branch, flags: &str, reply: &Value) {
     let report = branch.run(&format!("check - {flags} --format json"), &reply.to_string()).json();
@@ -178,6 +233,9 @@ fn a_tool_closes_its_own_blocker_when_it_runs_again_on_a_later_commit() {
     assert_eq!(outcome("", "main", run("lint", &[20])), "app.js:20");
     branch.repo.commit(&[("notes.txt", "Later still.\n")]);
     assert_eq!(outcome("", "main", run("other", &[])), "app.js:20");
+    let mut suppressed = run("lint", &[20]);
+    suppressed["runs"][0]["results"][0]["suppressions"] = json!([{"kind": "inSource"}]);
+    assert_eq!(outcome("", "main", suppressed), "app.js:20");
     assert_eq!(outcome("--last-reviewed HEAD~", "HEAD~", run("lint", &[20])), "app.js:20");
     assert_eq!(outcome("", "main", run("lint", &[])), "passing");
 }

@@ -130,6 +130,9 @@ fn a_blocker_goes_with_its_commit_to_another_branch_and_not_to_the_next_of_its_n
     branch.repo.git(&["checkout", "--quiet", "-b", "renamed"]);
     branch.review(json!({}));
     assert_eq!(branch.outcome(), "app.js:20");
+    branch.repo.git(&["commit", "--quiet", "--amend", "--message=Amended"]);
+    branch.review(json!({}));
+    assert_eq!(branch.outcome(), "app.js:20");
 
     branch.repo.git(&["checkout", "--quiet", "-b", "unrelated", "main"]);
     branch.commit(&steps(BUG).replace("step_1();", "other();"));
