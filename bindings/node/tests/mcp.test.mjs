@@ -29,14 +29,15 @@ function contents(root) {
   return Object.fromEntries(files.map((it) => [it, readFileSync(join(root, it), "latin1")]));
 }
 
-/** An agent whose every call is held to what its tool says of writing. */
+/** An agent whose every call is held to what its tool says of writing. A refusal writes nothing. */
 async function watched(t, cwd, revision) {
   const agent = await connect(t, cwd, { revision });
   async function call(name, args) {
     const before = JSON.stringify(contents(cwd));
     const result = await agent.call(name, args);
     const { readOnlyHint } = agent.tools.find((it) => it.name === name).annotations;
-    assert.equal(JSON.stringify(contents(cwd)) === before, readOnlyHint, `${name}: ${result.text}`);
+    const isUnchanged = JSON.stringify(contents(cwd)) === before;
+    assert.equal(isUnchanged, readOnlyHint || result.isError, `${name}: ${result.text}`);
     return result;
   }
   return { ...agent, call };
@@ -67,8 +68,9 @@ for (const revision of REVISIONS) {
         const findings = [finding(row, severity), finding("eval(item)", "critical")];
         const checked = await call("check", { base: "main", findings });
         assert.match(checked.text, /^valid +F1 src\/cart.js:4 .*^invalid F2/ms);
-        await call("record_review", { findings: handle(checked, "findings"), ...more });
-        return call("gate", { base: "main" });
+        const record = { findings: handle(checked, "findings"), ...more };
+        const recorded = await call("record_review", record);
+        return recorded.isError ? recorded : call("gate", { base: "main" });
       }
 
       assert.deepEqual((await review("critical")).codes, ["gate-blocking", "blocker-open"]);
@@ -78,7 +80,8 @@ for (const revision of REVISIONS) {
       assert.deepEqual(silent.codes, ["blocker-forgotten"]);
 
       const [, id] = /"id": "(\w+)"/.exec(silent.text);
-      assert((await review("suggestion", { resolved: [{ id, reason: " " }] })).isError);
+      const unreasoned = await review("suggestion", { resolved: [{ id, reason: " " }] });
+      assert.deepEqual(unreasoned.codes, ["invalid-resolution"]);
       const resolved = [{ id, reason: "The count is always set." }];
       const { isError, text } = await review("suggestion", { resolved });
       assert.deepEqual([isError, text.split(":")[0]], [false, "passing"]);
