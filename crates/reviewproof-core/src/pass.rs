@@ -65,6 +65,10 @@ impl Soundness {
         soundness
     }
 
+    pub(crate) fn is_shown(&self) -> bool {
+        [&self.read, &self.finished, &self.range].iter().all(|it| matches!(it, Evidence::Shown))
+    }
+
     /// All three as one.
     pub(crate) fn evidence(self) -> Evidence {
         self.read.and(self.finished).and(self.range)

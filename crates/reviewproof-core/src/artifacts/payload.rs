@@ -11,7 +11,6 @@ use crate::faults::Faults;
 use crate::forge::github::review::{ReviewComment, ReviewEvent, ReviewPayload, Side};
 use crate::git::{CommitId, GitFacts};
 use crate::json::{At, Json, Node, Object};
-use crate::pass::Evidence;
 use crate::text::{brief, counted};
 use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
 
@@ -123,7 +122,7 @@ impl<'d, 'a> Posts<'d, 'a> {
     }
 
     fn obstacle_to_approval(&self, draft: &findings::Draft<'_>) -> Option<&'static str> {
-        if let Evidence::Lacking(_) = draft.recorded_soundness().evidence() {
+        if !draft.recorded_soundness().is_shown() {
             return Some("its check shows that it is not a whole review of this change");
         }
         // The earlier versions leave the event to the caller.

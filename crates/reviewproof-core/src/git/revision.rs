@@ -102,8 +102,11 @@ pub(crate) fn is_ancestor(
     ancestor: &CommitId,
     head: &CommitId,
 ) -> Result<bool> {
-    let exists = git.resolve(ancestor.as_str())?.as_ref() == Some(ancestor);
-    Ok(exists && git.merge_bases(ancestor, head)?.contains(ancestor))
+    Ok(has_commit(git, ancestor)? && git.merge_bases(ancestor, head)?.contains(ancestor))
+}
+
+pub(crate) fn has_commit(git: &dyn GitFacts, commit: &CommitId) -> Result<bool> {
+    Ok(git.resolve(commit.as_str())?.as_ref() == Some(commit))
 }
 
 /// In a shallow clone, absence proves nothing.

@@ -104,14 +104,12 @@ impl Merge<'_> {
         let (mut expected, mut on_both_sides) = (HashSet::new(), Vec::new());
         for file in proposed.iter() {
             expected.extend(names(file));
-            if names(file).all(|name| !unlike_head.contains(name))
-                && !landed.contains_key(name_at_fork(file))
-            {
-                continue;
+            if let Some(other) = landed.get(name_at_fork(file)) {
+                expected.extend(names(other));
+                on_both_sides.push([file, *other]);
+            } else if names(file).any(|name| unlike_head.contains(name)) {
+                return Ok(false);
             }
-            let Some(other) = landed.get(name_at_fork(file)) else { return Ok(false) };
-            expected.extend(names(other));
-            on_both_sides.push([file, *other]);
         }
         Ok(brought.iter().flat_map(names).all(|name| expected.contains(name))
             && self.joins(&on_both_sides)?)
@@ -119,12 +117,15 @@ impl Merge<'_> {
 
     /// Whether each file that the head and the target both changed has the edits of both.
     fn joins(&self, files: &[[&FileChange; 2]]) -> Result<bool> {
+        if files.is_empty() {
+            return Ok(true);
+        }
         let trees =
             [self.fork, self.head, self.target, self.commit].map(|it| self.git.files_of(it));
         let [fork, head, target, merged] = trees;
         let (Some(fork), Some(head), Some(target), Some(merged)) = (fork?, head?, target?, merged?)
         else {
-            return Ok(files.is_empty());
+            return Ok(false);
         };
         let hunks = |side: usize, commit| {
             let paths = Vec::from_iter(files.iter().map(|pair| pair[side].path.as_str()));
@@ -151,12 +152,12 @@ impl Merge<'_> {
                 }
                 _ => return Ok(false),
             };
-            let mut left_behind =
-                names(proposed).chain(names(landed)).filter(|it| *it != name.path);
-            let is_left = left_behind.try_fold(false, |is, it| {
-                Ok::<_, crate::Error>(is || merged.read(it)?.is_some())
-            })?;
-            if is_left || merged.read(&name.path)? != expected {
+            for former in names(proposed).chain(names(landed)).filter(|it| *it != name.path) {
+                if merged.read(former)?.is_some() {
+                    return Ok(false);
+                }
+            }
+            if merged.read(&name.path)? != expected {
                 return Ok(false);
             }
         }

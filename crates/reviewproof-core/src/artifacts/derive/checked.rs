@@ -7,6 +7,7 @@ use crate::artifacts::{
     AnchorKind, CheckRecord, FindingCategory, FindingSeverity, FindingsEnvelope, ReviewFinding,
 };
 use crate::faults::Faults;
+use crate::findings::Adjustment;
 use crate::git::{CommitId, Side};
 use crate::json::{self, Node, Object, read_lenient};
 use crate::markdown::code_span;
@@ -149,7 +150,8 @@ fn read_decision(decision: &mut Object<'_>) -> Option<Decided> {
         tool: tool.map(str::to_owned),
     };
     let adjustments = decision.optional_value::<Vec<&str>>("adjustments").unwrap_or_default();
-    let is_to_post = !decision.value::<bool>("repeat")? && !adjustments.contains(&"withheld");
+    let is_to_post =
+        !decision.value::<bool>("repeat")? && !adjustments.contains(&Adjustment::Withheld.as_str());
     Some(if is_to_post { Decided::New(finding) } else { Decided::Repeated(finding) })
 }
 

@@ -19,7 +19,6 @@ use crate::faults::Faults;
 use crate::git::revision::is_ancestor;
 use crate::git::{CommitId, CommitRange, GitFacts};
 use crate::json::Json;
-use crate::pass::Evidence;
 use crate::{Diagnostic, Result, Warnings, codes};
 
 /// What is left of a branch's blockers at its head.
@@ -74,8 +73,7 @@ impl Known<'_> {
     fn apply(&mut self, review: &Recorded, faults: &Faults) -> Result<()> {
         let json = Json::strict(review.findings.open(findings::INPUT, faults))?;
         let draft = Draft::read(json.as_ref(), None);
-        let is_trusted =
-            review.is_trusted && matches!(draft.recorded_soundness().evidence(), Evidence::Shown);
+        let is_trusted = review.is_trusted && draft.recorded_soundness().is_shown();
         let (commit, mut listings) = (review.commit(), listings(&draft));
         listings.retain(|listing| is_trusted || !listing.is_overruled);
         let resolutions = match is_trusted && !self.blockers.is_empty() {
@@ -131,7 +129,7 @@ impl Known<'_> {
     }
 
     /// Looking for code that is gone costs a diff for each commit that it went in, so it is done only
-    /// where the answer is `needed`.
+    /// where the answer is needed.
     fn follow_code(
         &mut self,
         commit: &CommitId,

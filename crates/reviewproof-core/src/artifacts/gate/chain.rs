@@ -61,13 +61,11 @@ impl Chain<'_> {
         let inputs = self.inputs(&summary, commit);
         let report = Faults::collect(Warnings::Ignore, |it| inputs.run(self.git, it, self.files))?;
         let faults = match report.result {
-            Some(review) => match review.soundness.clone().evidence() {
-                Evidence::Shown => return Ok(Ok(review)),
-                Evidence::Lacking(gaps) => gaps
-                    .into_iter()
-                    .map(|gap| gap.file(summary.path().unwrap_or_default()))
-                    .collect(),
-            },
+            Some(review) if review.soundness.is_shown() => return Ok(Ok(review)),
+            Some(review) => {
+                let gaps = review.soundness.evidence().into_faults().into_iter();
+                gaps.map(|gap| gap.file(summary.path().unwrap_or_default())).collect()
+            }
             None => report.diagnostics,
         };
         Ok(Err(Evidence::Lacking(faults.into_iter().map(|it| invalid(commit, it)).collect())))

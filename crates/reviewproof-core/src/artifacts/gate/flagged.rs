@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::comparison::{Comparison, Mapped, Place};
 use crate::citation::{FileText, Lines, code_substance};
+use crate::git::revision::has_commit;
 use crate::git::{CommitId, GitFacts};
 use crate::{Error, Result, codes};
 
@@ -141,19 +142,15 @@ fn follow_group(
     group: &mut [&mut FlaggedCode],
     to: &Target<'_>,
 ) -> Result<()> {
-    if !has(git, to.commit)? {
+    if !has_commit(git, to.commit)? {
         return Ok(());
     }
-    let from = if has(git, from)? { Some(from) } else { None };
+    let from = if has_commit(git, from)? { Some(from) } else { None };
     let paths = group.iter().flat_map(|code| code.paths());
     let Some(mut comparison) = Comparison::new(git, from, to, paths)? else { return Ok(()) };
     // Without a diff, only its lines can say where a blocker is.
     let mut followed = group.iter_mut().filter(|code| from.is_some() || code.has_lines());
     followed.try_for_each(|code| code.follow(to, &mut comparison))
-}
-
-pub(super) fn has(git: &dyn GitFacts, commit: &CommitId) -> Result<bool> {
-    Ok(git.resolve(commit.as_str())?.as_ref() == Some(commit))
 }
 
 /// Code that cannot be read keeps its blocker open, which a resolution can cure. An error could not be.

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::flagged::{has, if_readable};
+use super::flagged::if_readable;
 use super::flagged_lines::Sources;
 use super::listing::listings;
 use super::summaries::{Subject, Summaries};
@@ -15,7 +15,7 @@ use crate::artifacts::names::{ReviewName, Stem};
 use crate::artifacts::{ArtifactKind, LinkedFiles, TerminalState, validate_findings};
 use crate::citation::Resolver;
 use crate::faults::Faults;
-use crate::git::revision::is_ancestor;
+use crate::git::revision::{has_commit, is_ancestor};
 use crate::git::{CommitId, CommitRange, GitFacts, Tree};
 use crate::json::Json;
 use crate::text::{counted, quoted};
@@ -37,7 +37,7 @@ impl Recorded {
 
     /// The files of its commit, if they can be read.
     pub(super) fn files<'g>(&self, git: &'g dyn GitFacts) -> Result<Option<Box<dyn Tree + 'g>>> {
-        if !has(git, self.commit())? {
+        if !has_commit(git, self.commit())? {
             return Ok(None);
         }
         Ok(if_readable(git.files_of(self.commit()))?.flatten())
@@ -85,7 +85,7 @@ impl Standing {
         if *commit == change.head {
             return Ok(Self::InChange);
         }
-        if !has(git, commit)? {
+        if !has_commit(git, commit)? {
             return Ok(Self::Replaced);
         }
         let shared = git.merge_bases(commit, &change.head)?;
@@ -124,7 +124,7 @@ impl History {
         };
         let mut former_heads = BTreeSet::new();
         for Stem { commit, .. } in stems.iter().filter(|stem| stem.branch == branch) {
-            if standing(commit)? == Standing::Replaced && has(git, commit)? {
+            if standing(commit)? == Standing::Replaced && has_commit(git, commit)? {
                 former_heads.insert(commit);
             }
         }
@@ -243,13 +243,13 @@ fn in_order(git: &dyn GitFacts, head: &CommitId, reviews: Vec<Recorded>) -> Resu
 fn by_commit(git: &dyn GitFacts, head: &CommitId, reviews: Vec<Recorded>) -> Result<Vec<Recorded>> {
     let mut keys = Vec::with_capacity(reviews.len());
     for commit in reviews.iter().map(Recorded::commit) {
-        let time = if has(git, commit)? { git.committed_at(commit)? } else { None };
+        let time = if has_commit(git, commit)? { git.committed_at(commit)? } else { None };
         keys.push((commit == head, time, is_ancestor(git, commit, head)?));
     }
     let mut ranked = Vec::with_capacity(reviews.len());
     for (review, key) in reviews.iter().zip(&keys) {
         let mut ancestors = 0;
-        if has(git, review.commit())? {
+        if has_commit(git, review.commit())? {
             for (other, _) in reviews.iter().zip(&keys).filter(|(_, other)| *other == key) {
                 ancestors += usize::from(is_ancestor(git, other.commit(), review.commit())?);
             }

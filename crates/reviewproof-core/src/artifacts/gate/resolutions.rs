@@ -6,7 +6,6 @@ use std::hash::Hash;
 use super::blocker::Blocker;
 use super::comparison::Place;
 use crate::artifacts::ResolvedFinding;
-use crate::git::CommitId;
 
 /// The indices of some blockers.
 type Indices = BTreeSet<usize>;
@@ -30,12 +29,11 @@ pub(super) fn named(blockers: &[Blocker], resolutions: &[&ResolvedFinding]) -> V
     let by_id = index(blockers, |it| {
         [Some(it.id.as_str()), it.name.as_ref().map(|(id, _)| &**id)].into_iter().flatten()
     });
-    let has_origin = |blocker: &Blocker, origin: &CommitId| *blocker.origin() == origin;
 
     let with_id = |resolution: &ResolvedFinding| {
         let mut named = by_id.get(resolution.id.as_deref()?)?.clone();
         if let Some(origin) = &resolution.origin_head_sha {
-            named.retain(|index| has_origin(&blockers[*index], origin));
+            named.retain(|index| blockers[*index].origin() == origin);
         }
         (!named.is_empty()).then_some(named)
     };

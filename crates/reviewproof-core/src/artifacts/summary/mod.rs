@@ -160,9 +160,7 @@ impl SummaryInputs<'_> {
         Ok(counts.and_then(|counts| outcome::check(&draft, counts)).and_then(|approval| {
             let mut soundness = found.soundness();
             // Where the findings say why, the mark adds nothing.
-            if approval.terminal_state == TerminalState::Invalid
-                && matches!(soundness.clone().evidence(), Evidence::Shown)
-            {
+            if approval.terminal_state == TerminalState::Invalid && soundness.is_shown() {
                 let fault =
                     Diagnostic::new(codes::GATE_BLOCKING, "the review is marked as invalid");
                 soundness.finished = Evidence::Lacking(vec![fault.help("review the commit again")]);
