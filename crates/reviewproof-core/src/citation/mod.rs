@@ -27,9 +27,10 @@ use serde::Serialize;
 pub(crate) use doubt::WholeLines;
 pub(crate) use file_text::{Excerpts, FileText};
 pub use lines::Lines;
-pub(crate) use quotation::{Needle, Quotation, starts_remark};
+pub(crate) use quotation::{Needle, Quotation};
 pub(crate) use read::inverted;
 pub(crate) use repair::repaired;
+pub(crate) use substance::continues_expression;
 
 use crate::git::Tree;
 use crate::text::{counted, quoted};

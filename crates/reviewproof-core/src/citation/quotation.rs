@@ -226,11 +226,6 @@ pub(super) fn without_remark(line: &str) -> &str {
     remark.map_or(line, |(at, _)| &code[..at])
 }
 
-/// Whether `text`, which may have lost its spaces, starts with the mark of a remark.
-pub(crate) fn starts_remark(text: &str) -> bool {
-    REMARK_MARKS.iter().any(|mark| text.starts_with(mark.trim_end()))
-}
-
 #[cfg(test)]
 mod tests {
     use super::Quotation;

@@ -10,6 +10,13 @@ const WORD_END: char = '\u{2}';
 
 /// What opens each line of a comment or a quotation, which a sentence runs across.
 const LEADERS: [&str; 9] = ["///", "//!", "//", "/*", "# ", "#: ", "* ", "-- ", "> "];
+/// What carries an expression on. Any other mark may start a remark, as `%` and `!` do in some languages.
+const OPERATORS: [&str; 28] = [
+    ".", "?.", "->", "(", "[", "+", "-", "*", "/", "**", "=", "==", "!=", "===", "!==", "<", ">",
+    "<=", ">=", "&&", "||", "??", "?", "&", "|", "^", "<<", ">>",
+];
+/// What may stand between an operator and the first word of its operand.
+const OPERAND_OPENERS: [char; 6] = ['"', '(', '[', '$', '!', WORD_START];
 const ENTITIES: [(&str, char); 5] =
     [("lt", '<'), ("gt", '>'), ("quot", '"'), ("apos", '\''), ("nbsp", ' ')];
 const LONGEST_ENTITY: usize = "#x10ffff;".len();
@@ -19,6 +26,14 @@ pub(super) fn of(text: &str) -> String {
     let mut substance = String::new();
     text.lines().for_each(|line| push_line(line, &mut substance));
     substance
+}
+
+/// Whether `rest`, the substance behind some code on its line, starts with an operator and an operand.
+pub(crate) fn continues_expression(rest: &str) -> bool {
+    let rest = rest.trim_start_matches([')', ']', '}']);
+    let mut operands = OPERATORS.iter().filter_map(|operator| rest.strip_prefix(operator));
+    let starts_name = |c: char| c.is_alphanumeric() || c == '_';
+    operands.any(|operand| operand.trim_start_matches(OPERAND_OPENERS).starts_with(starts_name))
 }
 
 /// Adds the substance of one line to `out`.

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::flagged::Target;
 use crate::Result;
-use crate::citation::{FileText, Lines, Resolver, code_substance, starts_remark};
+use crate::citation::{FileText, Lines, Resolver, code_substance, continues_expression};
 use crate::git::{CommitId, CommitRange, Dialect, Edit, GitFacts, Renames, Tree};
 
 /// The old lines of a file for which there is no diff.
@@ -213,13 +213,10 @@ impl AddedLines {
         self.substance.match_indices(wanted).filter_map(move |(start, copy)| {
             let (line, end) = (line_of(start), start + copy.len());
             let rest = &self.substance[end..*self.ends.get(line_of(end.checked_sub(1)?))?];
-            let rest = rest.trim_start_matches([')', ']', '}']);
             Some(Occurrence {
                 line: line as u64,
                 starts_its_line: line.checked_sub(1).map_or(0, |above| self.ends[above]) == start,
-                is_rewritten: rest.starts_with(|c: char| c.is_ascii_punctuation())
-                    && !starts_remark(rest)
-                    && rest.contains(char::is_alphanumeric),
+                is_rewritten: continues_expression(rest),
             })
         })
     }

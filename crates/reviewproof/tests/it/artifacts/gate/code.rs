@@ -33,6 +33,20 @@ fn only_code_that_is_gone_closes_a_blocker_unasked() {
 }
 
 #[test]
+fn only_a_known_operator_makes_a_line_a_part_of_new_code() {
+    let remarks = ["% Safe.", "! Safe.", "' Safe.", "(* Safe. *)", "{# Safe. #}", "@@ Safe."];
+    let operations = ["* count", "|| \"none\"", "?.trim()", "&& !(done)", "[0]"];
+    for (tails, expected) in [(&remarks[..], "app.js:20"), (&operations, "passing")] {
+        for tail in tails {
+            let branch = Branch::blocked();
+            branch.commit(&steps(&format!("eval(request.body) {tail}")));
+            branch.review(json!({}));
+            assert_eq!(branch.outcome(), expected, "{tail}");
+        }
+    }
+}
+
+#[test]
 fn it_is_followed_into_other_files() {
     let hidden =
         [("copy.js", "first();\neval(\n  request.body\n);\n"), (".gitattributes", "*.js -diff\n")];
