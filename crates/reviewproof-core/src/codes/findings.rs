@@ -9,7 +9,7 @@ codes! {
     INVALID_YAML = "invalid-yaml", Error;
     /// A file in `contents` does not have the lines that the diff shows of it.
     CONTENTS_MISMATCH = "contents-mismatch", Error;
-    /// A key that is not read holds findings, a status that is not known, or a text, a line or a severity
+    /// A key that is not read holds findings, another commit, a status that is not known, or a text, a line or a severity
     /// that its finding otherwise lacks. The review then approves nothing, and `strict` refuses it.
     KEY_NOT_READ = "key-not-read", Warning;
     /// A severity is not a known word. It counts as `critical`, so that it slips under no threshold.

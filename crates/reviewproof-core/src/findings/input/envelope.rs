@@ -65,8 +65,11 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Report
             _ => {}
         }
     }
+    if version == Version::CheckedOut {
+        note_unread_ids(reader, node);
+    }
     let targeted = play_review::Targeted::of(node);
-    targeted.as_ref().map_or(Some(()), play_review::Targeted::require_finished)?;
+    targeted.as_ref().map_or(Some(()), |it| it.require_finished(reader))?;
     let stream =
         first(Section::Stream).and_then(|it| it.as_str()?.trim().to_lowercase().parse().ok());
     let event = first(Section::Event).and_then(Node::read);
@@ -118,6 +121,17 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Report
         .iter_mut()
         .for_each(|it| it.finding.traits.stream = it.finding.traits.stream.or(stream));
     Some(findings)
+}
+
+/// A review can name its commit under any key. Where it also names the head, the others are history.
+fn note_unread_ids(reader: &mut Reader<'_>, envelope: Node<'_>) {
+    let ids = envelope.children().filter_map(|member| Some((member, commit_id(member)?)));
+    let heads = || reader.about.head.iter().chain(reader.trial_merge);
+    if ids.clone().any(|(_, id)| heads().any(|head| head.as_str().starts_with(&id))) {
+        return;
+    }
+    let unread = ids.filter(|(member, _)| keys::section(*member).is_none());
+    reader.unread_ids.extend(unread.filter_map(|(member, id)| Some((id, quoted(member.key()?)))));
 }
 
 fn is_finished(status: Node<'_>) -> bool {

@@ -11,7 +11,7 @@ mod sarif;
 mod tests;
 mod yaml;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::Call;
 use super::model::{Finding, Level};
@@ -57,6 +57,8 @@ struct Reader<'a> {
     trial_merge: Option<&'a CommitId>,
     /// The ids of the bases that the inputs name.
     bases: BTreeSet<String>,
+    /// What may be a commit's id under a key that is not read, with that key as it is shown.
+    unread_ids: BTreeMap<String, String>,
     is_strict: bool,
     /// Each warning is given once.
     warned: HashSet<String>,
@@ -96,6 +98,7 @@ pub(super) fn read_all(
         about,
         trial_merge: call.change.trial_merge(),
         bases: BTreeSet::new(),
+        unread_ids: BTreeMap::new(),
         is_strict: call.options.strict,
         warned: HashSet::new(),
     };
@@ -112,8 +115,22 @@ pub(super) fn read_all(
             reader.about.gaps.insert(ReviewGap::OtherBase);
         }
     }
+    for (id, key) in std::mem::take(&mut reader.unread_ids) {
+        if is_other_commit(&id, call.change)? {
+            let message =
+                format!("the key {key} is not read, and names `{id}`, which is not the head");
+            let fault = reader.not_read(message, "give the reviewed commit under `head_sha`");
+            call.faults.report(fault.input("findings"));
+        }
+    }
     let inputs: Option<Vec<_>> = inputs.into_iter().collect();
     Ok(inputs.map(|inputs| Batch { findings: with_ids(inputs), about: reader.about }))
+}
+
+/// Whether `id` is a commit of this clone, and no base of `change`. Any other may be no commit at all.
+fn is_other_commit(id: &str, change: &Change<'_>) -> Result<bool> {
+    let Some((git, _)) = change.repository() else { return Ok(false) };
+    Ok(git.resolve(id)?.is_some() && !gives_same_change(id, change)?)
 }
 
 /// Whether the change from `base` is `change`. With only a diff, the caller's word stands.

@@ -21,14 +21,20 @@ impl<'a> Targeted<'a> {
         Some(Self { envelope, presentation: envelope.open(Presentation::read)? })
     }
 
-    /// Reports a verification that did not finish.
-    pub(super) fn require_finished(&self) -> Option<()> {
-        match self.envelope.get("verification").and_then(|it| it.get("state")) {
-            Some(state) if state.as_str() == Some(VerificationState::Incomplete.as_str()) => {
-                failed(state, None)
+    /// Reports a verification that did not finish, or does not show that it did.
+    pub(super) fn require_finished(&self, reader: &mut Reader<'_>) -> Option<()> {
+        let Some(verification) = self.envelope.get("verification") else { return Some(()) };
+        let state = verification.get("state").unwrap_or(verification);
+        match state.as_str().and_then(|word| word.parse().ok()) {
+            Some(VerificationState::Completed | VerificationState::NotRequired) => {}
+            Some(VerificationState::Incomplete) => return failed(state, None),
+            None => {
+                let message = "the verification does not show that it ran to its end".to_owned();
+                let help = "if it did, give its `state` as `completed` or `not-required`";
+                state.report(reader.not_read(message, help));
             }
-            _ => Some(()),
         }
+        Some(())
     }
 
     /// Adds to `finding` what `entry`, which it was read from, says in this version.

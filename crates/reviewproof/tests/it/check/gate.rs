@@ -72,6 +72,7 @@ fn a_review_that_is_not_read_whole_approves_nothing() {
         json!({"status": 504, "findings": []}),
         json!({"findings": [], "bugs": [finding("first(edit)", "critical")]}),
         json!([unrated]),
+        json!({"schema": "play-review/findings/v3", "verification": {"state": "failed"}, "findings": []}),
     ] {
         approves_nothing(&repo, &findings, "key-not-read");
         let refused = report(&repo, "--strict", &findings);
@@ -103,6 +104,28 @@ fn a_clean_review_or_scan_of_another_range_approves_nothing() {
             [&of_this_range, &json!({"commit_id": base, "comments": []})].map(status),
             [0, 1]
         );
+    }
+}
+
+#[test]
+fn another_commit_under_any_key_approves_nothing() {
+    let repo = two_hunks();
+    repo.commit(&[]);
+    let scope = "derive scope --surface branch-review --base main --checked --write";
+    assert_eq!(reviewproof(&repo, scope).status, 0);
+    let [base, earlier, head, tree] =
+        ["main", "HEAD~", "HEAD", "HEAD^{tree}"].map(|name| repo.git(&["rev-parse", name]));
+
+    for id in [&earlier[..], &earlier[..9]] {
+        approves_nothing(&repo, &json!({"reviewed": id, "findings": []}), "key-not-read");
+    }
+    for findings in [
+        json!({"reviewed": head, "since": earlier, "findings": []}),
+        json!({"head_sha": head, "since": earlier, "findings": []}),
+        json!({"from": base, "tree": tree, "run": "20261229", "prompt": "a".repeat(40), "findings": []}),
+    ] {
+        let report = report(&repo, "--fail-on critical", &findings);
+        assert_eq!(report["diagnostics"], json!([]), "{findings}");
     }
 }
 
