@@ -55,12 +55,6 @@ macro_rules! keywords {
             const WORDS: &[&str] = &[$($word),+];
         }
 
-        impl<'a> $crate::json::Read<'a> for $name {
-            fn read(node: $crate::json::Node<'a>) -> Option<Self> {
-                node.keyword()
-            }
-        }
-
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.as_str())

@@ -57,6 +57,7 @@ mod pass;
 mod pattern;
 pub mod prepare;
 mod prose;
+mod publish;
 mod report;
 #[cfg(test)]
 mod test_ledger;

@@ -25,7 +25,6 @@ use crate::git::{
 use crate::json::{Json, read_lenient};
 use crate::{Document, Error, Result, Warnings, codes};
 use checkout::Checkout;
-pub(crate) use names::unquote;
 use shown::{Patches, Shown};
 
 /// The change under review: its files, their hunks, and their text before and after.

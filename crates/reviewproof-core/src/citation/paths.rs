@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Citation;
 use crate::Result;
-use crate::change::unquote;
+use crate::git::unquote;
 
 /// No checkout is deeper than this below the root of its disk.
 const MOST_FOLDERS: usize = 32;

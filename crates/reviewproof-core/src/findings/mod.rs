@@ -5,52 +5,30 @@
 //! can be posted, or lets its suggestion be applied; doubt means valid. These checks catch invented
 //! evidence and places. They do not say whether a comment is right.
 
-mod anchor;
-mod brief;
-mod case;
-mod cited;
-mod clues;
-mod decide;
-mod file;
-mod fingerprint;
-mod fix;
-mod guess;
-mod history;
-mod input;
-mod judge;
-mod mark;
-mod meaning;
-mod merge;
-mod model;
-mod offset;
-mod output;
-mod place;
-mod posted;
-mod proof;
+pub(crate) mod decide;
+mod locate;
 #[cfg(test)]
 mod properties;
-mod publish;
-mod reindent;
-mod reported;
-mod rules;
+mod read;
+pub(crate) mod remember;
+pub(crate) mod render;
+mod result;
 mod schema;
-mod suggestion;
 #[cfg(test)]
 mod tests;
-mod wording;
 
 pub use crate::forge::Forge;
 pub use crate::forge::gitlab::DiffRefs;
 pub use crate::pass::ReviewGap;
-pub use brief::{Brief, Question, SourceWindow};
-pub use history::{EarlierComment, EarlierState};
-pub use judge::{JudgeDecision, JudgeOutcome, JudgeReply};
-pub use model::{
-    Adjustment, Anchor, CheckResult, Decision, Finding, FindingVerdict, Level, OutputFormat, Stream,
-};
-pub use posted::{CommentId, CommentLink};
-pub use publish::{
+pub use crate::publish::{
     HttpRequest, Publication, PublicationState, PublishInputs, PublishNext, publish_next,
+};
+pub use decide::brief::{Brief, Question, SourceWindow};
+pub use decide::judge::{JudgeDecision, JudgeOutcome, JudgeReply};
+pub use remember::history::{EarlierComment, EarlierState};
+pub use remember::posted::{CommentId, CommentLink};
+pub use result::{
+    Adjustment, Anchor, CheckResult, Decision, Finding, FindingVerdict, Level, OutputFormat, Stream,
 };
 #[doc(hidden)]
 pub use schema::{findings_schema, strict_findings_schema};
@@ -61,9 +39,11 @@ use crate::git::CommitId;
 use crate::pass::{Conditions, Evidence, Soundness};
 use crate::text::{counted, listed};
 use crate::{Change, Diagnostic, Document, Report, Result, Warnings, codes};
-use file::OpenFiles;
-use input::About;
-use posted::Posted;
+use decide::{judge, merge, rules};
+use locate::file::OpenFiles;
+use read::Overview;
+use remember::history;
+use remember::posted::{self, Posted};
 
 /// How findings are checked, and what is made of them. The default suits a model's code review.
 #[derive(Clone, Debug, Default)]
@@ -127,7 +107,7 @@ pub fn merge_decisions(
 }
 
 #[derive(Clone, Copy)]
-enum Judge<'a> {
+pub(crate) enum Judge<'a> {
     None,
     Asked(Option<&'a Document>),
 }
@@ -143,7 +123,7 @@ fn run(
         let forge = options.output.map(OutputFormat::forge).unwrap_or_default();
         let call = Call { change, options, forge, faults };
         call.check(findings, &posted, judge)?
-            .map(|checked| output::render(checked, call))
+            .map(|checked| render::result(checked, call))
             .transpose()
     };
     Faults::collect_with_gate(Warnings::Report, check, |result, faults| {
@@ -153,23 +133,23 @@ fn run(
 
 /// What every step of one check works with.
 #[derive(Clone, Copy)]
-struct Call<'a> {
-    change: &'a Change<'a>,
-    options: &'a CheckOptions<'a>,
+pub(crate) struct Call<'a> {
+    pub(crate) change: &'a Change<'a>,
+    pub(crate) options: &'a CheckOptions<'a>,
     /// Whose diff the anchors follow.
-    forge: Forge,
-    faults: &'a Faults,
+    pub(crate) forge: Forge,
+    pub(crate) faults: &'a Faults,
 }
 
 /// A result, and what rendering it needs.
-struct Checked<'a> {
-    result: CheckResult,
-    about: About,
-    files: OpenFiles<'a>,
+pub(crate) struct Checked<'a> {
+    pub(crate) result: CheckResult,
+    pub(crate) overview: Overview,
+    pub(crate) files: OpenFiles<'a>,
 }
 
 impl<'a> Call<'a> {
-    fn check(
+    pub(crate) fn check(
         self,
         findings: &Document,
         posted: &[Posted],
@@ -192,9 +172,9 @@ impl<'a> Call<'a> {
                 .help("review its head")
                 .into());
         }
-        let batch = input::read_all(findings, known_head, self)?;
+        let batch = read::read_all(findings, known_head, self)?;
         let policy = rules::Policy::read(self)?;
-        let Some(input::Batch { findings, mut about }) = batch.filter(|_| faults.count() == 0)
+        let Some(read::Batch { findings, mut overview }) = batch.filter(|_| faults.count() == 0)
         else {
             return Ok(None);
         };
@@ -205,7 +185,7 @@ impl<'a> Call<'a> {
             );
             let help = "name the branch that the head will merge into, and commit the work";
             faults.report(fault.input("base").help(help));
-            about.gaps.insert(ReviewGap::EmptyChange);
+            overview.gaps.insert(ReviewGap::EmptyChange);
         }
 
         let (mut decisions, files) = decide::all(self, findings, &policy, posted)?;
@@ -226,20 +206,20 @@ impl<'a> Call<'a> {
             decisions,
             base_sha: change.repository().map(|(_, range)| range.base.clone()),
             head_sha: known_head
-                .or(about.head.as_ref().filter(|_| !change.is_uncommitted()))
+                .or(overview.head.as_ref().filter(|_| !change.is_uncommitted()))
                 .cloned(),
-            gaps: about.gaps.iter().copied().collect(),
-            tools: about.tools.iter().cloned().collect(),
-            resolved: about.resolved.clone(),
+            gaps: overview.gaps.iter().copied().collect(),
+            tools: overview.tools.iter().cloned().collect(),
+            resolved: overview.resolved.clone(),
             judge,
             ..CheckResult::empty()
         };
-        Ok(Some(Checked { result, about, files }))
+        Ok(Some(Checked { result, overview, files }))
     }
 }
 
 /// With `fail_on`, a check is a gate: the findings of that level or above are its blockers.
-fn require_pass(fail_on: Option<Level>, result: &CheckResult, faults: &Faults) {
+pub(crate) fn require_pass(fail_on: Option<Level>, result: &CheckResult, faults: &Faults) {
     let Some(least) = fail_on else { return };
     let severe = result.decisions.iter().filter(|it| it.is_valid() && it.finding.level >= least);
     let ids: Vec<_> = severe.map(|decision| &decision.id).collect();

@@ -19,7 +19,7 @@ pub use diff::{Dialect, Diff, Edit, FileChange, FileDiff, FileStatus, Hunk, Side
 pub use hunk_reader::read_hunks;
 #[doc(hidden)]
 pub use path::is_repository_path;
-pub(crate) use path::{PATH_PATTERN, RepoPath};
+pub(crate) use path::{PATH_PATTERN, RepoPath, unquote};
 pub use revision::{resolve_commit, resolve_from_merge_base, resolve_range};
 #[doc(hidden)]
 pub use trial_merge::pull_request_head;

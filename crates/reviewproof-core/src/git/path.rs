@@ -33,3 +33,29 @@ impl<'a> Read<'a> for RepoPath<'a> {
         None
     }
 }
+
+/// The C-style quoted string that starts `text`, and the rest.
+pub(crate) fn unquote(text: &str) -> Option<(String, &str)> {
+    const ESCAPES: (&[u8], &[u8]) = (b"abtnvfr\"\\", b"\x07\x08\t\n\x0b\x0c\r\"\\");
+
+    let mut rest = text.strip_prefix('"')?.as_bytes();
+    let mut name = Vec::new();
+    loop {
+        let (byte, after) = match rest {
+            [b'"', after @ ..] => {
+                let name = String::from_utf8_lossy(&name).into_owned();
+                return Some((name, &text[text.len() - after.len()..]));
+            }
+            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', after @ ..] => {
+                ((a - b'0') << 6 | (b - b'0') << 3 | (c - b'0'), after)
+            }
+            [b'\\', letter, after @ ..] => {
+                (ESCAPES.1[ESCAPES.0.iter().position(|known| known == letter)?], after)
+            }
+            [byte, after @ ..] => (*byte, after),
+            [] => return None,
+        };
+        name.push(byte);
+        rest = after;
+    }
+}

@@ -42,24 +42,6 @@ impl<'a> Node<'a> {
         None
     }
 
-    pub(crate) fn keyword<K: Keyword>(self) -> Option<K> {
-        let text: &str = self.read()?;
-        let leniently = || K::find(|word| self.json.lenient && same_word(word, text.trim()));
-        let keyword = K::find(|word| word == text).or_else(leniently);
-        if keyword.is_none() {
-            let (words, message) =
-                (one_of(K::WORDS), format!("{} cannot be {}", self.name(), quoted(text)));
-            let help = did_you_mean(text, K::WORDS).unwrap_or_else(|| format!("use {words}"));
-            self.report(
-                Diagnostic::new(codes::INVALID_VALUE, message)
-                    .expected(words)
-                    .actual(text)
-                    .help(help),
-            );
-        }
-        keyword
-    }
-
     /// Reads a list with `read` for its items.
     pub(crate) fn list<T>(self, mut read: impl FnMut(Self) -> Option<T>) -> Option<List<'a, T>> {
         if !self.is_list() {
@@ -153,6 +135,26 @@ impl<'a, T: Read<'a>> Read<'a> for Vec<T> {
 impl<'a, T: Read<'a>> Read<'a> for Option<T> {
     fn read(node: Node<'a>) -> Option<Self> {
         if node.is_null() { Some(None) } else { node.read().map(Some) }
+    }
+}
+
+impl<K: Keyword> Read<'_> for K {
+    fn read(node: Node<'_>) -> Option<K> {
+        let text: &str = node.read()?;
+        let leniently = || K::find(|word| node.json.lenient && same_word(word, text.trim()));
+        let keyword = K::find(|word| word == text).or_else(leniently);
+        if keyword.is_none() {
+            let (words, message) =
+                (one_of(K::WORDS), format!("{} cannot be {}", node.name(), quoted(text)));
+            let help = did_you_mean(text, K::WORDS).unwrap_or_else(|| format!("use {words}"));
+            node.report(
+                Diagnostic::new(codes::INVALID_VALUE, message)
+                    .expected(words)
+                    .actual(text)
+                    .help(help),
+            );
+        }
+        keyword
     }
 }
 

@@ -10,6 +10,7 @@ mod scope;
 mod signals;
 mod summary;
 mod threads;
+mod threads_reply;
 
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -6,12 +6,12 @@ use std::num::NonZeroU64;
 use schemars::JsonSchema;
 
 use super::Derived;
+use super::threads_reply::ThreadsReply;
 use crate::artifacts::{
     ArtifactKind, DroppedThread, ModelContext, PriorThread, PriorThreads, PriorThreadsSchema,
     Provider, ThreadClass, shared, threads,
 };
 use crate::faults::Faults;
-use crate::forge::github::threads::ThreadsReply;
 use crate::git::{CommitId, GitFacts};
 use crate::json::{At, Node, NonBlank, Read, read_lenient};
 use crate::text::quoted;

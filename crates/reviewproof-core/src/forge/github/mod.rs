@@ -3,4 +3,3 @@
 pub(crate) mod files;
 pub(crate) mod pull_request;
 pub(crate) mod review;
-pub(crate) mod threads;

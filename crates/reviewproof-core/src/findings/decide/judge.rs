@@ -1,0 +1,202 @@
+//! Merges a judge's decisions. A judge can only drop findings, and one that fails drops none.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::faults::Faults;
+use crate::findings::result::{Decision, FindingVerdict};
+use crate::json::{Node, Read, malformed, read_lenient};
+use crate::text::{listed, shortened};
+use crate::{Diagnostic, Document, Error, Report, Warnings, codes};
+
+/// A longer reason is cut, since every finding with its id gets a copy.
+const REASON_CHARS: usize = 2000;
+
+/// What a judge replies.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct JudgeReply {
+    /// One for each finding.
+    pub decisions: Vec<JudgeDecision>,
+    /// The result in a sentence.
+    pub summary: String,
+}
+
+impl JudgeReply {
+    /// A reply. Write it as JSON for [`merge_decisions`](crate::findings::merge_decisions).
+    pub fn new(decisions: Vec<JudgeDecision>, summary: impl Into<String>) -> Self {
+        Self { decisions, summary: summary.into() }
+    }
+}
+
+/// A judge's decision on the findings with one id.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct JudgeDecision {
+    /// The id.
+    pub id: String,
+    /// In doubt, `valid`.
+    pub verdict: FindingVerdict,
+    /// Why, in a sentence.
+    pub reason: String,
+    /// If the brief asks `is-repeat`: true leaves the finding unposted, and false makes it a comment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<bool>,
+}
+
+impl JudgeDecision {
+    /// The decision on the findings called `id`.
+    pub fn new(id: impl Into<String>, verdict: FindingVerdict, reason: impl Into<String>) -> Self {
+        Self { id: id.into(), verdict, reason: reason.into(), repeat: None }
+    }
+}
+
+/// What became of a judge's reply.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct JudgeOutcome {
+    /// Whether there was no usable reply, so that nothing more was dropped.
+    pub failed: bool,
+    /// The ids of valid findings that it did not decide on.
+    pub missing: Vec<String>,
+    /// The ids that it decided on and no finding has.
+    pub unknown: Vec<String>,
+    /// The ids that it called both valid and invalid.
+    pub conflicting: Vec<String>,
+}
+
+impl Read<'_> for JudgeDecision {
+    fn read(node: Node<'_>) -> Option<Self> {
+        node.open(|object| {
+            let verdict = object.member("verdict").and_then(exact_verdict);
+            let (id, reason) = (object.value("id"), object.value("reason"));
+            let repeat = object.optional_value("repeat");
+            Some(Self { id: id?, verdict: verdict?, reason: reason?, repeat })
+        })?
+    }
+}
+
+/// A finding is dropped on this word, so no other spelling of it will do.
+fn exact_verdict(node: Node<'_>) -> Option<FindingVerdict> {
+    let word: &str = node.read()?;
+    let verdicts = [FindingVerdict::Valid, FindingVerdict::Invalid];
+    let verdict = verdicts.into_iter().find(|verdict| verdict.as_str() == word);
+    verdict.or_else(|| malformed(node, word, "`valid` or `invalid`"))
+}
+
+/// The reply, or the first thing that is wrong with it.
+fn read(reply: Option<&Document>) -> Result<JudgeReply, Option<Box<Diagnostic>>> {
+    let reply = reply.ok_or(None)?;
+    let report: Report<_> = Faults::collect(Warnings::Ignore, |faults| {
+        read_lenient(reply.open("decisions", faults), |json| {
+            let fields = json.root_object().and_then(|root| {
+                root.open(|object| (object.value("decisions"), object.value("summary")))
+            });
+            Ok(fields.and_then(|(decisions, summary)| {
+                Some(JudgeReply { decisions: decisions?, summary: summary? })
+            }))
+        })
+    })
+    .unwrap_or_else(Error::into_report);
+    report.result.ok_or_else(|| report.diagnostics.into_iter().next().map(Box::new))
+}
+
+pub(crate) fn merge(
+    decisions: &mut [Decision],
+    reply: Option<&Document>,
+    faults: &Faults,
+) -> JudgeOutcome {
+    if reply.is_none() && !decisions.iter().any(Decision::is_valid) {
+        return JudgeOutcome::default();
+    }
+    let reply = match read(reply) {
+        Ok(reply) => reply,
+        Err(cause) => {
+            faults.report(failure(cause));
+            return JudgeOutcome { failed: true, ..JudgeOutcome::default() };
+        }
+    };
+    let mut votes: BTreeMap<&str, Votes<'_>> = BTreeMap::new();
+    for judged in &reply.decisions {
+        let votes = votes.entry(&judged.id).or_default();
+        votes.repeat = votes.repeat.into_iter().chain(judged.repeat).min();
+        match judged.verdict {
+            FindingVerdict::Valid => votes.is_kept = true,
+            FindingVerdict::Invalid => votes.objection = votes.objection.or(Some(&judged.reason)),
+        }
+    }
+    let outcome = JudgeOutcome::of(decisions, &votes);
+    outcome.warn(faults);
+    for decision in decisions.iter_mut().filter(|decision| decision.is_valid()) {
+        if let Some(Votes { is_kept: false, objection: Some(reason), .. }) =
+            votes.get(&*decision.id)
+        {
+            (decision.verdict, decision.code) = (FindingVerdict::Invalid, codes::JUDGED_INVALID);
+            decision.reason = shortened(reason, REASON_CHARS).into_owned();
+            (decision.anchor, decision.brief, decision.similar_to) = (None, None, None);
+        }
+        let answer = votes.get(&*decision.id).and_then(|votes| votes.repeat);
+        if let Some(is_repeat) = answer.filter(|_| decision.similar_to.is_some()) {
+            decision.repeat = is_repeat;
+            decision.similar_to.take_if(|_| !is_repeat);
+        }
+    }
+    outcome
+}
+
+/// All that the judge said of one id.
+#[derive(Default)]
+struct Votes<'a> {
+    is_kept: bool,
+    /// Its first reason for calling it invalid.
+    objection: Option<&'a str>,
+    /// Whether it repeats an earlier comment. One no is enough.
+    repeat: Option<bool>,
+}
+
+fn failure(cause: Option<Box<Diagnostic>>) -> Diagnostic {
+    let code = codes::JUDGE_FAILED;
+    let silence = || Diagnostic::new(code, "it gave no reply").help("run it again");
+    let cause = cause.map_or_else(silence, |cause| *cause);
+    let message = format!("the judge failed, so nothing more is dropped: {}", cause.message);
+    Diagnostic { code, severity: code.severity(), message, ..cause }
+}
+
+impl JudgeOutcome {
+    fn of(decisions: &[Decision], votes: &BTreeMap<&str, Votes<'_>>) -> Self {
+        let known: BTreeSet<_> = decisions.iter().map(|decision| &*decision.id).collect();
+        let valid = decisions.iter().filter(|decision| decision.is_valid());
+        let missing: BTreeSet<_> = valid
+            .map(|decision| &decision.id)
+            .filter(|id| !votes.contains_key(id.as_str()))
+            .collect();
+        let mut outcome =
+            Self { missing: missing.into_iter().cloned().collect(), ..Self::default() };
+        for (&id, votes) in votes {
+            if !known.contains(id) {
+                outcome.unknown.push(id.to_owned());
+            } else if votes.is_kept && votes.objection.is_some() {
+                outcome.conflicting.push(id.to_owned());
+            }
+        }
+        outcome
+    }
+
+    fn warn(&self, faults: &Faults) {
+        let lapses = [
+            (&self.missing, codes::DECISION_MISSING, "left out these findings, so they are kept"),
+            (&self.unknown, codes::DECISION_UNKNOWN, "decided on ids that no finding has"),
+            (
+                &self.conflicting,
+                codes::DECISION_CONFLICT,
+                "gave these both verdicts, so they are kept",
+            ),
+        ];
+        for (ids, code, what) in lapses.into_iter().filter(|(ids, ..)| !ids.is_empty()) {
+            let fault = Diagnostic::new(code, format!("the judge {what}: {}", listed(ids)));
+            faults.report(fault.input("decisions").help("ask for one decision for each id"));
+        }
+    }
+}

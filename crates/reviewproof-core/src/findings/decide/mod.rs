@@ -1,0 +1,244 @@
+//! One decision for each finding.
+
+pub(crate) mod brief;
+pub(crate) mod fix;
+pub(crate) mod judge;
+pub(crate) mod merge;
+mod reindent;
+pub(crate) mod rules;
+mod suggestion;
+
+use std::collections::BTreeSet;
+
+use super::Call;
+use super::locate::anchor::Placement;
+use super::locate::case::Case;
+use super::locate::cited::{Cited, LineTrust};
+use super::locate::clues::clues;
+use super::locate::file::{File, OpenFiles};
+use super::locate::guess::Guess;
+use super::locate::place::Place;
+use super::locate::proof::{Proof, Proved, ProvedBy};
+use super::locate::subject::{Subject, Subjects};
+use super::read::reported::{Location, Reported};
+use super::remember::fingerprint::{self, Identity};
+use super::remember::history;
+use super::remember::posted::Posted;
+use super::result::{Adjustment, Decision, Finding, FindingVerdict, Stream, Ties};
+use crate::markdown::contain::SUGGESTION;
+use crate::markdown::fenced;
+use crate::text::quoted;
+use crate::{Result, codes};
+use brief::Brief;
+use rules::{Policy, Ruling};
+use suggestion::Offer;
+
+const ID_PREFIXES: [(&str, Stream); 4] = [
+    ("SG-", Stream::Style),
+    ("S-", Stream::Style),
+    ("CV-", Stream::Conventions),
+    ("V-", Stream::Conventions),
+];
+
+/// The decisions, and the files that they are about, with those of the `posted` comments.
+pub(crate) fn all<'a>(
+    call: Call<'a>,
+    findings: Vec<Reported>,
+    policy: &Policy,
+    posted: &[Posted],
+) -> Result<(Vec<Decision>, OpenFiles<'a>)> {
+    let mut known = Subjects::new(call);
+    let mut subjects = Vec::with_capacity(findings.len());
+    for Reported { finding, location, elsewhere } in &findings {
+        for location in [location].into_iter().chain(elsewhere) {
+            subjects.push(known.of(location, finding.details.is_from_tool)?);
+        }
+    }
+    let mut paths: BTreeSet<_> = subjects.iter().filter_map(Subject::file).collect();
+    paths.extend(history::files_for(posted, call.change));
+    let files = OpenFiles::open(call, paths)?;
+
+    let decider = Decider { call, policy, files: &files };
+    let mut subjects = subjects.iter();
+    let mut decided = (Vec::with_capacity(findings.len()), Vec::with_capacity(findings.len()));
+    for reported in findings {
+        decided.extend([decider.decide(reported, &mut subjects)?]);
+    }
+    let (mut decisions, identities) = decided;
+    fingerprint::assign(&mut decisions, identities);
+    Ok((decisions, files))
+}
+
+struct Decider<'a> {
+    call: Call<'a>,
+    policy: &'a Policy,
+    files: &'a OpenFiles<'a>,
+}
+
+/// What one location comes to.
+struct Outcome {
+    ruling: Ruling,
+    placement: Placement,
+    offer: Offer,
+    /// The likeliest place, proved or not.
+    found: Option<Place>,
+    is_proved: bool,
+}
+
+impl Outcome {
+    /// Of several locations, the best is taken.
+    fn rank(&self) -> (bool, bool) {
+        (self.ruling.verdict == FindingVerdict::Valid, self.placement.postable.is_some())
+    }
+}
+
+impl<'a> Decider<'a> {
+    fn decide<'m>(
+        &self,
+        Reported { mut finding, location, elsewhere }: Reported,
+        subjects: &mut impl Iterator<Item = &'m Subject>,
+    ) -> Result<(Decision, Identity)> {
+        let first = self.case(&finding, &location, subjects.next().unwrap_or(&Subject::Unknown))?;
+        let (mut case, mut outcome) = (first, self.weigh(&first)?);
+        for (location, subject) in elsewhere.iter().zip(subjects) {
+            if outcome.rank() == (true, true) || subject.file().is_none() {
+                continue;
+            }
+            let other = self.case(&finding, location, subject)?;
+            match self.weigh(&other)? {
+                better if !location.is_related && better.rank() > outcome.rank() => {
+                    (case, outcome) = (other, better)
+                }
+                related if related.rank().1 && outcome.ruling.code == codes::PRE_EXISTING => {
+                    let reason =
+                        format!("It is related to a change in {}.", quoted(&location.path.path));
+                    outcome.ruling = Ruling::valid(codes::UNCONFIRMED, reason);
+                }
+                _ => {}
+            }
+        }
+
+        let Outcome {
+            ruling: Ruling { verdict, code, reason },
+            placement,
+            offer,
+            found,
+            is_proved,
+        } = outcome;
+        let Placement { flagged, postable, mut adjustments } = placement;
+        let (identity, Case { file, cited, location, .. }) = (Identity::of(&case, found)?, case);
+        let path = case.subject.file().map(str::to_owned);
+        if path.as_ref().is_some_and(|path| *path != location.path.path) {
+            adjustments.insert(0, Adjustment::Path);
+        }
+        if finding.details.is_withheld {
+            adjustments.push(Adjustment::Withheld);
+        }
+        let file = file.and_then(|file| self.files.get(&file.path));
+        let chosen =
+            (location.path.path.clone(), cited.place.map(|it| it.lines), location.quote.clone());
+        (finding.path, finding.lines, finding.quote) = chosen;
+        if let Some(code) = offer.added {
+            let advice =
+                finding.suggestion.take().map(|advice| advice + "\n\n").unwrap_or_default();
+            finding.suggestion = Some(advice + &fenced(SUGGESTION, &code));
+        }
+        let wants_brief = self.call.options.briefs && verdict == FindingVerdict::Valid;
+        let decision = Decision {
+            id: finding.details.id.take().unwrap_or_default(),
+            anchor: postable.zip(path.as_ref()).and_then(|(place, path)| place.anchor(path)),
+            comment: None,
+            brief: wants_brief
+                .then(|| Brief::new(&finding, file, flagged.or(found), code))
+                .transpose()?,
+            ties: Ties { flagged, is_proved, ..Ties::default() },
+            fingerprint: String::new(),
+            repeat: false,
+            similar_to: None,
+            merged_into: None,
+            verdict,
+            reason,
+            code,
+            path,
+            adjustments,
+            finding,
+        };
+        Ok((decision, identity))
+    }
+
+    fn case<'c>(
+        &self,
+        finding: &'c Finding,
+        location: &'c Location,
+        subject: &'c Subject,
+    ) -> Result<Case<'c>>
+    where
+        'a: 'c,
+    {
+        let (options, details) = (self.call.options, &finding.details);
+        let file = subject.file().and_then(|path| self.files.get(path));
+        let trusts_lines = options.trust_lines.unwrap_or(details.is_from_tool);
+        let cited = match file {
+            Some(file) => Cited::in_file(location, details, trusts_lines, (file, self.files))?,
+            None => Cited::as_written(location),
+        };
+        let id = details.id.as_deref().unwrap_or_default();
+        let by_id =
+            ID_PREFIXES.iter().find(|(prefix, _)| id.starts_with(prefix)).map(|(_, it)| *it);
+        let stream = options.stream.or(details.stream).or(by_id).unwrap_or(Stream::Code);
+        Ok(Case { call: self.call, finding, stream, location, subject, file, cited })
+    }
+
+    fn weigh(&self, case: &Case<'_>) -> Result<Outcome> {
+        let early = self.policy.before_search(case)?;
+        let searched = case.file.filter(|_| early.is_none());
+        let proof = searched.map_or(Ok(Proof::Unproved), |file| Proof::of(case, file))?;
+        let proved = proof.proved();
+        let firm = proved.filter(|proved| !matches!(proved.by(), ProvedBy::Name));
+        let guess = searched
+            .filter(|_| firm.is_none())
+            .map(|it| Guess::of(case, it))
+            .transpose()?
+            .flatten();
+        let ruling = early
+            .map_or_else(|| self.policy.after_search(case, &proof, guess), |it| Ok(Some(it)))?;
+
+        let mut placement = match searched.filter(|_| ruling.is_none()) {
+            Some(file) => Placement::of(case.cited, proved, guess, file)?,
+            None => Placement { flagged: proved.map(Proved::place), ..Placement::default() },
+        };
+        let ruling = ruling.unwrap_or_else(|| {
+            let (code, reason) = placement.explain(case.cited, proved);
+            Ruling::valid(code, reason)
+        });
+        let mut offer = Offer::default();
+        if ruling.verdict == FindingVerdict::Valid {
+            offer = Offer::of(case, proved, self.files)?;
+            match offer.replaces.filter(|_| placement.postable.is_some()) {
+                Some(lines) => placement.postable = Some(Place::at_head(lines)),
+                None => placement
+                    .adjustments
+                    .extend(offer.has_block.then_some(Adjustment::SuggestionDisabled)),
+            }
+            searched.filter(|_| is_in_doubt(case, proved, &offer)).into_iter().for_each(File::want);
+        }
+        // A tool's fingerprint goes by its line, whatever that is worth.
+        let by_tool =
+            case.cited.place.filter(|_| case.finding.details.is_from_tool && searched.is_some());
+        let found = firm.map(Proved::place).or(by_tool).or(guess.map(|guess| guess.likeliest));
+        Ok(Outcome { ruling, placement, offer, found, is_proved: proved.is_some() })
+    }
+}
+
+/// Whether lines that a diff does not show could change what becomes of a valid finding.
+fn is_in_doubt(case: &Case<'_>, proved: Option<&Proved>, offer: &Offer) -> bool {
+    let has_quote = case.location.quote.is_some();
+    let is_elsewhere =
+        |proved: &Proved| proved.adjustment().is_some() && case.cited.place.is_some();
+    let is_shown =
+        case.cited.usable().zip(case.file).is_some_and(|(it, file)| it.touches(file.hunks()));
+    (offer.has_block && (has_quote || offer.added.is_some()))
+        || case.location.offset.is_some() && case.cited.trust == LineTrust::None
+        || proved
+            .map_or(has_quote || !is_shown && !clues(case.finding.lead()).is_empty(), is_elsewhere)
+}

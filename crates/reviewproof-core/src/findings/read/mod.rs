@@ -1,0 +1,327 @@
+//! Tells the formats of findings apart, and reads them.
+
+mod envelope;
+mod finding;
+mod keys;
+mod play_review;
+mod rdjson;
+mod report_text;
+pub(crate) mod reported;
+mod sarif;
+#[cfg(test)]
+mod tests;
+mod yaml;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::Call;
+use super::result::{Finding, Level};
+use crate::artifacts::ResolvedFinding;
+use crate::citation::Lines;
+use crate::document::Source;
+use crate::forge::github::review::ReviewEvent;
+use crate::git::CommitId;
+use crate::json::{Json, Node, Object, Value};
+use crate::pass::ReviewGap;
+use crate::text::{quoted, shortened};
+use crate::{Change, Diagnostic, Document, Result, codes};
+use reported::{Reported, Version};
+
+/// Git shows no shorter commit id.
+const SHORTEST_ID: usize = 7;
+/// Each finding has a copy of its tool's name.
+const TOOL_CHARS: usize = 200;
+
+pub(crate) struct Batch {
+    pub(crate) findings: Vec<Reported>,
+    pub(crate) overview: Overview,
+}
+
+/// What the inputs say of all their findings.
+#[derive(Default)]
+pub(crate) struct Overview {
+    pub(crate) head: Option<CommitId>,
+    pub(crate) event: Option<ReviewEvent>,
+    /// The reviewers' own words on the whole change.
+    pub(crate) summaries: Vec<String>,
+    /// Why they approve nothing.
+    pub(crate) gaps: BTreeSet<ReviewGap>,
+    /// The tools that say that they ran.
+    pub(crate) tools: BTreeSet<String>,
+    /// The earlier blockers that they close.
+    pub(crate) resolved: Vec<ResolvedFinding>,
+}
+
+/// What is gathered while the inputs are read.
+struct Reader<'a> {
+    overview: Overview,
+    trial_merge: Option<&'a CommitId>,
+    /// The ids of the bases that the inputs name.
+    bases: BTreeSet<String>,
+    /// What may be a commit's id under a key that is not read, with that key as it is shown.
+    unread_ids: BTreeMap<String, String>,
+    is_strict: bool,
+    /// Each warning is given once.
+    warned: HashSet<String>,
+}
+
+type Read = fn(&mut Reader<'_>, Node<'_>) -> Option<Vec<Reported>>;
+type Test = fn(Node<'_>) -> bool;
+
+/// The marks of each format. The first that fits decides.
+const FORMATS: &[(Test, Read)] = &[
+    (envelope::is_event, envelope::event),
+    (rdjson::is_diagnostic, rdjson::single),
+    (finding::has_place, finding::single),
+    (|it| has(it, &["runs"]), sarif::log),
+    (|it| has(it, &["diagnostics"]), rdjson::result),
+    (envelope::is_envelope, envelope::read),
+    // Protobuf JSON leaves an empty location or list out.
+    (rdjson::is_remark, rdjson::single),
+    (|it| has(it, &["source"]) && has_only(it, &["source", "severity"]), rdjson::result),
+    // A finding that lacks its path, or one of GitHub's errors.
+    (|it| has(it, finding::TELLING_KEYS) || has(it, &["documentation_url"]), finding::single),
+];
+
+/// Reads `first` and the call's other findings, which should be about `head`.
+pub(crate) fn read_all(
+    first: &Document,
+    head: Option<&CommitId>,
+    call: Call<'_>,
+) -> Result<Option<Batch>> {
+    let head = match call.change.repository() {
+        // A review of work that is not committed can name only the commit below it.
+        Some((git, _)) if call.change.is_uncommitted() => git.resolve("HEAD")?,
+        _ => head.cloned(),
+    };
+    let overview = Overview { head, ..Overview::default() };
+    let mut reader = Reader {
+        overview,
+        trial_merge: call.change.trial_merge(),
+        bases: BTreeSet::new(),
+        unread_ids: BTreeMap::new(),
+        is_strict: call.options.strict,
+        warned: HashSet::new(),
+    };
+    let others = call.options.more_findings.iter().map(|it| it.open("more_findings", call.faults));
+    let sources = [first.open("findings", call.faults)].into_iter().chain(others);
+    let inputs = sources.map(|source| reader.read(source)).collect::<Result<Vec<_>>>()?;
+    for base in &reader.bases {
+        if !gives_same_change(base, call.change)? {
+            let message =
+                format!("the findings are against the base `{base}`, which is not this change's");
+            let help = "check them against that base, and fetch it if this clone lacks it";
+            call.faults
+                .report(Diagnostic::new(codes::OTHER_COMMIT, message).input("findings").help(help));
+            reader.overview.gaps.insert(ReviewGap::OtherBase);
+        }
+    }
+    for (id, key) in std::mem::take(&mut reader.unread_ids) {
+        if is_other_commit(&id, call.change)? {
+            let message =
+                format!("the key {key} is not read, and names `{id}`, which is not the head");
+            let fault = reader.not_read(message, "give the reviewed commit under `head_sha`");
+            call.faults.report(fault.input("findings"));
+        }
+    }
+    let inputs: Option<Vec<_>> = inputs.into_iter().collect();
+    Ok(inputs.map(|inputs| Batch { findings: with_ids(inputs), overview: reader.overview }))
+}
+
+/// Whether `id` is a commit of this clone, and no base of `change`. Any other may be no commit at all.
+fn is_other_commit(id: &str, change: &Change<'_>) -> Result<bool> {
+    let Some((git, _)) = change.repository() else { return Ok(false) };
+    Ok(git.resolve(id)?.is_some() && !gives_same_change(id, change)?)
+}
+
+/// Whether the change from `base` is `change`. With only a diff, the caller's word stands.
+fn gives_same_change(base: &str, change: &Change<'_>) -> Result<bool> {
+    let Some((git, range)) = change.repository() else { return Ok(true) };
+    let Some(base) = git.resolve(base)? else { return Ok(false) };
+    Ok(git.merge_bases(&base, &range.head)?.contains(&range.base))
+}
+
+/// A judge drops by id. So a finding with no id is named by its position, and never as another is, and
+/// two inputs share no id.
+fn with_ids(inputs: Vec<Vec<Reported>>) -> Vec<Reported> {
+    let unused = |mut id: String, taken: &HashSet<String>| {
+        while taken.contains(&id) {
+            id.push('+');
+        }
+        id
+    };
+    let (mut findings, mut taken) = (Vec::<Reported>::new(), HashSet::new());
+    for mut input in inputs {
+        let mut ids: Vec<_> =
+            input.iter_mut().filter_map(|it| it.finding.details.id.as_mut()).collect();
+        ids.iter_mut().for_each(|id| **id = unused(std::mem::take(id), &taken));
+        taken.extend(ids.into_iter().map(|id| id.clone()));
+        findings.append(&mut input);
+    }
+    for (number, reported) in (1_u64..).zip(&mut findings) {
+        reported.finding.details.id.get_or_insert_with(|| unused(format!("F{number}"), &taken));
+    }
+    findings
+}
+
+impl Reader<'_> {
+    fn read(&mut self, source: Source<'_>) -> Result<Option<Vec<Reported>>> {
+        let Some(text) = source.lenient_text()? else { return Ok(None) };
+        if let Some(findings) = report_text::read(self, source, &text) {
+            return Ok(Some(findings));
+        }
+        let as_json;
+        let json = match yaml::span(&text) {
+            Some(span) => {
+                let Some(converted) = yaml::to_json(source, &text, span)? else { return Ok(None) };
+                as_json = converted;
+                Json::converted(source, &as_json)?
+            }
+            None => Json::lenient(source, &text)?,
+        };
+        Ok(json.and_then(|json| self.read_values(&json)))
+    }
+
+    /// Reads one document, a list of findings, or JSON Lines of either.
+    fn read_values<'a>(&mut self, json: &'a Json<'a>) -> Option<Vec<Reported>> {
+        let items = json
+            .roots()
+            .flat_map(|root| if root.is_list() { root.children().collect() } else { vec![root] });
+        let items: Vec<_> = items.collect();
+        let parts: Vec<_> = items.iter().map(|item| self.read_item(*item)).collect();
+        let parts: Vec<_> = parts.into_iter().collect::<Option<_>>()?;
+        envelope::require_end_of_stream(&items)?;
+        Some(parts.into_iter().flatten().collect())
+    }
+
+    fn read_item(&mut self, item: Node<'_>) -> Option<Vec<Reported>> {
+        if let Some((_, read)) = FORMATS.iter().find(|(fits, _)| fits(item)) {
+            return read(self, item);
+        }
+        let message = format!("{} is not a finding, or a known format of findings", item.name());
+        let help = "give findings that have a `path`, a GitHub review, SARIF 2.1.0 or rdjson";
+        item.report(Diagnostic::new(codes::UNKNOWN_FORMAT, message).help(help));
+        None
+    }
+
+    /// The version that `commit`, a text with a commit's id, says the lines count in.
+    fn version(&mut self, commit: Node<'_>) -> Version {
+        let Some(id) = commit_id(commit) else { return Version::CheckedOut };
+        self.overview.head = self.overview.head.take().or_else(|| id.parse().ok());
+        let is_named = |commit: &CommitId| commit.as_str().starts_with(&id);
+        match self.overview.head.clone() {
+            _ if self.trial_merge.is_some_and(is_named) => Version::CheckedOut,
+            Some(head) if !is_named(&head) => {
+                self.overview.gaps.insert(ReviewGap::OtherCommit);
+                let fault = Diagnostic::new(
+                    codes::OTHER_COMMIT,
+                    "the findings are about another commit than the head",
+                );
+                let fault = fault
+                    .expected(head)
+                    .actual(&id)
+                    .help("check them against the commit that was reviewed");
+                self.once(fault).into_iter().for_each(|fault| commit.report(fault));
+                Version::Other
+            }
+            _ => Version::Head,
+        }
+    }
+
+    /// Gives `finding` its severity, and the warning if that is not known.
+    fn rate(&mut self, finding: &mut Finding, severity: Option<&str>) -> Option<Diagnostic> {
+        let word = severity?.trim();
+        let level = Level::from_word(word);
+        // One that is not known counts as the highest, so that it cannot slip under a threshold.
+        (finding.severity, finding.level) =
+            (Some(word.to_owned()), level.unwrap_or(Level::Critical));
+        level.is_none().then(|| {
+            let message =
+                format!("the severity {} is not known, so it counts as `critical`", quoted(word));
+            self.once(
+                Diagnostic::new(codes::UNKNOWN_SEVERITY, message)
+                    .help("use `critical`, `warning` or `suggestion`"),
+            )
+        })?
+    }
+
+    /// Names a part of the input that could change the result, and is not read.
+    fn not_read(&mut self, message: String, help: &str) -> Diagnostic {
+        self.overview.gaps.insert(ReviewGap::NotRead);
+        let warning = Diagnostic::new(codes::KEY_NOT_READ, message).help(help);
+        if self.is_strict { warning.into_error() } else { warning }
+    }
+
+    /// Notes that the tool `name` ran, and gives that name as findings carry it.
+    fn ran(&mut self, name: &str) -> String {
+        let name = shortened(name.trim(), TOOL_CHARS).into_owned();
+        self.overview.tools.insert(name.clone());
+        name
+    }
+
+    fn once(&mut self, fault: Diagnostic) -> Option<Diagnostic> {
+        self.warned.insert(fault.message.clone()).then_some(fault)
+    }
+}
+
+/// The commit id here, whole or shortened.
+fn commit_id(node: Node<'_>) -> Option<String> {
+    let id = node.as_str()?.trim().to_ascii_lowercase();
+    (id.len() >= SHORTEST_ID && id.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(id)
+}
+
+/// Reports that the reviewer failed, in its own words if it has any.
+fn failed<T>(at: Node<'_>, said: Option<&str>) -> Option<T> {
+    let message = match said {
+        Some(said) => format!("the reviewer failed: {}", quoted(said)),
+        None => "the reviewer did not finish".to_owned(),
+    };
+    at.report(
+        Diagnostic::new(codes::TOOL_FAILED, message).help("mend the cause, and run it again"),
+    );
+    None
+}
+
+fn is_among(member: Node<'_>, keys: &[&str]) -> bool {
+    member.key().is_some_and(|own| keys.iter().any(|key| own.eq_ignore_ascii_case(key)))
+}
+
+/// Whether `object` has any of `keys`.
+fn has(object: Node<'_>, keys: &[&str]) -> bool {
+    object.children().any(|member| is_among(member, keys))
+}
+
+fn has_only(object: Node<'_>, keys: &[&str]) -> bool {
+    object.children().all(|member| is_among(member, keys))
+}
+
+/// Whether no member but those of `keys` has members of its own.
+fn nests_only(object: Node<'_>, keys: &[&str]) -> bool {
+    object.children().all(|member| member.children().next().is_none() || is_among(member, keys))
+}
+
+/// A number that may be wrong. One that is no number at all is taken as absent.
+fn loose_number(node: Node<'_>) -> Option<u64> {
+    let number = match node.value() {
+        Value::Number(number) => *number,
+        Value::String(text) => text.trim().parse().ok()?,
+        _ => return None,
+    };
+    (number >= 0.0).then_some(number as u64)
+}
+
+/// The lines between two numbers, either of which may be absent, 0 or the wrong way round.
+fn between(one: Option<u64>, other: Option<u64>) -> Option<Lines> {
+    let numbers = || [one, other].into_iter().flatten().filter(|number| *number > 0);
+    Lines::new(numbers().min()?, numbers().max()?)
+}
+
+/// The text here, unless it is something else or blank.
+fn filled(node: Node<'_>) -> Option<&str> {
+    node.as_str().filter(|text| !text.trim().is_empty())
+}
+
+/// The text under `key`, unless it is absent or blank.
+fn text(object: &mut Object<'_>, key: &'static str) -> Option<String> {
+    object.optional_value::<&str>(key).filter(|text| !text.trim().is_empty()).map(str::to_owned)
+}

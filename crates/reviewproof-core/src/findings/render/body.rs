@@ -1,0 +1,124 @@
+//! A text that lists findings, within a limit. Each is there: whole if there is room, else cut, else
+//! by its heading, else by its id alone.
+
+use super::comment::{CUT_NOTE, PARAGRAPH, chars, fitted, label};
+use super::joined;
+use crate::findings::remember::posted::{CommentId, CommentLink};
+use crate::findings::result::Decision;
+use crate::markdown::contain::Keep;
+use crate::text::counted;
+use crate::{Error, Result};
+
+pub(crate) struct Entry {
+    id: String,
+    heading: String,
+    prose: String,
+    marker: String,
+}
+
+impl Entry {
+    pub(super) fn new(decision: &Decision, marker: String) -> Self {
+        let earlier =
+            decision.similar_to.as_ref().map(|it| format!("like {}", link(it))).unwrap_or_default();
+        let heading = joined(&[decision.heading(), earlier], " · ");
+        Self { id: label(&decision.id), heading, prose: decision.prose(Keep::default()), marker }
+    }
+
+    /// For a text that the next one replaces, which must not count as having posted the finding.
+    pub(crate) fn unmarked(decision: &Decision) -> Self {
+        Self::new(decision, String::new())
+    }
+
+    /// The characters that it takes when it is whole.
+    fn chars(&self) -> usize {
+        "### ".len()
+            + chars(&self.heading)
+            + chars(&self.prose)
+            + self.marker.len()
+            + 3 * PARAGRAPH.len()
+    }
+}
+
+fn link(CommentLink { id, url }: &CommentLink) -> String {
+    let name = match id {
+        Some(CommentId::Number(id)) => format!("comment {id}"),
+        Some(CommentId::Text(_)) | None => "an earlier comment".to_owned(),
+    };
+    let is_plain = |url: &&String| {
+        ["https://", "http://"].iter().any(|it| url.starts_with(it))
+            && url.chars().all(|c| c.is_ascii_alphanumeric() || ":/.#?=&_-%~+".contains(c))
+    };
+    url.as_ref().filter(is_plain).map_or(name.clone(), |url| format!("[{name}]({url})"))
+}
+
+/// A heading, and the findings under it.
+pub(crate) type Section<'a> = (&'a str, &'a [Entry]);
+
+/// `opening`, then each of `sections` that has anything, in at most `limit` characters.
+pub(crate) fn compose(opening: &str, sections: &[Section<'_>], limit: usize) -> Result<String> {
+    let entries = || sections.iter().flat_map(|(_, entries)| *entries);
+    let write = |list: &dyn Fn(&[Entry]) -> String| {
+        let filled = sections.iter().filter(|(_, entries)| !entries.is_empty());
+        let parts = filled.flat_map(|(heading, entries)| [format!("## {heading}"), list(entries)]);
+        Some(joined(&Vec::from_iter([opening.to_owned()].into_iter().chain(parts)), PARAGRAPH))
+            .filter(|it| chars(it) <= limit)
+    };
+    let in_full = |share: usize| {
+        write(&|entries| {
+            let parts = entries.iter().flat_map(|it| {
+                [format!("### {}", it.heading), fitted(it.prose.clone(), share), it.marker.clone()]
+            });
+            joined(&Vec::from_iter(parts), PARAGRAPH)
+        })
+    };
+    let by_heading = |has_markers: bool| {
+        write(&|entries| {
+            let item = |it: &Entry| {
+                format!(
+                    "\n- {}",
+                    joined(&[&*it.heading, if has_markers { &it.marker } else { "" }], " ")
+                )
+            };
+            format!(
+                "There is no room for their texts:\n{}",
+                String::from_iter(entries.iter().map(item))
+            )
+        })
+    };
+    let by_id = || {
+        let ids = |entries: &[Entry]| Vec::from_iter(entries.iter().map(|it| &*it.id)).join(" ");
+        write(&|entries| format!("There is room only for their ids:{PARAGRAPH}{}", ids(entries)))
+    };
+
+    let headings =
+        sections.iter().map(|(heading, _)| "## ".len() + heading.len() + 2 * PARAGRAPH.len());
+    let frames = chars(opening)
+        + headings.chain(entries().map(|it| it.chars() - chars(&it.prose))).sum::<usize>();
+    let share =
+        fair_share(entries().map(|it| chars(&it.prose)).collect(), limit.saturating_sub(frames));
+    let whole = (share > 2 * CUT_NOTE.len()).then(|| in_full(share)).flatten();
+    whole.or_else(|| by_heading(true)).or_else(|| by_heading(false)).or_else(by_id).ok_or_else(
+        || {
+            let what = format!("a text that lists {}", counted(entries().count(), "finding"));
+            Error::limit(
+                what,
+                limit,
+                "characters",
+                "check the findings in several batches, or post them as rdjson",
+            )
+        },
+    )
+}
+
+/// The greatest length to which the longer of `lengths` can be cut so that all fit in `room`.
+fn fair_share(mut lengths: Vec<usize>, mut room: usize) -> usize {
+    lengths.sort_unstable();
+    for (index, length) in lengths.iter().enumerate() {
+        let share = room / (lengths.len() - index);
+        if *length > share {
+            return share;
+        }
+        room -= length;
+    }
+    usize::MAX
+}

@@ -1,0 +1,82 @@
+//! Earlier comments, and which of them are ours. Anyone can write a marker, so only the forge's word
+//! on who wrote a comment makes it count.
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::findings::remember::posted::{Posted, hidden, hidden_after};
+
+const SIGNED: &str = "by:";
+
+/// A comment or a review, of any forge.
+#[derive(Deserialize)]
+#[serde(try_from = "Map<String, Value>")]
+pub(super) struct Note {
+    pub(super) id: u64,
+    /// What its forge needs to resolve its thread, if that may be open.
+    pub(super) thread: Option<String>,
+    fields: Map<String, Value>,
+}
+
+impl TryFrom<Map<String, Value>> for Note {
+    type Error = &'static str;
+
+    fn try_from(fields: Map<String, Value>) -> Result<Self, Self::Error> {
+        let id = fields.get("id").and_then(Value::as_u64).ok_or("a comment has no `id`")?;
+        Ok(Self { id, thread: None, fields })
+    }
+}
+
+impl Note {
+    pub(super) fn text(&self, key: &str) -> Option<&str> {
+        self.fields.get(key)?.as_str()
+    }
+
+    pub(super) fn is(&self, key: &str) -> bool {
+        self.fields.get(key) == Some(&Value::Bool(true))
+    }
+
+    pub(super) fn body(&self) -> &str {
+        self.text("body").unwrap_or_default()
+    }
+
+    /// It is a review that was never submitted, so only its author sees it.
+    pub(super) fn is_draft(&self) -> bool {
+        self.text("state") == Some("PENDING")
+    }
+
+    /// What it records of findings, if anything.
+    pub(super) fn posted(&self) -> Option<Posted> {
+        Some(Posted::from_object(self.body().to_owned(), &self.fields))
+            .filter(|it| !it.markers.is_empty())
+    }
+}
+
+/// The account that posts, and which of its reviewers.
+pub(super) struct Author<'a> {
+    pub(super) account: String,
+    pub(super) name: Option<&'a str>,
+}
+
+impl Author<'_> {
+    /// The hidden line that tells its texts from those of the account's other reviewers.
+    pub(super) fn signature(&self) -> String {
+        self.name.map(|name| hidden(format_args!("{SIGNED}{name}"))).unwrap_or_default()
+    }
+
+    pub(super) fn is_user(&self, user: &Value) -> bool {
+        login(user).is_some_and(|it| it.eq_ignore_ascii_case(&self.account))
+    }
+
+    pub(super) fn has_account_of(&self, note: &Note) -> bool {
+        note.fields.get("user").or(note.fields.get("author")).is_some_and(|it| self.is_user(it))
+    }
+
+    pub(super) fn wrote(&self, note: &Note) -> bool {
+        self.has_account_of(note) && hidden_after(SIGNED, note.body()) == self.name
+    }
+}
+
+pub(super) fn login(user: &Value) -> Option<&str> {
+    user.get("login").or(user.get("username"))?.as_str()
+}

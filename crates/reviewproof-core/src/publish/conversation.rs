@@ -1,0 +1,209 @@
+//! Asks the forge: hands back the recorded reply, or halts with what the caller must send. Waits,
+//! redirects and retries all happen here.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::reply::{Reply, ReplyKind};
+use super::request::{Effect, HttpRequest, Request};
+use super::target::Target;
+use crate::limits::{FORGE_PAGES, RATE_LIMIT_SECONDS, REQUEST_TRIES};
+use crate::text::{brief, quoted};
+use crate::{Error, Result, codes};
+
+/// Each later retry waits three times as long.
+const FIRST_RETRY_MS: u64 = 250;
+const RUN_AGAIN: &str = "run again; what was posted is not posted twice";
+
+/// Why the procedure goes no further.
+pub(super) enum Halt {
+    /// These have no reply yet.
+    Send(Vec<HttpRequest>),
+    Fail(Error),
+}
+
+pub(super) type Flow<T> = Result<T, Halt>;
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Fail(error)
+    }
+}
+
+/// The last word on a request: the body of its reply, or why the forge will not do it.
+pub(super) type Answer<'a> = Result<&'a str, Refusal>;
+
+pub(super) struct Refusal {
+    pub(super) status: Option<u16>,
+    pub(super) message: String,
+}
+
+impl Refusal {
+    /// One that came with a status of success.
+    pub(super) fn new(message: String) -> Self {
+        Self { status: None, message }
+    }
+}
+
+impl From<Refusal> for Halt {
+    fn from(Refusal { status, message }: Refusal) -> Self {
+        let help = match status {
+            Some(401) => "give a token that is valid on this forge",
+            Some(403) => "give the token the right to read and write pull requests",
+            Some(404) => {
+                "check `api_url`, `repository` and `pull`, and that the token can see them"
+            }
+            _ => "mend what the forge names, and run again",
+        };
+        Error::new(codes::FORGE_REFUSED, message, help).into()
+    }
+}
+
+pub(super) struct Conversation<'a> {
+    pub(super) target: &'a Target<'a>,
+    unread: Cell<&'a [Reply]>,
+    /// In a dry run, the writes that were taken as done.
+    planned: Option<RefCell<Vec<HttpRequest>>>,
+}
+
+impl<'a> Conversation<'a> {
+    pub(super) fn new(target: &'a Target<'a>, replies: &'a [Reply], is_dry_run: bool) -> Self {
+        Self { target, unread: Cell::new(replies), planned: is_dry_run.then(RefCell::default) }
+    }
+
+    /// Ends it. Gives the writes of a dry run, if it is one.
+    pub(super) fn end(&self) -> Result<Option<Vec<HttpRequest>>> {
+        match self.unread.get().first() {
+            Some(reply) => Err(out_of_step(reply)),
+            None => Ok(self.planned.as_ref().map(RefCell::take)),
+        }
+    }
+
+    pub(super) fn ask(&self, mut request: Request) -> Flow<Answer<'a>> {
+        if let Some(planned) = self.planned.as_ref().filter(|_| request.effect != Effect::None) {
+            planned.borrow_mut().push(request.for_caller(self.target.forge));
+            return Ok(Ok("{}"));
+        }
+        let (mut tries, mut wait_ms, mut retry_ms) = (0, 0, FIRST_RETRY_MS);
+        loop {
+            let reply = self.reply_to(&request, wait_ms)?;
+            tries += 1;
+            let may_retry = tries < REQUEST_TRIES;
+            let told = |verb| format!("the forge {verb} {}: {}", quoted(&request), reply.reason());
+            match reply.kind() {
+                ReplyKind::Done => return Ok(Ok(&reply.body)),
+                ReplyKind::Refused => {
+                    return Ok(Err(Refusal { status: reply.status, message: told("refused") }));
+                }
+                ReplyKind::Limited(seconds)
+                    if may_retry && seconds <= RATE_LIMIT_SECONDS as u64 =>
+                {
+                    wait_ms = seconds * 1000;
+                }
+                ReplyKind::Limited(seconds) => {
+                    let help = format!("wait {seconds} seconds and {RUN_AGAIN}");
+                    return Err(Error::new(codes::RATE_LIMITED, told("put off"), help).into());
+                }
+                ReplyKind::Moved(location) if may_retry => {
+                    (request.url, wait_ms) = (self.follow(&request, location)?, 0);
+                }
+                ReplyKind::Unknown if may_retry && request.effect != Effect::Once => {
+                    (wait_ms, retry_ms) = (retry_ms, retry_ms * 3);
+                }
+                ReplyKind::Moved(_) | ReplyKind::Unknown => {
+                    let message = told("did not confirm");
+                    return Err(Error::new(codes::FORGE_FAILED, message, RUN_AGAIN).into());
+                }
+            }
+        }
+    }
+
+    /// Asks each of `requests`, and hands `take` its index and its answer. The caller gets all that
+    /// are left at once, so that many requests do not cost as many replays.
+    pub(super) fn ask_each<E: From<Halt>>(
+        &self,
+        requests: Vec<Request>,
+        mut take: impl FnMut(usize, Answer<'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut requests = requests.into_iter().enumerate();
+        while let Some((index, request)) = requests.next() {
+            match self.ask(request) {
+                Err(Halt::Send(mut due)) => {
+                    due.extend(requests.map(|(_, it)| it.for_caller(self.target.forge)));
+                    return Err(Halt::Send(due).into());
+                }
+                answer => take(index, answer?)?,
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn get<T: DeserializeOwned>(&self, url: &str) -> Flow<T> {
+        Ok(parse(url, self.ask(Request::get(url.to_owned()))??)?)
+    }
+
+    /// Every item of a list, where `query` asks for long pages. Forges shorten pages, and some lists
+    /// ignore `page`, so the end is the first page that brings nothing new.
+    pub(super) fn list<T: DeserializeOwned>(&self, url: &str, query: &str) -> Flow<Vec<T>> {
+        let (mut items, mut ids) = (Vec::new(), HashSet::new());
+        for page in 1..=FORGE_PAGES {
+            let count = items.len();
+            for item in self.get::<Vec<Value>>(&format!("{url}?{query}&page={page}"))? {
+                if ids.insert(item["id"].to_string()) {
+                    items.push(typed(url, item)?);
+                }
+            }
+            if items.len() == count {
+                return Ok(items);
+            }
+        }
+        Err(too_many_pages(url).into())
+    }
+
+    fn reply_to(&self, request: &Request, wait_ms: u64) -> Flow<&'a Reply> {
+        let Some((reply, later)) = self.unread.get().split_first() else {
+            let due = HttpRequest { wait_ms, ..request.for_caller(self.target.forge) };
+            return Err(Halt::Send(vec![due]));
+        };
+        self.unread.set(later);
+        if reply.step == request.step() { Ok(reply) } else { Err(out_of_step(reply).into()) }
+    }
+
+    fn follow(&self, request: &Request, location: &str) -> Result<String> {
+        self.target.redirected(location).ok_or_else(|| {
+            let (from, to) = (quoted(request), quoted(location));
+            let message = format!("the forge redirects {from} to {to}, where the token may not go");
+            Error::new(codes::FORGE_FAILED, message, "if the forge has moved, change `api_url`")
+        })
+    }
+}
+
+/// The JSON that `url` replied with.
+pub(super) fn parse<T: DeserializeOwned>(url: &str, body: &str) -> Result<T> {
+    serde_json::from_str(body).map_err(|error| unreadable(url, &error))
+}
+
+/// A part of the JSON that `url` replied with.
+pub(super) fn typed<T: DeserializeOwned>(url: &str, part: Value) -> Result<T> {
+    serde_json::from_value(part).map_err(|error| unreadable(url, &error))
+}
+
+pub(super) fn too_many_pages(url: &str) -> Error {
+    let what = format!("the list at {}", quoted(url));
+    Error::limit(what, FORGE_PAGES, "pages", "go on in a new pull request")
+}
+
+fn unreadable(url: &str, error: &serde_json::Error) -> Error {
+    let message = format!("the reply from {} cannot be read: {}", quoted(url), brief(error));
+    Error::new(codes::FORGE_FAILED, message, "check `forge` and `api_url`")
+}
+
+fn out_of_step(reply: &Reply) -> Error {
+    let message = format!("the reply {} is not to the request that is due", quoted(&reply.step));
+    let help = "give one for each request, in order; if the findings or the commits have changed, \
+                start again with none";
+    Error::argument("replies", message, help)
+}
