@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use reviewproof::git::{Dialect, resolve_range};
+use reviewproof::git::{Dialect, GitFacts, resolve_range};
 use reviewproof_git::Repo;
 use reviewproof_testkit::{Oracle, git};
 

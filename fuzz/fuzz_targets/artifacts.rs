@@ -4,53 +4,58 @@
 
 use libfuzzer_sys::fuzz_target;
 use reviewproof_core::artifacts::*;
-use reviewproof_core::{Document, Warnings};
-use reviewproof_fuzz::{Shop, documents, given, sound};
+use reviewproof_core::git::CommitId;
+use reviewproof_core::git::fake::{BASE, HEAD};
+use reviewproof_core::{Document, Input};
+use reviewproof_fuzz::{documents, given, parts, shop, sound, sound_report};
 
-thread_local! {
-    static POLICY: ScopePolicy = ScopePolicy::default();
-}
+const NO_FINDINGS: &str =
+    r#"{"schema": "play-review/findings/v1", "findings": [], "carry_forward": []}"#;
 
 fuzz_target!(|input: &[u8]| {
-    let [kind, first, second, third] = documents(input);
-    let (shop, policy) = (Shop::default(), POLICY.with(Clone::clone));
-    let head = &shop.range.head;
-    let scope = |surface| ScopeInputs::new(&first, head, surface, &policy);
-
-    match kind.bytes().unwrap_or_default() {
+    let ([kind, findings, ..], [_, first, second, third]) = (parts::<4>(input), documents(input));
+    let (host, head) = (&shop().host(), HEAD.parse::<CommitId>().unwrap());
+    match kind {
         b"branch" => {
-            let scope = scope(SurfaceInputs::Branch { base_ref: None });
-            sound(validate_diff_anchors(&shop, &scope, &second, None, Warnings::Report));
-            let body = Document::new("Looks good.");
-            let review = ReviewDraft::new(&second, &body, ReviewEvent::Comment);
-            sound(compare_approved_payload(&shop, &scope, &review, &third, Warnings::Report));
+            sound(
+                &ValidateScopeDecisionRequest::new(Surface::BranchReview, head, first.clone()),
+                host,
+            );
+            let mut request = DerivePayloadRequest::new(ReviewEvent::Comment);
+            (request.scope_decision, request.findings) = (Some(first), Some(second));
+            request.review_body = Some(Input::bytes("Looks good."));
+            sound(&request, host);
         }
         b"pull" => {
-            let evidence = Document::from_file(
-                format!(".ephemeral/topic-{head}-provider-scope-evidence.json"),
-                second.bytes().unwrap_or_default(),
+            let mut scope = ValidateScopeDecisionRequest::new(Surface::PrReview, head, first);
+            (scope.base_ref, scope.provider_scope_evidence) = (Some(BASE.into()), Some(second));
+            let (findings, body) = (Input::bytes(NO_FINDINGS), Input::bytes("Looks good."));
+            sound(
+                &CompareApprovedPayloadRequest::new(
+                    scope,
+                    findings,
+                    body,
+                    ReviewEvent::Comment,
+                    third,
+                ),
+                host,
             );
-            let base_ref = shop.range.base.as_str();
-            let scope = scope(SurfaceInputs::PullRequest { base_ref, evidence: &evidence });
-            sound(validate_scope_decision(&shop, &scope));
         }
         b"summary" => {
-            let linked = |kind, path: &str| {
-                let document = if kind == ArtifactKind::Findings { &third } else { &second };
-                Ok(Document::from_file(path, document.bytes().unwrap_or_default()))
-            };
-            sound(validate_approval_summary(&shop, &SummaryInputs::new(&first, head), &linked));
+            let mut request = ValidateApprovalSummaryRequest::new(head, first);
+            (request.scope_decision, request.findings) = (Some(second), Some(third));
+            sound(&request, host);
         }
-        b"signals" => drop(sound(validate_risk_signals(&shop, &first, head, "main...HEAD"))),
-        b"threads" => drop(sound(validate_prior_threads(&shop, &first, head))),
+        b"signals" => {
+            drop(sound(&ValidateRiskSignalsRequest::new(head, first, "main...HEAD"), host))
+        }
+        b"threads" => drop(sound(&ValidatePriorThreadsRequest::new(head, first), host)),
         b"thread-reply" => {
-            let mut sources = DerivePriorThreadsInputs::new(&first);
-            sources.overrides = given(&second);
-            sound(derive_prior_threads(&shop, head, &sources));
+            let mut request = DerivePriorThreadsRequest::new(first);
+            request.overrides = given(second);
+            sound(&request, host);
         }
-        b"pull-reply" => {
-            sound(derive_evidence(&shop, &ProviderReplies::new(&first, &second, &third)));
-        }
-        _ => drop(sound(validate_findings(&first, None))),
+        b"pull-reply" => drop(sound(&DeriveEvidenceRequest::new(first, second, third), host)),
+        _ => drop(sound_report(validate_findings(&Document::new(findings), None))),
     }
 });

@@ -3,18 +3,16 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use reviewproof_core::Change;
-use reviewproof_core::findings::{CheckOptions, check};
-use reviewproof_core::prepare::{PrepareOptions, prepare};
-use reviewproof_fuzz::{documents, sound, sound_step};
+use reviewproof_core::MemoryHost;
+use reviewproof_core::operations::{CheckRequest, PrepareRequest};
+use reviewproof_fuzz::{documents, sound};
 
 fuzz_target!(|input: &[u8]| {
-    let [diff, findings] = documents(input);
-    let Some(change) = sound_step(Change::from_diff(&diff)) else { return };
-    let mut options = CheckOptions::default();
-    options.briefs = true;
-    sound(check(&change, &findings, &options));
-    let mut options = PrepareOptions::default();
-    (options.context, options.max_bytes) = (5, Some(200));
-    sound(prepare(&change, &options));
+    let ([diff, findings], host) = (documents(input), MemoryHost::default());
+    let mut check = CheckRequest::new(findings);
+    (check.diff, check.briefs) = (Some(diff), true);
+    sound(&check, &host);
+    let mut prepare = PrepareRequest::new();
+    (prepare.diff, prepare.context, prepare.max_bytes) = (check.diff, Some(5), Some(200));
+    sound(&prepare, &host);
 });

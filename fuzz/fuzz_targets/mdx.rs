@@ -3,19 +3,16 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use reviewproof_core::Document;
-use reviewproof_core::findings::{CheckOptions, OutputFormat, Stream, check};
-use reviewproof_fuzz::{Shop, given, parts, sound};
+use reviewproof_core::findings::{CheckRequest, OutputFormat, Stream};
+use reviewproof_fuzz::{documents, given, parts, shop, sound};
 
 fuzz_target!(|input: &[u8]| {
-    let [page, findings, rules] = parts(input);
-    let mut shop = Shop::default();
-    shop.add("docs/page.mdx", page);
-    let rules = Document::new(rules);
-    let mut options = CheckOptions::default();
-    options.stream = Some(Stream::Style);
-    options.rules = given(&rules);
-    options.briefs = true;
-    options.output = Some(OutputFormat::GithubReview);
-    sound(check(&shop.change(), &Document::new(findings), &options));
+    let ([page, ..], [_, findings, rules]) = (parts::<3>(input), documents(input));
+    let lines = page.split_inclusive(|byte| *byte == b'\n');
+    let added = Vec::from_iter(lines.flat_map(|line| [b"+", line].concat()));
+    let mut check = CheckRequest::new(findings);
+    (check.base, check.stream) = (Some("main".into()), Some(Stream::Style));
+    (check.rules, check.briefs) = (given(rules), true);
+    check.output = Some(OutputFormat::GithubReview);
+    sound(&check, &shop().with("docs/page.mdx", &added).host());
 });

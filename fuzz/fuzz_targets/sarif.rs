@@ -4,17 +4,16 @@
 
 use libfuzzer_sys::fuzz_target;
 use reviewproof_core::findings::OutputFormat::{Annotations, GithubReview, Gitlab, Rdjson, Sarif};
-use reviewproof_core::findings::{CheckOptions, merge_decisions};
-use reviewproof_fuzz::{Shop, documents, given, sound};
+use reviewproof_core::findings::{CheckRequest, MergeDecisionsRequest};
+use reviewproof_fuzz::{documents, given, shop, sound};
 
 fuzz_target!(|input: &[u8]| {
-    let [findings, reply, posted] = documents(input);
-    let shop = Shop::default();
-    let mut options = CheckOptions::default();
-    options.root = Some("/shop");
-    options.posted = given(&posted).map(std::slice::from_ref).unwrap_or_default();
+    let ([findings, reply, posted], host) = (documents(input), shop().host());
+    let mut request = MergeDecisionsRequest::new(CheckRequest::new(findings), given(reply));
+    request.check.base = Some("main".into());
+    request.check.posted.extend(given(posted));
     for output in [GithubReview, Gitlab, Annotations, Sarif, Rdjson] {
-        options.output = Some(output);
-        sound(merge_decisions(&shop.change(), &findings, &options, given(&reply)));
+        request.check.output = Some(output);
+        sound(&request, &host);
     }
 });

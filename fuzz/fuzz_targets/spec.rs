@@ -3,17 +3,15 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use reviewproof_core::conformance::{self, ConformanceInputs};
-use reviewproof_fuzz::{Shop, documents, given, sound};
+use reviewproof_core::conformance::{ConformPlanRequest, ConformVerdictRequest};
+use reviewproof_fuzz::{documents, given, shop, sound};
 
 fuzz_target!(|input: &[u8]| {
-    let [issue, spec, trace, judgement] = documents(input);
-    let shop = Shop::default();
-    let change = shop.change();
-    let mut inputs = ConformanceInputs::new(&issue, &change);
-    (inputs.spec, inputs.trace) = (given(&spec), given(&trace));
-    sound(conformance::plan(&inputs));
-    if let Some(judgement) = given(&judgement) {
-        sound(conformance::verdict(&inputs, judgement, None));
+    let ([issue, spec, trace, judgement], host) = (documents(input), shop().host());
+    let mut plan = ConformPlanRequest::new(issue);
+    (plan.base, plan.spec, plan.trace) = (Some("main".into()), given(spec), given(trace));
+    sound(&plan, &host);
+    if let Some(judgement) = given(judgement) {
+        sound(&ConformVerdictRequest::new(plan, judgement), &host);
     }
 });

@@ -3,23 +3,27 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use reviewproof_core::Document;
-use reviewproof_core::issue::{self, CloseInputs, Signature};
-use reviewproof_fuzz::{Shop, documents, given, sound};
+use reviewproof_core::Input;
+use reviewproof_core::issue::{IssueCheckRequest, IssueCloseRequest, IssueVerdictRequest};
+use reviewproof_fuzz::{documents, given, shop, sound};
 
 const ISSUE: &str = r###"{"title": "[C33] Totals ignore counts", "updatedAt": "2026-01-02T10:00:00Z",
     "body": "## Acceptance criteria\n- Totals sum prices\n"}"###;
 
 fuzz_target!(|input: &[u8]| {
-    let [first, replies] = documents(input);
-    let (shop, issue) = (Shop::default(), Document::new(ISSUE));
-    let baseline = &Document::new(include_str!("baseline.json"));
+    let ([first, replies], host) = (documents(input), shop().host());
+    let issue = || Some(Input::bytes(ISSUE));
+    let baseline = || Input::bytes(include_str!("baseline.json"));
 
-    let made = sound(issue::verdict(&shop, baseline, Some(&issue), Some(&first)));
-    let verdict = &made.map_or(first, |made| Document::new(made.markdown));
-    sound(issue::check(&shop, baseline, Some(&issue), verdict));
-    let signature = Signature::new("Opus 5.5", "high", "CI").unwrap();
-    let mut inputs = CloseInputs::new(baseline, verdict, &signature);
-    (inputs.issue, inputs.replies) = (Some(&issue), given(&replies));
-    sound(issue::close(&shop, &inputs));
+    let mut decide = IssueVerdictRequest::new(baseline());
+    (decide.issue, decide.judgement) = (issue(), Some(first.clone()));
+    let verdict = sound(&decide, &host).map_or(first, |made| Input::bytes(made.markdown));
+
+    let mut check = IssueCheckRequest::new(baseline(), verdict.clone());
+    check.issue = issue();
+    sound(&check, &host);
+
+    let mut close = IssueCloseRequest::new(baseline(), verdict, "Opus 5.5", "high", "CI");
+    (close.issue, close.replies) = (issue(), given(replies));
+    sound(&close, &host);
 });

@@ -1,12 +1,29 @@
 //! What the fuzz targets share: how an input becomes documents, what counts as a crash, and a
 //! repository in memory.
 
-mod shop;
-
+use reviewproof_core::git::fake::FakeRepo;
 use reviewproof_core::text::printable_line;
-use reviewproof_core::{Diagnostic, Document, Error, Outcome, Report, Result, codes};
+use reviewproof_core::{Diagnostic, Error, Host, Input, Operation, Outcome, Report, Result, codes};
 
-pub use shop::{Files, Shop};
+const CART: &str = "\
+export function total(items) {
+  let sum = 0;
+  for (const item of items) {
+-    sum += item.price;
++    sum += item.price * item.count;
+  }
+  return sum;
+}
+// 합계 — 💶\r
+";
+const TAX: &str = "+export function withTax(sum) {\n+  return sum * 1.2;\n+}\n";
+
+/// The repository of the manual's examples. The seeds cite its files and commits.
+pub fn shop() -> FakeRepo {
+    let mut shop = FakeRepo::new(&[("src/cart.js", CART), ("src/tax.js", TAX)]);
+    shop.origin = Some("https://github.com/example/shop.git".to_owned());
+    shop
+}
 
 /// The line between two documents of one input.
 const SEPARATOR: &[u8] = b"\n=====\n";
@@ -25,27 +42,27 @@ pub fn parts<const N: usize>(mut input: &[u8]) -> [&[u8]; N] {
 }
 
 /// [`parts`], as documents.
-pub fn documents<const N: usize>(input: &[u8]) -> [Document; N] {
-    parts(input).map(Document::new)
+pub fn documents<const N: usize>(input: &[u8]) -> [Input; N] {
+    parts(input).map(Input::bytes)
 }
 
 /// `document`, unless it is empty.
-pub fn given(document: &Document) -> Option<&Document> {
-    Some(document).filter(|document| document.bytes() != Some(b""))
+pub fn given(document: Input) -> Option<Input> {
+    (document != Input::bytes("")).then_some(document)
 }
 
-/// Gives the result of a call, and panics if its report is one that no input may cause.
-pub fn sound<T>(answer: Result<Report<T>>) -> Option<T> {
+/// Gives the result of `request`, and panics if its report is one that no input may cause.
+pub fn sound<O: Operation>(request: &O, host: &dyn Host) -> Option<O::Output> {
+    sound_report(request.run(host))
+}
+
+/// [`sound`], for a check that is no operation.
+pub fn sound_report<T>(answer: Result<Report<T>>) -> Option<T> {
     let report = answer.unwrap_or_else(Error::into_report);
     assert_eq!(report.ok, report.outcome == Outcome::Valid);
     assert_eq!(report.ok, report.errors().next().is_none(), "{:?}", report.diagnostics);
     report.diagnostics.iter().for_each(sound_diagnostic);
     report.result
-}
-
-/// [`sound`], for a step that has no report of its own.
-pub fn sound_step<T>(answer: Result<T>) -> Option<T> {
-    sound(answer.map(Report::valid))
 }
 
 fn sound_diagnostic(fault: &Diagnostic) {

@@ -85,9 +85,17 @@ export function prepare(request?: types.PrepareRequest, options?: Options): Prom
 /** Lists a change for a model to review, with every line numbered so that `check` finds what it quotes. */
 export function prepareSync(request?: types.PrepareRequest, options?: Options): Report<types.Prepared>;
 
-/** Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them. */
+/**
+ * Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them.
+ *
+ * With `diff`, `head` is the full id of the commit to pin a review to.
+ */
 export function check(request: types.CheckRequest, options?: Options): Promise<Report<types.CheckResult>>;
-/** Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them. */
+/**
+ * Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them.
+ *
+ * With `diff`, `head` is the full id of the commit to pin a review to.
+ */
 export function checkSync(request: types.CheckRequest, options?: Options): Report<types.CheckResult>;
 
 /** Checks findings as `check` does, then also drops those that a judge calls invalid. */

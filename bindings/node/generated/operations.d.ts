@@ -73,9 +73,17 @@ export abstract class Operations {
   prepare(request?: types.PrepareRequest): Promise<Report<types.Prepared>>;
   /** Lists a change for a model to review, with every line numbered so that `check` finds what it quotes. */
   prepareSync(request?: types.PrepareRequest): Report<types.Prepared>;
-  /** Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them. */
+  /**
+   * Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them.
+   *
+   * With `diff`, `head` is the full id of the commit to pin a review to.
+   */
   check(request: types.CheckRequest): Promise<Report<types.CheckResult>>;
-  /** Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them. */
+  /**
+   * Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them.
+   *
+   * With `diff`, `head` is the full id of the commit to pin a review to.
+   */
   checkSync(request: types.CheckRequest): Report<types.CheckResult>;
   /** Checks findings as `check` does, then also drops those that a judge calls invalid. */
   mergeDecisions(request: types.MergeDecisionsRequest): Promise<Report<types.CheckResult>>;

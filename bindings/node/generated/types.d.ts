@@ -330,15 +330,17 @@ export interface CheckRecord {
   dropped: Digest[];
 }
 
-/** Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them. */
+/**
+ * Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them.
+ *
+ * With `diff`, `head` is the full id of the commit to pin a review to.
+ */
 export interface CheckRequest {
   /** A reviewer's findings, as it wrote them: JSON, YAML or text; a GitHub review; SARIF; or rdjson. */
   findings: Input;
-  /** Other reviewers' findings, to be checked with the first. */
-  more_findings?: Input[] | undefined;
   /** The revision that the change will merge into. The change is from their merge base. */
   base?: string | null | undefined;
-  /** The commit under review; by default `HEAD`. With `diff`, the full id to pin a review to. */
+  /** The commit under review; by default `HEAD`. */
   head?: string | null | undefined;
   /**
    * End the change at the index. `base` is then `HEAD` by default.
@@ -352,6 +354,8 @@ export interface CheckRequest {
   worktree?: boolean | undefined;
   /** In place of `base` and a repository: a unified diff, or a forge's list of the files. */
   diff?: Input | null | undefined;
+  /** Other reviewers' findings, to be checked with the first. */
+  more_findings?: Input[] | undefined;
   /** With `diff`: a JSON object from each path in `wanted` to its text at the head. */
   contents?: Input | null | undefined;
   /** For GitLab: the merge request, or its `diff_refs`. The change is then between those commits. */
@@ -531,9 +535,9 @@ export interface CompareApprovedPayloadRequest {
 export interface ConformPlanRequest {
   /** The issue: Markdown, plain text, or the JSON of `gh issue view`. */
   issue: Input;
-  /** The branch to merge into. The change starts at its merge base with the head. */
+  /** The revision that the change will merge into. The change is from their merge base. */
   base?: string | null | undefined;
-  /** The last commit of the change; by default `HEAD`. */
+  /** The commit under review; by default `HEAD`. */
   head?: string | null | undefined;
   /**
    * End the change at the index. `base` is then `HEAD` by default.
@@ -545,7 +549,7 @@ export interface ConformPlanRequest {
    * @default false
    */
   worktree?: boolean | undefined;
-  /** In place of `base`: the change as a unified diff, or as GitHub's list of files. */
+  /** In place of `base` and a repository: a unified diff, or a forge's list of the files. */
   diff?: Input | null | undefined;
   /** The feature's folder at the head, of STV, Spec Kit, Kiro or OpenSpec. By default it is found from the change. */
   docs?: string | null | undefined;
@@ -561,9 +565,11 @@ export interface ConformPlanRequest {
 export interface ConformVerdictRequest {
   /** The issue: Markdown, plain text, or the JSON of `gh issue view`. */
   issue: Input;
-  /** The branch to merge into. The change starts at its merge base with the head. */
+  /** The judgement of each item of the plan, what is dismissed, and any gaps. */
+  judgement: Input;
+  /** The revision that the change will merge into. The change is from their merge base. */
   base?: string | null | undefined;
-  /** The last commit of the change; by default `HEAD`. */
+  /** The commit under review; by default `HEAD`. */
   head?: string | null | undefined;
   /**
    * End the change at the index. `base` is then `HEAD` by default.
@@ -575,7 +581,7 @@ export interface ConformVerdictRequest {
    * @default false
    */
   worktree?: boolean | undefined;
-  /** In place of `base`: the change as a unified diff, or as GitHub's list of files. */
+  /** In place of `base` and a repository: a unified diff, or a forge's list of the files. */
   diff?: Input | null | undefined;
   /** The feature's folder at the head, of STV, Spec Kit, Kiro or OpenSpec. By default it is found from the change. */
   docs?: string | null | undefined;
@@ -585,8 +591,6 @@ export interface ConformVerdictRequest {
   trace?: Input | null | undefined;
   /** Paths that are test files, besides those that the common conventions name. */
   test_path_pattern?: Pattern | null | undefined;
-  /** The judgement of each item of the plan, what is dismissed, and any gaps. */
-  judgement: Input;
   /** What the report calls the change, such as its URL; by default its commits. */
   pr?: string | null | undefined;
   /**
@@ -1816,10 +1820,10 @@ export interface IssueBaselineRequest {
 
 /** Checks a verdict that an agent wrote against the arithmetic, the rules and the code. */
 export interface IssueCheckRequest {
-  /** The verdict, in Markdown. */
-  verdict: Input;
   /** The report or the result of `issue baseline`, in JSON. */
   baseline: Input;
+  /** The verdict, in Markdown. */
+  verdict: Input;
   /** What the `read-issue` command printed. Without it the validation is blocked. */
   issue?: Input | null | undefined;
   /**

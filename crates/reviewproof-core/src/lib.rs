@@ -1,39 +1,41 @@
-//! The formats and rules of reviewproof.
+//! The operations of reviewproof, as pure functions.
 //!
-//! This crate touches no file, process, environment or clock. It takes [`Document`]s as bytes and
-//! asks for facts through the traits of [`git`], so it works with any Git backend. The `reviewproof`
-//! crate pairs it with one, and with safe file access.
+//! This crate touches no file, process, environment or clock. An operation is one function of its
+//! request and a [`Host`], which has the documents, the Git facts and the work tree. [`MemoryHost`]
+//! is one over values in memory, and the `reviewproof` crate has one for a real folder.
 //!
 //! Every check has three outcomes. It returns a [`Report`] that is valid, a [`Report`] that is
 //! invalid and lists every fault, or an [`Error`] when it could not check.
 //!
 //! ```
-//! use reviewproof_core::{Document, artifacts};
+//! use reviewproof_core::operations::CheckRequest;
+//! use reviewproof_core::{Input, MemoryHost, findings};
 //!
-//! let findings = Document::new(r#"{"schema": "play-review/findings/v1", "findings": {}}"#);
-//! let report = artifacts::validate_findings(&findings, None)?;
+//! let mut request = CheckRequest::new(Input::bytes(r#"[{"path": "tax.js", "quote": "RATE = 20"}]"#));
+//! request.diff = Some(Input::bytes("--- /dev/null\n+++ b/tax.js\n@@ -0,0 +1 @@\n+const RATE = 1.2;\n"));
+//! let report = findings::check(&request, &MemoryHost::default())?;
 //!
-//! let codes: Vec<_> = report.diagnostics.iter().map(|fault| fault.code.as_str()).collect();
-//! assert_eq!(codes, ["wrong-type", "missing-key"]);
+//! assert_eq!(report.result.unwrap().decisions[0].code, "quotation-absent");
 //! # Ok::<(), reviewproof_core::Error>(())
 //! ```
 //!
 //! # Names
 //!
 //! A function has the name of its operation, less what its module already says: `derive-scope` is
-//! [`artifacts::derive_scope`], and `issue-close` is [`issue::close()`]. One that takes many things
-//! takes them as a reference to an `…Inputs` or `…Options`: make it with `new` or `default`, then set
-//! any other field.
+//! [`artifacts::derive_scope`], and `issue-close` is [`issue::close()`]. [`operations`] has every
+//! request, and [`OperationInfo`] runs one by name, with JSON in and out.
 //!
 //! # Stability
 //!
-//! Structs and enums marked `#[non_exhaustive]` will grow. A trait gains only methods that have a
-//! default. Items that this reference does not show serve the `reviewproof` crate, and may change.
+//! Structs and enums marked `#[non_exhaustive]` will grow. Items that this reference does not show
+//! serve the other crates of reviewproof, and may change.
 
 #![forbid(unsafe_code)]
 
 #[macro_use]
 mod keyword;
+#[macro_use]
+mod request;
 
 pub mod artifacts;
 pub mod assessment;
@@ -49,22 +51,25 @@ mod faults;
 pub mod findings;
 mod forge;
 pub mod git;
+mod host;
+mod input;
 pub mod issue;
 mod json;
 pub mod limits;
 mod markdown;
+pub mod operations;
 mod pass;
 mod pattern;
 pub mod prepare;
 mod prose;
-mod publish;
+pub mod publish;
 mod report;
 #[cfg(test)]
 mod test_ledger;
 #[doc(hidden)]
 pub mod text;
 
-pub use change::Change;
+use change::Change;
 pub use codes::Code;
 pub use diagnostic::{Diagnostic, Excerpt, Severity};
 pub use digest::Digest;
@@ -72,6 +77,9 @@ pub use digest::Digest;
 pub use digest::Digester;
 pub use document::Document;
 pub use error::{Error, Result};
+pub use host::{Host, MemoryHost, RealPath, WorkTree, WorkTreeEntry};
+pub use input::Input;
 pub use keyword::ParseError;
+pub use operations::{Operation, OperationInfo};
 pub use pattern::Pattern;
 pub use report::{Outcome, Report, Warnings};

@@ -8,29 +8,50 @@ const QUOTED_CHARS: usize = 240;
 const LISTED_ITEMS: usize = 20;
 
 /// Whether a terminal would act on `c` instead of showing it.
-pub fn is_control(c: char) -> bool {
+pub(crate) fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn escape(text: &str, must_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
+fn escape(
+    text: &str,
+    must_escape: impl Fn(char) -> bool,
+    write: fn(&mut String, char),
+) -> Cow<'_, str> {
     if !text.chars().any(&must_escape) {
         return Cow::Borrowed(text);
     }
     let mut escaped = String::with_capacity(text.len() + 8);
     for c in text.chars() {
-        if must_escape(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+        if must_escape(c) { write(&mut escaped, c) } else { escaped.push(c) }
     }
     Cow::Owned(escaped)
 }
 
+fn write_escape(out: &mut String, c: char) {
+    out.extend(c.escape_default());
+}
+
+/// Indented `json` with the same value, and no control character but the line feeds of its layout.
+pub fn escaped_json(json: &str) -> Cow<'_, str> {
+    escape(
+        json,
+        |c| is_control(c) && c != '\n',
+        |out, c| *out += &format!("\\u{:04x}", u32::from(c)),
+    )
+}
+
 /// Writes control characters, line breaks included, as escapes such as `\n` and `\u{1b}`.
 pub fn printable_line(text: &str) -> Cow<'_, str> {
-    escape(text, |c| is_control(c) || matches!(c, '\u{feff}' | '\u{2028}' | '\u{2029}'))
+    escape(
+        text,
+        |c| is_control(c) || matches!(c, '\u{feff}' | '\u{2028}' | '\u{2029}'),
+        write_escape,
+    )
 }
 
 /// Like [`printable_line`], but keeps line feeds and tabs.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    escape(text, |c| is_control(c) && c != '\n' && c != '\t')
+    escape(text, |c| is_control(c) && c != '\n' && c != '\t', write_escape)
 }
 
 /// The first `chars` characters of `text`, with `…` in place of any others.

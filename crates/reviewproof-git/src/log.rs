@@ -6,7 +6,7 @@ use std::collections::{BinaryHeap, HashSet};
 use gix::ObjectId;
 use gix::objs::{CommitRef, Kind};
 use reviewproof_core::git::CommitId;
-use reviewproof_core::issue::LoggedCommit;
+use reviewproof_core::git::LoggedCommit;
 use reviewproof_core::{Error, Result, codes};
 
 use crate::Repo;

@@ -8,7 +8,7 @@ use crate::objects::unreadable;
 
 impl Repo {
     /// The URL that `remote` is fetched from, as configured. It may hold a password: never show it.
-    pub fn remote_url(&self, remote: &str) -> Option<String> {
+    pub(crate) fn remote_url(&self, remote: &str) -> Option<String> {
         let config = self.gix.config_snapshot();
         let urls = config.plumbing().strings(&*format!("remote.{remote}.url"))?;
         urls.first().map(|url| url.to_str_lossy().into_owned())
@@ -22,7 +22,7 @@ impl Repo {
     }
 
     /// The branch that `refs/remotes/<remote>/HEAD` points at: the remote's default when last seen.
-    pub fn remote_head(&self, remote: &str) -> Result<Option<String>> {
+    pub(crate) fn remote_head(&self, remote: &str) -> Result<Option<String>> {
         let prefix = format!("refs/remotes/{remote}/");
         let head = format!("{prefix}HEAD");
         let target = if self.has_reftable() {

@@ -7,17 +7,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gix::discover::upwards;
+use gix::prelude::ObjectIdExt;
 use gix::sec::{Permission, Trust};
 use reviewproof_core::git::{
-    CommitId, CommitRange, Dialect, Diff, FileChange, GitFacts, HunksByPath, Renames, Tree,
+    CommitId, CommitRange, Dialect, Diff, FileChange, GitFacts, GrepHit, HunksByPath, LoggedCommit,
+    Renames, Scan, Tree, Uncommitted,
 };
 use reviewproof_core::text::quoted;
 use reviewproof_core::{Error, Result, codes, limits};
 
 use crate::blobs::Kept;
-use crate::objects::unreadable;
+use crate::objects::{object_id, unreadable};
 use crate::store::Objects;
 use crate::{Cache, CommitTree, Environment};
+
+const ORIGIN: &str = "origin";
 
 /// A repository as it is now. Open one for each unit of work, which takes well under a millisecond,
 /// and share a [`Cache`] among them.
@@ -71,24 +75,6 @@ impl Repo {
     /// The files of `commit`.
     pub fn tree(&self, commit: &CommitId) -> Result<CommitTree<'_>> {
         CommitTree::new(self, commit)
-    }
-
-    /// Streams the patch of `range` to `out`. Unlike the other facts, it may have paths that are not UTF-8.
-    pub fn write_patch(
-        &self,
-        range: &CommitRange,
-        dialect: Dialect,
-        out: &mut dyn Write,
-    ) -> Result<()> {
-        self.stream_patch(range, dialect, &mut |text| {
-            out.write_all(text).map_err(|error| {
-                Error::new(
-                    codes::WRITE_FAILED,
-                    format!("cannot write the patch: {error}"),
-                    "check where the output goes",
-                )
-            })
-        })
     }
 
     /// The same repository, with the system's and the user's configuration too.
@@ -202,20 +188,75 @@ impl GitFacts for Repo {
         self.hunks_of(range, dialect, paths)
     }
 
-    fn subject(&self, commit: &CommitId) -> Result<Option<String>> {
-        self.first_line_of(commit).map(Some)
+    fn write_patch(
+        &self,
+        range: &CommitRange,
+        dialect: Dialect,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        self.stream_patch(range, dialect, &mut |text| {
+            out.write_all(text).map_err(|error| {
+                Error::new(
+                    codes::WRITE_FAILED,
+                    format!("cannot write the patch: {error}"),
+                    "check where the output goes",
+                )
+            })
+        })
     }
 
-    fn committed_at(&self, commit: &CommitId) -> Result<Option<i64>> {
-        self.time_of(commit).map(Some)
+    fn files_of(&self, commit: &CommitId) -> Result<Box<dyn Tree + '_>> {
+        Ok(Box::new(self.tree(commit)?))
+    }
+
+    fn subject(&self, commit: &CommitId) -> Result<String> {
+        self.first_line_of(commit)
+    }
+
+    fn committed_at(&self, commit: &CommitId) -> Result<i64> {
+        self.time_of(commit)
+    }
+
+    fn scan(
+        &self,
+        commit: &CommitId,
+        paths: &[String],
+        scan: &Scan<'_>,
+    ) -> Result<Vec<Vec<GrepHit>>> {
+        self.scan_files(commit, paths, scan)
+    }
+
+    fn log(&self, tip: &CommitId, since: i64, paths: &[String]) -> Result<Vec<LoggedCommit>> {
+        self.log_since(tip, since, paths)
     }
 
     fn refs_below(&self, folder: &str) -> Result<Vec<String>> {
         self.ref_names(folder)
     }
 
-    fn files_of(&self, commit: &CommitId) -> Result<Option<Box<dyn Tree + '_>>> {
-        Ok(Some(Box::new(self.tree(commit)?)))
+    fn origin_url(&self) -> Option<String> {
+        self.remote_url(ORIGIN)
+    }
+
+    fn expanded_origin_url(&self) -> Option<String> {
+        self.expanded_remote_url(ORIGIN)
+    }
+
+    fn origin_head(&self) -> Result<Option<String>> {
+        self.remote_head(ORIGIN)
+    }
+
+    fn abbreviate(&self, commit: &CommitId) -> Result<String> {
+        Ok(object_id(commit)?.attach(&self.gix).shorten_or_id().to_string())
+    }
+
+    fn is_dirty(&self) -> Result<bool> {
+        self.has_uncommitted_work()
+    }
+
+    fn with_uncommitted(&self, work: Uncommitted) -> Result<(Box<dyn GitFacts + '_>, CommitId)> {
+        let (repo, commit) = self.commit_in_memory(work)?;
+        Ok((Box::new(repo), commit))
     }
 
     fn generated(&self, range: &CommitRange) -> Result<HashMap<String, bool>> {

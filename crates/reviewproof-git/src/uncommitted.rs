@@ -9,27 +9,18 @@ use gix::objs::tree::{Editor, EntryKind};
 use gix::objs::{Kind, WriteTo};
 use gix::odb::memory::Storage;
 use gix::status::UntrackedFiles;
-use reviewproof_core::git::{CommitId, GitFacts, resolve_commit};
+use reviewproof_core::git::{CommitId, GitFacts, Uncommitted, resolve_commit};
 use reviewproof_core::text::quoted;
 use reviewproof_core::{Error, Result, codes, limits};
 
 use crate::Repo;
 use crate::objects::{commit_id, internal, object_id, unreadable};
 
-/// Where a change that is not committed ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Uncommitted {
-    /// At the index: what `git commit` would commit.
-    Staged,
-    /// At the files on disk: what it would after `git add --all`.
-    WorkTree,
-}
-
 type Files = BTreeMap<BString, (EntryKind, ObjectId)>;
 
 impl Repo {
     /// The commit that `work` would make, and this repository as if it had it. Nothing is written.
-    pub fn with_uncommitted(&self, work: Uncommitted) -> Result<(Self, CommitId)> {
+    pub(crate) fn commit_in_memory(&self, work: Uncommitted) -> Result<(Self, CommitId)> {
         if self.work_tree().is_none() {
             let (message, help) = ("the repository is bare", "run from a checkout of it");
             return Err(Error::new(codes::NOT_A_REPOSITORY, message, help));

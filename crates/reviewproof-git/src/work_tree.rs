@@ -16,7 +16,7 @@ use crate::objects::unreadable;
 impl Repo {
     /// Whether `git status --porcelain` would print anything. No filter program is run and the
     /// index is not refreshed; a submodule counts only when it is at another commit.
-    pub fn is_dirty(&self) -> Result<bool> {
+    pub(crate) fn has_uncommitted_work(&self) -> Result<bool> {
         let repo = self.without_filters()?;
         let status = || {
             let status = self.status(&repo, UntrackedFiles::Collapsed)?;
@@ -173,6 +173,7 @@ impl Walk<'_> {
 
 #[cfg(test)]
 mod tests {
+    use reviewproof_core::git::GitFacts;
     use reviewproof_testkit::Scratch;
 
     use super::*;

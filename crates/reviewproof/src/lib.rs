@@ -49,26 +49,17 @@
 
 #![forbid(unsafe_code)]
 
-mod artifact_files;
-mod change;
 #[cfg(feature = "cli")]
 pub mod cli;
-mod context;
-mod files;
-mod input;
-mod operation;
-pub mod operations;
+mod host;
 mod repository;
-mod request;
-mod workspace;
 
-pub use input::Input;
-pub use operation::{Operation, OperationInfo};
 pub use repository::Repository;
 pub use reviewproof_core::{
-    Change, Code, Diagnostic, Digest, Document, Error, Excerpt, Outcome, ParseError, Pattern,
-    Report, Result, Severity, Warnings, artifacts, assessment, citation, codes, conformance,
-    findings, git, issue, limits, prepare,
+    Code, Diagnostic, Digest, Document, Error, Excerpt, Host, Input, MemoryHost, Operation,
+    OperationInfo, Outcome, ParseError, Pattern, RealPath, Report, Result, Severity, Warnings,
+    WorkTree, WorkTreeEntry, artifacts, assessment, citation, codes, conformance, findings, git,
+    issue, limits, operations, prepare, publish,
 };
 
 /// The version of this library.

@@ -8,7 +8,7 @@ use reviewproof_core::text::quoted;
 use reviewproof_git::{Cache, Environment};
 use serde_json::value::RawValue;
 
-use crate::context::Context;
+use crate::host::{Caller, FolderHost};
 use crate::{Error, Operation, OperationInfo, Report, Result, codes};
 
 /// A folder in a repository, and a cache of its diffs.
@@ -41,12 +41,14 @@ impl Repository {
     /// Runs one operation. Faults in the input come back in the [`Report`]; an [`Error`] means that
     /// it could not check.
     pub fn run<O: Operation>(&self, request: &O) -> Result<Report<O::Output>> {
-        guard(|| request.run_in(&Context::new(self)))
+        guard(|| request.run(&FolderHost::new(self, Caller::Library)))
     }
 
     /// Runs the operation called `operation` on a request in JSON, and gives its result as JSON.
     pub fn call(&self, operation: &str, request: &[u8]) -> Result<Report<Box<RawValue>>> {
-        guard(|| OperationInfo::find(operation)?.call(&Context::new(self), request))
+        guard(|| {
+            OperationInfo::find(operation)?.call(request, &FolderHost::new(self, Caller::Library))
+        })
     }
 }
 

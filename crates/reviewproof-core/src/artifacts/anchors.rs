@@ -5,45 +5,61 @@ use std::num::NonZeroU64;
 
 use super::findings::format::FindingsSchema;
 use super::findings::{self, Finding};
-use super::scope::{ReviewScope, ScopeInputs, SurfaceInputs};
+use super::{ArtifactKind, ReviewScope, Surface, ValidateScopeDecisionRequest};
 use crate::citation::Lines;
 use crate::faults::Faults;
 use crate::git::{Dialect, GitFacts, Hunk};
 use crate::json::{At, Json, Node};
 use crate::text::quoted;
-use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Document, Error, Host, Input, Report, Result, Warnings, codes};
 
-/// Checks a scope decision, then that each inline finding lies in one hunk of the selected range.
-/// `schema` pins the version of the findings.
+request! {
+    /// Checks a pull request's scope, and that each inline finding lies in one hunk of the reviewed diff.
+    pub struct ValidateDiffAnchorsRequest {
+        /// The scope decision, and what it is held to.
+        pub scope: ValidateScopeDecisionRequest,
+        /// The findings.
+        pub findings: Input,
+    } optional {
+        /// The one version that the findings may have. The default is any.
+        pub findings_schema: Option<FindingsSchema>,
+        /// What to do about an anchor that GitHub would refuse.
+        pub warnings: Warnings,
+    }
+}
+
+/// Runs `validate-diff-anchors`.
 pub fn validate_diff_anchors(
-    git: &dyn GitFacts,
-    scope: &ScopeInputs<'_>,
-    findings: &Document,
-    schema: Option<FindingsSchema>,
-    warnings: Warnings,
+    request: &ValidateDiffAnchorsRequest,
+    host: &dyn Host,
 ) -> Result<Report<ReviewScope>> {
-    Faults::collect(warnings, |faults| {
-        with_anchored(git, faults, scope, findings, schema, |_, scope| Ok(scope))
+    let ValidateDiffAnchorsRequest { scope, findings, findings_schema, warnings } = request;
+    Faults::collect(*warnings, |faults| {
+        with_anchored(host, faults, scope, findings, *findings_schema, |_, _, scope| Ok(scope))
     })
 }
 
-/// Checks the scope, the findings and their anchors, and hands them to `then`.
+/// Checks a pull request's scope, the findings and their anchors, and hands them to `then`.
 pub(super) fn with_anchored<T>(
-    git: &dyn GitFacts,
+    host: &dyn Host,
     faults: &Faults,
-    check: &ScopeInputs<'_>,
-    findings: &Document,
+    request: &ValidateScopeDecisionRequest,
+    findings: &Input,
     schema: Option<FindingsSchema>,
-    then: impl FnOnce(&findings::Draft<'_>, Option<ReviewScope>) -> Result<Option<T>>,
+    then: impl FnOnce(&Document, &findings::Draft<'_>, Option<ReviewScope>) -> Result<Option<T>>,
 ) -> Result<Option<T>> {
-    let scope = check.run(git, faults)?;
-    let json = Json::strict(findings.open(findings::INPUT, faults))?;
-    let draft = findings::Draft::read_for(check.head, json.as_ref(), schema);
-    if let Some(scope) = &scope {
-        let is_diffed = !scope.narrow && matches!(check.surface, SurfaceInputs::PullRequest { .. });
-        check_anchors(git, faults, &draft, scope, is_diffed)?;
+    if request.surface != Surface::PrReview {
+        let message = "only a pull request has anchors and a payload";
+        return Err(Error::argument("surface", message, "use the surface `pr-review`"));
     }
-    then(&draft, scope)
+    let scope = request.check(host, faults)?;
+    let findings = ArtifactKind::Findings.read(host, findings)?;
+    let json = Json::strict(findings.open(findings::INPUT, faults))?;
+    let draft = findings::Draft::read_for(&request.head_sha, json.as_ref(), schema);
+    if let Some(scope) = &scope {
+        check_anchors(host.git()?, faults, &draft, scope, !scope.narrow)?;
+    }
+    then(&findings, &draft, scope)
 }
 
 struct Anchor<'a> {

@@ -1,13 +1,12 @@
 //! Review artifacts: the files that a review pipeline gates on, and their rules.
 //!
-//! Each `validate_…` function takes documents as bytes and facts from a
-//! [`GitFacts`](crate::git::GitFacts), and reports every fault. Each `derive_…` function writes an
-//! artifact that is valid by construction. The structs of the formats are read and written with
-//! serde, and gain fields when a format gains a version.
+//! Each `validate_…` function reports every fault of an artifact, and each `derive_…` function writes
+//! one that is valid by construction.
 
 mod anchors;
 mod derive;
 mod evidence;
+mod files;
 pub(crate) mod findings;
 mod gate;
 mod names;
@@ -20,25 +19,26 @@ mod summary;
 mod tests;
 mod threads;
 
-pub use anchors::validate_diff_anchors;
+pub use anchors::{ValidateDiffAnchorsRequest, validate_diff_anchors};
 pub use derive::*;
 pub use evidence::format::*;
+use files::LinkedFiles;
 pub use findings::check_record::CheckRecord;
 pub use findings::format::*;
 pub use findings::format_v3::*;
 pub use findings::{FindingCounts, validate_findings};
-pub use gate::{GateInputs, GateVerdict, OpenBlocker, gate};
-#[doc(hidden)]
-pub use gate::{NewReview, records_to_write};
+pub use gate::{GateRequest, GateVerdict, OpenBlocker, gate};
 pub use names::{ARTIFACT_FOLDER, ArtifactKind};
-pub use payload::{ReviewDraft, compare_approved_payload};
+pub use payload::{CompareApprovedPayloadRequest, compare_approved_payload};
+pub use scope::ReviewScope;
 pub use scope::format::*;
-pub use scope::{ReviewScope, ScopeInputs, ScopePolicy, SurfaceInputs, validate_scope_decision};
+pub use scope::request::{ValidateScopeDecisionRequest, validate_scope_decision};
 pub use signals::format::*;
-pub use signals::validate_risk_signals;
+pub use signals::{ValidateRiskSignalsRequest, validate_risk_signals};
+pub use summary::Approval;
 pub use summary::format::*;
-pub use summary::{Approval, LinkedFiles, SummaryInputs, validate_approval_summary};
+pub use summary::request::{ValidateApprovalSummaryRequest, validate_approval_summary};
 pub use threads::format::*;
-pub use threads::validate_prior_threads;
+pub use threads::{ValidatePriorThreadsRequest, validate_prior_threads};
 
 pub use crate::forge::github::review::{ReviewComment, ReviewEvent, ReviewPayload, Side};

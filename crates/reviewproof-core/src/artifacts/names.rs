@@ -44,8 +44,7 @@ impl ArtifactKind {
     }
 
     /// Why `path` cannot name an artifact of this kind, if it cannot.
-    #[doc(hidden)]
-    pub fn path_fault(self, path: &str) -> Option<Diagnostic> {
+    pub(super) fn path_fault(self, path: &str) -> Option<Diagnostic> {
         let name = file_name(path);
         let (has_right_name, place) = match self {
             Self::ReviewBody => (

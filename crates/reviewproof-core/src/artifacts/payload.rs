@@ -5,85 +5,59 @@ use std::num::NonZeroU64;
 
 use super::findings::format::{AnchorKind, FindingSeverity, FindingsSchema};
 use super::findings::{Finding, Posted};
-use super::scope::ScopeInputs;
-use super::{anchors, findings};
+use super::{ArtifactKind, ValidateScopeDecisionRequest, anchors, findings};
 use crate::faults::Faults;
 use crate::forge::github::review::{ReviewComment, ReviewEvent, ReviewPayload, Side};
-use crate::git::{CommitId, GitFacts};
+use crate::git::CommitId;
 use crate::json::{At, Json, Node, Object};
 use crate::text::{brief, counted};
-use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Document, Host, Input, Report, Result, Warnings, codes};
 
 const OUT_OF_DIFF_HEADING: &str = "## Out-of-diff Findings";
 const MISSING_FILE_NOTE: &str = "Missing-file finding (no natural anchor — see body):\n\n";
 const SOURCE: &str = "what the findings, the body and the event give";
 
-/// What a review is made from.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct ReviewDraft<'a> {
-    /// The findings envelope.
-    pub findings: &'a Document,
-    /// The one version that the findings may have; at first, any.
-    pub findings_schema: Option<FindingsSchema>,
-    /// The review's text.
-    pub body: &'a Document,
-    /// What the review does.
-    pub event: ReviewEvent,
-}
-
-impl<'a> ReviewDraft<'a> {
-    /// A review of `findings` with the text `body`.
-    pub fn new(findings: &'a Document, body: &'a Document, event: ReviewEvent) -> Self {
-        Self { findings, findings_schema: None, body, event }
-    }
-
-    /// The payload, if the body and all that it needs of the findings can be read. Warns of each
-    /// body that GitHub would refuse.
-    pub(super) fn payload(
-        &self,
-        faults: &Faults,
-        head: &CommitId,
-        findings: &findings::Draft<'_>,
-    ) -> Result<Option<ReviewPayload>> {
-        let source = self.body.open("review_body", faults);
-        let (body, posts) = (source.exact_text()?, Posts::of(findings));
-        if self.event == ReviewEvent::Approve
-            && let Some(obstacle) = posts.as_ref().and_then(|it| it.obstacle_to_approval(findings))
-        {
-            let message = format!("the review cannot approve: {obstacle}");
-            let fault = Diagnostic::new(codes::CANNOT_APPROVE, message);
-            let help = "make the event `COMMENT` or `REQUEST_CHANGES`";
-            self.findings.open(findings::INPUT, faults).report(fault.help(help));
-        }
-        let payload =
-            body.zip(posts).and_then(|(body, posts)| posts.payload(head, self.event, body));
-        payload
-            .iter()
-            .filter_map(ReviewPayload::body_refusal)
-            .for_each(|fault| source.report(fault));
-        Ok(payload)
+request! {
+    /// Checks a pull request's scope and anchors, and that an approved payload is the review that the
+    /// findings give.
+    pub struct CompareApprovedPayloadRequest {
+        /// The scope decision, and what it is held to.
+        pub scope: ValidateScopeDecisionRequest,
+        /// The findings.
+        pub findings: Input,
+        /// The review's text.
+        pub review_body: Input,
+        /// What the review does.
+        pub review_event: ReviewEvent,
+        /// The payload that was approved.
+        pub review_payload: Input,
+    } optional {
+        /// The one version that the findings may have. The default is any.
+        pub findings_schema: Option<FindingsSchema>,
+        /// What to do about a review that GitHub would refuse.
+        pub warnings: Warnings,
     }
 }
 
-/// Checks the scope and the anchors, makes the review again from `review`, and checks that
-/// `approved` is equal to it as JSON. The result is the payload to post.
+/// Runs `compare-approved-payload`. It makes the review again, and `review_payload` must be equal to
+/// that as JSON. The result is the payload to post.
 pub fn compare_approved_payload(
-    git: &dyn GitFacts,
-    scope: &ScopeInputs<'_>,
-    review: &ReviewDraft<'_>,
-    approved: &Document,
-    warnings: Warnings,
+    request: &CompareApprovedPayloadRequest,
+    host: &dyn Host,
 ) -> Result<Report<ReviewPayload>> {
-    Faults::collect(warnings, |faults| {
+    let CompareApprovedPayloadRequest { scope, findings, findings_schema, .. } = request;
+    Faults::collect(request.warnings, |faults| {
         anchors::with_anchored(
-            git,
+            host,
             faults,
             scope,
-            review.findings,
-            review.findings_schema,
-            |findings, _| {
-                let expected = review.payload(faults, scope.head, findings)?;
+            findings,
+            *findings_schema,
+            |file, findings, _| {
+                let body = ArtifactKind::ReviewBody.read(host, &request.review_body)?;
+                let approved = ArtifactKind::ReviewPayload.read(host, &request.review_payload)?;
+                let expected =
+                    review(faults, &scope.head_sha, request.review_event, &body, (file, findings))?;
                 let json = Json::strict(approved.open("review_payload", faults))?;
                 if let Some((root, expected)) =
                     json.as_ref().and_then(Json::root_object).zip(expected.as_ref())
@@ -94,6 +68,30 @@ pub fn compare_approved_payload(
             },
         )
     })
+}
+
+/// The payload, if `body` and all that it needs of the `findings` of `file` can be read. Warns of
+/// each body that GitHub would refuse.
+pub(super) fn review(
+    faults: &Faults,
+    head: &CommitId,
+    event: ReviewEvent,
+    body: &Document,
+    (file, findings): (&Document, &findings::Draft<'_>),
+) -> Result<Option<ReviewPayload>> {
+    let source = body.open("review_body", faults);
+    let (body, posts) = (source.exact_text()?, Posts::of(findings));
+    if event == ReviewEvent::Approve
+        && let Some(obstacle) = posts.as_ref().and_then(|it| it.obstacle_to_approval(findings))
+    {
+        let message = format!("the review cannot approve: {obstacle}");
+        let fault = Diagnostic::new(codes::CANNOT_APPROVE, message);
+        let help = "make the event `COMMENT` or `REQUEST_CHANGES`";
+        file.open(findings::INPUT, faults).report(fault.help(help));
+    }
+    let payload = body.zip(posts).and_then(|(body, posts)| posts.payload(head, event, body));
+    payload.iter().filter_map(ReviewPayload::body_refusal).for_each(|fault| source.report(fault));
+    Ok(payload)
 }
 
 /// The findings that are posted, in order.

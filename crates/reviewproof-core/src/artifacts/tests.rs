@@ -1,63 +1,32 @@
-//! The rules on documents in memory, with no repository behind them.
-
-use std::sync::Arc;
+//! The rules on documents in memory, with a made-up history behind them.
 
 use serde_json::json;
 
 use super::*;
-use crate::git::{
-    CommitId, CommitRange, Dialect, Diff, FileChange, FileDiff, FileStatus, GitFacts,
-};
-use crate::{Digest, Document, Result};
+use crate::git::fake::{FakeRepo, HEAD};
+use crate::{Input, MemoryHost};
 
-/// The branch `topic` is one commit after `main`, and that commit adds `src/tax.js`.
-struct TwoCommits;
-
-fn commit(digit: &str) -> CommitId {
-    digit.repeat(40).parse().unwrap()
+/// The branch adds `src/tax.js`.
+fn shop() -> MemoryHost {
+    FakeRepo::new(&[("src/tax.js", "+tax();\n")]).host()
 }
 
-impl GitFacts for TwoCommits {
-    fn resolve(&self, revision: &str) -> Result<Option<CommitId>> {
-        let named = [("main", commit("1")), ("HEAD", commit("2"))];
-        Ok(named
-            .into_iter()
-            .find(|(name, id)| [*name, id.as_str()].contains(&revision))
-            .map(|(_, id)| id))
-    }
-
-    fn branch(&self) -> Result<Option<String>> {
-        Ok(Some("topic".to_owned()))
-    }
-
-    fn merge_bases(&self, _: &CommitId, _: &CommitId) -> Result<Vec<CommitId>> {
-        Ok(vec![commit("1")])
-    }
-
-    fn diff(&self, _: &CommitRange, _: Dialect) -> Result<Arc<Diff>> {
-        let (added, digest) =
-            (FileChange::new("src/tax.js", FileStatus::Added, None), Digest::of(b"patch"));
-        Ok(Arc::new(Diff::new(
-            digest,
-            vec![FileDiff::new(added, Some((0, 0)), digest, Vec::new())],
-        )))
-    }
-}
-
-fn first_review() -> Derived<ScopeDecision> {
-    let judgement = ScopeJudgement { checked: true, ..ScopeJudgement::default() };
-    let (base, policy) = (ScopeBase::Branch("main"), ScopePolicy::default());
-    derive_scope(&TwoCommits, &commit("2"), base, &policy, &judgement).unwrap().result.unwrap()
+fn first_review() -> String {
+    let mut request = DeriveScopeRequest::new(Surface::BranchReview, true);
+    request.base = Some("main".into());
+    derive_scope(&request, &shop()).unwrap().result.unwrap().text
 }
 
 #[test]
 fn a_fault_of_shape_does_not_hide_one_of_fact() {
-    let text = first_review().text.replace("tax.js", "vat.js").replace("\"initial\"", "1");
-    let (decision, head, policy) = (Document::new(text), commit("2"), ScopePolicy::default());
-    let check =
-        ScopeInputs::new(&decision, &head, SurfaceInputs::Branch { base_ref: None }, &policy);
+    let text = first_review().replace("tax.js", "vat.js").replace("\"initial\"", "1");
+    let request = ValidateScopeDecisionRequest::new(
+        Surface::BranchReview,
+        HEAD.parse().unwrap(),
+        Input::bytes(text),
+    );
 
-    let report = validate_scope_decision(&TwoCommits, &check).unwrap();
+    let report = validate_scope_decision(&request, &shop()).unwrap();
 
     let faults =
         report.errors().map(|fault| (fault.code.as_str(), fault.pointer.as_deref(), fault.line));
@@ -84,16 +53,14 @@ fn equal_findings_count_once_and_refuted_ones_not_at_all() {
         "carry_forward": [finding("VALID"), finding("VALID"), finding("INVALID")],
         "incomplete_topical_routes": [],
     });
-    let (scope, findings) =
-        (Document::new(first_review().text), Document::new(findings.to_string()));
-    let head = commit("2");
-    let derived = derive_summary(&TwoCommits, &head, &DeriveSummaryInputs::new(&scope, &findings));
-    let summary = Document::new(derived.unwrap().result.unwrap().text);
-    let linked =
-        |kind, _: &str| Ok(if kind == ArtifactKind::Findings { &findings } else { &scope }.clone());
+    let (host, mut request) = (shop(), DeriveSummaryRequest::new());
+    (request.scope_decision, request.findings) =
+        (Some(Input::bytes(first_review())), Some(findings.into()));
+    request.write = true;
+    let summary = Input::path(derive_summary(&request, &host).unwrap().result.unwrap().path);
 
-    let report =
-        validate_approval_summary(&TwoCommits, &SummaryInputs::new(&summary, &head), &linked);
+    let request = ValidateApprovalSummaryRequest::new(HEAD.parse().unwrap(), summary);
+    let report = validate_approval_summary(&request, &host);
 
     let counts = FindingCounts {
         blocker_count: 1,

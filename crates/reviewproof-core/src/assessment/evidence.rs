@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::fingerprint::{Marks, NO_ANCHOR};
-use super::host::{FOLDER, Host};
 use super::secrets::{self, Edition};
+use super::workspace::{FOLDER, Workspace};
 use crate::citation::{Citation, FileText, Lines, Resolution, Resolver};
 use crate::git::is_repository_path;
 use crate::text::{printable, printable_line, quoted};
@@ -69,7 +69,7 @@ impl Held {
 }
 
 pub(super) struct SnippetChecker<'a> {
-    host: &'a dyn Host,
+    workspace: &'a Workspace<'a>,
     resolver: Resolver<'a>,
     /// By path and lines. A minified file is one line, which every piece of evidence in it shares.
     surveys: RefCell<HashMap<(String, Lines), Survey>>,
@@ -89,10 +89,10 @@ pub(super) fn require_few(count: usize) -> Result<()> {
 }
 
 impl<'a> SnippetChecker<'a> {
-    pub(super) fn new(host: &'a dyn Host) -> Self {
+    pub(super) fn new(workspace: &'a Workspace<'a>) -> Self {
         Self {
-            host,
-            resolver: Resolver::new(host),
+            workspace,
+            resolver: Resolver::new(workspace.files),
             surveys: RefCell::default(),
             marks: RefCell::default(),
         }
@@ -120,7 +120,8 @@ impl<'a> SnippetChecker<'a> {
         if let Some(fault) = oversize(&cited.path, cited.lines, quote.as_deref()) {
             return Ok(Standing::Refused(fault));
         }
-        let Some(path) = self.host.real_path(&cited.path)?.filter(|path| is_source(path)) else {
+        let Some(path) = self.workspace.real_path(&cited.path)?.filter(|path| is_source(path))
+        else {
             let message =
                 format!("{} is not one of the workspace's own files", quoted(&cited.path));
             let help = format!("cite a file below the root, and outside `.git` and `{FOLDER}`");

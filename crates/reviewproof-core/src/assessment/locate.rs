@@ -8,13 +8,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::hints::Query;
-use super::host::{FOLDER, Host};
 use super::risk::AssessedRisk;
+use super::workspace::{FOLDER, Workspace};
 use super::{pick, secrets};
 use crate::citation::{FileText, Lines};
 use crate::prose::is_documentation;
 use crate::text::{quoted, shortened};
-use crate::{Diagnostic, Error, Report, Result, codes, limits};
+use crate::{Diagnostic, Error, Host, Report, Result, codes, limits};
 
 /// So that one file cannot crowd out the others.
 const LINES_PER_FILE: usize = 3;
@@ -66,28 +66,40 @@ pub struct HintMatch {
     pub text: String,
 }
 
-/// Searches the working tree for the hints of the risk `risk_id`, and for further literal `terms`.
+request! {
+    /// Searches the working tree, as it is, for the hints of one risk.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct AssessLocateRequest {
+        /// The id of the risk or abuse case.
+        pub risk_id: String,
+    } optional {
+        /// Further text to search for, literally and in any letter case.
+        #[arg(long = "term", value_name = "TEXT", allow_hyphen_values = true)]
+        pub terms: Vec<String>,
+        /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
+        #[arg(long, value_name = "ID")]
+        pub assessment_id: Option<String>,
+    }
+}
+
+/// Runs `assess-locate`.
 ///
 /// Letter case is ignored. Code and paths in a hint are searched for as they are; its other words
 /// count where a file has at least two of them. Source comes before documentation, and binary and
 /// minified files are passed over.
-pub fn locate(
-    host: &dyn Host,
-    assessment_id: Option<&str>,
-    risk_id: &str,
-    terms: &[String],
-) -> Result<Report<RiskLocations>> {
+pub fn locate(request: &AssessLocateRequest, host: &dyn Host) -> Result<Report<RiskLocations>> {
+    let (workspace, assessment_id) = (&Workspace::open(host)?, request.assessment_id.as_deref());
     super::operate(|faults| {
-        let Ok(assessment) = pick::load(host, assessment_id, faults)? else { return Ok(None) };
-        let risk = assessment.require_risk("risk_id", risk_id)?.clone();
-        let mut searches = searches(&risk, terms)?;
+        let Ok(assessment) = pick::load(workspace, assessment_id, faults)? else { return Ok(None) };
+        let risk = assessment.require_risk("risk_id", &request.risk_id)?.clone();
+        let mut searches = searches(&risk, &request.terms)?;
         let mut files_read = 0;
-        let mut paths = host.paths()?;
+        let mut paths = workspace.files.paths()?;
         paths.sort_by_key(|path| is_documentation(path));
         for path in paths.iter().filter(|path| path.split('/').next() != Some(FOLDER)) {
             let lower_path = path.to_lowercase();
             searches.iter_mut().for_each(|search| search.name(path, &lower_path));
-            let bytes = host.read(path).unwrap_or_else(|error| {
+            let bytes = workspace.files.read(path).unwrap_or_else(|error| {
                 let message =
                     format!("{} was not searched: {}", quoted(path), error.cause().message);
                 faults.report(Diagnostic::new(codes::FILE_NOT_SEARCHED, message).file(path));

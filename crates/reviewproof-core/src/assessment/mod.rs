@@ -1,8 +1,7 @@
 //! Risk assessments: a verdict for each risk, with evidence that is really in the working tree.
 //!
 //! A pass calls [`start`], then [`locate`] and [`record`] for each pending risk, then [`summary`].
-//! [`status`] says where a pass stands. All state is in the workspace's [`FOLDER`], which these
-//! functions read through a [`Host`]; those that change it return a [`Staged`] report.
+//! [`status`] says where a pass stands. All state is in the workspace's [`FOLDER`].
 //!
 //! Diagnostics here carry no source excerpt, and anything in them that looks like a secret is hidden.
 
@@ -12,7 +11,6 @@ mod evidence;
 mod fingerprint;
 mod form;
 mod hints;
-mod host;
 mod locate;
 mod overlooked;
 mod pick;
@@ -31,22 +29,22 @@ mod telemetry;
 mod tests;
 mod validation;
 mod verdict;
+mod workspace;
 
-pub use host::{FOLDER, Host, Staged, Workspace};
-pub use locate::{HintMatch, HintSearch, RiskLocations, locate};
+pub use locate::{AssessLocateRequest, HintMatch, HintSearch, RiskLocations, locate};
 #[doc(hidden)]
 pub use pick::has_active;
 pub use pick::{AssessmentCandidate, AssessmentOption};
-pub use record::{OtherVerdict, RecordedVerdict, record};
-pub use replies::ServerReplies;
+pub use record::{AssessRecordRequest, OtherVerdict, RecordedVerdict, record};
 pub use risk::{AssessedRisk, RiskKind};
 #[doc(hidden)]
 pub use schema::verdict_schema;
-pub use start::{Run, start};
-pub use status::{AssessmentStatus, status};
-pub use summary::{AssessmentSummary, OpenRisk, StaleEvidence, summary};
-pub use telemetry::{CheckedEvents, TelemetryEvent, telemetry};
+pub use start::{AssessStartRequest, start};
+pub use status::{AssessStatusRequest, AssessmentStatus, status};
+pub use summary::{AssessSummaryRequest, AssessmentSummary, OpenRisk, StaleEvidence, summary};
+pub use telemetry::{AssessTelemetryRequest, CheckedEvents, TelemetryEvent, telemetry};
 pub use verdict::{RiskCounts, RiskVerdict};
+pub use workspace::FOLDER;
 
 use crate::faults::Faults;
 use crate::{Report, Result, Warnings};

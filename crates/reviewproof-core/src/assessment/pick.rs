@@ -3,12 +3,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::host::{FOLDER, Host, path_of};
 use super::risks::{self, Assessment};
+use super::workspace::{FOLDER, Workspace, path_of};
 use crate::faults::Faults;
 use crate::json::{self, malformed};
 use crate::text::{listed, quoted};
-use crate::{Diagnostic, Error, Result, codes};
+use crate::{Diagnostic, Error, Host, Result, codes};
 
 const ID_RULE: &str = "an id with no `/`, `\\` or `..` that does not end in `.validation`";
 
@@ -63,42 +63,47 @@ pub(super) fn require_id(id: &str) -> Result<()> {
 
 /// Whether `config.json` names an active assessment, or has a fault that could hide one.
 pub fn has_active(host: &dyn Host) -> Result<bool> {
-    Ok(Config::read(host, &Faults::default())?.is_none_or(|config| config.active.is_some()))
+    let workspace = &Workspace::open(host)?;
+    Ok(Config::read(workspace, &Faults::default())?.is_none_or(|config| config.active.is_some()))
 }
 
 /// Picks an assessment and reads it.
 pub(super) fn load(
-    host: &dyn Host,
+    workspace: &Workspace<'_>,
     named: Option<&str>,
     faults: &Faults,
 ) -> Result<Result<Assessment, Obstacle>> {
-    let id = match pick(host, named, faults)? {
+    let id = match pick(workspace, named, faults)? {
         Ok(id) => id,
         Err(obstacle) => return Ok(Err(obstacle)),
     };
     let name = assessment_name(&id);
-    let Some(document) = host.document(&name)? else {
+    let Some(document) = workspace.document(&name)? else {
         let message = format!("the assessment {} has no file here", quoted(&id));
         let help = "wait for it to finish, or give `assess status` its id with the server's replies to `get_assessment_details` and `list_requirements`";
         faults.report(
             Diagnostic::new(codes::ASSESSMENT_NOT_LOCAL, message).file(path_of(&name)).help(help),
         );
-        let project_id = Config::read(host, faults)?.and_then(|config| config.project_id);
+        let project_id = Config::read(workspace, faults)?.and_then(|config| config.project_id);
         return Ok(Err(Obstacle::NotLocal { assessment_id: id, project_id }));
     };
     Ok(Assessment::read(document.open("assessment", faults), &id)?.ok_or(Obstacle::Unusable))
 }
 
-fn pick(host: &dyn Host, named: Option<&str>, faults: &Faults) -> Result<Result<String, Obstacle>> {
+fn pick(
+    workspace: &Workspace<'_>,
+    named: Option<&str>,
+    faults: &Faults,
+) -> Result<Result<String, Obstacle>> {
     if let Some(id) = named {
         require_id(id)?;
         return Ok(Ok(id.to_owned()));
     }
-    let Some(config) = Config::read(host, faults)? else { return Ok(Err(Obstacle::Unusable)) };
+    let Some(config) = Config::read(workspace, faults)? else { return Ok(Err(Obstacle::Unusable)) };
     if let Some(id) = config.active {
         return Ok(Ok(id));
     }
-    let mut candidates = candidates(host)?;
+    let mut candidates = candidates(workspace)?;
     if candidates.len() > 1 {
         let ids = listed(candidates.iter().map(|candidate| &candidate.assessment_id));
         let message = format!("`{FOLDER}` has several assessments: {ids}");
@@ -114,13 +119,13 @@ fn pick(host: &dyn Host, named: Option<&str>, faults: &Faults) -> Result<Result<
     }))
 }
 
-fn candidates(host: &dyn Host) -> Result<Vec<AssessmentCandidate>> {
+fn candidates(workspace: &Workspace<'_>) -> Result<Vec<AssessmentCandidate>> {
     let mut candidates = Vec::new();
     // The faults of a candidate matter only once it is picked.
     let ignored = Faults::default();
-    for name in host.names()? {
+    for name in &workspace.names {
         if let Some(id) = name.strip_suffix(".md").filter(|id| is_id(id) && !id.starts_with('.'))
-            && let Some(document) = host.document(&name)?
+            && let Some(document) = workspace.document(name)?
         {
             let text = document.open("assessment", &ignored).lenient_text()?;
             let feature = text.and_then(|text| risks::feature(&text));
@@ -138,8 +143,8 @@ pub(super) struct Config {
 }
 
 impl Config {
-    pub(super) fn read(host: &dyn Host, faults: &Faults) -> Result<Option<Self>> {
-        let Some(document) = host.document("config.json")? else {
+    pub(super) fn read(workspace: &Workspace<'_>, faults: &Faults) -> Result<Option<Self>> {
+        let Some(document) = workspace.document("config.json")? else {
             return Ok(Some(Self::default()));
         };
         let before = faults.count();

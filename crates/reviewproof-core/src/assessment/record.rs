@@ -6,17 +6,17 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::evidence::{self, SnippetChecker, Standing};
-use super::host::{Checkpoint, Host, Staged, elapsed, now, path_of};
 use super::pick;
 use super::risks::Assessment;
 use super::telemetry::{self, Event, SKILL, TelemetryEvent, Uuid};
 use super::validation::{self, Stored, Validation};
 use super::verdict::{self, GroundedVerdict, RiskVerdict};
+use super::workspace::{Checkpoint, Workspace, path_of};
 use crate::citation::Citation;
 use crate::json::{self, At, Json, List, Node, Object};
 use crate::markdown::one_line;
 use crate::prose::is_nothing;
-use crate::{Diagnostic, Document, Error, Result, codes, limits};
+use crate::{Diagnostic, Error, Host, Input, Report, Result, codes, limits};
 
 /// A verdict that is on disk. Of a list, it is the last.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -51,26 +51,39 @@ pub struct OtherVerdict {
     pub evidence: Vec<Citation>,
 }
 
-/// Checks a verdict on one risk, and stores it in place of any earlier one.
+request! {
+    /// Checks one verdict or several, with their evidence, and checkpoints them in the validation file.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct AssessRecordRequest {
+        /// The verdict, as `reviewproof schema risk-verdict` describes it, or a list of them.
+        pub verdict: Input,
+    } optional {
+        /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
+        #[arg(long, value_name = "ID")]
+        pub assessment_id: Option<String>,
+    }
+}
+
+/// Runs `assess-record`. A verdict takes the place of any earlier one on its risk.
 ///
 /// `verdict` is a JSON object: `risk_id` (or `abuse_case_id`), `verdict`, `rationale`, `evidence`,
 /// `gap`, and for telemetry `files_read`, `grep_calls` and `duration_ms`. With a `run_id`, it is
 /// refused once another run has begun. A list of such objects is stored all at once, or not at all.
-pub fn record(
-    host: &dyn Host,
-    assessment_id: Option<&str>,
-    verdict: &Document,
-) -> Result<Staged<RecordedVerdict>> {
-    Staged::of(|faults, checkpoint| {
-        let assessment = pick::load(host, assessment_id, faults)?.ok();
+pub fn record(request: &AssessRecordRequest, host: &dyn Host) -> Result<Report<RecordedVerdict>> {
+    // Read before the lock is taken, since a slow pipe must not keep other writers waiting.
+    let verdict = host.read("verdict", &request.verdict)?;
+    let (workspace, assessment_id) =
+        (&Workspace::for_change(host)?, request.assessment_id.as_deref());
+    workspace.change(|faults, checkpoint| {
+        let assessment = pick::load(workspace, assessment_id, faults)?.ok();
         json::read_lenient(verdict.open("verdict", faults), |json| {
             let drafts = read_drafts(json)?;
-            let checker = SnippetChecker::new(host);
+            let checker = SnippetChecker::new(workspace);
             let judged =
                 drafts.iter().map(|draft| draft.judge(&checker)).collect::<Result<Vec<_>>>()?;
             let Some(assessment) = &assessment else { return Ok(None) };
             let positions: Vec<_> = drafts.iter().map(|draft| draft.position(assessment)).collect();
-            validation::with_stored(host, assessment, faults, |stored| {
+            validation::with_stored(workspace, assessment, faults, |stored| {
                 let validation = match stored {
                     Stored::Present(validation) => validation,
                     Stored::Unreadable => return Ok(None),
@@ -89,11 +102,12 @@ pub fn record(
                 };
 
                 let new: BTreeMap<_, _> = sound.iter().map(|(_, at, it)| (*at, *it)).collect();
-                let text = validation.with_verdicts(assessment, &new, now(host));
+                let text = validation.with_verdicts(assessment, &new, workspace.now());
                 require_readable(&text)?;
                 let mut judgements = validation.judgements(assessment);
                 new.iter().for_each(|(at, judgement)| judgements[*at] = Some(judgement));
-                let share = elapsed(host, validation.last_written()) / sound.len().max(1) as u64;
+                let share =
+                    workspace.elapsed(validation.last_written()) / sound.len().max(1) as u64;
                 let events = validation.run_id.iter().flat_map(|run_id| {
                     sound.iter().map(|(draft, at, judgement)| {
                         Some(Event::RiskValidated {
@@ -124,7 +138,7 @@ pub fn record(
                         others,
                         pending: validation::pending(assessment, &judgements),
                         file: path_of(&name),
-                        events: telemetry::emit(host, faults, events),
+                        events: telemetry::emit(workspace, faults, events),
                     }
                 });
                 *checkpoint = Some(Checkpoint { name, text });

@@ -6,10 +6,10 @@ use super::envelope::{
     Payload, RISK_LISTS, each_payload, is_harmless, is_keyed, is_set, malformed,
 };
 use super::form::push_field;
-use super::host::Host;
 use super::pick::Config;
 use super::risk::{AssessedRisk, RiskKind};
 use super::risks::{Assessment, is_completed, repeated_id, unfinished};
+use super::workspace::Workspace;
 use crate::faults::Faults;
 use crate::json::{Node, Value};
 use crate::markdown::{fenced, inline, one_line};
@@ -21,25 +21,17 @@ const IDS: &[&str] = &["abuse_case_id", "id", "risk_id"];
 const TITLES: &[&str] = &["title", "name"];
 
 /// What the server says of one assessment, as JSON: bare, or as the result of an MCP tool call.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct ServerReplies<'a> {
-    /// The reply to `get_assessment_details`.
-    pub details: &'a Document,
-    /// The reply to `list_requirements`.
-    pub requirements: &'a Document,
+#[derive(Clone, Copy)]
+pub(super) struct ServerReplies<'a> {
+    pub(super) details: &'a Document,
+    pub(super) requirements: &'a Document,
 }
 
-impl<'a> ServerReplies<'a> {
-    /// The two replies about one assessment.
-    pub fn new(details: &'a Document, requirements: &'a Document) -> Self {
-        Self { details, requirements }
-    }
-
+impl ServerReplies<'_> {
     /// The assessment `id`, and the text of its file.
     pub(super) fn read(
         self,
-        host: &dyn Host,
+        workspace: &Workspace<'_>,
         id: &str,
         faults: &Faults,
     ) -> Result<Option<(Assessment, String)>> {
@@ -58,7 +50,7 @@ impl<'a> ServerReplies<'a> {
         risks.add(others.risks);
         let project_id = match &details.project_id {
             Some(id) => Some(id.clone()),
-            None => Config::read(host, faults)?.and_then(|config| config.project_id),
+            None => Config::read(workspace, faults)?.and_then(|config| config.project_id),
         };
         let mut ids = HashSet::new();
         for ServerRisk { risk, .. } in risks.risks.iter().filter(|it| !ids.insert(&it.risk.id)) {

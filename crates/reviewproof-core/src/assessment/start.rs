@@ -1,62 +1,65 @@
 //! Beginning a run, or taking one up again.
 
-use super::host::{Checkpoint, Host, Staged, elapsed, now, path_of};
 use super::pick::{self, Obstacle};
 use super::risks::Assessment;
 use super::status::AssessmentStatus;
 use super::telemetry::{self, Event, SKILL, TelemetryErrorClass, TelemetryOutcome, Uuid};
 use super::validation::{self, Stored, Validation};
+use super::workspace::{Checkpoint, Workspace, path_of};
 use crate::faults::Faults;
 use crate::text::counted;
-use crate::{Diagnostic, Result, codes};
+use crate::{Diagnostic, Host, Report, Result, codes};
 
-/// What becomes of the verdicts that an assessment already has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Run {
-    /// They are dropped, and the run gets a new id.
-    Fresh,
-    /// They are kept, and so is the run's id.
-    Resume,
+request! {
+    /// Begins a fresh run, which drops any earlier verdicts, or resumes the last one.
+    #[derive(Default)]
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct AssessStartRequest {} optional {
+        /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
+        #[arg(long, value_name = "ID")]
+        pub assessment_id: Option<String>,
+        /// Keep the verdicts and the id of the last run.
+        #[arg(long)]
+        pub resume: bool,
+    }
 }
 
-/// Begins or resumes a run on the assessment that [`status`](super::status) would pick.
+/// Runs `assess-start`, on the assessment that [`status`](super::status) would pick.
 ///
-/// A new run id is made of the 16 `random` bytes. A run that fails at once has one too, for its
-/// `skill_failed` event. Where the user or the server must be asked first, nothing has begun or
-/// failed, and there are no events.
-pub fn start(
-    host: &dyn Host,
-    assessment_id: Option<&str>,
-    run: Run,
-    random: [u8; 16],
-) -> Result<Staged<AssessmentStatus>> {
-    let (began, new_id) = (now(host), Uuid::v4(random));
+/// A run that fails at once has an id too, for its `skill_failed` event. Where the user or the server
+/// must be asked first, nothing has begun or failed, and there are no events.
+pub fn start(request: &AssessStartRequest, host: &dyn Host) -> Result<Report<AssessmentStatus>> {
+    let (new_id, assessment_id) = (Uuid::v4(host.random()?), request.assessment_id.as_deref());
+    let workspace = &Workspace::for_change(host)?;
+    let began = workspace.now();
     let invoked = |run_id: &Uuid| Event::SkillInvoked {
         skill: SKILL,
         run_id: run_id.clone(),
         assessment_id: assessment_id.and_then(|id| id.parse().ok()),
     };
-    Staged::of(|faults, checkpoint| {
+    workspace.change(|faults, checkpoint| {
         let stop = |obstacle, error_class: Option<TelemetryErrorClass>| {
             let failed = error_class.map(|error_class| Event::SkillFailed {
                 skill: SKILL,
                 run_id: new_id.clone(),
                 outcome: TelemetryOutcome::Error,
                 error_class,
-                duration_ms: elapsed(host, Some(began)),
+                duration_ms: workspace.elapsed(Some(began)),
             });
             let events =
                 failed.into_iter().flat_map(|failed| [Some(invoked(&new_id)), Some(failed)]);
-            Ok(Some(AssessmentStatus::stopped(obstacle, telemetry::emit(host, faults, events))))
+            Ok(Some(AssessmentStatus::stopped(
+                obstacle,
+                telemetry::emit(workspace, faults, events),
+            )))
         };
-        let assessment = match pick::load(host, assessment_id, faults)? {
+        let assessment = match pick::load(workspace, assessment_id, faults)? {
             Ok(assessment) => assessment,
             Err(it @ Obstacle::Nothing) => return stop(it, Some(TelemetryErrorClass::NotFound)),
             Err(it @ Obstacle::Unusable) => return stop(it, Some(TelemetryErrorClass::Validation)),
             Err(it @ (Obstacle::Several(_) | Obstacle::NotLocal { .. })) => return stop(it, None),
         };
-        let duration_ms = elapsed(host, Some(began));
+        let duration_ms = workspace.elapsed(Some(began));
         let go_on = |validation: Option<&Validation<'_>>, run_id: &Uuid| {
             let loaded = assessment.id.parse().ok().map(|assessment_id| Event::AssessmentLoaded {
                 skill: SKILL,
@@ -65,7 +68,7 @@ pub fn start(
                 outcome: TelemetryOutcome::Ok,
                 duration_ms,
             });
-            let events = telemetry::emit(host, faults, [Some(invoked(run_id)), loaded]);
+            let events = telemetry::emit(workspace, faults, [Some(invoked(run_id)), loaded]);
             Ok(Some(AssessmentStatus::loaded(
                 &assessment,
                 validation,
@@ -75,13 +78,13 @@ pub fn start(
         };
 
         let name = validation::file_name(&assessment);
-        if run == Run::Fresh {
-            dropped(host, &assessment).into_iter().for_each(|warning| faults.report(warning));
-            let text = validation::fresh(&assessment, &new_id, began, &host.workspace());
+        if !request.resume {
+            dropped(workspace, &assessment).into_iter().for_each(|warning| faults.report(warning));
+            let text = validation::fresh(&assessment, &new_id, began, &workspace.checkout());
             *checkpoint = Some(Checkpoint { name, text });
             return go_on(None, &new_id);
         }
-        validation::with_stored(host, &assessment, faults, |stored| match stored {
+        validation::with_stored(workspace, &assessment, faults, |stored| match stored {
             Stored::Unreadable => stop(Obstacle::Unusable, Some(TelemetryErrorClass::Validation)),
             Stored::Absent => {
                 faults.report(validation::not_started(&assessment));
@@ -99,8 +102,8 @@ pub fn start(
 
 /// The warning that a fresh run drops verdicts, if there are any. A file that cannot be read must not
 /// keep a fresh run from replacing it.
-fn dropped(host: &dyn Host, assessment: &Assessment) -> Option<Diagnostic> {
-    let what = validation::with_stored(host, assessment, &Faults::default(), |stored| {
+fn dropped(workspace: &Workspace<'_>, assessment: &Assessment) -> Option<Diagnostic> {
+    let what = validation::with_stored(workspace, assessment, &Faults::default(), |stored| {
         Ok(match stored {
             Stored::Present(old) if !old.blocks.is_empty() => {
                 Some(counted(old.blocks.len(), "verdict"))

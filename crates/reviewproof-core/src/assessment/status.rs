@@ -3,15 +3,15 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::host::{Checkpoint, Host, Staged, path_of};
 use super::pick::{self, AssessmentCandidate, AssessmentOption, Obstacle, assessment_name};
 use super::replies::ServerReplies;
 use super::risk::AssessedRisk;
 use super::risks::Assessment;
 use super::telemetry::TelemetryEvent;
 use super::validation::{self, Stored, Validation};
+use super::workspace::{Checkpoint, Workspace, path_of};
 use crate::faults::Faults;
-use crate::{Diagnostic, Error, Result, codes};
+use crate::{Diagnostic, Error, Host, Input, Report, Result, codes};
 
 /// An assessment and what is left to do, or what stands in the way. Only `loaded` is `ok`.
 ///
@@ -121,26 +121,49 @@ impl AssessmentStatus {
     }
 }
 
-/// Picks an assessment, reads it, and says which of its risks have no verdict yet.
+request! {
+    /// Picks an assessment, and lists its risks that have no verdict yet.
+    #[derive(Default)]
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct AssessStatusRequest {} optional {
+        /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
+        #[arg(long, value_name = "ID")]
+        pub assessment_id: Option<String>,
+        /// The server's reply to `get_assessment_details`, to write the assessment's missing file from.
+        #[arg(long, value_name = "FILE")]
+        pub details: Option<Input>,
+        /// The server's reply to `list_requirements`, which goes with `details`.
+        #[arg(long, value_name = "FILE")]
+        pub requirements: Option<Input>,
+    }
+}
+
+/// Runs `assess-status`.
 ///
-/// It is the one with `assessment_id`; else the active one of `config.json`; else the only one. If
-/// the one that is named has no file, `replies` make it. A file that exists is never replaced.
-pub fn status(
-    host: &dyn Host,
-    assessment_id: Option<&str>,
-    replies: Option<&ServerReplies<'_>>,
-) -> Result<Staged<AssessmentStatus>> {
-    Staged::of(|faults, checkpoint| {
+/// The assessment is the one with `assessment_id`; else the active one of `config.json`; else the only one. If
+/// the one that is named has no file, the server's replies make it. A file that exists is never replaced.
+pub fn status(request: &AssessStatusRequest, host: &dyn Host) -> Result<Report<AssessmentStatus>> {
+    let details = host.read_optional("details", &request.details)?;
+    let requirements = host.read_optional("requirements", &request.requirements)?;
+    let replies = match (&details, &requirements) {
+        (Some(details), Some(requirements)) => Some(&ServerReplies { details, requirements }),
+        (Some(_), None) => return Err(missing_reply("requirements")),
+        (None, Some(_)) => return Err(missing_reply("details")),
+        (None, None) => None,
+    };
+    let (workspace, assessment_id) = (Workspace::open(host)?, request.assessment_id.as_deref());
+    let workspace = &if replies.is_some() { workspace.locked()? } else { workspace };
+    workspace.change(|faults, checkpoint| {
         let loaded = match replies {
-            Some(replies) => fetched(host, assessment_id, replies, faults, checkpoint)?,
-            None => pick::load(host, assessment_id, faults)?,
+            Some(replies) => fetched(workspace, assessment_id, replies, faults, checkpoint)?,
+            None => pick::load(workspace, assessment_id, faults)?,
         };
         let stopped = |obstacle| Ok(Some(AssessmentStatus::stopped(obstacle, Vec::new())));
         let assessment = match loaded {
             Ok(assessment) => assessment,
             Err(obstacle) => return stopped(obstacle),
         };
-        validation::with_stored(host, &assessment, faults, |stored| {
+        validation::with_stored(workspace, &assessment, faults, |stored| {
             let validation = match &stored {
                 Stored::Unreadable => return stopped(Obstacle::Unusable),
                 Stored::Absent => None,
@@ -152,9 +175,14 @@ pub fn status(
     })
 }
 
+fn missing_reply(input: &'static str) -> Error {
+    let fault = Diagnostic::new(codes::MISSING_ARGUMENT, format!("`{input}` is missing"));
+    fault.input(input).help("give both of the server's replies").into()
+}
+
 /// The assessment that `replies` give, whose file is written from them.
 fn fetched(
-    host: &dyn Host,
+    workspace: &Workspace<'_>,
     named: Option<&str>,
     replies: &ServerReplies<'_>,
     faults: &Faults,
@@ -166,13 +194,13 @@ fn fetched(
     })?;
     pick::require_id(id)?;
     let name = assessment_name(id);
-    if host.document(&name)?.is_some() {
+    if workspace.document(&name)?.is_some() {
         let message = "the replies were not used, because the assessment has a file";
         let fault = Diagnostic::new(codes::REPLIES_NOT_USED, message).file(path_of(&name));
         faults.report(fault.help("to write it anew from the replies, delete it first"));
-        return pick::load(host, named, faults);
+        return pick::load(workspace, named, faults);
     }
-    let Some((assessment, text)) = replies.read(host, id, faults)? else {
+    let Some((assessment, text)) = replies.read(workspace, id, faults)? else {
         return Ok(Err(Obstacle::Unusable));
     };
     *checkpoint = Some(Checkpoint { name, text });

@@ -6,17 +6,17 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::evidence::{self, SnippetChecker, Standing};
-use super::host::{Host, elapsed, path_of};
 use super::risk::AssessedRisk;
 use super::risks::Assessment;
 use super::telemetry::{self, Event, SKILL, TelemetryEvent};
 use super::validation::{self, Currency, Stored, Validation, VerdictBlock};
 use super::verdict::{self, GroundedVerdict, RiskCounts, RiskVerdict};
+use super::workspace::{Workspace, path_of};
 use super::{pick, secrets};
 use crate::citation::Lines;
 use crate::faults::Faults;
 use crate::text::quoted;
-use crate::{Diagnostic, Report, Result, codes};
+use crate::{Diagnostic, Host, Report, Result, codes};
 
 /// The outcome of a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -70,35 +70,54 @@ pub struct StaleEvidence {
     pub lines: Option<Lines>,
 }
 
-/// Checks the validation file, whoever wrote it, rechecks its evidence, and decides the gate.
+request! {
+    /// Counts the verdicts, rechecks their evidence, and says whether the work may be called done.
+    #[derive(Default)]
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct AssessSummaryRequest {} optional {
+        /// The id of an unclear risk that the user has accepted.
+        #[arg(long, value_name = "RISK_ID")]
+        pub accept: Vec<String>,
+        /// Fail on a warning about the input too.
+        #[arg(long)]
+        pub strict: bool,
+        /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
+        #[arg(long, value_name = "ID")]
+        pub assessment_id: Option<String>,
+    }
+}
+
+/// Runs `assess-summary`, on the validation file, whoever wrote it.
 ///
-/// The gate is blocked by a risk that fails, is pending, or is unclear and not among the `accepted`
+/// The gate is blocked by a risk that fails, is pending, or is unclear and not among the accepted
 /// ids; by a verdict on a risk that has since been rewritten; by a pass whose evidence is gone; and
 /// by a verdict that [`record`](super::record) would refuse, or a pass that it did not write.
 pub fn summary(
+    request: &AssessSummaryRequest,
     host: &dyn Host,
-    assessment_id: Option<&str>,
-    accepted: &[String],
 ) -> Result<Report<AssessmentSummary>> {
-    super::operate(|faults| {
-        let Ok(assessment) = pick::load(host, assessment_id, faults)? else { return Ok(None) };
+    let (workspace, accepted) = (&Workspace::open(host)?, &request.accept);
+    let assessment_id = request.assessment_id.as_deref();
+    let report = super::operate(|faults| {
+        let Ok(assessment) = pick::load(workspace, assessment_id, faults)? else { return Ok(None) };
         for id in accepted {
             assessment.require_risk("accept", id)?;
         }
-        validation::with_stored(host, &assessment, faults, |stored| {
+        validation::with_stored(workspace, &assessment, faults, |stored| {
             let validation = match &stored {
                 Stored::Unreadable => return Ok(None),
                 Stored::Absent => None,
                 Stored::Present(validation) => Some(&**validation),
             };
             validation.into_iter().for_each(refuse_unrecorded);
-            summarize(host, &assessment, validation, accepted, faults).map(Some)
+            summarize(workspace, &assessment, validation, accepted, faults).map(Some)
         })
-    })
+    })?;
+    Ok(report.failing_on_warnings(request.strict))
 }
 
 fn summarize(
-    host: &dyn Host,
+    workspace: &Workspace<'_>,
     assessment: &Assessment,
     validation: Option<&Validation<'_>>,
     accepted: &[String],
@@ -129,7 +148,7 @@ fn summarize(
 
     let (counts, pending) =
         (validation::counts(&judgements), validation::pending(assessment, &judgements));
-    let stale = validation.map(|it| audit(host, assessment, it, counts)).transpose()?;
+    let stale = validation.map(|it| audit(workspace, assessment, it, counts)).transpose()?;
     let completed = validation.filter(|_| pending.is_empty()).and_then(|validation| {
         let run_id = validation.run_id.clone()?;
         Some(assessment.id.parse().ok().map(|assessment_id| Event::SkillCompleted {
@@ -137,7 +156,7 @@ fn summarize(
             assessment_id,
             run_id,
             verdict_counts: counts,
-            duration_ms: elapsed(host, validation.ran_at),
+            duration_ms: workspace.elapsed(validation.ran_at),
             workspace: validation.workspace.clone(),
         }))
     });
@@ -151,7 +170,7 @@ fn summarize(
         stale: stale.unwrap_or_default(),
         file: path_of(&validation::file_name(assessment)),
         assessment_url: assessment.url.clone(),
-        events: telemetry::emit(host, faults, completed),
+        events: telemetry::emit(workspace, faults, completed),
     })
 }
 
@@ -184,12 +203,13 @@ fn blocker(risk: &AssessedRisk, verdict: Option<RiskVerdict>) -> Option<Diagnost
 
 /// Reports the faults of the file itself, and gives the evidence that is gone.
 fn audit(
-    host: &dyn Host,
+    workspace: &Workspace<'_>,
     assessment: &Assessment,
     validation: &Validation<'_>,
     counts: RiskCounts,
 ) -> Result<Vec<StaleEvidence>> {
-    let mut audit = Audit { validation, checker: SnippetChecker::new(host), stale: Vec::new() };
+    let mut audit =
+        Audit { validation, checker: SnippetChecker::new(workspace), stale: Vec::new() };
     let mut judged = HashSet::new();
     for block in &validation.blocks {
         let report = |code, message: &str, help: &str| {

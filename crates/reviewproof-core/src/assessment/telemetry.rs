@@ -7,13 +7,13 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::host::Host;
 use super::verdict::{RiskCounts, RiskVerdict};
+use super::workspace::Workspace;
 use crate::faults::Faults;
 use crate::git::CommitId;
 use crate::json::{Json, Node, Object, Read, malformed};
 use crate::text::quoted;
-use crate::{Diagnostic, Document, ParseError, Report, Result, codes};
+use crate::{Diagnostic, Host, Input, ParseError, Report, Result, codes};
 
 /// The arguments of one call to `save_plugin_telemetry`. Serialize it, and send it as it is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -117,7 +117,7 @@ fn is_branch(name: &str) -> bool {
 
 /// The events for the host to send. One that is `None` needed an id that is no UUID.
 pub(super) fn emit(
-    host: &dyn Host,
+    workspace: &Workspace<'_>,
     faults: &Faults,
     events: impl IntoIterator<Item = Option<Event>>,
 ) -> Vec<TelemetryEvent> {
@@ -126,8 +126,10 @@ pub(super) fn emit(
         faults.report(Diagnostic::new(codes::EVENT_WITHHELD, message));
         None
     };
-    let wanted = events.into_iter().filter(|_| host.wants_events());
-    wanted.filter_map(|event| event.or_else(withhold)).map(TelemetryEvent).collect()
+    if !workspace.host.wants_telemetry() {
+        return Vec::new();
+    }
+    events.into_iter().filter_map(|event| event.or_else(withhold)).map(TelemetryEvent).collect()
 }
 
 /// 32 hex digits in groups of 8, 4, 4, 4 and 12, kept in the letter case that they came in.
@@ -194,10 +196,23 @@ pub struct CheckedEvents {
     pub count: usize,
 }
 
+request! {
+    /// Checks that telemetry events have exactly their allowed fields and values.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct AssessTelemetryRequest {
+        /// One event, or a list of them.
+        pub events: Input,
+    }
+}
+
 /// Checks that a telemetry event, or each of a list, has exactly the fields of its kind, and no value
 /// that could hold a path, a title, a snippet, a URL or a commit. The JSON is read strictly, since it
 /// is sent as it is.
-pub fn telemetry(events: &Document) -> Result<Report<CheckedEvents>> {
+pub fn telemetry(
+    request: &AssessTelemetryRequest,
+    host: &dyn Host,
+) -> Result<Report<CheckedEvents>> {
+    let events = host.read("events", &request.events)?;
     super::operate(|faults| {
         let json = Json::strict(events.open("events", faults))?;
         let Some(root) = json.as_ref().and_then(Json::root) else { return Ok(None) };

@@ -18,25 +18,19 @@ pub(super) struct Checkout<'a> {
 
 impl<'a> Change<'a> {
     /// Says that the reviewer saw `merge`, a trial merge of the head, which has `files`.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn seen_in(mut self, merge: CommitId, files: &'a dyn Tree) -> Self {
+    pub(super) fn seen_in(mut self, merge: CommitId, files: &'a dyn Tree) -> Self {
         self.checkout.trial_merge = Some((merge, Resolver::new(files)));
         self
     }
 
     /// Says that the commit is checked out, and gives the files on disk.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn checked_out(mut self, files: &'a dyn Tree) -> Self {
+    pub(super) fn checked_out(mut self, files: &'a dyn Tree) -> Self {
         self.checkout.work_tree = Some(Resolver::new(files));
         self
     }
 
     /// Says that the head stands for work that is not committed, so that its id is never shown.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn uncommitted(mut self) -> Self {
+    pub(super) fn uncommitted(mut self) -> Self {
         self.checkout.is_uncommitted = true;
         self
     }

@@ -2,9 +2,8 @@
 
 mod checkout;
 mod contents;
-#[cfg(test)]
-pub(crate) mod fake;
 mod file_list;
+mod named;
 mod names;
 mod shown;
 #[cfg(test)]
@@ -12,7 +11,6 @@ mod tests;
 mod unified;
 
 use std::collections::HashMap;
-use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -25,13 +23,14 @@ use crate::git::{
 use crate::json::{Json, read_lenient};
 use crate::{Document, Error, Result, Warnings, codes};
 use checkout::Checkout;
+pub(crate) use named::NamedChange;
 use shown::{Patches, Shown};
 
 /// The change under review: its files, their hunks, and their text before and after.
 ///
 /// A repository answers every question. A diff shows only some lines of some files, and what it
 /// does not show is in doubt, never absent.
-pub struct Change<'a> {
+pub(crate) struct Change<'a> {
     files: Arc<[FileChange]>,
     /// The index in `files` of each path, and of each path that a file was renamed from.
     indices: HashMap<String, usize>,
@@ -48,7 +47,7 @@ enum Origin<'a> {
 impl<'a> Change<'a> {
     /// The change of `range`, which should start at the merge base. `base` and `head` are the
     /// files of its two commits.
-    pub fn in_repository(
+    fn in_repository(
         git: &'a dyn GitFacts,
         range: CommitRange,
         base: &'a dyn Tree,
@@ -61,7 +60,7 @@ impl<'a> Change<'a> {
 
     /// The change that `diff` shows: a unified diff, or a forge's list of a pull request's files.
     /// Nothing can be checked against a diff that cannot be read, so its faults are an [`Error`].
-    pub fn from_diff(diff: &Document) -> Result<Self> {
+    pub(crate) fn from_diff(diff: &Document) -> Result<Self> {
         let report = Faults::collect(Warnings::Ignore, |faults| {
             let source = diff.open("diff", faults);
             let Some(text) = source.lossy_text()? else { return Ok(None) };
@@ -77,7 +76,7 @@ impl<'a> Change<'a> {
 
     /// The change of a diff, with whole files that settle what it does not show. `contents` is a JSON
     /// object from a path to its text at the head, or to null if there is no such file.
-    pub fn with_contents(mut self, contents: &Document) -> Result<Self> {
+    fn with_contents(mut self, contents: &Document) -> Result<Self> {
         let Origin::Diff(shown) = &mut self.origin else {
             let help = "give it with `diff`, or leave it out";
             return Err(Error::argument("contents", "a repository needs no `contents`", help));
@@ -99,18 +98,17 @@ impl<'a> Change<'a> {
     }
 
     /// The changed files, in the diff's order.
-    pub fn files(&self) -> &[FileChange] {
+    pub(crate) fn files(&self) -> &[FileChange] {
         &self.files
     }
 
     /// Its commits, unless there is only a diff or it is not committed.
-    pub fn range(&self) -> Option<&CommitRange> {
+    pub(crate) fn range(&self) -> Option<&CommitRange> {
         self.repository().map(|(_, range)| range).filter(|_| !self.is_uncommitted())
     }
 
     /// Whether there is only a diff.
-    #[doc(hidden)]
-    pub fn is_only_diff(&self) -> bool {
+    pub(crate) fn is_only_diff(&self) -> bool {
         self.repository().is_none()
     }
 
@@ -243,10 +241,4 @@ fn is_json(text: &str) -> bool {
     let text = text.trim_start();
     text.starts_with('{')
         || text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', '[', ']']))
-}
-
-impl fmt::Debug for Change<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Change").field("range", &self.range()).finish_non_exhaustive()
-    }
 }

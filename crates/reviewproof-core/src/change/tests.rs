@@ -152,7 +152,7 @@ fn a_broken_diff_is_refused_at_its_line() {
         (r#"[{"filename": "a", "status": "added", "patch": "@@ -0,0 +1,2 @@\n+a"}]"#, 1),
     ];
     for (diff, line) in cases {
-        let error = Change::from_diff(&Document::new(diff)).unwrap_err();
+        let error = Change::from_diff(&Document::new(diff)).err().unwrap();
         assert_eq!((error.code().as_str(), error.cause().line), ("invalid-diff", Some(line)));
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use super::ConformanceInputs;
+use super::Given;
 use super::feature::Feature;
 use super::item::{
     ConformanceItem, ConformanceItemKind as Kind, Dimension, ItemPlace, ItemSource, UnreadEntry,
@@ -70,10 +70,10 @@ pub(super) struct Asked {
 }
 
 impl Asked {
-    pub(super) fn read(inputs: &ConformanceInputs<'_>, faults: &Faults) -> Result<Option<Self>> {
-        let opened = inputs.issue.open("issue", faults);
+    pub(super) fn read(given: &Given<'_>, faults: &Faults) -> Result<Option<Self>> {
+        let opened = given.issue.open("issue", faults);
         let issue = Issue::read(opened)?;
-        let feature = locate(inputs, issue.as_ref().map_or("", |issue| &issue.body), faults)?;
+        let feature = locate(given, issue.as_ref().map_or("", |issue| &issue.body), faults)?;
         let dimensions = dimensions(&feature);
         let mut documents = Vec::new();
         let statement = issue.map(|Issue { statement, body, is_json }| {

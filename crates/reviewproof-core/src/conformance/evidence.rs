@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::feature::Feature;
 use super::file_roles::inline_tests;
-use super::{ConformanceInputs, ConformanceItemKind};
+use super::{ConformanceItemKind, Given};
 use crate::citation::{Absence, Citation, FileText, Lines, Resolution, repaired};
 use crate::git::{Edit, FileStatus, Hunk};
 use crate::json::{At, List, Node, Object};
@@ -88,7 +88,7 @@ fn is_blank(text: &FileText, lines: Lines) -> bool {
 }
 
 pub(super) struct EvidenceChecker<'a> {
-    inputs: &'a ConformanceInputs<'a>,
+    given: &'a Given<'a>,
     feature: &'a Feature,
     /// Whether the change has any file that is not the feature's own.
     changes_code: bool,
@@ -102,22 +102,22 @@ pub(super) struct EvidenceChecker<'a> {
 impl<'a> EvidenceChecker<'a> {
     /// Diffs only the files that `claims` cite.
     pub(super) fn new<'c, 'j: 'c>(
-        inputs: &'a ConformanceInputs<'a>,
+        given: &'a Given<'a>,
         feature: &'a Feature,
         claims: impl Iterator<Item = &'c Claim<'j>>,
     ) -> Result<Self> {
-        let cited = claims.flat_map(Claim::offered).filter_map(|it| inputs.change.file(&it.path));
+        let cited = claims.flat_map(Claim::offered).filter_map(|it| given.change.file(&it.path));
         let mut paths: Vec<_> = cited.map(|file| file.path.as_str()).collect();
         paths.sort_unstable();
         paths.dedup();
-        let hunks = inputs.change.hunks(&paths)?;
+        let hunks = given.change.hunks(&paths)?;
         let edited = paths
             .into_iter()
             .filter_map(|path| Some((path, Edited::new(hunks.get(path)?))))
             .collect();
-        let changes_code = inputs.change.files().iter().any(|file| !feature.owns(&file.path));
+        let changes_code = given.change.files().iter().any(|file| !feature.owns(&file.path));
         Ok(Self {
-            inputs,
+            given,
             feature,
             changes_code,
             edited,
@@ -148,7 +148,7 @@ impl<'a> EvidenceChecker<'a> {
     /// Those of `citations` that hold at the head, each at the lines where it was found.
     pub(super) fn at_head(&self, citations: Option<&List<'_, Citation>>) -> Result<Vec<Citation>> {
         holding(citations, |cited| {
-            Ok(self.resolve(cited, self.inputs.change.new_text(&cited.value.path)?.as_deref()))
+            Ok(self.resolve(cited, self.given.change.new_text(&cited.value.path)?.as_deref()))
         })
     }
 
@@ -165,7 +165,7 @@ impl<'a> EvidenceChecker<'a> {
         let At { value: citation, node } = cited;
         // A diff says that a file exists only if it changes it.
         let is_known =
-            |text: &FileText| text.is_whole() || self.inputs.change.file(&citation.path).is_some();
+            |text: &FileText| text.is_whole() || self.given.change.file(&citation.path).is_some();
         let resolution = match text {
             Some(text) => text.resolve(citation).filter(|_| is_known(text)),
             None => Some(Resolution::Absent(Absence::File)),
@@ -186,7 +186,7 @@ impl<'a> EvidenceChecker<'a> {
     }
 
     fn removal(&self, cited: &At<'_, Citation>) -> Result<Option<Citation>> {
-        let (change, path) = (self.inputs.change, &cited.value.path);
+        let (change, path) = (self.given.change, &cited.value.path);
         let Some(found) = self.resolve(cited, change.old_text(path)?.as_deref()) else {
             return Ok(None);
         };
@@ -207,11 +207,11 @@ impl<'a> EvidenceChecker<'a> {
     /// Whether `citation` has an added line that is not blank, if that is known. A file with no
     /// lines to cite, such as an image, counts as a whole.
     fn is_changed(&self, citation: &Citation) -> Result<Option<bool>> {
-        let Some(file) = self.inputs.change.file(&citation.path) else { return Ok(Some(false)) };
+        let Some(file) = self.given.change.file(&citation.path) else { return Ok(Some(false)) };
         let Some(Edited { deleted, added }) = self.edited.get(&*file.path) else { return Ok(None) };
         Ok(Some(match citation.lines {
             Some(lines) => {
-                let text = self.inputs.change.new_text(&file.path)?;
+                let text = self.given.change.new_text(&file.path)?;
                 text.is_some_and(|text| overlap(added, lines).any(|it| !is_blank(&text, it)))
             }
             None => deleted.is_empty() && added.is_empty() && file.previous_path.is_none(),
@@ -238,7 +238,7 @@ impl<'a> EvidenceChecker<'a> {
     /// Whether a file is the issue or a document of the feature, whose boxes and statuses prove nothing.
     /// One that was given by another path, or by none, is known by its content.
     fn states_the_goal(&self, path: &str, text: &FileText) -> bool {
-        let ConformanceInputs { issue, spec, trace, .. } = *self.inputs;
+        let Given { issue, spec, trace, .. } = *self.given;
         let is_same = |given: &Document| {
             given.path().is_some_and(|it| it.trim_start_matches("./") == path)
                 || given.bytes().is_some_and(|it| {
@@ -249,12 +249,12 @@ impl<'a> EvidenceChecker<'a> {
     }
 
     fn is_test(&self, Citation { path, lines, .. }: &Citation) -> Result<bool> {
-        if self.inputs.is_test_file(path) {
+        if self.given.is_test_file(path) {
             return Ok(true);
         }
         let mut known = self.inline_tests.borrow_mut();
         if !known.contains_key(path) {
-            let text = self.inputs.change.new_text(path)?;
+            let text = self.given.change.new_text(path)?;
             known.insert(path.clone(), text.and_then(|text| inline_tests(path, &text)));
         }
         Ok(known[path].zip(*lines).is_some_and(|(start, lines)| start <= lines.start()))
@@ -268,7 +268,7 @@ impl<'a> EvidenceChecker<'a> {
         citations: &[Citation],
         removed: &[Citation],
     ) -> Result<Option<Diagnostic>> {
-        let change = self.inputs.change;
+        let change = self.given.change;
         let citations = self.proofs(citations, |path| change.new_text(path))?;
         let removes = !self.proofs(removed, |path| change.old_text(path))?.is_empty();
         let lacks = |code, what: &str, help: &str| {

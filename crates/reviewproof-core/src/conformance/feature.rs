@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::ConformanceInputs;
+use super::Given;
 use super::layout::{Kit, Listing, SPEC, TRACE, is_merged_spec, join, role_of_given};
 use super::read::Role;
 use crate::faults::Faults;
@@ -20,10 +20,10 @@ pub(super) struct Feature {
 }
 
 impl Feature {
-    /// The documents that `inputs` gives itself.
-    pub(super) fn given(inputs: &ConformanceInputs<'_>) -> Self {
-        let spec = inputs.spec.map(|spec| (role_of_given(spec.path()), spec.clone()));
-        let trace = inputs.trace.map(|trace| (Role::Trace, trace.clone()));
+    /// The documents that `given` gives itself.
+    pub(super) fn given(given: &Given<'_>) -> Self {
+        let spec = given.spec.map(|spec| (role_of_given(spec.path()), spec.clone()));
+        let trace = given.trace.map(|trace| (Role::Trace, trace.clone()));
         let documents: Vec<_> = spec.into_iter().chain(trace).collect();
         let paths = documents.iter().filter_map(|(_, it)| it.path()).map(str::to_owned).collect();
         Self { documents, paths, ..Self::default() }

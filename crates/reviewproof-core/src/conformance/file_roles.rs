@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::ConformanceInputs;
+use super::Given;
 use crate::citation::FileText;
 use crate::git::FileChange;
 use crate::prose::is_documentation;
@@ -25,7 +25,7 @@ pub struct ChangedFileGroups {
     pub docs: Vec<FileChange>,
 }
 
-impl ConformanceInputs<'_> {
+impl Given<'_> {
     pub(super) fn is_test_file(&self, path: &str) -> bool {
         self.test_path_pattern.is_some_and(|pattern| pattern.is_match(path))
             || (is_conventional_test(path) && !is_documentation(path))

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::ConformanceInputs;
+use super::Given;
 use super::asked::{Asked, Index, not_read};
 use super::evidence::{Claim, EvidenceChecker, repair};
 use super::item::{ConformanceItem, ConformanceItemKind, ItemPlace, ItemSource};
@@ -229,17 +229,17 @@ fn values<'l, T>(list: &'l Option<List<'_, T>>) -> impl Iterator<Item = &'l T> {
 pub(super) fn read(
     source: Source<'_>,
     asked: Option<&Asked>,
-    inputs: &ConformanceInputs<'_>,
+    given: &Given<'_>,
 ) -> Result<Option<SoundJudgement>> {
     json::read_lenient(source, |json| {
         let before = source.faults.count();
         let draft = json.root_object().and_then(|root| root.closed(JudgementDraft::read));
         let (Some(asked), Some(mut draft)) = (asked, draft) else { return Ok(None) };
-        draft.repair_citations(inputs.change)?;
+        draft.repair_citations(given.change)?;
         // A list that is absent because it is misspelt or mistyped has been reported.
         let is_sound = source.faults.count() == before;
         let claims = values(&draft.items).chain(values(&draft.requirements)).map(|it| &it.claim);
-        let evidence = EvidenceChecker::new(inputs, &asked.feature, claims)?;
+        let evidence = EvidenceChecker::new(given, &asked.feature, claims)?;
 
         let mut tally = Tally { index: asked.index(), named: HashSet::new() };
         let mut judgement = SoundJudgement {

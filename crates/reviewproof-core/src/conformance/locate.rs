@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::ConformanceInputs;
+use super::Given;
 use super::feature::{Feature, not_shown};
 use super::layout::{
     Listing, SPEC, TRACE, folder_of_design, folder_of_feature, is_merged_spec, join, split,
@@ -15,28 +15,24 @@ use crate::prose::is_documentation;
 use crate::text::{listed, quoted};
 use crate::{Change, Diagnostic, Error, Result, codes};
 
-/// The documents that `inputs` gives, and the others of the feature's folder at the head.
-pub(super) fn locate(
-    inputs: &ConformanceInputs<'_>,
-    issue: &str,
-    faults: &Faults,
-) -> Result<Feature> {
-    let (change, mut feature) = (inputs.change, Feature::given(inputs));
-    if inputs.spec.is_some() && inputs.trace.is_some() {
+/// The documents that `given` gives, and the others of the feature's folder at the head.
+pub(super) fn locate(given: &Given<'_>, issue: &str, faults: &Faults) -> Result<Feature> {
+    let (change, mut feature) = (given.change, Feature::given(given));
+    if given.spec.is_some() && given.trace.is_some() {
         return Ok(feature);
     }
     let head = Listing::new(change.head_paths()?);
-    let folder = match inputs.docs {
+    let folder = match given.docs {
         Some(docs) => Some(given_folder(docs)?),
-        None => find_folder(inputs, &head, issue, faults)?,
+        None => find_folder(given, &head, issue, faults)?,
     };
     let Some(folder) = folder else {
-        if inputs.spec.is_none() && inputs.trace.is_none() {
+        if given.spec.is_none() && given.trace.is_none() {
             warn_of_unused(change, &head, faults)?;
         }
         return Ok(feature);
     };
-    if feature.add_folder(change, &head, &folder, faults)? || inputs.docs.is_none() {
+    if feature.add_folder(change, &head, &folder, faults)? || given.docs.is_none() {
         return Ok(feature);
     }
     Err(match change.range() {
@@ -61,12 +57,12 @@ fn given_folder(docs: &str) -> Result<String> {
 
 /// The folder of the change's documents. What the issue names is never passed over in silence.
 fn find_folder(
-    inputs: &ConformanceInputs<'_>,
+    given: &Given<'_>,
     head: &Listing,
     issue: &str,
     faults: &Faults,
 ) -> Result<Option<String>> {
-    let change = inputs.change;
+    let change = given.change;
     let docs = NamedDocs::find(change, head.paths(), issue);
     let specs = docs.present.iter().filter(|path| split(path).1 == SPEC);
     let stated: BTreeSet<&str> = specs.filter_map(|path| folder_of_design(path)).collect();
@@ -82,7 +78,7 @@ fn find_folder(
     };
 
     let is_given =
-        |name: &str| if name == SPEC { inputs.spec.is_some() } else { inputs.trace.is_some() };
+        |name: &str| if name == SPEC { given.spec.is_some() } else { given.trace.is_some() };
     let is_needed = |path: &&String| match split(path) {
         _ if !docs.labelled.contains(*path) => false,
         (_, SPEC) => stated.is_empty() || change.file(path).is_some(),

@@ -5,17 +5,16 @@
 //! judgement against the change, then derives the verdict and writes the report.
 //!
 //! ```
-//! use reviewproof_core::conformance::{self, ConformanceInputs, ConformanceVerdict};
-//! use reviewproof_core::{Change, Document};
+//! use reviewproof_core::conformance::{self, ConformPlanRequest, ConformVerdictRequest, ConformanceVerdict};
+//! use reviewproof_core::{Input, MemoryHost};
 //!
-//! let issue = Document::new("# Tax\n## Acceptance criteria\n- [ ] Totals include tax\n");
-//! let diff = Document::new("--- /dev/null\n+++ b/tax.js\n@@ -0,0 +1 @@\n+const RATE = 1.2;\n");
-//! let change = Change::from_diff(&diff)?;
-//! let inputs = ConformanceInputs::new(&issue, &change);
+//! let host = MemoryHost::default();
+//! let mut plan = ConformPlanRequest::new(Input::bytes("# Tax\n## Acceptance criteria\n- [ ] Totals include tax\n"));
+//! plan.diff = Some(Input::bytes("--- /dev/null\n+++ b/tax.js\n@@ -0,0 +1 @@\n+const RATE = 1.2;\n"));
 //!
-//! let id = &conformance::plan(&inputs)?.result.unwrap().items[0].id;
-//! let judgement = format!(r#"{{"items": [{{"id": "{id}", "status": "met", "citations": ["tax.js:1"]}}]}}"#);
-//! let report = conformance::verdict(&inputs, &Document::new(judgement), None)?;
+//! let id = &conformance::plan(&plan, &host)?.result.unwrap().items[0].id;
+//! let judgement = serde_json::json!({"items": [{"id": id, "status": "met", "citations": ["tax.js:1"]}]});
+//! let report = conformance::verdict(&ConformVerdictRequest::new(plan, judgement.into()), &host)?;
 //! assert_eq!(report.result.unwrap().verdict, ConformanceVerdict::Pass);
 //! # Ok::<(), reviewproof_core::Error>(())
 //! ```
@@ -33,6 +32,7 @@ mod named_docs;
 mod plan;
 mod read;
 mod report;
+mod request;
 mod schema;
 mod score;
 mod search;
@@ -47,6 +47,7 @@ pub use item::{
 pub use judgement::{DismissedEntry, Gap, GapType, ItemJudgement, ItemStatus, JudgedItem};
 pub use plan::ConformancePlan;
 pub use read::IssueStatement;
+pub use request::{ConformPlanRequest, ConformVerdictRequest};
 #[doc(hidden)]
 pub use schema::judgement_schema;
 pub use score::{
@@ -54,58 +55,44 @@ pub use score::{
 };
 
 use crate::faults::Faults;
-use crate::{Change, Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Document, Host, Report, Result, Warnings, codes};
 use asked::Asked;
+use request::Given;
 
-/// What a change is checked against. Give [`plan()`] and [`verdict`] the same.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct ConformanceInputs<'a> {
-    /// The issue: Markdown, plain text, or the JSON of `gh issue view`.
-    pub issue: &'a Document,
-    /// The change.
-    pub change: &'a Change<'a>,
-    /// The folder of the feature's documents, from the root. By default it is found from the change.
-    pub docs: Option<&'a str>,
-    /// The spec, in place of the `spec.md` at the head.
-    pub spec: Option<&'a Document>,
-    /// The trace, in place of the `trace.md` at the head.
-    pub trace: Option<&'a Document>,
-    /// Paths that are test files, besides those that the common conventions name.
-    pub test_path_pattern: Option<&'a Pattern>,
-}
-
-impl<'a> ConformanceInputs<'a> {
-    /// `change` against `issue`, and against any spec and trace that are found.
-    pub fn new(issue: &'a Document, change: &'a Change<'a>) -> Self {
-        Self { issue, change, docs: None, spec: None, trace: None, test_path_pattern: None }
-    }
-}
-
-/// Lists the dimensions that apply, every item to judge, and hints on where to look.
-pub fn plan(inputs: &ConformanceInputs<'_>) -> Result<Report<ConformancePlan>> {
-    Faults::collect(Warnings::Report, |faults| {
-        let Some(asked) = Asked::read(inputs, faults)? else { return Ok(None) };
-        asked::not_read(&asked.unread).into_iter().for_each(|warning| faults.report(warning));
-        ConformancePlan::of(asked, inputs).map(Some)
+/// Runs `conform-plan`. It lists the dimensions that apply, every item to judge, and hints on where to look.
+pub fn plan(request: &ConformPlanRequest, host: &dyn Host) -> Result<Report<ConformancePlan>> {
+    request.open(host, |given| {
+        Faults::collect(Warnings::Report, |faults| {
+            let Some(asked) = Asked::read(given, faults)? else { return Ok(None) };
+            asked::not_read(&asked.unread).into_iter().for_each(|warning| faults.report(warning));
+            ConformancePlan::of(asked, given).map(Some)
+        })
     })
 }
 
-/// Checks `judgement` against the plan and the change, and derives the verdict. The report is valid
-/// only for `PASS`; for any other verdict it still has its result. `pull_request` names the change
-/// in the Markdown report.
+/// Runs `conform-verdict`. The report is valid only for `PASS`; for any other verdict it still has
+/// its result.
 pub fn verdict(
-    inputs: &ConformanceInputs<'_>,
+    request: &ConformVerdictRequest,
+    host: &dyn Host,
+) -> Result<Report<ConformanceResult>> {
+    let judgement = host.read("judgement", &request.judgement)?;
+    let report = request.open(host, |given| judge(given, &judgement, request.pr.as_deref()))?;
+    Ok(report.failing_on_warnings(request.strict))
+}
+
+fn judge(
+    given: &Given<'_>,
     judgement: &Document,
     pull_request: Option<&str>,
 ) -> Result<Report<ConformanceResult>> {
     let check = |faults: &Faults| {
-        let asked = Asked::read(inputs, faults)?;
+        let asked = Asked::read(given, faults)?;
         let source = judgement.open("judgement", faults);
-        let judged = judgement::read(source, asked.as_ref(), inputs)?;
+        let judged = judgement::read(source, asked.as_ref(), given)?;
         Ok(asked.zip(judged).map(|(asked, judgement)| {
             let mut result = ConformanceResult::derive(&asked.dimensions, judgement);
-            let range = inputs.change.range().map(ToString::to_string);
+            let range = given.change.range().map(ToString::to_string);
             let change = pull_request.or(range.as_deref());
             result.markdown = report::markdown(&result, &asked.issue, change);
             result

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::ConformanceInputs;
+use super::Given;
 use super::asked::Asked;
 use super::file_roles::ChangedFileGroups;
 use super::hints::ConformanceHints;
@@ -45,17 +45,17 @@ pub struct ConformancePlan {
 }
 
 impl ConformancePlan {
-    pub(super) fn of(asked: Asked, inputs: &ConformanceInputs<'_>) -> Result<Self> {
+    pub(super) fn of(asked: Asked, given: &Given<'_>) -> Result<Self> {
         let first = |is_wanted: fn(Role) -> bool| {
             asked.documents.iter().find(|stated| is_wanted(stated.role))?.path.clone()
         };
         let traces = asked.documents.iter().filter(|stated| stated.role == Role::Trace);
         let deviations = traces.flat_map(|trace| &trace.reading.deviations);
         Ok(Self {
-            hints: asked.hints(inputs.change)?,
+            hints: asked.hints(given.change)?,
             deviations: deviations.map(|passage| passage.text.clone()).collect(),
-            files: inputs.changed_file_groups(),
-            range: inputs.change.range().cloned(),
+            files: given.changed_file_groups(),
+            range: given.change.range().cloned(),
             needs_requirements: asked.items.is_empty(),
             spec: first(Role::is_spec),
             trace: first(|role| role == Role::Trace),

@@ -12,21 +12,20 @@ mod properties;
 mod read;
 pub(crate) mod remember;
 pub(crate) mod render;
+mod request;
 mod result;
 mod schema;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use crate::forge::Forge;
 pub use crate::forge::gitlab::DiffRefs;
 pub use crate::pass::ReviewGap;
-pub use crate::publish::{
-    HttpRequest, Publication, PublicationState, PublishInputs, PublishNext, publish_next,
-};
 pub use decide::brief::{Brief, Question, SourceWindow};
 pub use decide::judge::{JudgeDecision, JudgeOutcome, JudgeReply};
 pub use remember::history::{EarlierComment, EarlierState};
 pub use remember::posted::{CommentId, CommentLink};
+pub use request::{CheckRequest, MergeDecisionsRequest};
 pub use result::{
     Adjustment, Anchor, CheckResult, Decision, Finding, FindingVerdict, Level, OutputFormat, Stream,
 };
@@ -34,76 +33,33 @@ pub use result::{
 pub use schema::{findings_schema, strict_findings_schema};
 
 use crate::faults::Faults;
-use crate::forge::github::review::ReviewEvent;
-use crate::git::CommitId;
 use crate::pass::{Conditions, Evidence, Soundness};
 use crate::text::{counted, listed};
-use crate::{Change, Diagnostic, Document, Report, Result, Warnings, codes};
+use crate::{Change, Diagnostic, Document, Host, Report, Result, Warnings, codes};
 use decide::{judge, merge, rules};
 use locate::file::OpenFiles;
 use read::Overview;
 use remember::history;
 use remember::posted::{self, Posted};
+use request::Given;
 
-/// How findings are checked, and what is made of them. The default suits a model's code review.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct CheckOptions<'a> {
-    /// Other reviewers' findings, to be checked with the first.
-    pub more_findings: &'a [Document],
-    /// The stream of every finding, in place of what the input or the ids say.
-    pub stream: Option<Stream>,
-    /// Whether a line number alone locates a finding. By default it does for SARIF and rdjson.
-    pub trust_lines: Option<bool>,
-    /// Keep findings about code that the change does not touch.
-    pub keep_pre_existing: bool,
-    /// The rules that conventions findings may cite.
-    pub rules: Option<&'a Document>,
-    /// Phrases for what CI catches. A code finding whose rule has one is invalid.
-    pub ci_catches: &'a [String],
-    /// Phrases for the style rules that are about code blocks, and so apply inside fences.
-    pub code_block_rules: &'a [String],
-    /// Comments and reviews that were posted earlier, in any form.
-    pub posted: &'a [Document],
-    /// The work tree's own path, which absolute paths may start with.
-    pub root: Option<&'a str>,
-    /// The subfolder that the reviewer ran in, which relative paths may count from.
-    pub folder: Option<&'a str>,
-    /// The commit to pin a review to when the change is only a diff.
-    pub head: Option<CommitId>,
-    /// The commits that GitLab's positions name. By default they are the change's own.
-    pub diff_refs: Option<DiffRefs>,
-    /// Give each valid finding a brief for a judge.
-    pub briefs: bool,
-    /// Fail if a valid finding is at least this severe, or the review has a [gap](ReviewGap).
-    pub fail_on: Option<Level>,
-    /// Refuse, and not only warn of, a part of the findings that could change the result and is not read.
-    pub strict: bool,
-    /// Also render the valid findings in this format.
-    pub output: Option<OutputFormat>,
-    /// The event of a rendered review. By default it is the input's, or `COMMENT`.
-    pub review_event: Option<ReviewEvent>,
+/// Runs `check`. A finding that is dropped is a result, not a fault.
+pub fn check(request: &CheckRequest, host: &dyn Host) -> Result<Report<CheckResult>> {
+    request.open(host, |change, given| run(&change, request, given, Judge::None))
 }
 
-/// Decides on each of `findings`, and anchors the valid ones. A finding that is dropped is a result,
-/// not a fault.
-pub fn check(
-    change: &Change<'_>,
-    findings: &Document,
-    options: &CheckOptions<'_>,
-) -> Result<Report<CheckResult>> {
-    run(change, findings, options, Judge::None)
-}
-
-/// [`check`], then also drops what a judge calls invalid in `reply`, a [`JudgeReply`].
-/// If there is no reply, or it has any fault, nothing more is dropped.
+/// Runs `merge-decisions`.
 pub fn merge_decisions(
-    change: &Change<'_>,
-    findings: &Document,
-    options: &CheckOptions<'_>,
-    reply: Option<&Document>,
+    request: &MergeDecisionsRequest,
+    host: &dyn Host,
 ) -> Result<Report<CheckResult>> {
-    run(change, findings, options, Judge::Asked(reply))
+    // A judge that left no file has failed like any other.
+    let reply = host.read_optional("decisions", &request.decisions).unwrap_or_else(|error| {
+        let cause = error.cause();
+        Some(Document::refused(cause.file.clone().unwrap_or_default(), cause.clone()))
+    });
+    let (request, judge) = (&request.check, Judge::Asked(reply.as_ref()));
+    request.open(host, |change, given| run(&change, request, given, judge))
 }
 
 #[derive(Clone, Copy)]
@@ -114,20 +70,18 @@ pub(crate) enum Judge<'a> {
 
 fn run(
     change: &Change<'_>,
-    findings: &Document,
-    options: &CheckOptions<'_>,
+    request: &CheckRequest,
+    given: &Given<'_>,
     judge: Judge<'_>,
 ) -> Result<Report<CheckResult>> {
     let check = |faults: &Faults| {
-        let posted = posted::read(options.posted, faults)?;
-        let forge = options.output.map(OutputFormat::forge).unwrap_or_default();
-        let call = Call { change, options, forge, faults };
-        call.check(findings, &posted, judge)?
-            .map(|checked| render::result(checked, call))
-            .transpose()
+        let posted = posted::read(&given.posted, faults)?;
+        let forge = request.output.map(OutputFormat::forge).unwrap_or_default();
+        let call = Call { change, request, given, forge, faults };
+        call.check(&posted, judge)?.map(|checked| render::result(checked, call)).transpose()
     };
     Faults::collect_with_gate(Warnings::Report, check, |result, faults| {
-        require_pass(options.fail_on, result, faults);
+        require_pass(request.fail_on, result, faults);
     })
 }
 
@@ -135,7 +89,8 @@ fn run(
 #[derive(Clone, Copy)]
 pub(crate) struct Call<'a> {
     pub(crate) change: &'a Change<'a>,
-    pub(crate) options: &'a CheckOptions<'a>,
+    pub(crate) request: &'a CheckRequest,
+    pub(crate) given: &'a Given<'a>,
     /// Whose diff the anchors follow.
     pub(crate) forge: Forge,
     pub(crate) faults: &'a Faults,
@@ -149,15 +104,10 @@ pub(crate) struct Checked<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub(crate) fn check(
-        self,
-        findings: &Document,
-        posted: &[Posted],
-        judge: Judge<'_>,
-    ) -> Result<Option<Checked<'a>>> {
-        let Self { change, options, faults, .. } = self;
-        let stated_head = options.diff_refs.as_ref().map(|refs| &refs.head_sha);
-        let known_head = change.head().or(options.head.as_ref()).or(stated_head);
+    pub(crate) fn check(self, posted: &[Posted], judge: Judge<'_>) -> Result<Option<Checked<'a>>> {
+        let Self { change, given, faults, .. } = self;
+        let stated_head = given.diff_refs.as_ref().map(|refs| &refs.head_sha);
+        let known_head = change.head().or(given.head.as_ref()).or(stated_head);
         if let Some((stated, head)) =
             stated_head.zip(known_head).filter(|(stated, head)| stated != head)
         {
@@ -172,7 +122,7 @@ impl<'a> Call<'a> {
                 .help("review its head")
                 .into());
         }
-        let batch = read::read_all(findings, known_head, self)?;
+        let batch = read::read_all(known_head, self)?;
         let policy = rules::Policy::read(self)?;
         let Some(read::Batch { findings, mut overview }) = batch.filter(|_| faults.count() == 0)
         else {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::tests::decide;
+use super::tests::{decide, request};
 
 /// Many lines are alike, so that quotations have copies.
 fn code(rng: &mut Rng) -> Vec<String> {
@@ -78,7 +78,7 @@ const LOOKS: &[&[Edit]] = &[
 
 fn check(code: &[String], findings: Vec<Value>) -> Vec<super::Decision> {
     let file: String = code.iter().map(|line| format!("+{line}\n")).collect();
-    decide(&Default::default(), &[("a.js", &file)], &Value::from(findings).to_string())
+    decide(&request(), &[("a.js", &file)], &Value::from(findings).to_string())
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! How the cases beside each rule are written and run.
 
-use super::{CheckOptions, Decision, check};
-use crate::Document;
-use crate::change::fake::FakeRepo;
+use super::{CheckRequest, Decision, check};
+use crate::Input;
 use crate::git::Side;
+use crate::git::fake::FakeRepo;
 use crate::markdown::contain::suggestions;
 
 /// Forty lines, from `row_1();` to `row_40();`, some of them replaced.
@@ -15,32 +15,38 @@ pub(super) fn rows(replaced: &[(usize, &str)]) -> String {
     (1..=40).map(row).collect()
 }
 
+/// A check of the made-up branch, which has no findings yet.
+pub(crate) fn request() -> CheckRequest {
+    CheckRequest { base: Some("main".into()), ..CheckRequest::new(Input::bytes("")) }
+}
+
 /// Checks `findings`, in YAML, against `files`, as [`FakeRepo::new`] takes them.
 pub(super) fn decide(
-    options: &CheckOptions<'_>,
+    request: &CheckRequest,
     files: &[(&str, &str)],
     findings: &str,
 ) -> Vec<Decision> {
-    let findings = Document::new(format!("````yaml\n{findings}\n````"));
-    let report = check(&FakeRepo::new(files).change(), &findings, options).unwrap();
+    let findings = Input::bytes(format!("````yaml\n{findings}\n````"));
+    let request = CheckRequest { findings, ..request.clone() };
+    let report = check(&request, &FakeRepo::new(files).host()).unwrap();
     report.result.unwrap_or_else(|| panic!("{:?}", report.diagnostics)).decisions
 }
 
 /// Each line of `cases` is a finding and its decision. A finding with no path is about `a.js`.
 #[track_caller]
 pub(super) fn expect(files: &[(&str, &str)], cases: &str) {
-    expect_with(&CheckOptions::default(), files, cases);
+    expect_with(&request(), files, cases);
 }
 
 #[track_caller]
-pub(super) fn expect_with(options: &CheckOptions<'_>, files: &[(&str, &str)], cases: &str) {
+pub(super) fn expect_with(request: &CheckRequest, files: &[(&str, &str)], cases: &str) {
     let mut failures = String::new();
     for case in cases.trim().lines().map(str::trim) {
         let start = case.rfind(" valid ").or(case.rfind(" invalid ")).unwrap();
         let (finding, expected) = (&case[..start], case[start..].trim());
         let has_path = ["path:", "runs:"].iter().any(|key| finding.contains(key));
         let finding = finding.replacen('{', if has_path { "{" } else { "{path: a.js, " }, 1);
-        let actual = outline(&decide(options, files, &finding)[0]);
+        let actual = outline(&decide(request, files, &finding)[0]);
         if actual != expected {
             failures += &format!("\n{case}\n  gave {actual}");
         }

@@ -1,16 +1,21 @@
 //! The facts that the rules ask of Git, and the traits through which they ask.
 //!
 //! In these traits "absent" is `Ok(None)` or an empty list, and "could not read" is an [`Error`].
-//! They gain only methods that have a default.
+//! A method has a default only where its answer follows from another's, so no default passes a check.
 
 mod commit;
 mod diff;
+#[cfg(any(test, feature = "fake-git"))]
+#[doc(hidden)]
+pub mod fake;
 pub(crate) mod hunk_reader;
 mod path;
 pub(crate) mod revision;
+mod search;
 mod trial_merge;
 
 use std::collections::HashMap;
+use std::io::Write;
 use std::sync::Arc;
 
 pub use commit::{CommitId, CommitRange};
@@ -21,8 +26,8 @@ pub use hunk_reader::read_hunks;
 pub use path::is_repository_path;
 pub(crate) use path::{PATH_PATTERN, RepoPath, unquote};
 pub use revision::{resolve_commit, resolve_from_merge_base, resolve_range};
-#[doc(hidden)]
-pub use trial_merge::pull_request_head;
+pub use search::{GrepHit, LoggedCommit, Scan};
+pub(crate) use trial_merge::pull_request_head;
 
 #[cfg(doc)]
 use crate::Error;
@@ -70,47 +75,70 @@ pub trait GitFacts {
         ))
     }
 
-    /// The first line of the message of `commit`. Override it to have GitHub's trial merges recognised.
-    fn subject(&self, commit: &CommitId) -> Result<Option<String>> {
-        let _ = commit;
-        Ok(None)
-    }
-
-    /// When `commit` was made, in seconds. It orders the reviews that other programs wrote across a rebase.
-    fn committed_at(&self, commit: &CommitId) -> Result<Option<i64>> {
-        let _ = commit;
-        Ok(None)
-    }
-
-    /// The full names of the refs below `folder`, which ends in `/`.
-    fn refs_below(&self, folder: &str) -> Result<Vec<String>> {
-        let _ = folder;
-        Ok(Vec::new())
-    }
-
-    /// The files of `commit`, if this source can read files. Without them some warnings are not given,
-    /// and no blocker's code is shown to be gone.
-    fn files_of(&self, commit: &CommitId) -> Result<Option<Box<dyn Tree + '_>>> {
-        let _ = commit;
-        Ok(None)
-    }
+    /// Writes the patch of `range`, byte for byte as its [`diff`](Self::diff) has it.
+    fn write_patch(&self, range: &CommitRange, dialect: Dialect, out: &mut dyn Write)
+    -> Result<()>;
 
     /// The changed files of `range` that an attribute calls generated (`true`), or written by hand.
-    fn generated(&self, range: &CommitRange) -> Result<HashMap<String, bool>> {
-        let _ = range;
-        Ok(HashMap::new())
-    }
+    fn generated(&self, range: &CommitRange) -> Result<HashMap<String, bool>>;
+
+    /// The files of `commit`.
+    fn files_of(&self, commit: &CommitId) -> Result<Box<dyn Tree + '_>>;
+
+    /// The first line of the message of `commit`.
+    fn subject(&self, commit: &CommitId) -> Result<String>;
+
+    /// When `commit` was made, in seconds since 1970.
+    fn committed_at(&self, commit: &CommitId) -> Result<i64>;
+
+    /// What `git rev-parse --short` prints.
+    fn abbreviate(&self, commit: &CommitId) -> Result<String>;
+
+    /// What `scan` finds in each regular file of `commit` that `paths` select, in Git's order. They
+    /// are pathspecs from the root, and none means all files.
+    fn scan(
+        &self,
+        commit: &CommitId,
+        paths: &[String],
+        scan: &Scan<'_>,
+    ) -> Result<Vec<Vec<GrepHit>>>;
+
+    /// What `git log --since=@<since> <tip> -- <paths>` lists.
+    fn log(&self, tip: &CommitId, since: i64, paths: &[String]) -> Result<Vec<LoggedCommit>>;
+
+    /// The full names of the refs below `folder`, which ends in `/`.
+    fn refs_below(&self, folder: &str) -> Result<Vec<String>>;
+
+    /// The URL of `origin`, as configured.
+    fn origin_url(&self) -> Option<String>;
+
+    /// The same after any `url.<base>.insteadOf`, as `git remote get-url` prints it.
+    fn expanded_origin_url(&self) -> Option<String>;
+
+    /// The branch that `refs/remotes/origin/HEAD` points at.
+    fn origin_head(&self) -> Result<Option<String>>;
+
+    /// Whether anything is not committed.
+    fn is_dirty(&self) -> Result<bool>;
+
+    /// This repository as if it had the commit that `work` would make, and that commit.
+    fn with_uncommitted(&self, work: Uncommitted) -> Result<(Box<dyn GitFacts + '_>, CommitId)>;
 
     /// Whether history is cut short, so that a commit or merge base that is absent may yet exist.
-    fn is_shallow(&self) -> Result<bool> {
-        Ok(false)
-    }
+    fn is_shallow(&self) -> Result<bool>;
 
     /// Fails if local state, such as a replace ref or a diff driver, could make the repository's own
     /// `git` give other answers than the provider's.
-    fn require_canonical(&self) -> Result<()> {
-        Ok(())
-    }
+    fn require_canonical(&self) -> Result<()>;
+}
+
+/// Where a change that is not committed ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Uncommitted {
+    /// At the index: what `git commit` would commit.
+    Staged,
+    /// At the files on disk: what it would after `git add --all`.
+    WorkTree,
 }
 
 /// Whose settings decide which files count as renamed.

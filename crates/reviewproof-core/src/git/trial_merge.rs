@@ -13,7 +13,7 @@ use crate::Result;
 const FORGES_REFS: [&str; 2] = ["refs/remotes/pull/", "refs/pull/"];
 
 /// The head of the pull request, if `commit` is a trial merge of it into `base` and nothing more.
-pub fn pull_request_head(
+pub(crate) fn pull_request_head(
     git: &dyn GitFacts,
     commit: &CommitId,
     base: &str,
@@ -32,7 +32,7 @@ pub fn pull_request_head(
 
 /// Its two parents, if its subject is `Merge SECOND into FIRST`.
 fn parents_in_subject(git: &dyn GitFacts, commit: &CommitId) -> Result<Option<[CommitId; 2]>> {
-    let subject = git.subject(commit)?.unwrap_or_default();
+    let subject = git.subject(commit)?;
     let named = subject.strip_prefix("Merge ").and_then(|ids| ids.split_once(" into "));
     let Some((Ok(head), Ok(target))) = named.map(|(head, target)| (head.parse(), target.parse()))
     else {
@@ -123,10 +123,7 @@ impl Merge<'_> {
         let trees =
             [self.fork, self.head, self.target, self.commit].map(|it| self.git.files_of(it));
         let [fork, head, target, merged] = trees;
-        let (Some(fork), Some(head), Some(target), Some(merged)) = (fork?, head?, target?, merged?)
-        else {
-            return Ok(false);
-        };
+        let (fork, head, target, merged) = (fork?, head?, target?, merged?);
         let hunks = |side: usize, commit| {
             let paths = Vec::from_iter(files.iter().map(|pair| pair[side].path.as_str()));
             self.git.hunks(&range(self.fork, commit), Dialect::Github, &paths)

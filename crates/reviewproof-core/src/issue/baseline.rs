@@ -6,76 +6,73 @@ use super::gh::{Snapshot, lookup, tracking_ref};
 use super::origin::{origin, require_origin};
 use super::pinned::{Branch, IssueBaseline, IssueCitation, PinnedCommit, blocked};
 use super::reference::{RepoName, broken_target_rule, is_branch_name, parse_issue};
-use super::{IssueCommand, IssueFacts, IssueStep, LinkedPull, PullStanding, pulls};
+use super::{IssueCommand, IssueStep, LinkedPull, PullStanding, pulls};
 use crate::citation::{Absence, Resolution, Resolver};
 use crate::faults::Faults;
+use crate::git::GitFacts;
 use crate::git::revision::is_revision;
 use crate::markdown::{self, code_span};
 use crate::text::quoted;
-use crate::{Diagnostic, Document, Error, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Document, Error, Host, Input, Report, Result, Warnings, codes};
 
-/// What [`baseline`] takes. A lookup that is absent counts as skipped, and is stated as a limitation.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct BaselineInputs<'a> {
-    /// A URL, `owner/repo#N`, `#N` or `N`.
-    pub reference: &'a str,
-    /// The merge target, which replaces the default branch.
-    pub target: Option<&'a str>,
-    /// The default branch as the caller knows it, for when GitHub cannot be asked.
-    pub default_branch: Option<&'a str>,
-    /// What the `repo-view` command printed.
-    pub repo_view: Option<&'a Document>,
-    /// What the `remote-heads` command printed.
-    pub remote_heads: Option<&'a Document>,
-    /// Whether the `fetch` command succeeded.
-    pub fetched: bool,
-    /// What the `timeline` command printed.
-    pub timeline: Option<&'a Document>,
-    /// What the `read-pull` commands printed.
-    pub pulls: Option<&'a Document>,
-    /// What the `read-issue` command printed, to list its criteria and check its citations.
-    pub issue: Option<&'a Document>,
-    /// Further commits that claims may cite.
-    pub pins: &'a [String],
-    /// Whether the repository does without `[C<score>]` titles.
-    pub unscored_titles: bool,
-}
-
-impl<'a> BaselineInputs<'a> {
-    /// The baseline of the issue `reference`, with no lookup made yet.
-    pub fn new(reference: &'a str) -> Self {
-        Self {
-            reference,
-            target: None,
-            default_branch: None,
-            repo_view: None,
-            remote_heads: None,
-            fetched: false,
-            timeline: None,
-            pulls: None,
-            issue: None,
-            pins: &[],
-            unscored_titles: false,
-        }
+request! {
+    /// Pins the commit that an issue is validated against, and sorts its linked pull requests.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct IssueBaselineRequest {
+        /// The issue: a URL, `owner/repo#N`, `#N` or `N`.
+        pub reference: String,
+    } optional {
+        /// The merge target, which replaces the default branch.
+        #[arg(long, value_name = "BRANCH")]
+        pub target: Option<String>,
+        /// The default branch as you know it, for when GitHub cannot be asked.
+        #[arg(long, value_name = "BRANCH")]
+        pub default_branch: Option<String>,
+        /// What the `repo-view` command printed.
+        #[arg(long, value_name = "FILE")]
+        pub repo_view: Option<Input>,
+        /// What the `remote-heads` command printed.
+        #[arg(long, value_name = "FILE")]
+        pub remote_heads: Option<Input>,
+        /// The `fetch` command succeeded.
+        #[arg(long)]
+        pub fetched: bool,
+        /// What the `timeline` command printed, if it succeeded.
+        #[arg(long, value_name = "FILE")]
+        pub timeline: Option<Input>,
+        /// What the `read-pull` commands printed, one after another or in a list.
+        #[arg(long, value_name = "FILE")]
+        pub pulls: Option<Input>,
+        /// What the `read-issue` command printed, to list its criteria and check its citations.
+        #[arg(long, value_name = "FILE")]
+        pub issue: Option<Input>,
+        /// Further commits that claims may cite.
+        #[arg(long = "pin", value_name = "COMMIT")]
+        pub pins: Vec<String>,
+        /// The repository does without `[C<score>]` titles.
+        #[arg(long)]
+        pub unscored_titles: bool,
     }
 }
 
-/// Pins the commit that an issue is validated against, and sorts its linked pull requests.
+/// Runs `issue-baseline`. A lookup that is absent counts as skipped, and is stated as a limitation.
 ///
 /// Without a commit the report fails, and its result still lists the commands that would bring one.
-pub fn baseline(
-    git: &dyn IssueFacts,
-    inputs: &BaselineInputs<'_>,
-) -> Result<Report<IssueBaseline>> {
-    let Some((repo, number)) = parse_issue(inputs.reference, origin(git).as_ref()) else {
-        let message = format!("{} names no issue", quoted(inputs.reference));
+pub fn baseline(request: &IssueBaselineRequest, host: &dyn Host) -> Result<Report<IssueBaseline>> {
+    let (git, target) = (host.git()?, request.target.as_deref());
+    let repo_view = host.read_optional("repo_view", &request.repo_view)?;
+    let remote_heads = host.read_optional("remote_heads", &request.remote_heads)?;
+    let timeline = host.read_optional("timeline", &request.timeline)?;
+    let pulls = host.read_optional("pulls", &request.pulls)?;
+    let issue = host.read_optional("issue", &request.issue)?;
+    let Some((repo, number)) = parse_issue(&request.reference, origin(git).as_ref()) else {
+        let message = format!("{} names no issue", quoted(&request.reference));
         let help = "give its URL, `owner/repo#N`, `#N` or `N`";
         return Err(Error::argument("reference", message, help));
     };
     let repo = require_origin(git, repo.as_ref())?;
     let check = |faults: &Faults| {
-        if let Some((name, rule)) = inputs.target.zip(inputs.target.and_then(broken_target_rule)) {
+        if let Some((name, rule)) = target.zip(target.and_then(broken_target_rule)) {
             let message = format!("{} cannot be a target branch", quoted(name));
             let fault = Diagnostic::new(codes::INVALID_TARGET_BRANCH, message).input("target");
             faults.report(fault.actual(name).help(format!("its name must {rule}")));
@@ -84,27 +81,33 @@ pub fn baseline(
         let mut baseline = IssueBaseline {
             repository: repo.to_string(),
             number,
-            branch: inputs.target.map(str::to_owned),
-            is_target: inputs.target.is_some(),
+            branch: target.map(str::to_owned),
+            is_target: target.is_some(),
             commit: None,
             blocked: None,
             pins: Vec::new(),
             pulls: None,
             limitations: Vec::new(),
-            unscored_titles: inputs.unscored_titles,
+            unscored_titles: request.unscored_titles,
             criteria: None,
             unread: None,
             citations: None,
             commands: Vec::new(),
         };
-        match inputs.target {
-            Some(target) => baseline.confirm_target(target, inputs.remote_heads, faults)?,
-            None => baseline.find_default(git, &repo, inputs, faults)?,
+        match target {
+            Some(target) => baseline.confirm_target(target, remote_heads.as_ref(), faults)?,
+            None => baseline.find_default(
+                git,
+                &repo,
+                request.default_branch.as_deref(),
+                repo_view.as_ref(),
+                faults,
+            )?,
         }
-        baseline.pin_branch(git, inputs.fetched)?;
-        inputs.pins.iter().try_for_each(|pin| baseline.pin_evidence(git, pin, faults))?;
-        baseline.link_pulls(git, &repo, inputs, faults)?;
-        match Snapshot::look_up(inputs.issue, Some((&repo, number)), faults)? {
+        baseline.pin_branch(git, request.fetched)?;
+        request.pins.iter().try_for_each(|pin| baseline.pin_evidence(git, pin, faults))?;
+        baseline.link_pulls(git, &repo, timeline.as_ref(), pulls.as_ref(), faults)?;
+        match Snapshot::look_up(issue.as_ref(), Some((&repo, number)), faults)? {
             Some(issue) => baseline.read_issue(git, &issue, faults)?,
             None => {
                 let fields = ["--json", "title,body,comments,updatedAt"];
@@ -148,25 +151,26 @@ impl IssueBaseline {
 
     fn find_default(
         &mut self,
-        git: &dyn IssueFacts,
+        git: &dyn GitFacts,
         repo: &RepoName,
-        inputs: &BaselineInputs<'_>,
+        stated: Option<&str>,
+        repo_view: Option<&Document>,
         faults: &Faults,
     ) -> Result<()> {
-        if let Some(name) = inputs.default_branch.filter(|name| !is_branch_name(name)) {
+        if let Some(name) = stated.filter(|name| !is_branch_name(name)) {
             let message = format!("{} is not a branch name", quoted(name));
             return Err(Error::argument("default_branch", message, "give a name such as `main`"));
         }
-        self.branch = lookup(inputs.repo_view, "repo_view", faults, |json| {
+        self.branch = lookup(repo_view, "repo_view", faults, |json| {
             let branch = json.root_object()?.open(|view| view.member("defaultBranchRef"))??;
             branch.open(|branch| branch.value::<Branch>("name"))?.map(|Branch(name)| name)
         })?;
         if self.branch.is_none() {
-            let source = match inputs.default_branch {
+            let source = match stated {
                 Some(_) => "the caller",
                 None => "the local `origin/HEAD`",
             };
-            let known = inputs.default_branch.map(str::to_owned);
+            let known = stated.map(str::to_owned);
             self.branch = known.or(git.origin_head()?).filter(|name| is_branch_name(name));
             let view = ["gh", "repo", "view", &repo.with_host(), "--json", "defaultBranchRef"];
             let limitation = format!("the default branch comes from {source}, not from GitHub");
@@ -175,7 +179,7 @@ impl IssueBaseline {
         Ok(())
     }
 
-    fn pin_branch(&mut self, git: &dyn IssueFacts, is_fetched: bool) -> Result<()> {
+    fn pin_branch(&mut self, git: &dyn GitFacts, is_fetched: bool) -> Result<()> {
         let Some(branch) = self.branch.clone().filter(|_| self.blocked.is_none()) else {
             self.blocked.get_or_insert_with(|| "the default branch is not known".to_owned());
             return Ok(());
@@ -190,12 +194,7 @@ impl IssueBaseline {
         Ok(())
     }
 
-    fn pin_evidence(
-        &mut self,
-        git: &dyn IssueFacts,
-        revision: &str,
-        faults: &Faults,
-    ) -> Result<()> {
+    fn pin_evidence(&mut self, git: &dyn GitFacts, revision: &str, faults: &Faults) -> Result<()> {
         if !is_revision(revision) {
             let message = format!("{} is not one revision", quoted(revision));
             return Err(Error::argument("pins", message, "give a commit id"));
@@ -213,16 +212,11 @@ impl IssueBaseline {
         Ok(())
     }
 
-    fn read_issue(
-        &mut self,
-        git: &dyn IssueFacts,
-        issue: &Snapshot,
-        faults: &Faults,
-    ) -> Result<()> {
+    fn read_issue(&mut self, git: &dyn GitFacts, issue: &Snapshot, faults: &Faults) -> Result<()> {
         let Demands { criteria, unread, .. } = Demands::of(issue);
         (self.criteria, self.unread) = (Some(criteria), Some(unread));
         let Some(commit) = &self.commit else { return Ok(()) };
-        let tree = git.files(commit)?;
+        let tree = git.files_of(commit)?;
         let (resolver, mut citations) = (Resolver::new(&*tree), Vec::new());
         // A fenced block is most often output, which names files of its own.
         let found = markdown::lines(&issue.body)
@@ -252,14 +246,14 @@ impl IssueBaseline {
 
     fn link_pulls(
         &mut self,
-        git: &dyn IssueFacts,
+        git: &dyn GitFacts,
         repo: &RepoName,
-        inputs: &BaselineInputs<'_>,
+        timeline: Option<&Document>,
+        merges: Option<&Document>,
         faults: &Faults,
     ) -> Result<()> {
-        let timeline = lookup(inputs.timeline, "timeline", faults, |json| {
-            pulls::read_timeline(json, &repo.host)
-        })?;
+        let timeline =
+            lookup(timeline, "timeline", faults, |json| pulls::read_timeline(json, &repo.host))?;
         let Some(timeline) = timeline else {
             let path = format!("issues/{}/timeline", self.number);
             self.commands.push(IssueCommand::api(IssueStep::Timeline, repo, &path, &[]));
@@ -269,7 +263,7 @@ impl IssueBaseline {
             let limitation = "a pull request was linked to the issue by hand, and the timeline does not say which";
             self.limitations.push(limitation.to_owned());
         }
-        let merges = lookup(inputs.pulls, "pulls", faults, pulls::read_merges)?.unwrap_or_default();
+        let merges = lookup(merges, "pulls", faults, pulls::read_merges)?.unwrap_or_default();
         let at = (repo, self.commit.as_ref());
         let pulls = timeline.mentions.iter().map(|mention| mention.classify(git, at, &merges));
         let pulls = pulls.collect::<Result<Vec<_>>>()?;

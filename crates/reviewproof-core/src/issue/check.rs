@@ -12,25 +12,44 @@ use super::verdict::{differences, evident_reasons, missing_input};
 use super::written::{
     ClaimStatus, CloseAs, Extent, Headline, Note, VerdictText, WrittenVerdict, first_word,
 };
-use super::{Grades, IssueFacts, IssueVerdict, PullStanding, UpdateReason};
+use super::{Grades, IssueVerdict, PullStanding, UpdateReason};
 use crate::faults::Faults;
+use crate::git::GitFacts;
 use crate::text::listed;
-use crate::{Code, Diagnostic, Document, Report, Result, Warnings, codes};
+use crate::{Code, Diagnostic, Host, Input, Report, Result, Warnings, codes};
 
-/// Reads a verdict in Markdown, and reports each place where it contradicts the arithmetic, the
+request! {
+    /// Checks a verdict that an agent wrote against the arithmetic, the rules and the code.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct IssueCheckRequest {
+        /// The report or the result of `issue baseline`, in JSON.
+        #[arg(long, value_name = "FILE")]
+        pub baseline: Input,
+        /// The verdict, in Markdown.
+        #[arg(long, value_name = "FILE")]
+        pub verdict: Input,
+    } optional {
+        /// What the `read-issue` command printed. Without it the validation is blocked.
+        #[arg(long, value_name = "FILE")]
+        pub issue: Option<Input>,
+        /// Fail on a warning about the input too.
+        #[arg(long)]
+        pub strict: bool,
+    }
+}
+
+/// Runs `issue-check`. It reports each place where a verdict contradicts the arithmetic, the
 /// rules, the issue or the code at the baseline. A blocked verdict fails the report even when sound.
 ///
 /// A verdict that closes must say when the issue was read. Completed is refused while any text of the
 /// issue is neither proved nor dismissed, or every claim is Verified.
-pub fn check(
-    git: &dyn IssueFacts,
-    baseline: &Document,
-    issue: Option<&Document>,
-    verdict: &Document,
-) -> Result<Report<IssueVerdict>> {
+pub fn check(request: &IssueCheckRequest, host: &dyn Host) -> Result<Report<IssueVerdict>> {
+    let (git, baseline) = (host.git()?, &host.read("baseline", &request.baseline)?);
+    let issue = host.read_optional("issue", &request.issue)?;
+    let verdict = &host.read("verdict", &request.verdict)?;
     let check = |faults: &Faults| {
         let pinned = Pinned::read_in(git, baseline, faults)?;
-        let issue = Snapshot::look_up(issue, pinned.as_ref().map(Pinned::issue), faults)?;
+        let issue = Snapshot::look_up(issue.as_ref(), pinned.as_ref().map(Pinned::issue), faults)?;
         let Some(page) = VerdictText::open(verdict, faults)? else { return Ok(None) };
         let Some((written, pinned)) = page.read().zip(pinned) else { return Ok(None) };
         Prover::with(git, &pinned, |prover| {
@@ -41,13 +60,14 @@ pub fn check(
             Ok(Some(IssueVerdict::of(&written, checker.check(issue.as_ref(), missing)?)))
         })
     };
-    Faults::collect_with_gate(Warnings::Report, check, IssueVerdict::gate)
+    let report = Faults::collect_with_gate(Warnings::Report, check, IssueVerdict::gate)?;
+    Ok(report.failing_on_warnings(request.strict))
 }
 
 /// Holds a verdict that is about to be acted on to the rules of [`check`]. If `pinned` has moved on
 /// from the verdict's commit, only those apply that need no commit.
 pub(super) fn check_before_closing(
-    git: &dyn IssueFacts,
+    git: &dyn GitFacts,
     pinned: &Pinned,
     page: &VerdictText<'_>,
     written: &WrittenVerdict,

@@ -9,9 +9,10 @@
 //! [`route()`] need no repository.
 //!
 //! ```
-//! use reviewproof_core::issue::{self, Grades};
+//! use reviewproof_core::MemoryHost;
+//! use reviewproof_core::issue::{self, IssueScoreRequest};
 //!
-//! let report = issue::score(Grades::new(2, 1, 4, 2, 1)?, None)?;
+//! let report = issue::score(&IssueScoreRequest::new(2, 1, 4, 2, 1), &MemoryHost::default())?;
 //! assert_eq!(report.result.map(|result| (result.score, result.band)), Some((83, 3)));
 //! # Ok::<(), reviewproof_core::Error>(())
 //! ```
@@ -22,7 +23,6 @@ mod body;
 mod check;
 mod close;
 mod evidence;
-mod facts;
 mod gh;
 mod grades;
 mod origin;
@@ -39,23 +39,25 @@ mod trace;
 mod verdict;
 mod written;
 
-pub use baseline::{BaselineInputs, baseline};
+pub use baseline::{IssueBaselineRequest, baseline};
 pub use body::{IssuePassage, Signature};
-pub use check::check;
-pub use close::{CloseInputs, IssueClosing, close};
+pub use check::{IssueCheckRequest, check};
+pub use close::{IssueCloseRequest, IssueClosing, close};
 pub use evidence::{Grep, GrepSyntax};
-pub use facts::{GrepHit, IssueFacts, LoggedCommit, Scan};
 pub use gh::{IssueCommand, IssueStep};
 pub use grades::{GradeAxis, GradeDifference, Grades};
 pub use pinned::{IssueBaseline, IssueCitation, PinnedCommit};
 pub use pulls::{LinkedPull, PullStanding};
-pub use restamp::{IssueEdit, RestampInputs, restamp};
+pub use restamp::{IssueEdit, IssueRestampRequest, restamp};
 pub use routing::{
-    IssueRouting, IssueScore, ReviewBot, RouteInputs, Stage, StageEffort, StageRunner, route, score,
+    IssueRouteRequest, IssueRouting, IssueScore, IssueScoreRequest, ReviewBot, Stage, StageEffort,
+    StageRunner, route, score,
 };
 #[doc(hidden)]
 pub use schema::{children_schema, judgement_schema};
 pub use scope::ScopeDisposition;
-pub use split::{IssueSplit, split};
-pub use trace::{IssueTrace, trace};
-pub use verdict::{IssueDecision, IssueVerdict, LoopAnswer, UpdateReason, verdict};
+pub use split::{IssueSplit, IssueSplitRequest, split};
+pub use trace::{IssueTrace, IssueTraceRequest, trace};
+pub use verdict::{
+    IssueDecision, IssueVerdict, IssueVerdictRequest, LoopAnswer, UpdateReason, verdict,
+};

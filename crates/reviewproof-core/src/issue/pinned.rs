@@ -6,10 +6,10 @@ use serde::Serialize;
 use super::body::IssuePassage;
 use super::origin::require_origin;
 use super::reference::{RepoName, is_branch_name};
-use super::{IssueCommand, IssueFacts, LinkedPull};
+use super::{IssueCommand, LinkedPull};
 use crate::citation::Citation;
 use crate::faults::Faults;
-use crate::git::CommitId;
+use crate::git::{CommitId, GitFacts};
 use crate::json::{self, Node, Read, malformed};
 use crate::{Diagnostic, Document, Result, codes};
 
@@ -85,7 +85,7 @@ impl Pinned {
 
     /// [`read`](Self::read), for a step that cites the code of `git`.
     pub(super) fn read_in(
-        git: &dyn IssueFacts,
+        git: &dyn GitFacts,
         document: &Document,
         faults: &Faults,
     ) -> Result<Option<Self>> {

@@ -5,12 +5,11 @@ use std::collections::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::IssueFacts;
 use super::reference::RepoName;
 use super::reverts::is_reverted;
 use crate::Result;
-use crate::git::CommitId;
 use crate::git::revision::{is_ancestor, require_full_history};
+use crate::git::{CommitId, GitFacts};
 use crate::json::{Json, Node, Read, malformed};
 
 keywords! {
@@ -142,7 +141,7 @@ pub(super) fn read_merges<'a>(json: &'a Json<'a>) -> Option<HashMap<u64, CommitI
 impl Mention {
     pub(super) fn classify(
         &self,
-        git: &dyn IssueFacts,
+        git: &dyn GitFacts,
         (repo, base): (&RepoName, Option<&CommitId>),
         merges: &HashMap<u64, CommitId>,
     ) -> Result<LinkedPull> {
@@ -166,7 +165,7 @@ impl Mention {
 }
 
 /// Whether `merge` is in the history of `base`.
-pub(super) fn contains(git: &dyn IssueFacts, base: &CommitId, merge: &CommitId) -> Result<bool> {
+pub(super) fn contains(git: &dyn GitFacts, base: &CommitId, merge: &CommitId) -> Result<bool> {
     let is_in = is_ancestor(git, merge, base)?;
     if !is_in {
         require_full_history(git, || format!("the merge commit `{merge}` is not in the baseline"))?;

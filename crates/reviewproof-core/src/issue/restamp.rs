@@ -17,49 +17,43 @@ use super::{Grades, IssueCommand, IssueStep, Signature};
 use crate::faults::Faults;
 use crate::prose::Footer;
 use crate::text::quoted;
-use crate::{Diagnostic, Document, Error, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Error, Host, Input, Report, Result, Warnings, codes};
 
-/// What [`restamp`] takes.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct RestampInputs<'a> {
-    /// The result of [`baseline`](super::baseline()).
-    pub baseline: &'a Document,
-    /// The verdict, in Markdown.
-    pub verdict: &'a Document,
-    /// The issue as it was validated.
-    pub issue: &'a Document,
-    /// The issue as it was read again, just now.
-    pub current: &'a Document,
-    /// A new title, in place of the issue's.
-    pub title: Option<&'a str>,
-    /// The body with its prose edited, in place of the issue's.
-    pub body: Option<&'a Document>,
-    /// Who edits it.
-    pub signature: &'a Signature,
-    /// A table of models in place of the default one.
-    pub routing: Option<&'a Document>,
-}
-
-impl<'a> RestampInputs<'a> {
-    /// An edit of `issue` that changes only what `verdict` calls for.
-    pub fn new(
-        baseline: &'a Document,
-        verdict: &'a Document,
-        issue: &'a Document,
-        current: &'a Document,
-        signature: &'a Signature,
-    ) -> Self {
-        Self {
-            baseline,
-            verdict,
-            issue,
-            current,
-            title: None,
-            body: None,
-            signature,
-            routing: None,
-        }
+request! {
+    /// Gives an issue its verdict's score, in the title, rationale line and Execution block.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct IssueRestampRequest {
+        /// The report or the result of `issue baseline`, in JSON.
+        #[arg(long, value_name = "FILE")]
+        pub baseline: Input,
+        /// The verdict, in Markdown.
+        #[arg(long, value_name = "FILE")]
+        pub verdict: Input,
+        /// The issue as it was validated.
+        #[arg(long, value_name = "FILE")]
+        pub issue: Input,
+        /// The issue as it was read again, just now.
+        #[arg(long, value_name = "FILE")]
+        pub current: Input,
+        /// The model that validated the issue, for the footer.
+        #[arg(long)]
+        pub model: String,
+        /// Its effort.
+        #[arg(long)]
+        pub effort: String,
+        /// What ran it.
+        #[arg(long)]
+        pub harness: String,
+    } optional {
+        /// A new title, in place of the issue's.
+        #[arg(long)]
+        pub title: Option<String>,
+        /// The body with its prose edited, in place of the issue's.
+        #[arg(long, value_name = "FILE")]
+        pub body: Option<Input>,
+        /// A table of models in place of the default one.
+        #[arg(long, value_name = "FILE")]
+        pub routing: Option<Input>,
     }
 }
 
@@ -75,24 +69,30 @@ pub struct IssueEdit {
     pub command: Option<IssueCommand>,
 }
 
-/// Gives an issue the score of its verdict, and leaves every other byte as it is.
-pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
-    if let Some(title) = inputs.title.filter(|title| !(has_text(title) && is_one_line(title))) {
+/// Runs `issue-restamp`. It leaves every other byte of the issue as it is.
+pub fn restamp(request: &IssueRestampRequest, host: &dyn Host) -> Result<Report<IssueEdit>> {
+    let baseline = &host.read("baseline", &request.baseline)?;
+    let verdict = &host.read("verdict", &request.verdict)?;
+    let validated = host.read("issue", &request.issue)?;
+    let latest = host.read("current", &request.current)?;
+    let new_body = host.read_optional("body", &request.body)?;
+    let signature = Signature::new(&request.model, &request.effort, &request.harness)?;
+    let routing = host.read_optional("routing", &request.routing)?;
+    let (new_title, new_body) = (request.title.as_deref(), new_body.as_ref());
+    if let Some(title) = new_title.filter(|title| !(has_text(title) && is_one_line(title))) {
         let message = format!("the title {} is not one line of text", quoted(title));
         return Err(Error::argument("title", message, "leave `title` out to keep the issue's"));
     }
     Faults::collect(Warnings::Report, |faults| {
         let (pinned, table) =
-            (Pinned::read(inputs.baseline, faults)?, RoutingTable::load(inputs.routing, faults)?);
+            (Pinned::read(baseline, faults)?, RoutingTable::load(routing.as_ref(), faults)?);
         let issue =
-            Snapshot::read(inputs.issue.open("issue", faults), pinned.as_ref().map(Pinned::issue))?;
-        let current = Snapshot::read(
-            inputs.current.open("current", faults),
-            pinned.as_ref().map(Pinned::issue),
-        )?;
+            Snapshot::read(validated.open("issue", faults), pinned.as_ref().map(Pinned::issue))?;
+        let current =
+            Snapshot::read(latest.open("current", faults), pinned.as_ref().map(Pinned::issue))?;
         let edited =
-            inputs.body.map(|body| body.open("body", faults).lenient_text()).transpose()?.flatten();
-        let Some(page) = VerdictText::open(inputs.verdict, faults)? else { return Ok(None) };
+            new_body.map(|body| body.open("body", faults).lenient_text()).transpose()?.flatten();
+        let Some(page) = VerdictText::open(verdict, faults)? else { return Ok(None) };
         let (Some(written), Some(pinned), Some(table), Some(issue), Some(current)) =
             (page.read(), pinned, table, issue, current)
         else {
@@ -103,7 +103,7 @@ pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
 
         let edited = edited.filter(|edited| *edited != issue.body);
         let is_wiped = edited.as_ref().is_some_and(|edited| edited.trim().is_empty());
-        if let Some(body) = inputs.body.filter(|_| is_wiped && !issue.body.trim().is_empty()) {
+        if let Some(body) = new_body.filter(|_| is_wiped && !issue.body.trim().is_empty()) {
             let fault = Diagnostic::new(codes::EMPTY_TEXT, "the edited body is empty");
             body.open("body", faults).report(fault.help("leave `body` out to keep the issue's"));
         }
@@ -112,7 +112,7 @@ pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
             None => issue.body.clone(),
         };
         let (old, keeps_scores) = (title_score(&issue.title), !pinned.baseline.unscored_titles);
-        let title = inputs.title.unwrap_or(&issue.title);
+        let title = new_title.unwrap_or(&issue.title);
         let title = if keeps_scores || old.is_some() {
             with_score(title, grades.score())
         } else {
@@ -121,13 +121,12 @@ pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
 
         if !is_one_line(&title) {
             let fault = Diagnostic::new(codes::INVALID_VALUE, "the title has a control character");
-            inputs.issue.open("issue", faults).report(fault.help("give a new `title`"));
+            validated.open("issue", faults).report(fault.help("give a new `title`"));
         }
 
         let execution = Execution::find(&body);
-        let origin = inputs
-            .body
-            .map_or(inputs.issue.open("issue", faults), |body| body.open("body", faults));
+        let origin =
+            new_body.map_or(validated.open("issue", faults), |body| body.open("body", faults));
         execution.iter().flat_map(|it| it.unread(&table)).for_each(|fault| origin.report(fault));
         let mut splices =
             execution.map(|block| block.restamp(&table, old, grades.score())).unwrap_or_default();
@@ -145,7 +144,7 @@ pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
             }
             None => {}
         }
-        let body = inputs.signature.sign(&spliced(&body, splices));
+        let body = signature.sign(&spliced(&body, splices));
 
         // An edit that has already landed is no conflict, so a retry is safe.
         let is_saved = current.title == title && current.body == body;
@@ -155,8 +154,7 @@ pub fn restamp(inputs: &RestampInputs<'_>) -> Result<Report<IssueEdit>> {
                 "the issue's title or body changed after it was read",
             );
             let help = "merge that change into yours, then pass the new snapshot as `issue` too";
-            inputs
-                .current
+            latest
                 .open("current", faults)
                 .report(fault.expected(&issue.updated_at).actual(&current.updated_at).help(help));
         }

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::LoggedCommit;
 use super::reference::{RepoName, is_commit_id, parse_issue};
-use crate::git::CommitId;
+use crate::git::{CommitId, LoggedCommit};
 
 /// What may stand before `revert` in its clause. Any other word could deny it, or only weigh it.
 const OPENERS: &[&str] = &[

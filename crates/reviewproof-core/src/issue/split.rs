@@ -18,7 +18,7 @@ use crate::json::{self, At, List, Node, NonBlank, Read};
 use crate::markdown::inline;
 use crate::prose::{Block, Footer};
 use crate::text::{listed, quoted};
-use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Document, Host, Input, Report, Result, Warnings, codes};
 
 const SECTIONS: [&str; 5] = ["Problem", "Goal", "Approach", CRITERIA, PLAIN_ENGLISH];
 
@@ -45,20 +45,36 @@ enum Home<'a> {
     Draft { title: At<'a, &'a str>, body: At<'a, &'a str> },
 }
 
-/// Checks `children` against the `scope` of `judgement`, and says what to file and what the parent gains.
-pub fn split(
-    baseline: &Document,
-    judgement: &Document,
-    children: Option<&Document>,
-) -> Result<Report<IssueSplit>> {
-    let none = Document::new("[]");
+request! {
+    /// Checks the children of a divided issue, and says what to file and what the parent gains.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct IssueSplitRequest {
+        /// The report or the result of `issue baseline`, in JSON.
+        #[arg(long, value_name = "FILE")]
+        pub baseline: Input,
+        /// The judgement, whose `scope` lists the parts.
+        #[arg(long, value_name = "FILE")]
+        pub judgement: Input,
+    } optional {
+        /// A draft or a number for each part that is filed; see `reviewproof schema issue-children`.
+        #[arg(long, value_name = "FILE")]
+        pub children: Option<Input>,
+    }
+}
+
+/// Runs `issue-split`. It checks `children` against the `scope` of `judgement`.
+pub fn split(request: &IssueSplitRequest, host: &dyn Host) -> Result<Report<IssueSplit>> {
+    let baseline = &host.read("baseline", &request.baseline)?;
+    let judgement = host.read("judgement", &request.judgement)?;
+    let children =
+        host.read_optional("children", &request.children)?.unwrap_or(Document::new("[]"));
     Faults::collect(Warnings::Report, |faults| {
         let pinned = Pinned::read(baseline, faults)?;
         json::read_lenient(judgement.open("judgement", faults), |json| {
             let division = json
                 .root_object()
                 .and_then(|root| root.open(|root| root.value::<Division<'_>>("scope"))?);
-            json::read_lenient(children.unwrap_or(&none).open("children", faults), |json| {
+            json::read_lenient(children.open("children", faults), |json| {
                 let children = json.root().and_then(Node::read);
                 Ok(division
                     .zip(children)

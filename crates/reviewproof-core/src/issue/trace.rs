@@ -4,10 +4,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::pinned::{Pinned, blocked};
-use super::{Grep, GrepHit, IssueFacts, LoggedCommit};
+use super::{Grep, GrepSyntax};
 use crate::faults::Faults;
+use crate::git::{GrepHit, LoggedCommit};
 use crate::text::quoted;
-use crate::{Diagnostic, Document, Error, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Error, Host, Input, Report, Result, Warnings, codes};
 
 const WEEK_SECONDS: i64 = 7 * 24 * 60 * 60;
 
@@ -21,19 +22,45 @@ pub struct IssueTrace {
     pub recent: Option<Vec<LoggedCommit>>,
 }
 
-/// Runs `grep` at the baseline, if it has a pattern, and lists the commits that touched its paths in
-/// the seven days before `now`, an RFC 3339 time.
-pub fn trace(
-    git: &dyn IssueFacts,
-    baseline: &Document,
-    grep: &Grep,
-    now: Option<&str>,
-) -> Result<Report<IssueTrace>> {
+request! {
+    /// Searches the baseline as `git grep` does, and lists the last seven days of commits.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct IssueTraceRequest {
+        /// The report or the result of `issue baseline`, in JSON.
+        #[arg(long, value_name = "FILE")]
+        pub baseline: Input,
+    } optional {
+        /// Pathspecs, from the root; none means every file.
+        pub paths: Vec<String>,
+        /// What to search for. A line is a hit if any of them matches.
+        #[arg(short = 'e', long = "pattern", value_name = "PATTERN", allow_hyphen_values = true)]
+        pub patterns: Vec<String>,
+        /// `basic`, `extended` or `fixed`.
+        #[arg(long, default_value_t)]
+        pub syntax: GrepSyntax,
+        /// Ignore letter case.
+        #[arg(short, long)]
+        pub ignore_case: bool,
+        /// Match only whole words.
+        #[arg(short, long)]
+        pub whole_words: bool,
+        /// The time, such as `2026-01-31T12:00:00Z`, to list the commits of the week before it.
+        #[arg(long, value_name = "TIME")]
+        pub now: Option<String>,
+    }
+}
+
+/// Runs `issue-trace`.
+pub fn trace(request: &IssueTraceRequest, host: &dyn Host) -> Result<Report<IssueTrace>> {
+    let (git, baseline) = (host.git()?, &host.read("baseline", &request.baseline)?);
+    let IssueTraceRequest { patterns, syntax, ignore_case, whole_words, paths, now, .. } =
+        request.clone();
+    let grep = Grep { patterns, syntax, ignore_case, whole_words, paths };
     if grep.patterns.is_empty() && now.is_none() {
         let help = "give `patterns` to search for, or `now` to list recent commits";
         return Err(Error::new(codes::MISSING_ARGUMENT, "there is nothing to trace", help));
     }
-    let since = now.map(week_before).transpose()?;
+    let since = now.as_deref().map(week_before).transpose()?;
     Faults::collect(Warnings::Report, |faults| {
         let Some(pinned) = Pinned::read_in(git, baseline, faults)? else { return Ok(None) };
         let Some(commit) = &pinned.baseline.commit else {

@@ -140,6 +140,12 @@ pub(crate) fn pretty(value: &impl serde::Serialize) -> Result<String> {
     Ok(text + "\n")
 }
 
+/// What `error` says, without its place, which we show in our own way.
+pub(crate) fn message_of(error: &serde_json::Error) -> String {
+    let place = format!(" at line {} column {}", error.line(), error.column());
+    error.to_string().replace(&place, "")
+}
+
 /// The schema of a key that must be there and may be null. That of `Option` lets it be absent.
 pub(crate) struct Nullable<T>(std::marker::PhantomData<T>);
 

@@ -18,30 +18,42 @@ pub use pack::PreparedPart;
 
 use crate::citation::FileText;
 use crate::faults::Faults;
-use crate::git::{CommitId, FileChange, Hunk};
+use crate::git::{CommitId, FileChange, Hunk, resolve_commit};
 use crate::text::printable_line;
-use crate::{Change, Diagnostic, Report, Result, Warnings, codes};
+use crate::{Change, Diagnostic, Host, Input, Report, Result, Warnings, codes};
 use omit::Selection;
 use pack::Packer;
 use rows::Listing;
 use since::{News, Pushes};
 
-/// How much of a change is shown. The default is the forge's hunks, in one part.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct PrepareOptions<'a> {
-    /// The unchanged lines on each side of a change, if that is more than the forge's three.
-    pub context: u64,
-    /// Also show the lines from each hunk's heading down to the hunk.
-    pub to_heading: bool,
-    /// The most bytes in the text of a part.
-    pub max_bytes: Option<usize>,
-    /// Globs for files to show, whatever would leave them out.
-    pub include: &'a [String],
-    /// Globs for files to leave out.
-    pub exclude: &'a [String],
-    /// The head that was reviewed before. Only the hunks that differ from its own are shown.
-    pub since: Option<CommitId>,
+request! {
+    /// Lists a change for a model to review, with every line numbered so that `check` finds what it quotes.
+    #[derive(Default)]
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct PrepareRequest {} optional {
+        ..change,
+        /// With `diff`: a JSON object from paths to their text at the head, for headings and more context.
+        #[arg(long, value_name = "FILE")]
+        pub contents: Option<Input>,
+        /// The head that was reviewed before. Only what has changed since is shown, also after a rebase.
+        #[arg(long, value_name = "REV")]
+        pub since: Option<String>,
+        /// The unchanged lines on each side of a change; at least 3.
+        #[arg(long, value_name = "LINES")]
+        pub context: Option<u64>,
+        /// Also show the lines from each hunk's heading, such as the start of its function, down to it.
+        #[arg(long)]
+        pub to_heading: bool,
+        /// The most bytes in a part. By default there is one part.
+        #[arg(long, value_name = "BYTES")]
+        pub max_bytes: Option<usize>,
+        /// Globs for files to show, even if they are excluded, generated, minified or locks.
+        #[arg(long, value_name = "GLOB")]
+        pub include: Vec<String>,
+        /// Globs for files to leave out, written as in `.gitignore`.
+        #[arg(long, value_name = "GLOB")]
+        pub exclude: Vec<String>,
+    }
 }
 
 /// A model's input.
@@ -59,25 +71,36 @@ pub struct Prepared {
     pub head_sha: Option<CommitId>,
 }
 
-/// Lists `change` for a model.
-pub fn prepare(change: &Change<'_>, options: &PrepareOptions<'_>) -> Result<Report<Prepared>> {
+/// Runs `prepare`.
+pub fn prepare(request: &PrepareRequest, host: &dyn Host) -> Result<Report<Prepared>> {
+    request.named_change().open(host, &request.contents, |change| {
+        let since = request.since.as_deref().map(|since| resolve_commit(host.git()?, since));
+        list(&change, request, since.transpose()?)
+    })
+}
+
+fn list(
+    change: &Change<'_>,
+    request: &PrepareRequest,
+    since: Option<CommitId>,
+) -> Result<Report<Prepared>> {
     Faults::collect(Warnings::Report, |faults| {
         if !change.lists_every_file() {
             let fault =
                 Diagnostic::new(codes::FILES_MAY_BE_MISSING, "the list of files may be cut short");
             faults.report(fault.input("diff").help("give every page of it, or give `base`"));
         }
-        let selection = Selection::new(change, options)?;
+        let selection = Selection::new(change, request)?;
         // A file that its name leaves out is never diffed.
         let by_name: Vec<_> = change.files().iter().map(|it| selection.by_name(&it.path)).collect();
         let files = || change.files().iter().zip(&by_name);
         let kept = files().filter(|(_, reason)| reason.is_none()).map(|(file, _)| file);
         let kept: Vec<_> = kept.collect();
         let hunks = change.hunks(&Vec::from_iter(kept.iter().map(|file| file.path.as_str())))?;
-        let pushes = options.since.as_ref().map(|it| Pushes::new(change, it, &kept)).transpose()?;
+        let pushes = since.as_ref().map(|it| Pushes::new(change, it, &kept)).transpose()?;
 
-        let lister = Lister { change, options, selection: &selection, pushes: pushes.as_ref() };
-        let (mut packer, mut omitted) = (Packer::new(options.max_bytes)?, Vec::new());
+        let lister = Lister { change, request, selection: &selection, pushes: pushes.as_ref() };
+        let (mut packer, mut omitted) = (Packer::new(request.max_bytes)?, Vec::new());
         for (file, reason) in files() {
             let reason = match reason {
                 Some(reason) => Some(*reason),
@@ -92,7 +115,7 @@ pub fn prepare(change: &Change<'_>, options: &PrepareOptions<'_>) -> Result<Repo
 
 struct Lister<'a> {
     change: &'a Change<'a>,
-    options: &'a PrepareOptions<'a>,
+    request: &'a PrepareRequest,
     selection: &'a Selection,
     pushes: Option<&'a Pushes<'a>>,
 }
@@ -130,7 +153,7 @@ impl Lister<'_> {
         }
         let absent = FileText::unseen();
         let (old, new) = (old.as_deref().unwrap_or(&absent), new.as_deref().unwrap_or(&absent));
-        let listing = Listing { old, new, hunks: shown, news: &news, options: self.options };
+        let listing = Listing { old, new, hunks: shown, news: &news, request: self.request };
         packer.add(path, &title(file, None), &listing.rows()).map(|()| None)
     }
 }

@@ -6,7 +6,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::PrepareOptions;
+use super::PrepareRequest;
 use crate::artifacts::ARTIFACT_FOLDER;
 use crate::citation::{FileText, Lines};
 use crate::text::quoted;
@@ -68,10 +68,10 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    pub(super) fn new(change: &Change<'_>, options: &PrepareOptions<'_>) -> Result<Self> {
+    pub(super) fn new(change: &Change<'_>, request: &PrepareRequest) -> Result<Self> {
         Ok(Self {
-            include: globs("include", options.include)?,
-            exclude: globs("exclude", options.exclude)?,
+            include: globs("include", &request.include)?,
+            exclude: globs("exclude", &request.exclude)?,
             generated: change.generated()?,
         })
     }

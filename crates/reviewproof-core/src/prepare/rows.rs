@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::PrepareOptions;
+use super::PrepareRequest;
 use super::since::News;
 use crate::citation::{FileText, Lines};
 use crate::git::Hunk;
@@ -25,7 +25,7 @@ pub(super) struct Listing<'a> {
     pub(super) new: &'a FileText,
     pub(super) hunks: &'a [Hunk],
     pub(super) news: &'a News<'a>,
-    pub(super) options: &'a PrepareOptions<'a>,
+    pub(super) request: &'a PrepareRequest,
 }
 
 impl Listing<'_> {
@@ -78,14 +78,14 @@ impl Listing<'_> {
 
     /// The runs of lines of the new file to show, in order and apart.
     fn windows(&self) -> Vec<Range<u64>> {
-        let more = self.options.context.saturating_sub(FORGE_CONTEXT);
+        let more = self.request.context.unwrap_or_default().saturating_sub(FORGE_CONTEXT);
         let mut windows: Vec<Range<u64>> = Vec::new();
         for lines in self.news.hunks.iter().map(|hunk| hunk.new_range()) {
             let lines = lines.start.saturating_sub(more).max(1)..lines.end.saturating_add(more);
             let shown_until = windows.last().map_or(1, |last| last.end);
             let heading = self.heading(shown_until..lines.start.saturating_add(1)).map(|heading| {
                 let is_near = lines.start - heading <= limits::HEADING_LINES as u64;
-                heading..if self.options.to_heading && is_near { lines.start } else { heading + 1 }
+                heading..if self.request.to_heading && is_near { lines.start } else { heading + 1 }
             });
             for window in heading.into_iter().chain([lines]) {
                 match windows.last_mut() {

@@ -97,7 +97,7 @@ pub(super) struct Pushes<'a> {
     earlier: Step,
     /// From the earlier base to this one.
     upstream: Step,
-    reviewed: Option<Box<dyn Tree + 'a>>,
+    reviewed: Box<dyn Tree + 'a>,
 }
 
 impl<'a> Pushes<'a> {
@@ -175,10 +175,10 @@ impl<'a> Pushes<'a> {
             edit.old.clone().filter(was_added).map(move |number| (at, number))
         };
         let gone: Vec<_> = history.push.0.iter().flat_map(gone).collect();
-        let Some(files) = self.reviewed.as_ref().filter(|_| !gone.is_empty()) else {
+        if gone.is_empty() {
             return Ok(Vec::new());
-        };
-        let text = FileText::new(files.read(path)?.unwrap_or_default());
+        }
+        let text = FileText::new(self.reviewed.read(path)?.unwrap_or_default());
         let line = |(at, number)| Some((at, text.slice(Lines::one(number)?).to_owned()));
         Ok(gone.into_iter().filter_map(line).collect())
     }

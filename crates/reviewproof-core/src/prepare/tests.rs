@@ -1,10 +1,9 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::Document;
-use crate::change::fake::FakeRepo;
-use crate::findings::{CheckOptions, check};
+use crate::findings::{CheckRequest, check};
 use crate::git::Side;
+use crate::git::fake::FakeRepo;
 
 const CART: &str = "\
 import tax
@@ -22,17 +21,22 @@ def total(items):
     nine()
 ";
 
-fn prepared(change: &Change<'_>, options: &PrepareOptions<'_>) -> Prepared {
-    prepare(change, options).unwrap().result.unwrap()
+/// The report on the change of `files`, unless `request` has a diff.
+fn report(files: &[(&str, &str)], request: &PrepareRequest) -> Result<Report<Prepared>> {
+    let base = request.diff.is_none().then(|| "main".into());
+    prepare(&PrepareRequest { base, ..request.clone() }, &FakeRepo::new(files).host())
 }
 
-fn text(files: &[(&str, &str)], options: &PrepareOptions<'_>) -> String {
-    let parts = prepared(&FakeRepo::new(files).change(), options).parts;
-    Vec::from_iter(parts.into_iter().map(|part| part.text)).join("~~~\n")
+fn prepared(files: &[(&str, &str)], request: &PrepareRequest) -> Prepared {
+    report(files, request).unwrap().result.unwrap()
 }
 
-fn omitted(change: &Change<'_>, options: &PrepareOptions<'_>) -> Vec<String> {
-    let files = prepared(change, options).omitted;
+fn text(files: &[(&str, &str)], request: &PrepareRequest) -> String {
+    Vec::from_iter(prepared(files, request).parts.into_iter().map(|part| part.text)).join("~~~\n")
+}
+
+fn omitted(files: &[(&str, &str)], request: &PrepareRequest) -> Vec<String> {
+    let files = prepared(files, request).omitted;
     files.iter().map(|file| format!("{} {}", file.path, file.reason)).collect()
 }
 
@@ -40,7 +44,7 @@ fn omitted(change: &Change<'_>, options: &PrepareOptions<'_>) -> Vec<String> {
 fn a_hunk_stands_under_its_heading_and_each_line_has_its_side() {
     let files = [("cart.py", CART), ("gone.py", "-bye\r\n"), ("new\n## x", "+hi")];
     assert_eq!(
-        text(&files, &PrepareOptions::default()),
+        text(&files, &PrepareRequest::default()),
         "\
 ## cart.py (modified)
  2| def total(items):
@@ -65,28 +69,28 @@ fn a_hunk_stands_under_its_heading_and_each_line_has_its_side() {
 
 #[test]
 fn context_grows_on_request() {
-    let numbers = |options: PrepareOptions<'_>| {
-        let text = text(&[("cart.py", CART)], &options);
+    let numbers = |request: PrepareRequest| {
+        let text = text(&[("cart.py", CART)], &request);
         let gutters = text.lines().skip(1).filter_map(|row| row.split('|').next());
         gutters.map(str::trim).collect::<Vec<_>>().join(" ")
     };
-    let default = PrepareOptions::default;
+    let default = PrepareRequest::default;
     assert_eq!(
-        numbers(PrepareOptions { context: 4, ..default() }),
+        numbers(PrepareRequest { context: Some(4), ..default() }),
         "2 ... 4 5 6 7 -8 +8 9 10 11 12"
     );
     assert_eq!(
-        numbers(PrepareOptions { to_heading: true, ..default() }),
+        numbers(PrepareRequest { to_heading: true, ..default() }),
         "2 3 4 5 6 7 -8 +8 9 10 11"
     );
-    let whole = PrepareOptions { context: u64::MAX, ..default() };
+    let whole = PrepareRequest { context: Some(u64::MAX), ..default() };
     assert_eq!(numbers(whole), "1 2 3 4 5 6 7 -8 +8 9 10 11 12");
 }
 
 #[test]
 fn what_is_left_out_is_named_and_can_be_forced_in() {
     let bundle = format!("+{}\n", "a();".repeat(200));
-    let repo = FakeRepo::new(&[
+    let files = [
         ("web/yarn.lock", "+a\n"),
         ("app.min.js", "+a\n"),
         ("bundle.js", &bundle),
@@ -96,11 +100,11 @@ fn what_is_left_out_is_named_and_can_be_forced_in() {
         ("src/a.snap", "+a\n"),
         ("src/docs.rs", "+a\n"),
         ("hidden.go", "+// @generated\n+steal()\nold()\n"),
-    ]);
+    ];
     let exclude = ["docs/".into(), "*.snap".into()];
-    let options = PrepareOptions { exclude: &exclude, ..PrepareOptions::default() };
+    let request = PrepareRequest { exclude: exclude.into(), ..PrepareRequest::default() };
     assert_eq!(
-        omitted(&repo.change(), &options),
+        omitted(&files, &request),
         [
             "web/yarn.lock lock",
             "app.min.js minified",
@@ -112,7 +116,7 @@ fn what_is_left_out_is_named_and_can_be_forced_in() {
         ]
     );
     let include = ["*".into()];
-    assert_eq!(omitted(&repo.change(), &PrepareOptions { include: &include, ..options }), [""; 0]);
+    assert_eq!(omitted(&files, &PrepareRequest { include: include.into(), ..request }), [""; 0]);
 }
 
 #[test]
@@ -120,36 +124,37 @@ fn a_diff_tells_a_binary_file_from_a_rename_and_a_missing_patch() {
     let diff = "\
 diff --git a/a.png b/a.png\nindex 1..2 100644\nBinary files a/a.png and b/a.png differ
 diff --git a/old b/new\nsimilarity index 100%\nrename from old\nrename to new\n";
-    let change = Change::from_diff(&Document::new(diff)).unwrap();
-    let options = PrepareOptions::default();
-    assert_eq!(prepared(&change, &options).parts[0].text, "## new (renamed from old)\n");
-    assert_eq!(omitted(&change, &options), ["a.png binary"]);
+    let of = |diff| PrepareRequest { diff: Some(diff), ..PrepareRequest::default() };
+    let request = of(Input::bytes(diff));
+    assert_eq!(prepared(&[], &request).parts[0].text, "## new (renamed from old)\n");
+    assert_eq!(omitted(&[], &request), ["a.png binary"]);
 
     let page =
         (0..30).map(|it| serde_json::json!({"filename": format!("f{it}"), "status": "added"}));
-    let page = Document::new(serde_json::Value::from_iter(page).to_string());
-    let report = prepare(&Change::from_diff(&page).unwrap(), &options).unwrap();
+    let report = report(&[], &of(serde_json::Value::from_iter(page).into())).unwrap();
     assert_eq!(report.diagnostics[0].code, codes::FILES_MAY_BE_MISSING);
     assert_eq!(report.result.unwrap().omitted[29].reason, OmissionReason::NotShown);
 }
 
 #[test]
 fn a_wrong_option_names_its_cure() {
-    let (repo, glob) = (FakeRepo::new(&[("cart.py", CART)]), ["a[".into()]);
-    let help = |options| prepare(&repo.change(), &options).unwrap_err().cause().help.clone();
-    let default = PrepareOptions::default;
+    let glob = ["a[".into()];
+    let help = |request| report(&[("cart.py", CART)], &request).unwrap_err().cause().help.clone();
+    let default = PrepareRequest::default;
     assert_eq!(
-        help(PrepareOptions { max_bytes: Some(70), ..default() }).unwrap(),
+        help(PrepareRequest { max_bytes: Some(70), ..default() }).unwrap(),
         "give at least 86"
     );
-    assert!(help(PrepareOptions { exclude: &glob, ..default() }).unwrap().contains(".gitignore"));
+    assert!(
+        help(PrepareRequest { exclude: glob.into(), ..default() }).unwrap().contains(".gitignore")
+    );
 }
 
 #[test]
 fn a_line_that_no_part_holds_is_cut_into_pieces_with_its_number() {
     let line = "é".repeat(200);
-    let options = PrepareOptions { max_bytes: Some(100), ..PrepareOptions::default() };
-    let parts = prepared(&FakeRepo::new(&[("a", &format!("+{line}\n"))]).change(), &options).parts;
+    let request = PrepareRequest { max_bytes: Some(100), ..PrepareRequest::default() };
+    let parts = prepared(&[("a", &format!("+{line}\n"))], &request).parts;
 
     assert!(parts.iter().all(|part| part.text.len() <= 100));
     let pieces = parts.iter().map(|part| part.text.strip_prefix("## a (added)\n+1| ").unwrap());
@@ -175,18 +180,17 @@ fn no_line_is_lost_and_each_checks_out_where_it_says() {
     for seed in 0..40 {
         let mut random = fastrand::Rng::with_seed(seed);
         let files = random_files(&mut random);
-        let repo =
-            FakeRepo::new(&Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text))));
-        let (change, max_bytes) = (repo.change(), random.usize(120..3000));
-        let options = PrepareOptions {
-            context: random.u64(..8),
+        let files = Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text)));
+        let max_bytes = random.usize(120..3000);
+        let request = PrepareRequest {
+            context: Some(random.u64(..8)),
             to_heading: random.bool(),
             max_bytes: Some(max_bytes),
-            ..PrepareOptions::default()
+            ..PrepareRequest::default()
         };
 
         let (mut shown, mut findings, mut places) = (Vec::new(), Vec::new(), Vec::new());
-        for part in prepared(&change, &options).parts {
+        for part in prepared(&files, &request).parts {
             assert!(part.text.len() <= max_bytes, "seed {seed}");
             let mut path = "";
             for row in part.text.lines().filter(|row| !["", "..."].contains(row)) {
@@ -211,8 +215,9 @@ fn no_line_is_lost_and_each_checks_out_where_it_says() {
         assert!(changed.iter().all(|line| distinct.contains(line)), "seed {seed}");
         assert_eq!(changed.len(), places.len(), "seed {seed}");
 
-        let findings = Document::new(serde_json::Value::from(findings).to_string());
-        let checked = check(&change, &findings, &CheckOptions::default()).unwrap().result.unwrap();
+        let mut request = CheckRequest::new(serde_json::Value::from(findings).into());
+        request.base = Some("main".into());
+        let checked = check(&request, &FakeRepo::new(&files).host()).unwrap().result.unwrap();
         let anchors =
             checked.decisions.into_iter().map(|it| it.anchor.map(|it| (it.side, it.line)));
         assert_eq!(Vec::from_iter(anchors), places, "seed {seed}");

@@ -28,78 +28,78 @@ pub use outcome::{Publication, PublicationState, PublishNext};
 pub use request::HttpRequest;
 
 use crate::faults::Faults;
-use crate::findings::{Call, CheckOptions, require_pass};
+use crate::findings::{Call, CheckRequest, require_pass};
 use crate::forge::Forge;
-use crate::{Change, Document, Report, Result, Warnings};
+use crate::{Host, Input, Report, Result, Warnings};
 use conversation::{Conversation, Halt};
 use target::Target;
 
-/// Where findings are published, and what the forge has replied so far.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct PublishInputs<'a> {
-    /// The kind of forge.
-    pub forge: Forge,
-    /// The root of its REST API.
-    pub api_url: &'a str,
-    /// `OWNER/NAME`; on GitLab, the project's whole path or its id.
-    pub repository: &'a str,
-    /// The pull request's number.
-    pub pull: NonZeroU64,
-    /// The login that the token posts as. By default the forge is asked.
-    pub account: Option<&'a str>,
-    /// Tells this reviewer's comments and summary from those of others on the same account.
-    pub name: Option<&'a str>,
-    /// Only read, and list the requests that would write.
-    pub dry_run: bool,
-    /// A JSON list of `{step, status, headers, body}`, one for each request sent so far. If no reply
-    /// came, `status` is null and `body` says why.
-    pub replies: Option<&'a Document>,
-}
-
-impl<'a> PublishInputs<'a> {
-    /// The inputs of the first call. For each later one, set `replies` and change nothing else.
-    pub fn new(forge: Forge, api_url: &'a str, repository: &'a str, pull: NonZeroU64) -> Self {
-        Self {
-            forge,
-            api_url,
-            repository,
-            pull,
-            account: None,
-            name: None,
-            dry_run: false,
-            replies: None,
-        }
+request! {
+    /// Gives the next HTTP requests that publish findings on a pull request, and sends none.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct PublishNextRequest {
+        /// The check whose valid findings are published.
+        #[command(flatten)]
+        pub check: CheckRequest,
+        /// `github`, `gitlab`, or `gitea`, which is also for Forgejo.
+        #[arg(long)]
+        pub forge: Forge,
+        /// The root of the forge's REST API, such as `https://gitlab.example.com/api/v4`.
+        #[arg(long, value_name = "URL")]
+        pub api_url: String,
+        /// `OWNER/NAME`; on GitLab, the project's whole path or its id.
+        #[arg(long)]
+        pub repository: String,
+        /// The pull request's number; on GitLab, the merge request's `iid`.
+        #[arg(long, value_name = "NUMBER")]
+        pub pull: NonZeroU64,
+    } optional {
+        /// The login that the token posts as. By default the forge is asked.
+        #[arg(long, value_name = "LOGIN")]
+        pub account: Option<String>,
+        /// Tells this reviewer's comments and summary from those of others on the same account.
+        #[arg(long)]
+        pub name: Option<String>,
+        /// Only read, and list the requests that would write.
+        #[arg(long)]
+        pub dry_run: bool,
+        /// A list of `{step, status, headers, body}`, one for each request sent so far. If no reply came,
+        /// `status` is null and `body` says why.
+        #[arg(long, value_name = "FILE")]
+        pub replies: Option<Input>,
     }
 }
 
-/// The next requests that publish what [`check`](crate::findings::check) keeps of `findings`, or the outcome
-/// when none is left.
-pub fn publish_next(
-    change: &Change<'_>,
-    findings: &Document,
-    options: &CheckOptions<'_>,
-    inputs: &PublishInputs<'_>,
-) -> Result<Report<PublishNext>> {
-    let next = |faults: &Faults| {
-        let target = Target::new(inputs)?;
-        let Some(replies) = reply::read(inputs.replies, faults)? else { return Ok(None) };
-        let forge = Conversation::new(&target, &replies, inputs.dry_run);
-        let call = Call { change, options, forge: inputs.forge, faults };
-        let publish = match inputs.forge {
-            Forge::Github => procedure::publish::<github::Github<'_>>,
-            Forge::Gitlab => procedure::publish::<gitlab::Gitlab<'_>>,
-            Forge::Gitea => procedure::publish::<gitea::Gitea<'_>>,
+/// Runs `publish-next`. For each later call, set `replies` and change nothing else.
+pub fn next(request: &PublishNextRequest, host: &dyn Host) -> Result<Report<PublishNext>> {
+    let replies = host.read_optional("replies", &request.replies)?;
+    request.check.open(host, |change, given| {
+        let next = |faults: &Faults| {
+            let target = Target::new(request)?;
+            let Some(replies) = reply::read(replies.as_ref(), faults)? else { return Ok(None) };
+            let forge = Conversation::new(&target, &replies, request.dry_run);
+            let call = Call {
+                change: &change,
+                request: &request.check,
+                given,
+                forge: request.forge,
+                faults,
+            };
+            let publish = match request.forge {
+                Forge::Github => procedure::publish::<github::Github<'_>>,
+                Forge::Gitlab => procedure::publish::<gitlab::Gitlab<'_>>,
+                Forge::Gitea => procedure::publish::<gitea::Gitea<'_>>,
+            };
+            match publish(&forge, call) {
+                Ok(outcome) => Ok(outcome.map(|it| PublishNext::Outcome(Box::new(it)))),
+                Err(Halt::Send(requests)) => Ok(Some(PublishNext::Requests(requests))),
+                Err(Halt::Fail(error)) => Err(error),
+            }
         };
-        match publish(&forge, call, findings) {
-            Ok(outcome) => Ok(outcome.map(|it| PublishNext::Outcome(Box::new(it)))),
-            Err(Halt::Send(requests)) => Ok(Some(PublishNext::Requests(requests))),
-            Err(Halt::Fail(error)) => Err(error),
-        }
-    };
-    Faults::collect_with_gate(Warnings::Report, next, |next, faults| {
-        if let PublishNext::Outcome(outcome) = next {
-            require_pass(options.fail_on, &outcome.check, faults);
-        }
+        Faults::collect_with_gate(Warnings::Report, next, |next, faults| {
+            if let PublishNext::Outcome(outcome) = next {
+                require_pass(request.check.fail_on, &outcome.check, faults);
+            }
+        })
     })
 }

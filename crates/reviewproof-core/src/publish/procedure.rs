@@ -10,13 +10,12 @@ use crate::findings::remember::posted;
 use crate::findings::render::review::Review;
 use crate::findings::render::{self, annotations};
 use crate::findings::{Call, EarlierState, Judge};
-use crate::{Diagnostic, Document, Error, codes};
+use crate::{Diagnostic, Error, codes};
 
 /// Gives nothing if an input has faults.
 pub(super) fn publish<'a, A: ForgeApi<'a>>(
     forge: &'a Conversation<'a>,
     call: Call<'_>,
-    findings: &Document,
 ) -> Flow<Option<Publication>> {
     let api = A::open(forge)?;
     let account = match forge.target.account {
@@ -29,8 +28,8 @@ pub(super) fn publish<'a, A: ForgeApi<'a>>(
 
     let (marked, mut posted): (Vec<&Note>, Vec<_>) =
         own.iter().filter_map(|note| Some((note, note.posted()?))).unzip();
-    posted.extend(posted::read(call.options.posted, call.faults)?);
-    let Some(checked) = call.check(findings, &posted, Judge::None)? else { return Ok(None) };
+    posted.extend(posted::read(&call.given.posted, call.faults)?);
+    let Some(checked) = call.check(&posted, Judge::None)? else { return Ok(None) };
     let states = marked.iter().zip(&checked.result.earlier);
     let changed = states.filter(|(_, it)| it.state == EarlierState::CodeChanged);
     let outdated: Vec<_> = changed.filter_map(|(note, _)| note.thread.as_deref()).collect();

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use super::PublishInputs;
+use super::PublishNextRequest;
 use crate::forge::Forge;
 use crate::text::quoted;
 use crate::{Error, Result};
@@ -22,8 +22,9 @@ pub(super) struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    pub(super) fn new(inputs: &PublishInputs<'a>) -> Result<Self> {
-        let PublishInputs { forge, api_url, repository, pull, account, name, .. } = *inputs;
+    pub(super) fn new(request: &'a PublishNextRequest) -> Result<Self> {
+        let PublishNextRequest { forge, pull, ref api_url, ref repository, .. } = *request;
+        let (account, name) = (request.account.as_deref(), request.name.as_deref());
         let api = api_url.trim_end_matches('/');
         // It is not quoted, since it may hold a password.
         let origin = origin(api).ok_or_else(|| {
@@ -76,34 +77,36 @@ fn has_only(text: &str, others: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn inputs<'a>(api_url: &'a str, repository: &'a str) -> PublishInputs<'a> {
-        PublishInputs::new(Forge::Gitea, api_url, repository, NonZeroU64::MIN)
+    fn request(api_url: &str, repository: &str) -> PublishNextRequest {
+        let check = crate::findings::tests::request();
+        PublishNextRequest::new(check, Forge::Github, api_url, repository, NonZeroU64::MIN)
     }
 
     #[test]
     fn what_could_lead_elsewhere_is_refused() {
-        let sound = || inputs("http://[::1]:3000/api/v1/", "example/.shop");
+        let sound = || request("http://[::1]:3000/api/v1/", "example/.shop");
         assert_eq!(Target::new(&sound()).unwrap().origin, "http://[::1]:3000");
-        for (inputs, field) in [
-            (inputs("forge.test", "a/b"), "api_url"),
-            (inputs("https:///api", "a/b"), "api_url"),
-            (inputs("https://bot:secret@forge.test", "a/b"), "api_url"),
-            (inputs("https://forge.test/api?secret", "a/b"), "api_url"),
-            (inputs("https://forge.test", "a"), "repository"),
-            (inputs("https://forge.test", "a/.."), "repository"),
-            (inputs("https://forge.test", "a/b?c"), "repository"),
-            (PublishInputs { account: Some(""), ..sound() }, "account"),
-            (PublishInputs { name: Some("a -->"), ..sound() }, "name"),
+        for (request, field) in [
+            (request("forge.test", "a/b"), "api_url"),
+            (request("https:///api", "a/b"), "api_url"),
+            (request("https://bot:secret@forge.test", "a/b"), "api_url"),
+            (request("https://forge.test/api?secret", "a/b"), "api_url"),
+            (request("https://forge.test", "a"), "repository"),
+            (request("https://forge.test", "a/.."), "repository"),
+            (request("https://forge.test", "a/b?c"), "repository"),
+            (PublishNextRequest { account: Some("".into()), ..sound() }, "account"),
+            (PublishNextRequest { name: Some("a -->".into()), ..sound() }, "name"),
         ] {
-            let error = Target::new(&inputs).err().unwrap();
-            assert_eq!(error.cause().input, Some(field), "{inputs:?}");
+            let error = Target::new(&request).err().unwrap();
+            assert_eq!(error.cause().input, Some(field), "{request:?}");
             assert!(!error.to_string().contains("secret"));
         }
     }
 
     #[test]
     fn a_redirect_stays_on_its_origin() {
-        let target = Target::new(&inputs("https://forge.test/api", "a/b")).unwrap();
+        let request = request("https://forge.test/api", "a/b");
+        let target = Target::new(&request).unwrap();
         for location in ["/api/c?page=2", "https://forge.test/api/c?page=2"] {
             assert_eq!(target.redirected(location).unwrap(), "https://forge.test/api/c?page=2");
         }

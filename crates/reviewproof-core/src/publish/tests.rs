@@ -3,12 +3,11 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::change::fake::FakeRepo;
 use crate::findings::Level;
+use crate::git::fake::{FakeRepo, HEAD};
 use crate::limits;
 
 const API: &str = "https://forge.test/api";
-const HEAD: &str = "bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb";
 const FINDINGS: &str = r#"[
     {"path": "a.js", "quote": "query(name)", "evidence": "It is not escaped."},
     {"path": "a.js", "quote": "log()", "evidence": "This is noise."}
@@ -16,8 +15,7 @@ const FINDINGS: &str = r#"[
 
 /// A run against a forge on which everything succeeds, but for `exceptions`.
 struct Scene<'a> {
-    inputs: PublishInputs<'a>,
-    options: CheckOptions<'a>,
+    request: PublishNextRequest,
     file: &'a str,
     findings: &'a str,
     /// The end of a request's line, and the reply to the first such request that has none yet.
@@ -50,8 +48,13 @@ fn line(request: &HttpRequest) -> String {
 impl<'a> Scene<'a> {
     fn on(forge: Forge, exceptions: &[(&'a str, Value)]) -> Self {
         Self {
-            inputs: PublishInputs::new(forge, API, "a/b", NonZeroU64::MIN),
-            options: CheckOptions::default(),
+            request: PublishNextRequest::new(
+                crate::findings::tests::request(),
+                forge,
+                API,
+                "a/b",
+                NonZeroU64::MIN,
+            ),
             file: "+query(name)\n+log()\n",
             findings: FINDINGS,
             exceptions: exceptions.to_vec(),
@@ -59,9 +62,10 @@ impl<'a> Scene<'a> {
     }
 
     fn next(&self, replies: &str) -> Report<PublishNext> {
-        let (repo, replies) = (FakeRepo::new(&[("a.js", self.file)]), Document::new(replies));
-        let inputs = PublishInputs { replies: Some(&replies), ..self.inputs.clone() };
-        publish_next(&repo.change(), &Document::new(self.findings), &self.options, &inputs)
+        let mut request = self.request.clone();
+        (request.check.findings, request.replies) =
+            (Input::bytes(self.findings), Some(Input::bytes(replies)));
+        next(&request, &FakeRepo::new(&[("a.js", self.file)]).host())
             .unwrap_or_else(crate::Error::into_report)
     }
 
@@ -203,7 +207,7 @@ fn a_refused_review_goes_in_a_body_unless_the_head_has_moved() {
 #[test]
 fn with_no_right_to_write_there_are_annotations_and_the_gate_still_holds() {
     let mut scene = Scene::on(Forge::Github, &[("POST /pulls/1/reviews", reply(403, json!({})))]);
-    scene.options.fail_on = Some(Level::Warning);
+    scene.request.check.fail_on = Some(Level::Warning);
     let ran = scene.run();
 
     insta::assert_snapshot!(ran.transcript, @r"
@@ -279,7 +283,7 @@ fn a_refused_event_or_thread_is_only_a_warning() {
     ];
     let mut scene = Scene::on(Forge::Github, &exceptions);
     (scene.file, scene.findings) = ("+bound(name)\n+log()\n", "[]");
-    scene.options.review_event = Some("APPROVE".parse().unwrap());
+    scene.request.check.review_event = Some("APPROVE".parse().unwrap());
 
     insta::assert_snapshot!(scene.run().transcript, @r"
     POST /pulls/1/reviews: 422

@@ -14,7 +14,7 @@ mod repositories;
 
 use std::path::Path;
 
-use reviewproof_core::git::{Dialect, resolve_range};
+use reviewproof_core::git::{Dialect, GitFacts, resolve_range};
 use reviewproof_git::Repo;
 use reviewproof_testkit::Oracle;
 

@@ -4,11 +4,10 @@ use reviewproof_core::text::printable_line;
 
 use super::Output;
 use super::command::{Command, run_and_print};
-use crate::Result;
 use crate::artifacts::Side;
-use crate::context::Context;
-use crate::findings::{CheckResult, Decision, Level, OutputFormat};
+use crate::findings::{CheckResult, Decision, OutputFormat};
 use crate::operations::{CheckRequest, MergeDecisionsRequest};
+use crate::{Host, Result};
 
 const FORMATS: &[&str] = &[
     OutputFormat::GithubReview.as_str(),
@@ -20,11 +19,6 @@ const FORMATS: &[&str] = &[
     OutputFormat::Markdown.as_str(),
     OutputFormat::Rdjson.as_str(),
 ];
-
-/// `--fail-on` takes each format's own words too.
-pub(crate) fn level(word: &str) -> Result<Level, &'static str> {
-    Level::from_word(word).ok_or("use `suggestion`, `warning` or `critical`")
-}
 
 impl Command for CheckRequest {
     const EXAMPLE: &str = "reviewproof check findings.json --base main --format github-review";
@@ -48,13 +42,10 @@ impl Command for CheckRequest {
             .for_each(|it| output.text(it));
     }
 
-    fn run(&self, context: &Context<'_>, format: &str, output: &mut Output<'_>) -> Result<u8> {
-        run_and_print(
-            &Self { output: format.parse().ok(), ..self.clone() },
-            context,
-            format,
-            output,
-        )
+    fn execute(&self, host: &dyn Host, format: &str, output: &mut Output<'_>) -> Result<u8> {
+        let mut request = self.clone();
+        request.output = format.parse().ok();
+        run_and_print(&request, host, format, output)
     }
 }
 
@@ -67,9 +58,10 @@ impl Command for MergeDecisionsRequest {
         self.check.print(result, format, output);
     }
 
-    fn run(&self, context: &Context<'_>, format: &str, output: &mut Output<'_>) -> Result<u8> {
-        let check = CheckRequest { output: format.parse().ok(), ..self.check.clone() };
-        run_and_print(&Self::new(check, self.decisions.clone()), context, format, output)
+    fn execute(&self, host: &dyn Host, format: &str, output: &mut Output<'_>) -> Result<u8> {
+        let mut request = self.clone();
+        request.check.output = format.parse().ok();
+        run_and_print(&request, host, format, output)
     }
 }
 

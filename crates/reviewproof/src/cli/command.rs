@@ -7,9 +7,8 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, FromArgMatches};
 
 use super::Output;
-use crate::context::Context;
 use crate::repository::guard;
-use crate::{Error, Operation, Result, codes};
+use crate::{Error, Host, Operation, Result, codes};
 
 /// The format for an agent, which is `text` with nothing cut short.
 pub(super) const WHOLE_TEXT: &str = "whole-text";
@@ -30,54 +29,68 @@ pub(super) trait Command: Operation + clap::Args + FromArgMatches {
     fn print(&self, result: &Self::Output, format: &str, output: &mut Output<'_>);
 
     /// Runs it and prints everything, giving the exit status.
-    fn run(&self, context: &Context<'_>, format: &str, output: &mut Output<'_>) -> Result<u8> {
-        run_and_print(self, context, format, output)
+    fn execute(&self, host: &dyn Host, format: &str, output: &mut Output<'_>) -> Result<u8> {
+        run_and_print(self, host, format, output)
     }
 }
 
 pub(super) fn run_and_print<C: Command>(
     command: &C,
-    context: &Context<'_>,
+    host: &dyn Host,
     format: &str,
     output: &mut Output<'_>,
 ) -> Result<u8> {
-    let report = command.run_in(context)?;
-    if let Some(result) = report.result.as_ref().filter(|_| format != "json") {
+    let report = command.run(host)?;
+    if let Some(result) = &report.result
+        && format != "json"
+    {
         command.print(result, format, output);
     }
     Ok(output.conclude(&report, format == "json"))
 }
 
-/// The command-line column of the table of operations.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Entry {
+/// One operation on the command line.
+#[derive(Clone, Copy)]
+pub(super) struct CommandRow {
+    pub(super) name: &'static str,
     /// Adds its description and flags.
     pub(super) define: fn(clap::Command) -> clap::Command,
     pub(super) run: Runner,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) enum Runner {
-    Standard(fn(&ArgMatches, &Context<'_>, &str, &mut Output<'_>) -> Result<u8>),
+    Parsed(fn(&ArgMatches, &dyn Host, &str, &mut Output<'_>) -> Result<u8>),
     /// It parses its own arguments, and gives no status if they ask for help.
-    Strict(fn(&[&OsString], &Path, &mut Output<'_>) -> Option<u8>),
+    Unparsed(fn(&[&OsString], &Path, &mut Output<'_>) -> Option<u8>),
 }
 
-impl Entry {
-    #[expect(private_bounds, reason = "the table names the constructor, not the trait")]
-    pub(crate) const fn standard<C: Command>() -> Self {
-        Self {
-            define: |command| {
-                with_example(C::augment_args(command).arg(format_flag(C::FORMATS)), C::EXAMPLE)
-            },
-            run: Runner::Standard(|flags, context, format, output| {
-                let command = C::from_arg_matches(flags).map_err(|error| {
-                    Error::new(codes::INVALID_ARGUMENT, error.to_string(), "see `--help`")
-                })?;
-                guard(|| command.run(context, format, output))
-            }),
-        }
-    }
+/// Every operation is a [`Command`], or one of the six artifact commands.
+pub(super) trait HasRow {
+    const ROW: CommandRow;
+}
+
+macro_rules! rows {
+    ($($name:literal => $module:ident::$function:ident($request:ident) -> $output:ty;)+) => {
+        pub(super) const COMMANDS: &[CommandRow] = &[$(crate::operations::$request::ROW),+];
+    };
+}
+
+reviewproof_core::each_operation!(rows);
+
+impl<C: Command> HasRow for C {
+    const ROW: CommandRow = CommandRow {
+        name: C::NAME,
+        define: |command| {
+            with_example(C::augment_args(command).arg(format_flag(C::FORMATS)), C::EXAMPLE)
+        },
+        run: Runner::Parsed(|flags, host, format, output| {
+            let command = C::from_arg_matches(flags).map_err(|error| {
+                Error::new(codes::INVALID_ARGUMENT, error.to_string(), "see `--help`")
+            })?;
+            guard(|| command.execute(host, format, output))
+        }),
+    };
 }
 
 pub(super) fn format_flag(others: &'static [&'static str]) -> Arg {

@@ -2,9 +2,8 @@
 
 use super::Output;
 use super::command::{Command, run_and_print};
-use crate::Result;
-use crate::context::Context;
 use crate::operations::{DiffRequest, DiffResult};
+use crate::{Host, Result};
 
 impl Command for DiffRequest {
     const EXAMPLE: &str = "reviewproof diff main...HEAD | sha256sum";
@@ -14,11 +13,11 @@ impl Command for DiffRequest {
     }
 
     /// The patch is streamed, and may hold any bytes.
-    fn run(&self, context: &Context<'_>, format: &str, output: &mut Output<'_>) -> Result<u8> {
+    fn execute(&self, host: &dyn Host, format: &str, output: &mut Output<'_>) -> Result<u8> {
         if format == "json" {
-            return run_and_print(self, context, format, output);
+            return run_and_print(self, host, format, output);
         }
-        self.with_range(context, |git, range| git.write_patch(&range, self.dialect, output))?;
+        self.write_patch(host, output)?;
         Ok(0)
     }
 }

@@ -6,6 +6,7 @@
 //! assert_eq!((status, stdout), (0, format!("reviewproof {}\n", reviewproof::VERSION).into()));
 //! ```
 
+mod artifact_commands;
 mod assess;
 mod check;
 mod command;
@@ -13,7 +14,6 @@ mod conform;
 mod derive;
 mod diff;
 mod issue;
-mod json;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod output;
@@ -24,14 +24,11 @@ mod reference;
 mod render;
 mod stdio;
 mod stop_hook;
-mod strict;
 
 use std::ffi::OsString;
 use std::io::{Read, Write};
 use std::path::Path;
 
-pub(crate) use check::level;
-pub(crate) use command::Entry;
 use output::Output;
 use parser::Start;
 

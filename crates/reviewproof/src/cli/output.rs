@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
-use reviewproof_core::text::{printable, printable_line};
+use reviewproof_core::text::{escaped_json, printable, printable_line};
 use serde::Serialize;
 
 use crate::{Outcome, Report};
@@ -51,21 +51,27 @@ impl<'a> Output<'a> {
         values.into_iter().for_each(|value| self.line(format!("{name}: {value}")));
     }
 
-    /// Prints `value` with two-space indent, control characters escaped, and a final newline.
+    /// Prints `value` with two-space indent and a final newline. JSON asks only for the controls
+    /// below the space to be escaped, and a terminal acts on others too.
     pub(super) fn json(&mut self, value: &impl Serialize) {
-        self.line_by(|out| super::json::write(out, value));
+        let json = self.pretty(value);
+        // Most reports are ASCII, which this tells many times faster than decoding them.
+        let is_plain = json.bytes().fold(0, u8::max) <= b'~';
+        self.exact(&*if is_plain { json.as_str().into() } else { escaped_json(&json) });
     }
 
     /// Like [`json`](Self::json), with only the escapes that JavaScript writes.
     pub(super) fn exact_json(&mut self, value: &impl Serialize) {
-        self.line_by(|out| Ok(serde_json::to_writer_pretty(out, value)?));
+        let json = self.pretty(value);
+        self.exact(json);
     }
 
-    fn line_by(&mut self, write: impl FnOnce(&mut BufWriter<&'a mut dyn Write>) -> io::Result<()>) {
-        if self.failure.is_none() {
-            self.failure = write(&mut self.stdout).err();
-        }
-        self.exact("\n");
+    fn pretty(&mut self, value: &impl Serialize) -> String {
+        let json = serde_json::to_string_pretty(value).map(|json| json + "\n");
+        json.unwrap_or_else(|error| {
+            self.failure.get_or_insert(error.into());
+            String::new()
+        })
     }
 
     /// Prints to stderr, with control characters escaped. If that fails there is nobody to tell.

@@ -9,10 +9,10 @@ use clap::{Arg, ArgMatches, value_parser};
 use reviewproof_git::Environment;
 
 use super::Output;
-use super::command::{Runner, with_example};
-use crate::context::Context;
+use super::command::{COMMANDS, CommandRow, Runner, with_example};
+use crate::host::{Caller, FolderHost, files};
 use crate::repository::guard;
-use crate::{Error, OperationInfo, Repository, Result, codes, files};
+use crate::{Error, OperationInfo, Repository, Result, codes};
 
 /// The operation `derive-scope` is the command `derive scope`, and likewise for these.
 const FAMILIES: &[(&str, &str)] = &[
@@ -40,12 +40,11 @@ fn words(operation: &'static str) -> (Option<&'static str>, &'static str) {
 
 /// The tree of commands. If `word` names one, the others are left out, which starts faster.
 fn definition(word: Option<&str>) -> clap::Command {
-    let first_word = |operation: &OperationInfo| {
-        let (family, rest) = words(operation.name());
+    let first_word = |operation: &CommandRow| {
+        let (family, rest) = words(operation.name);
         family.unwrap_or(rest)
     };
-    let word = word
-        .filter(|word| OperationInfo::all().iter().any(|operation| first_word(operation) == *word));
+    let word = word.filter(|word| COMMANDS.iter().any(|operation| first_word(operation) == *word));
     let folder = Arg::new("folder")
         .short('C')
         .value_name("DIR")
@@ -60,12 +59,11 @@ fn definition(word: Option<&str>) -> clap::Command {
         .arg_required_else_help(true)
         .subcommand_required(true)
         .arg(folder.help("Run as if started in DIR, whatever `GIT_DIR` says"));
-    for operation in OperationInfo::all()
-        .iter()
-        .filter(|operation| word.is_none_or(|word| first_word(operation) == word))
+    for operation in
+        COMMANDS.iter().filter(|operation| word.is_none_or(|word| first_word(operation) == word))
     {
-        let (family, name) = words(operation.name());
-        let command = (operation.command.define)(clap::Command::new(name));
+        let (family, name) = words(operation.name);
+        let command = (operation.define)(clap::Command::new(name));
         root = match FAMILIES.iter().find(|(name, _)| Some(*name) == family) {
             None => root.subcommand(command),
             Some((family, _)) if root.find_subcommand(family).is_some() => {
@@ -148,9 +146,9 @@ pub(super) fn dispatch(
 ) -> u8 {
     let position = args.iter().step_by(2).position(|arg| arg != "-C").map(|pairs| 2 * pairs);
     let word = position.and_then(|position| args[position].to_str());
-    let own = OperationInfo::all().iter().find(|operation| Some(operation.name()) == word);
-    let parsed = match own.map(|operation| (operation.name(), operation.command.run)) {
-        Some((name, Runner::Strict(run))) => {
+    let own = COMMANDS.iter().find(|operation| Some(operation.name) == word);
+    let parsed = match own.map(|operation| (operation.name, operation.run)) {
+        Some((name, Runner::Unparsed(run))) => {
             let others = args.iter().enumerate().filter(|(index, _)| Some(*index) != position);
             match run(&others.map(|(_, arg)| arg).collect::<Vec<_>>(), start.folder(), output) {
                 Some(status) => return status,
@@ -177,14 +175,18 @@ pub(super) fn dispatch(
             [MCP] => return serve(start, &handle),
             _ => {}
         }
-        match OperationInfo::find(&names.join("-"))?.command.run {
-            Runner::Standard(run) => {
-                run(flags, &Context::with_stdin(&handle, stdin), format, output)
-            }
-            Runner::Strict(_) => {
-                Err(Error::argument("folder", "`-C` is joined to its value", "write `-C DIR`"))
-            }
-        }
+        let name = names.join("-");
+        // A command that parses its own arguments comes here only if `-C` hid its name.
+        let Some(Runner::Parsed(run)) = COMMANDS.iter().find(|it| it.name == name).map(|it| it.run)
+        else {
+            return Err(Error::argument("folder", "`-C` is joined to its value", "write `-C DIR`"));
+        };
+        run(
+            flags,
+            &FolderHost::new(&handle, Caller::Shell(Some(stdin as _).into())),
+            format,
+            output,
+        )
     });
     status.unwrap_or_else(|error| output.conclude(&error.into_report::<()>(), format == "json"))
 }
@@ -215,7 +217,10 @@ fn call(
 ) -> Result<u8> {
     let operation = OperationInfo::find(operation)?;
     let request = files::read_stream(stdin, "stdin")?;
-    Ok(output.conclude(&guard(|| operation.call(&Context::new(handle), &request))?, true))
+    Ok(output.conclude(
+        &guard(|| operation.call(&request, &FolderHost::new(handle, Caller::Library)))?,
+        true,
+    ))
 }
 
 fn wants_json(args: &[OsString]) -> bool {

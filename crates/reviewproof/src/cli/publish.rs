@@ -2,8 +2,8 @@
 
 use super::Output;
 use super::command::Command;
-use crate::findings::PublishNext;
 use crate::operations::PublishNextRequest;
+use crate::publish::PublishNext;
 
 impl Command for PublishNextRequest {
     const EXAMPLE: &str = "reviewproof publish-next findings.json --base main --forge gitlab \

@@ -8,10 +8,9 @@ use serde_json::json;
 
 use super::{Output, render};
 use crate::assessment::{self, AssessmentSummary};
-use crate::context::Context;
+use crate::host::{Caller, FolderHost, files};
 use crate::operations::AssessSummaryRequest;
-use crate::workspace::Workspace;
-use crate::{Error, Operation, Report, Repository, Result, codes, files};
+use crate::{Error, Host, Operation, Report, Repository, Result, codes};
 
 /// Enough to act on. The summary has the rest.
 const SHOWN_FAULTS: usize = 10;
@@ -39,7 +38,8 @@ pub(super) fn run(
             Error::new(codes::INVALID_ARGUMENT, message, "give it a JSON object, such as `{}`")
         })?;
     let folder = handle.folder.join(event.cwd.unwrap_or_default());
-    let summary = Repository::open(folder).and_then(|handle| summary(&Context::new(&handle)));
+    let summary = Repository::open(folder)
+        .and_then(|handle| summary(&FolderHost::new(&handle, Caller::Library)));
     let Some(report) = summary.unwrap_or_else(|error| Some(error.into_report())) else {
         return Ok(0);
     };
@@ -61,13 +61,13 @@ pub(super) fn run(
 
 /// The summary of the active assessment, if there is one. An unclear risk is let through,
 /// since the agent has to stop to ask the user about it.
-fn summary(context: &Context<'_>) -> Result<Option<Report<AssessmentSummary>>> {
-    if !assessment::has_active(&Workspace::open(context)?)? {
+fn summary(host: &dyn Host) -> Result<Option<Report<AssessmentSummary>>> {
+    if !assessment::has_active(host)? {
         return Ok(None);
     }
     let mut request = AssessSummaryRequest::new();
-    let report = request.run_in(context)?;
+    let report = request.run(host)?;
     let unclear = report.result.iter().flat_map(|summary| &summary.unclear);
     request.accept = unclear.map(|risk| risk.risk_id.clone()).collect();
-    if request.accept.is_empty() { Ok(Some(report)) } else { request.run_in(context).map(Some) }
+    if request.accept.is_empty() { Ok(Some(report)) } else { request.run(host).map(Some) }
 }

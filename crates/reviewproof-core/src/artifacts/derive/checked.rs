@@ -20,9 +20,9 @@ const WHOLE_CHANGE: &str = "pr";
 ///
 /// A valid finding blocks if it is critical, and is a nit otherwise. One that was posted before is
 /// carried forward. A finding that was dropped counts for nothing.
-pub fn findings_envelope(findings: &Document, head: &CommitId) -> Result<Report<Document>> {
-    if !is_report(findings) {
-        return Ok(Report::valid(findings.clone()));
+pub(super) fn findings_envelope(findings: Document, head: &CommitId) -> Result<Report<Document>> {
+    if !is_report(&findings) {
+        return Ok(Report::valid(findings));
     }
     Faults::collect(Warnings::Report, |faults| {
         read_lenient(findings.open(INPUT, faults), |json| {

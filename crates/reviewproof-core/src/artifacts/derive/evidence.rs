@@ -15,51 +15,56 @@ use crate::forge::github::pull_request::{PullRequest, provider_error, refuse_err
 use crate::git::{CommitRange, Dialect, Diff, FileChange, GitFacts, resolve_commit, revision};
 use crate::json::{At, Json, List, read_lenient};
 use crate::text::{counted, quoted};
-use crate::{Change, Diagnostic, Digest, Document, Report, Result, Warnings, codes};
+use crate::{Change, Diagnostic, Digest, Document, Host, Input, Report, Result, Warnings, codes};
 
-/// What GitHub returned for a pull request, as `gh` saves it.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct ProviderReplies<'a> {
-    /// The pull request, from `gh pr view --json` or the REST API.
-    pub pull_request: &'a Document,
-    /// The list of its files, in one page or many.
-    pub files: &'a Document,
-    /// Its diff.
-    pub diff: &'a Document,
-    /// Its repository as `owner/name`, if the pull request does not say.
-    pub repository: Option<&'a str>,
-}
-
-impl<'a> ProviderReplies<'a> {
-    /// The three replies.
-    pub fn new(pull_request: &'a Document, files: &'a Document, diff: &'a Document) -> Self {
-        Self { pull_request, files, diff, repository: None }
+request! {
+    /// Writes provider evidence for the checked-out commit from what GitHub returned.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct DeriveEvidenceRequest {
+        /// The pull request: `gh pr view --json number,url,baseRefOid,headRefOid,changedFiles`, or the REST object.
+        #[arg(long, value_name = "FILE")]
+        pub pull_request: Input,
+        /// Its files: `gh api --paginate repos/OWNER/NAME/pulls/N/files`, with `--slurp` or without.
+        #[arg(long, value_name = "FILE")]
+        pub files: Input,
+        /// Its diff: `gh pr diff`.
+        #[arg(long, value_name = "FILE")]
+        pub diff: Input,
+    } optional {
+        /// Its repository as `owner/name`, if the pull request has no `url`.
+        #[arg(long)]
+        pub repository: Option<String>,
+        /// Save it under its canonical name in `.ephemeral/`.
+        #[arg(long)]
+        pub write: bool,
     }
 }
 
-/// Writes provider evidence for the checked-out commit. What it says of the provider comes from
-/// `replies` alone. GitHub's patches are not canonical, so none is marked as available.
+/// Runs `derive-evidence`. What it says of the provider comes from GitHub's replies alone. GitHub's
+/// patches are not canonical, so none is marked as available.
 pub fn derive_evidence(
-    git: &dyn GitFacts,
-    replies: &ProviderReplies<'_>,
+    request: &DeriveEvidenceRequest,
+    host: &dyn Host,
 ) -> Result<Report<Derived<ProviderEvidence>>> {
-    Faults::collect(Warnings::Report, |faults| {
+    let pull_request = host.read("pull_request", &request.pull_request)?;
+    let (files, shown) = (host.read("files", &request.files)?, host.read("diff", &request.diff)?);
+    let git = host.git()?;
+    let report = Faults::collect(Warnings::Report, |faults| {
         git.require_canonical()?;
         let head = resolve_commit(git, "HEAD")?;
         shared::require_head(git, &head)?;
-        read_lenient(replies.pull_request.open("pull_request", faults), |json| {
-            let pull =
-                json.root_object().and_then(|root| PullRequest::read(root, replies.repository));
+        read_lenient(pull_request.open("pull_request", faults), |json| {
+            let pull = json
+                .root_object()
+                .and_then(|root| PullRequest::read(root, request.repository.as_deref()));
             let range = pull.as_ref().map(|pull| range_of(git, pull, &head)).transpose()?.flatten();
             let diff =
                 range.as_ref().map(|range| git.diff(range, Dialect::Canonical)).transpose()?;
             let announced = pull.as_ref().and_then(|pull| pull.changed_files);
-            let files = read_lenient(replies.files.open("files", faults), |json| {
+            let files = read_lenient(files.open("files", faults), |json| {
                 Ok(provider_files(json, announced, diff.as_deref()))
             })?;
-            let digest =
-                provider_digest(replies.diff, replies.diff.open("diff", faults), diff.as_deref())?;
+            let digest = provider_digest(&shown, shown.open("diff", faults), diff.as_deref())?;
             let (
                 Some(pull),
                 Some(range),
@@ -96,7 +101,8 @@ pub fn derive_evidence(
             evidence::check(git, faults, &head, &derived.document(), None)?;
             Ok(Some(derived))
         })
-    })
+    })?;
+    report.saved(host, request.write, None, &[])
 }
 
 const PROVENANCE: DigestProvenance = DigestProvenance {

@@ -8,6 +8,7 @@ mod evidence;
 mod payload;
 mod scope;
 mod signals;
+mod store;
 mod summary;
 mod threads;
 mod threads_reply;
@@ -15,17 +16,15 @@ mod threads_reply;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-#[doc(hidden)]
-pub use checked::findings_envelope;
-pub use evidence::{ProviderReplies, derive_evidence};
-pub use payload::{PayloadScope, derive_payload};
-pub use scope::{ScopeBase, ScopeJudgement, derive_scope};
-pub use signals::{SignalJudgement, derive_risk_signals};
-pub use summary::{DeriveSummaryInputs, derive_summary};
-pub use threads::{DerivePriorThreadsInputs, ThreadOverride, derive_prior_threads};
+pub use evidence::{DeriveEvidenceRequest, derive_evidence};
+pub use payload::{DerivePayloadRequest, derive_payload};
+pub use scope::{DeriveScopeRequest, derive_scope};
+pub use signals::{DeriveRiskSignalsRequest, derive_risk_signals};
+pub use summary::{DeriveSummaryRequest, derive_summary};
+pub use threads::{DerivePriorThreadsRequest, ThreadOverride, derive_prior_threads};
 
 use super::ArtifactKind;
-use crate::git::{CommitId, GitFacts};
+use crate::git::{CommitId, GitFacts, resolve_commit};
 use crate::{Document, Result, json};
 
 /// A valid artifact. The same input gives the same bytes.
@@ -49,4 +48,9 @@ impl<T: Serialize> Derived<T> {
     fn document(&self) -> Document {
         Document::new(self.text.as_str())
     }
+}
+
+/// The commit that a request's `head` names; by default, the checked-out one.
+fn named_head(git: &dyn GitFacts, head: &Option<String>) -> Result<CommitId> {
+    resolve_commit(git, head.as_deref().unwrap_or("HEAD"))
 }

@@ -1,47 +1,75 @@
 //! An approval summary from a scope decision and findings.
 
-use super::Derived;
+use super::store::Filed;
+use super::{Derived, named_head};
+use crate::artifacts::gate::NewReview;
 use crate::artifacts::scope::draft::{Draft, claimed_surface};
 use crate::artifacts::scope::ranges::base_of_full_range;
+use crate::artifacts::summary::Rules;
 use crate::artifacts::{
-    ApprovalSummary, ArtifactKind, SummaryInputs, SummarySchema, Surface, TerminalState, findings,
-    scope, shared,
+    ApprovalSummary, ArtifactKind, SummarySchema, Surface, TerminalState, findings, scope, shared,
 };
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts};
 use crate::json::Json;
-use crate::{Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Host, Input, Pattern, Report, Result, Warnings, codes};
 
-/// What an approval summary is made from. It binds their bytes, so both must be strict artifacts.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct DeriveSummaryInputs<'a> {
-    /// The branch's scope decision.
-    pub scope_decision: &'a Document,
-    /// The findings.
-    pub findings: &'a Document,
-    /// The configured pattern that the scope was decided under.
-    pub configured_path_pattern: Option<Pattern>,
-    /// That the review itself cannot be trusted, whatever it found.
-    pub invalid: bool,
-}
-
-impl<'a> DeriveSummaryInputs<'a> {
-    /// The two documents.
-    pub fn new(scope_decision: &'a Document, findings: &'a Document) -> Self {
-        Self { scope_decision, findings, configured_path_pattern: None, invalid: false }
+request! {
+    /// Writes a branch's approval summary, with its counts, digests and terminal state.
+    #[derive(Default)]
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct DeriveSummaryRequest {} optional {
+        /// The findings, or the JSON report of `check`. The default is those in `.ephemeral/`.
+        #[arg(long, value_name = "FILE")]
+        pub findings: Option<Input>,
+        /// The scope decision. The default is the one in `.ephemeral/`.
+        #[arg(long, value_name = "FILE")]
+        pub scope_decision: Option<Input>,
+        /// The commit under review. The default is `HEAD`.
+        #[arg(long, value_name = "REV")]
+        pub head: Option<String>,
+        /// The configured pattern that the scope was decided under.
+        #[arg(long, value_name = "REGEX")]
+        pub configured_path_pattern: Option<Pattern>,
+        /// Record that the review itself cannot be trusted, which blocks the gate.
+        #[arg(long)]
+        pub invalid: bool,
+        /// Save it, with what it links, in `.ephemeral/`. It adds to any earlier review of the commit.
+        #[arg(long)]
+        pub write: bool,
     }
 }
 
-/// Writes the approval summary of `head`. It links both documents by their canonical names.
+/// Runs `derive-summary`. It links both documents by their canonical names.
 pub fn derive_summary(
+    request: &DeriveSummaryRequest,
+    host: &dyn Host,
+) -> Result<Report<Derived<ApprovalSummary>>> {
+    let git = host.git()?;
+    let head = &named_head(git, &request.head)?;
+    let scope = Filed::read(
+        host,
+        ("scope_decision", &request.scope_decision),
+        ArtifactKind::ScopeDecision,
+        head,
+    )?;
+    Filed::findings(host, &request.findings, head)?.and_then(|findings| {
+        let report = summarize(git, head, request, &scope, &findings)?;
+        let review = NewReview { head, findings: &findings.document, is_invalid: request.invalid };
+        report.saved(host, request.write, Some(review), &[&scope, &findings])
+    })
+}
+
+/// It binds the bytes of both documents, so neither is read leniently.
+fn summarize(
     git: &dyn GitFacts,
     head: &CommitId,
-    sources: &DeriveSummaryInputs<'_>,
+    request: &DeriveSummaryRequest,
+    Filed { path: scope_decision_file, document: scope_decision }: &Filed,
+    Filed { path: findings_file, document: findings }: &Filed,
 ) -> Result<Report<Derived<ApprovalSummary>>> {
     Faults::collect(Warnings::Report, |faults| {
         shared::require_head(git, head)?;
-        let DeriveSummaryInputs { scope_decision, findings, .. } = *sources;
         let scope_json = Json::strict(scope_decision.open(scope::INPUT, faults))?;
         let root = scope_json.as_ref().and_then(Json::root_object);
         if let Some(surface) =
@@ -62,12 +90,8 @@ pub fn derive_summary(
         let base = scope.full_range.and_then(base_of_full_range);
         let findings_json = Json::strict(findings.open(findings::INPUT, faults))?;
         let found = findings::Draft::read_for(head, findings_json.as_ref(), None);
-        let (scope_decision_file, findings_file) = (
-            ArtifactKind::ScopeDecision.canonical_path(git, head)?,
-            ArtifactKind::Findings.canonical_path(git, head)?,
-        );
         let gaps = found.recorded_soundness().evidence().into_faults();
-        let summary = found.counts().filter(|_| faults.count() == 0).and_then(|counts| {
+        let summary = found.counts().and_then(|counts| {
             Some(ApprovalSummary {
                 schema: SummarySchema::of(found.schema?.value),
                 surface: Surface::BranchReview,
@@ -75,12 +99,12 @@ pub fn derive_summary(
                 base_ref: base?.value.to_owned(),
                 full_range: scope.full_range?.value.to_owned(),
                 selected_range: scope.selected_range?.value.to_owned(),
-                scope_decision_file,
+                scope_decision_file: scope_decision_file.clone(),
                 scope_decision_sha256: scope_decision.digest()?,
-                findings_file,
+                findings_file: findings_file.clone(),
                 findings_sha256: findings.digest()?,
                 terminal_state: match TerminalState::of(&counts) {
-                    _ if sources.invalid => TerminalState::Invalid,
+                    _ if request.invalid => TerminalState::Invalid,
                     TerminalState::Blocked => TerminalState::Blocked,
                     approved if gaps.is_empty() => approved,
                     _ => TerminalState::Invalid,
@@ -92,24 +116,20 @@ pub fn derive_summary(
                 verification_state: found.targeted.as_ref().and_then(|it| it.verification),
             })
         });
-        let Some(summary) = summary else { return Ok(None) };
+        let (Some(summary), 0) = (summary, faults.count()) else { return Ok(None) };
         let derived = Derived::new(git, ArtifactKind::ApprovalSummary, head, summary)?;
-        let document = derived.document();
-        let check = SummaryInputs {
-            configured_path_pattern: sources.configured_path_pattern.clone(),
-            ..SummaryInputs::new(&document, head)
-        };
-        let review = check.run(git, faults, &|kind, _| {
+        let linked = &|kind, _: &str| {
             Ok(if kind == ArtifactKind::Findings { findings } else { scope_decision }.clone())
-        })?;
+        };
+        let configured_path_pattern = request.configured_path_pattern.as_ref();
+        let rules = Rules { git, linked, base_ref: None, configured_path_pattern, caller: None };
+        let review = rules.run(&derived.document(), head, faults)?;
         if let Some((check, review)) = found.check.as_ref().zip(review) {
             check.require_range(&review.scope, true);
         }
         gaps.into_iter().for_each(|warning| faults.report(warning));
         found.resolutions(|entry, warning| entry.report(warning));
-        if let Some(files) = git.files_of(head)? {
-            findings::places::check(&found, &*files)?;
-        }
+        findings::places::check(&found, &*git.files_of(head)?)?;
         Ok(Some(derived))
     })
 }

@@ -5,34 +5,37 @@ use std::num::NonZeroU64;
 
 use schemars::JsonSchema;
 
-use super::Derived;
 use super::threads_reply::ThreadsReply;
+use super::{Derived, named_head};
 use crate::artifacts::{
     ArtifactKind, DroppedThread, ModelContext, PriorThread, PriorThreads, PriorThreadsSchema,
     Provider, ThreadClass, shared, threads,
 };
 use crate::faults::Faults;
-use crate::git::{CommitId, GitFacts};
 use crate::json::{At, Node, NonBlank, Read, read_lenient};
 use crate::text::quoted;
-use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Host, Input, Report, Result, Warnings, codes};
 
-/// What prior threads are made from.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct DerivePriorThreadsInputs<'a> {
-    /// GitHub's GraphQL reply for `reviewThreads`, in one page or many.
-    pub reply: &'a Document,
-    /// A list of [`ThreadOverride`]s, as JSON.
-    pub overrides: Option<&'a Document>,
-    /// The pull request's number, if the reply does not give it.
-    pub pr_number: Option<NonZeroU64>,
-}
-
-impl<'a> DerivePriorThreadsInputs<'a> {
-    /// A reply, with no overrides.
-    pub fn new(reply: &'a Document) -> Self {
-        Self { reply, overrides: None, pr_number: None }
+request! {
+    /// Writes a pull request's prior threads from GitHub's GraphQL reply.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct DerivePriorThreadsRequest {
+        /// The reply to the `reviewThreads` query, in one page or many.
+        #[arg(long, value_name = "FILE")]
+        pub threads: Input,
+    } optional {
+        /// A list of `{thread_id, classification?, summary?, drop_reason?}`, in place of the mechanical classes.
+        #[arg(long, value_name = "FILE")]
+        pub overrides: Option<Input>,
+        /// The pull request's number, if the reply does not give it.
+        #[arg(long, value_name = "N")]
+        pub pr_number: Option<NonZeroU64>,
+        /// The commit under review. The default is `HEAD`.
+        #[arg(long, value_name = "REV")]
+        pub head: Option<String>,
+        /// Save it under its canonical name in `.ephemeral/`.
+        #[arg(long)]
+        pub write: bool,
     }
 }
 
@@ -67,25 +70,27 @@ impl Read<'_> for ThreadOverride {
     }
 }
 
-/// Writes the prior threads of the pull request whose head is `head`.
+/// Runs `derive-prior-threads`.
 ///
 /// A thread is `resolved`, else `outdated`, else `bot-boilerplate` if only bots wrote in it, else
 /// `actionable`, so that nothing a person asked for is hidden unless an override says so.
 pub fn derive_prior_threads(
-    git: &dyn GitFacts,
-    head: &CommitId,
-    sources: &DerivePriorThreadsInputs<'_>,
+    request: &DerivePriorThreadsRequest,
+    host: &dyn Host,
 ) -> Result<Report<Derived<PriorThreads>>> {
-    Faults::collect(Warnings::Report, |faults| {
+    let reply = host.read("threads", &request.threads)?;
+    let (overrides, git) = (host.read_optional("overrides", &request.overrides)?, host.git()?);
+    let head = &named_head(git, &request.head)?;
+    let report = Faults::collect(Warnings::Report, |faults| {
         shared::require_head(git, head)?;
-        let reply = read_lenient(sources.reply.open("threads", faults), |json| {
-            Ok(ThreadsReply::read(json, sources.pr_number).map(|reply| {
+        let reply = read_lenient(reply.open("threads", faults), |json| {
+            Ok(ThreadsReply::read(json, request.pr_number).map(|reply| {
                 shared::check_head(reply.heads.iter().find(|claimed| claimed.value != head), head);
                 (reply.number, reply.threads)
             }))
         })?;
         let Some((pr_number, found)) = reply else { return Ok(None) };
-        let overrides = sources.overrides.map(|overrides| {
+        let overrides = overrides.map(|overrides| {
             read_lenient(overrides.open("overrides", faults), |json| {
                 Ok(json.root().and_then(|root| read_overrides(root, &found)))
             })
@@ -110,7 +115,8 @@ pub fn derive_prior_threads(
         let derived = Derived::new(git, ArtifactKind::PriorThreads, head, artifact)?;
         threads::check(git, faults, &derived.document(), head)?;
         Ok(Some(derived))
-    })
+    })?;
+    report.saved(host, request.write, None, &[])
 }
 
 fn read_overrides(

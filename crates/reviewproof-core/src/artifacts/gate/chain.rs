@@ -1,38 +1,21 @@
 //! A narrow review covers only what is new, so it stands on the reviews before it.
 
 use super::summaries::Summaries;
-use crate::artifacts::summary::Review;
-use crate::artifacts::{LinkedFiles, SummaryInputs};
+use crate::artifacts::summary::{Review, Rules};
 use crate::faults::Faults;
-use crate::git::{CommitId, GitFacts};
+use crate::git::CommitId;
 use crate::pass::Evidence;
-use crate::{Diagnostic, Document, Pattern, Result, Warnings, codes, limits};
+use crate::{Diagnostic, Result, Warnings, codes, limits};
 
 const REVIEW_IN_FULL: &str = "review the whole branch: derive its scope without `--last-reviewed`";
 
 pub(super) struct Chain<'a> {
-    pub(super) git: &'a dyn GitFacts,
     pub(super) summaries: &'a Summaries<'a>,
-    pub(super) files: LinkedFiles<'a>,
-    /// The caller's. A review never chooses its own.
-    pub(super) base: &'a str,
-    pub(super) configured_path_pattern: Option<&'a Pattern>,
+    /// What each of them is held to.
+    pub(super) rules: Rules<'a>,
 }
 
 impl Chain<'_> {
-    /// What the `summary` of `commit` is held to.
-    pub(super) fn inputs<'s>(
-        &'s self,
-        summary: &'s Document,
-        commit: &'s CommitId,
-    ) -> SummaryInputs<'s> {
-        SummaryInputs {
-            base_ref: Some(self.base),
-            configured_path_pattern: self.configured_path_pattern.cloned(),
-            ..SummaryInputs::new(summary, commit)
-        }
-    }
-
     /// Whether `latest` is a full review, or leads back to one through sound reviews.
     pub(super) fn covers_the_branch(&self, latest: &Review) -> Result<Evidence> {
         let (mut commit, mut since) = (latest.scope.full.head.clone(), latest.narrow_since());
@@ -58,8 +41,7 @@ impl Chain<'_> {
                 "a narrow review starts at `{commit}`, which has no single approval summary on this branch"
             ))));
         };
-        let inputs = self.inputs(&summary, commit);
-        let report = Faults::collect(Warnings::Ignore, |it| inputs.run(self.git, it, self.files))?;
+        let report = Faults::collect(Warnings::Ignore, |it| self.rules.run(&summary, commit, it))?;
         let faults = match report.result {
             Some(review) if review.soundness.is_shown() => return Ok(Ok(review)),
             Some(review) => {

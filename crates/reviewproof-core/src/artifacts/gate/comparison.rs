@@ -62,14 +62,13 @@ struct AddedLines {
 
 impl<'a> Comparison<'a> {
     /// For following lines of the old `paths` from the commit `from`, if this clone has that, to `to`.
-    /// There is none if `git` cannot read files.
     pub(super) fn new<'p>(
         git: &'a dyn GitFacts,
         from: Option<&CommitId>,
         to: &Target<'_>,
         paths: impl Iterator<Item = &'p str>,
-    ) -> Result<Option<Self>> {
-        let Some(new_files) = git.files_of(to.commit)? else { return Ok(None) };
+    ) -> Result<Self> {
+        let new_files = git.files_of(to.commit)?;
         let up_to = |base: &CommitId| CommitRange { base: base.clone(), head: to.commit.clone() };
         let fork = git.merge_bases(to.base, to.commit)?.into_iter().next();
         let (range, branch) = (from.map(up_to), up_to(fork.as_ref().unwrap_or(to.base)));
@@ -88,7 +87,7 @@ impl<'a> Comparison<'a> {
         let mut comparison =
             Self { git, range, branch, new_files, new_paths, edited, branch_paths };
         comparison.compare(&followed)?;
-        Ok(Some(comparison))
+        Ok(comparison)
     }
 
     fn compare(&mut self, paths: &[String]) -> Result<()> {

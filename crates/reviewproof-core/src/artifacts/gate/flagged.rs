@@ -147,7 +147,7 @@ fn follow_group(
     }
     let from = if has_commit(git, from)? { Some(from) } else { None };
     let paths = group.iter().flat_map(|code| code.paths());
-    let Some(mut comparison) = Comparison::new(git, from, to, paths)? else { return Ok(()) };
+    let mut comparison = Comparison::new(git, from, to, paths)?;
     // Without a diff, only its lines can say where a blocker is.
     let mut followed = group.iter_mut().filter(|code| from.is_some() || code.has_lines());
     followed.try_for_each(|code| code.follow(to, &mut comparison))

@@ -40,7 +40,7 @@ impl Recorded {
         if !has_commit(git, self.commit())? {
             return Ok(None);
         }
-        Ok(if_readable(git.files_of(self.commit()))?.flatten())
+        if_readable(git.files_of(self.commit()))
     }
 
     /// The lines that were kept beside its record.
@@ -243,7 +243,7 @@ fn in_order(git: &dyn GitFacts, head: &CommitId, reviews: Vec<Recorded>) -> Resu
 fn by_commit(git: &dyn GitFacts, head: &CommitId, reviews: Vec<Recorded>) -> Result<Vec<Recorded>> {
     let mut keys = Vec::with_capacity(reviews.len());
     for commit in reviews.iter().map(Recorded::commit) {
-        let time = if has_commit(git, commit)? { git.committed_at(commit)? } else { None };
+        let time = if has_commit(git, commit)? { Some(git.committed_at(commit)?) } else { None };
         keys.push((commit == head, time, is_ancestor(git, commit, head)?));
     }
     let mut ranked = Vec::with_capacity(reviews.len());
@@ -281,19 +281,18 @@ fn unlinked(path: &str, summary: &Subject) -> Diagnostic {
 }
 
 /// A review that is about to be saved.
-#[derive(Clone, Copy, Debug)]
-pub struct NewReview<'a> {
-    /// The reviewed commit.
-    pub head: &'a CommitId,
+#[derive(Clone, Copy)]
+pub(in crate::artifacts) struct NewReview<'a> {
+    pub(in crate::artifacts) head: &'a CommitId,
     /// Its findings, which are valid.
-    pub findings: &'a Document,
+    pub(in crate::artifacts) findings: &'a Document,
     /// Whether it cannot be trusted.
-    pub is_invalid: bool,
+    pub(in crate::artifacts) is_invalid: bool,
 }
 
 /// The records to save before `new`, each with its path, so that saving it loses no review. `names`
 /// are those of the files in `.ephemeral/`.
-pub fn records_to_write(
+pub(in crate::artifacts) fn records_to_write(
     git: &dyn GitFacts,
     new: NewReview<'_>,
     names: &[String],

@@ -15,31 +15,36 @@ mod summaries;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::summary::Review;
-use super::{FindingCounts, GateResult, LinkedFiles, TerminalState};
+use super::summary::{Review, Rules};
+use super::{ARTIFACT_FOLDER, ArtifactKind, FindingCounts, GateResult, TerminalState};
 use crate::faults::Faults;
+use crate::git::resolve_from_merge_base;
 use crate::git::revision::default_base;
-use crate::git::{GitFacts, resolve_from_merge_base};
 use crate::pass::{Conditions, Evidence, Pass};
 use crate::text::counted;
-use crate::{Diagnostic, Pattern, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Host, Pattern, Report, Result, Warnings, codes};
 pub use blocker::OpenBlocker;
 use blockers::Blockers;
 use chain::Chain;
 use history::History;
-pub use history::{NewReview, records_to_write};
+pub(super) use history::{NewReview, records_to_write};
 use summaries::Summaries;
 
-/// What the gate looks at.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct GateInputs<'a> {
-    /// The names of the files in `.ephemeral/`.
-    pub file_names: &'a [String],
-    /// The branch that the head will merge into. The default is `origin/HEAD`.
-    pub base: Option<&'a str>,
-    /// The configured pattern that the scope was decided under.
-    pub configured_path_pattern: Option<Pattern>,
+request! {
+    /// Passes only if the checked-out commit is approved, and no blocker of any review of its branch is open.
+    #[derive(Default)]
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct GateRequest {} optional {
+        /// The branch that the head will merge into. The default is `origin/HEAD`.
+        #[arg(long, value_name = "REV")]
+        pub base: Option<String>,
+        /// The configured pattern that the scope was decided under.
+        #[arg(long, value_name = "REGEX")]
+        pub configured_path_pattern: Option<Pattern>,
+        /// Fail on a warning about the input too.
+        #[arg(long)]
+        pub strict: bool,
+    }
 }
 
 /// What the gate says of a commit whose approval summary is valid.
@@ -70,28 +75,29 @@ impl GateVerdict {
     }
 }
 
-/// Validates the approval summary of the checked-out commit with all that it links, and judges it with
-/// the branch's earlier reviews. The report is valid only if the gate is passing.
-pub fn gate(
-    git: &dyn GitFacts,
-    inputs: &GateInputs<'_>,
-    files: LinkedFiles<'_>,
-) -> Result<Report<GateVerdict>> {
-    let base = inputs.base.map_or_else(|| default_base(git), Ok)?;
+/// Runs `gate`. It validates the approval summary of the checked-out commit with all that it links,
+/// and judges it with the branch's earlier reviews. The report is valid only if the gate is passing.
+pub fn gate(request: &GateRequest, host: &dyn Host) -> Result<Report<GateVerdict>> {
+    let (git, names) = (host.git()?, &host.require_work_tree()?.names(ARTIFACT_FOLDER)?);
+    let files = &|kind: ArtifactKind, path: &str| kind.read_at(host, path);
+    // The base is the caller's. A review never chooses its own.
+    let base = request.base.as_deref().map_or_else(|| default_base(git), Ok)?;
     let range = resolve_from_merge_base(git, base, "HEAD")?;
-    let summaries = Summaries::new(git, inputs.file_names, files);
-    let configured_path_pattern = inputs.configured_path_pattern.as_ref();
-    let chain = Chain { git, summaries: &summaries, files, base, configured_path_pattern };
+    let summaries = Summaries::new(git, names, files);
+    let configured_path_pattern = request.configured_path_pattern.as_ref();
+    let rules =
+        Rules { git, linked: files, base_ref: Some(base), configured_path_pattern, caller: None };
+    let chain = Chain { summaries: &summaries, rules };
 
     let gather = |faults: &Faults| {
         let latest = match summaries.of(&range.head, "the checked-out commit")? {
-            Ok(summary) => chain.inputs(&summary, &range.head).run(git, faults, files)?,
+            Ok(summary) => rules.run(&summary, &range.head, faults)?,
             Err(missing) => {
                 faults.report(*missing);
                 None
             }
         };
-        let history = History::read(git, &range, inputs.file_names, files, &summaries)?;
+        let history = History::read(git, &range, names, files, &summaries)?;
         let Blockers { open, doubts } = Blockers::follow(git, &range, &history, files, faults)?;
         let (Some(latest), 0) = (latest, faults.count()) else {
             // Whoever reviews it next needs to know what is open.
@@ -108,9 +114,14 @@ pub fn gate(
         };
         Ok(Some((latest, open, conditions)))
     };
-    Faults::collect_and_judge(Warnings::Report, gather, |(latest, open, conditions), faults| {
-        GateVerdict::new(&latest, open, conditions.judge(faults))
-    })
+    let report = Faults::collect_and_judge(
+        Warnings::Report,
+        gather,
+        |(latest, open, conditions), faults| {
+            GateVerdict::new(&latest, open, conditions.judge(faults))
+        },
+    )?;
+    Ok(report.failing_on_warnings(request.strict))
 }
 
 /// No other review can speak for a commit whose own summary is blocked.

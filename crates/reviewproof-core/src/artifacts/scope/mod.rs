@@ -5,8 +5,10 @@ pub(super) mod draft;
 mod escalation;
 pub(super) mod format;
 pub(super) mod mechanics;
+mod policy;
 mod prior;
 pub(super) mod ranges;
+pub(super) mod request;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -15,102 +17,29 @@ use super::{evidence, shared};
 use crate::faults::Faults;
 use crate::git::{CommitId, CommitRange, GitFacts};
 use crate::json::{Json, List};
-use crate::{Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Document, Result, codes};
 use draft::Draft;
 use format::{EscalationReason, PriorContext, Surface};
 use mechanics::{Mechanics, ScopeRange};
+pub(super) use policy::ScopePolicy;
 
 pub(super) const INPUT: &str = "scope_decision";
 
-const GOVERNED_PATHS: &str = r"^(docs/(adr|arch|product-requirements|specs|guidelines)/|MAP\.md$|AGENTS\.md$|CONTRIBUTING\.md$)";
-const MAX_NARROW_FILES: u64 = 5;
-
-/// When a follow-up must be a full review.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ScopePolicy {
-    /// A change to a path that matches needs a full review.
-    pub governed_path_pattern: Pattern,
-    /// So does a change to a path that matches this.
-    pub configured_path_pattern: Option<Pattern>,
-    /// So does a change to more files than this.
-    pub max_narrow_changed_files: u64,
-    /// Whether a reviewer may escalate because it could not classify the change.
-    pub allow_ambiguous_full_escalation: bool,
-}
-
-impl ScopePolicy {
-    /// At most 5 files in a narrow review, none of which matches `governed_path_pattern`.
-    pub fn new(governed_path_pattern: Pattern) -> Self {
-        Self {
-            governed_path_pattern,
-            configured_path_pattern: None,
-            max_narrow_changed_files: MAX_NARROW_FILES,
-            allow_ambiguous_full_escalation: true,
-        }
-    }
-}
-
-/// Branch review's own policy, by which an approval summary's scope decision is judged.
-impl Default for ScopePolicy {
-    #[expect(clippy::expect_used, reason = "a constant, which every test of a summary parses")]
-    fn default() -> Self {
-        Self::new(GOVERNED_PATHS.parse().expect("a valid pattern"))
-    }
-}
-
 /// The surface that a scope decision must be for, with what that surface needs.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum SurfaceInputs<'a> {
-    /// A branch.
-    Branch {
-        /// The base that the full range must start from, if the caller knows it.
-        base_ref: Option<&'a str>,
-    },
-    /// A pull request.
-    PullRequest {
-        /// The full id of its merge base.
-        base_ref: &'a str,
-        /// Its provider evidence.
-        evidence: &'a Document,
-    },
+#[derive(Clone, Copy)]
+pub(super) enum Reviewed<'a> {
+    /// The full range must start from `base_ref`, if the caller knows it.
+    Branch { base_ref: Option<&'a str> },
+    /// `base_ref` is the full id of its merge base.
+    PullRequest { base_ref: &'a str, evidence: &'a Document },
 }
 
-impl SurfaceInputs<'_> {
+impl Reviewed<'_> {
     pub(super) fn surface(self) -> Surface {
         match self {
             Self::Branch { .. } => Surface::BranchReview,
             Self::PullRequest { .. } => Surface::PrReview,
         }
-    }
-}
-
-/// A scope decision, and what it is held to.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ScopeInputs<'a> {
-    /// The scope decision.
-    pub decision: &'a Document,
-    /// The commit under review.
-    pub head: &'a CommitId,
-    /// The surface.
-    pub surface: SurfaceInputs<'a>,
-    /// The policy.
-    pub policy: &'a ScopePolicy,
-    /// The prior context that it must name; at first, none.
-    pub prior_context: PriorContext,
-}
-
-impl<'a> ScopeInputs<'a> {
-    /// A check of a decision that has no prior context.
-    pub fn new(
-        decision: &'a Document,
-        head: &'a CommitId,
-        surface: SurfaceInputs<'a>,
-        policy: &'a ScopePolicy,
-    ) -> Self {
-        Self { decision, head, surface, policy, prior_context: PriorContext::default() }
     }
 }
 
@@ -126,39 +55,31 @@ pub struct ReviewScope {
     pub narrow: bool,
 }
 
-/// Checks a scope decision, and on a pull request its provider evidence, against Git and the policy.
-pub fn validate_scope_decision(
-    git: &dyn GitFacts,
-    check: &ScopeInputs<'_>,
-) -> Result<Report<ReviewScope>> {
-    Faults::collect(Warnings::Report, |faults| check.run(git, faults))
-}
-
-impl ScopeInputs<'_> {
-    /// Gives the scope whenever it can be told, faults or not, so that later checks can go on.
-    pub(super) fn run(&self, git: &dyn GitFacts, faults: &Faults) -> Result<Option<ReviewScope>> {
-        if self.surface.surface() == Surface::PrReview {
-            git.require_canonical()?;
-        }
-        shared::require_head(git, self.head)?;
-        let json = Json::strict(self.decision.open(INPUT, faults))?;
-        let draft = Draft::read(json.as_ref().and_then(Json::root_object), self.surface.surface());
-        let rules =
-            Rules { git, faults, head: self.head, surface: self.surface, policy: self.policy };
-        rules.check(&draft, Some(&self.prior_context))
-    }
-}
-
 /// What the rules of a scope decision draw on.
 pub(super) struct Rules<'a> {
     pub(super) git: &'a dyn GitFacts,
     pub(super) faults: &'a Faults,
     pub(super) head: &'a CommitId,
-    pub(super) surface: SurfaceInputs<'a>,
+    pub(super) surface: Reviewed<'a>,
     pub(super) policy: &'a ScopePolicy,
 }
 
 impl Rules<'_> {
+    /// Gives the scope whenever it can be told, faults or not, so that later checks can go on.
+    pub(super) fn run(
+        &self,
+        decision: &Document,
+        prior: &PriorContext,
+    ) -> Result<Option<ReviewScope>> {
+        if self.surface.surface() == Surface::PrReview {
+            self.git.require_canonical()?;
+        }
+        shared::require_head(self.git, self.head)?;
+        let json = Json::strict(decision.open(INPUT, self.faults))?;
+        let draft = Draft::read(json.as_ref().and_then(Json::root_object), self.surface.surface());
+        self.check(&draft, Some(prior))
+    }
+
     /// The order of the checks is the order of the diagnostics, which callers match the first of.
     pub(super) fn check(
         &self,
@@ -178,14 +99,14 @@ impl Rules<'_> {
         }
         shared::check_head(draft.head.as_ref(), self.head);
         let proven = match self.surface {
-            SurfaceInputs::PullRequest { base_ref, evidence } => evidence::check(
+            Reviewed::PullRequest { base_ref, evidence } => evidence::check(
                 self.git,
                 self.faults,
                 self.head,
                 evidence,
                 Some(evidence::Link { scope: draft, base_ref }),
             )?,
-            SurfaceInputs::Branch { .. } => None,
+            Reviewed::Branch { .. } => None,
         };
         let reasons = draft.reasons.as_ref().map(escalation::known_reasons);
         if let Some(checked) = draft.is_checked.filter(|checked| !checked.value) {

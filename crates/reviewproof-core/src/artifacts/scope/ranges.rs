@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::format::{ScopeMode, Surface};
 use super::mechanics::{Mechanics, ScopeRange, language_hints};
-use super::{Rules, SurfaceInputs};
+use super::{Reviewed, Rules};
 use crate::artifacts::shared;
 use crate::git::CommitRange;
 use crate::git::revision::{self, RangeText};
@@ -18,7 +18,7 @@ impl Rules<'_> {
         draft: &Draft<'_>,
         proven: Option<CommitRange>,
     ) -> Result<Option<ScopeRange>> {
-        let SurfaceInputs::Branch { base_ref } = self.surface else {
+        let Reviewed::Branch { base_ref } = self.surface else {
             let full = proven
                 .map(|commits| ScopeRange::new(commits.to_string(), commits, Surface::PrReview));
             if let Some((claimed, full)) = draft.full_range.zip(full.as_ref()) {

@@ -2,12 +2,12 @@
 
 pub(super) mod format;
 
-use super::shared;
+use super::{ArtifactKind, shared};
 use crate::faults::Faults;
 use crate::git::revision::{self, RangeText};
 use crate::git::{CommitId, CommitRange, GitFacts, Renames, RepoPath};
 use crate::json::{At, Json, List, Node, Object, malformed};
-use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Document, Host, Input, Report, Result, Warnings, codes};
 use format::{
     ExampleDiscipline, ProofObligations, RiskSignalsSchema, Signal, SignalProducer,
     SignalSourceKind,
@@ -24,15 +24,26 @@ const SIGNALS: [&str; 6] = [
 pub(super) const RANGE_FORMS: &str = "`BASE..HEAD` or `BASE...HEAD`";
 const DISCIPLINE_UNITS: usize = 4000;
 
-/// Checks risk signals against Git. `head` must be checked out, and `range` must be the reviewed
-/// range as they write it. The result is that range's commits.
+request! {
+    /// Checks an implementer's risk signals against Git.
+    pub struct ValidateRiskSignalsRequest {
+        /// The commit under review, which must be checked out.
+        pub head_sha: CommitId,
+        /// The risk signals.
+        pub risk_signals: Input,
+        /// The range that they must be about: `BASE..HEAD` or `BASE...HEAD`.
+        pub expected_reviewed_range: String,
+    }
+}
+
+/// Runs `validate-risk-signals`. The result is the commits of the reviewed range.
 pub fn validate_risk_signals(
-    git: &dyn GitFacts,
-    signals: &Document,
-    head: &CommitId,
-    range: &str,
+    request: &ValidateRiskSignalsRequest,
+    host: &dyn Host,
 ) -> Result<Report<CommitRange>> {
-    Faults::collect(Warnings::Report, |faults| check(git, faults, signals, head, range))
+    let signals = ArtifactKind::RiskSignals.read(host, &request.risk_signals)?;
+    let (head, range) = (&request.head_sha, &request.expected_reviewed_range);
+    Faults::collect(Warnings::Report, |faults| check(host.git()?, faults, &signals, head, range))
 }
 
 pub(super) fn check(

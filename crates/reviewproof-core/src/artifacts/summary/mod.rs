@@ -3,66 +3,24 @@
 mod draft;
 pub(super) mod format;
 mod outcome;
+pub(super) mod request;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::findings::format::FindingsSchema;
+use super::files::LinkedFiles;
 use super::findings::{self, FindingCounts};
-use super::scope::{self, ReviewScope, ScopePolicy, SurfaceInputs};
-use super::{ArtifactKind, Surface, shared};
+use super::scope::{self, ReviewScope, Reviewed, ScopePolicy};
+use super::{ArtifactKind, Surface, ValidateApprovalSummaryRequest, shared};
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts, resolve_from_merge_base, revision};
 use crate::json::{At, Json};
 use crate::pass::{Evidence, Soundness};
-use crate::{Diagnostic, Document, Pattern, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Document, Pattern, Result, codes};
 use draft::Draft;
 use format::{GateResult, TerminalState};
 
 pub(super) const INPUT: &str = "approval_summary";
-
-/// Gives the artifact of a kind at a path that a summary links. The path has been checked to be one
-/// that such an artifact may have. A file that is not there is a [`Document::refused`].
-pub type LinkedFiles<'a> = &'a dyn Fn(ArtifactKind, &str) -> Result<Document>;
-
-/// An approval summary, and what it is held to.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SummaryInputs<'a> {
-    /// The approval summary.
-    pub summary: &'a Document,
-    /// The commit under review.
-    pub head: &'a CommitId,
-    /// The base that the review must have covered the branch from. The summary may name another with
-    /// the same merge base.
-    pub base_ref: Option<&'a str>,
-    /// The scope decision that it must link.
-    pub expected_scope_decision_file: Option<&'a str>,
-    /// The findings that it must link.
-    pub expected_findings_file: Option<&'a str>,
-    /// The configured pattern that the scope was decided under.
-    pub configured_path_pattern: Option<Pattern>,
-    /// The one version that the findings may have.
-    pub findings_schema: Option<FindingsSchema>,
-    /// What to do if the head is no longer checked out.
-    pub warnings: Warnings,
-}
-
-impl<'a> SummaryInputs<'a> {
-    /// A check with no further expectations.
-    pub fn new(summary: &'a Document, head: &'a CommitId) -> Self {
-        Self {
-            summary,
-            head,
-            base_ref: None,
-            expected_scope_decision_file: None,
-            expected_findings_file: None,
-            configured_path_pattern: None,
-            findings_schema: None,
-            warnings: Warnings::Report,
-        }
-    }
-}
 
 /// What a valid approval summary says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -90,61 +48,67 @@ impl Review {
     }
 }
 
-/// Checks an approval summary with its scope decision and findings, which `linked` gives.
-///
-/// A valid summary can still be blocking: gate on [`Approval::gate_result`].
-pub fn validate_approval_summary(
-    git: &dyn GitFacts,
-    check: &SummaryInputs<'_>,
-    linked: LinkedFiles<'_>,
-) -> Result<Report<Approval>> {
-    Faults::collect(check.warnings, |faults| {
-        Ok(check.run(git, faults, linked)?.map(|review| review.approval))
-    })
+/// What an approval summary is held to.
+#[derive(Clone, Copy)]
+pub(super) struct Rules<'a> {
+    pub(super) git: &'a dyn GitFacts,
+    /// Gives what the summary links, once its path is known to be allowed.
+    pub(super) linked: LinkedFiles<'a>,
+    /// The base that the review must have covered the branch from. The summary may name another with
+    /// the same merge base.
+    pub(super) base_ref: Option<&'a str>,
+    pub(super) configured_path_pattern: Option<&'a Pattern>,
+    /// Only a caller who validates it can expect certain files, or one version of the findings.
+    pub(super) caller: Option<&'a ValidateApprovalSummaryRequest>,
 }
 
-impl SummaryInputs<'_> {
+impl Rules<'_> {
     pub(super) fn run(
-        &self,
-        git: &dyn GitFacts,
+        self,
+        summary: &Document,
+        head: &CommitId,
         faults: &Faults,
-        linked: LinkedFiles<'_>,
     ) -> Result<Option<Review>> {
-        shared::require_head(git, self.head)?;
-        let json = Json::strict(self.summary.open(INPUT, faults))?;
+        let Self { git, linked, caller, .. } = self;
+        shared::require_head(git, head)?;
+        let json = Json::strict(summary.open(INPUT, faults))?;
         let Some(draft) =
             json.as_ref().and_then(Json::root_object).and_then(|root| root.closed(Draft::read))
         else {
             return Ok(None);
         };
-        shared::check_head(draft.head.as_ref(), self.head);
-        let ranges = self.check_ranges(git, &draft)?;
+        shared::check_head(draft.head.as_ref(), head);
+        let ranges = self.check_ranges(head, &draft)?;
 
-        let findings_name = ArtifactKind::Findings.canonical_path(git, self.head)?;
+        let findings_name = ArtifactKind::Findings.canonical_path(git, head)?;
         let scope_path = linked_path(
             draft.scope_file,
             ArtifactKind::ScopeDecision,
-            self.expected_scope_decision_file,
+            caller.and_then(|it| it.expected_scope_decision_file.as_deref()),
             None,
         );
         let findings_path = linked_path(
             draft.findings_file,
             ArtifactKind::Findings,
-            self.expected_findings_file,
+            caller.and_then(|it| it.expected_findings_file.as_deref()),
             Some(&findings_name),
         );
         let scope = scope_path.map(|path| linked(ArtifactKind::ScopeDecision, path)).transpose()?;
         let findings =
             findings_path.map(|path| linked(ArtifactKind::Findings, path)).transpose()?;
 
-        let reviewed = scope.as_ref().map(|scope| self.check_scope(git, faults, scope, &ranges));
+        let reviewed = scope.as_ref().map(|scope| self.check_scope(head, faults, scope, &ranges));
         let reviewed = reviewed.transpose()?.flatten();
         let json = findings
             .as_ref()
             .map(|findings| Json::strict(findings.open(findings::INPUT, faults)))
             .transpose()?
             .flatten();
-        let found = findings::Draft::read_for(self.head, json.as_ref(), self.findings_schema);
+        let found = findings::Draft::read_for(
+            head,
+            json.as_ref(),
+            caller.and_then(|it| it.findings_schema),
+        );
         outcome::check_version(&draft, &found);
         let counts = found.counts();
         scope.iter().for_each(|scope| shared::check_digest(draft.scope_digest.as_ref(), scope));
@@ -153,7 +117,7 @@ impl SummaryInputs<'_> {
             .for_each(|findings| shared::check_digest(draft.findings_digest.as_ref(), findings));
 
         if faults.wants_warnings() {
-            shared::not_checked_out(git, self.head, codes::STALE_APPROVAL)?
+            shared::not_checked_out(git, head, codes::STALE_APPROVAL)?
                 .into_iter()
                 .for_each(|fault| faults.report(fault));
         }
@@ -169,7 +133,8 @@ impl SummaryInputs<'_> {
         }))
     }
 
-    fn check_ranges<'a>(&self, git: &dyn GitFacts, draft: &Draft<'a>) -> Result<SoundRanges<'a>> {
+    fn check_ranges<'a>(self, head: &CommitId, draft: &Draft<'a>) -> Result<SoundRanges<'a>> {
+        let git = self.git;
         let mut sound = SoundRanges { base: None, full: None, selected: None };
         if let Some(base) =
             draft.base_ref.filter(|base| shared::check_base_form(base.node, base.value))
@@ -180,11 +145,11 @@ impl SummaryInputs<'_> {
             });
             if let Some(full) = full
                 && shared::found_at(base.node, revision::find(git, base.value))?.is_some()
-                && let Some(covered) = shared::resolve_range(git, full, self.head)?
+                && let Some(covered) = shared::resolve_range(git, full, head)?
             {
                 let wanted = self
                     .base_ref
-                    .map(|base| resolve_from_merge_base(git, base, self.head.as_str()))
+                    .map(|base| resolve_from_merge_base(git, base, head.as_str()))
                     .transpose()?;
                 if let Some(wanted) = wanted.filter(|wanted| *wanted != covered) {
                     let fault = Diagnostic::new(
@@ -206,15 +171,15 @@ impl SummaryInputs<'_> {
             Some(selected) if draft.full_range.is_some_and(|full| full.value == selected.value) => {
                 sound.full.and(Some(selected))
             }
-            Some(selected) => shared::resolve_range(git, selected, self.head)?.and(Some(selected)),
+            Some(selected) => shared::resolve_range(git, selected, head)?.and(Some(selected)),
             None => None,
         };
         Ok(sound)
     }
 
     fn check_scope(
-        &self,
-        git: &dyn GitFacts,
+        self,
+        head: &CommitId,
         faults: &Faults,
         scope: &Document,
         ranges: &SoundRanges<'_>,
@@ -238,18 +203,9 @@ impl SummaryInputs<'_> {
                 base_ref = None;
             }
         }
-        let policy = ScopePolicy {
-            configured_path_pattern: self.configured_path_pattern.clone(),
-            ..ScopePolicy::default()
-        };
-        let rules = scope::Rules {
-            git,
-            faults,
-            head: self.head,
-            surface: SurfaceInputs::Branch { base_ref },
-            policy: &policy,
-        };
-        rules.check(&decision, None)
+        let policy = &ScopePolicy::new(None, self.configured_path_pattern, None, None);
+        let surface = Reviewed::Branch { base_ref };
+        scope::Rules { git: self.git, faults, head, surface, policy }.check(&decision, None)
     }
 }
 

@@ -4,20 +4,32 @@ pub(super) mod format;
 
 use std::num::NonZeroU64;
 
-use super::{Provider, shared};
+use super::{ArtifactKind, Provider, shared};
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts, RepoPath};
 use crate::json::{At, Json, Node, NonEmpty, Object, malformed};
-use crate::{Diagnostic, Document, Report, Result, Warnings, citation, codes};
+use crate::{Diagnostic, Document, Host, Input, Report, Result, Warnings, citation, codes};
 use format::{ModelContext, PriorThreadsSchema, ThreadClass};
 
-/// Checks the prior threads of a pull request whose head is `head`.
+request! {
+    /// Checks the review threads that a pull request already has.
+    pub struct ValidatePriorThreadsRequest {
+        /// The commit under review.
+        pub head_sha: CommitId,
+        /// The prior threads.
+        pub prior_threads: Input,
+    }
+}
+
+/// Runs `validate-prior-threads`.
 pub fn validate_prior_threads(
-    git: &dyn GitFacts,
-    threads: &Document,
-    head: &CommitId,
+    request: &ValidatePriorThreadsRequest,
+    host: &dyn Host,
 ) -> Result<Report<()>> {
-    Faults::collect(Warnings::Report, |faults| check(git, faults, threads, head))
+    let threads = ArtifactKind::PriorThreads.read(host, &request.prior_threads)?;
+    Faults::collect(Warnings::Report, |faults| {
+        check(host.git()?, faults, &threads, &request.head_sha)
+    })
 }
 
 pub(super) fn check(

@@ -3,7 +3,7 @@ use super::*;
 const RUN: &str = "00000000-0000-4000-8000-000000000000";
 
 fn faults(events: &Value) -> Vec<&'static str> {
-    codes_of(&telemetry(&Document::new(events.to_string())).unwrap())
+    codes_of(&Memory::default().run(&AssessTelemetryRequest::new(Input::bytes(events.to_string()))))
 }
 
 fn events_of_a_run() -> Vec<Value> {
@@ -11,7 +11,7 @@ fn events_of_a_run() -> Vec<Value> {
     let mut counted = pass(GUESSING);
     (counted["files_read"], counted["grep_calls"]) = (json!(4), json!(3));
     let results = [
-        result(&memory.start(Run::Fresh)),
+        result(&memory.start()),
         result(&memory.record(counted)),
         result(&memory.summary(&[])),
         result(&memory.record(open(LOGGING, "fail"))),
@@ -55,7 +55,7 @@ fn a_run_gives_exactly_the_allowed_fields() {
 #[test]
 fn a_run_that_cannot_begin_says_why() {
     for (memory, class) in [(Memory::default(), "not_found"), (Memory::with(""), "validation")] {
-        let events = result(&memory.start(Run::Fresh))["events"].clone();
+        let events = result(&memory.start())["events"].clone();
         assert_eq!(
             (&events[0]["event"], &events[1]["error_class"]),
             (&json!("skill_invoked"), &json!(class))
@@ -68,7 +68,7 @@ fn a_run_that_cannot_begin_says_why() {
 #[test]
 fn an_id_that_is_no_uuid_stays_out_of_events() {
     let memory = Memory::with(&ASSESSMENT.replace(GUESSING, "src/cards.rs"));
-    assert!(memory.start(Run::Fresh).ok);
+    assert!(memory.start().ok);
 
     let recorded = memory.record(pass("src/cards.rs"));
 

@@ -105,10 +105,7 @@ fn the_named_assessment_comes_first_then_the_active_then_the_only_one() {
     let expected =
         json!({"state": "not_local", "assessment_id": "c", "project_id": "p", "events": []});
     assert_eq!(result(&status), expected);
-    assert_eq!(
-        result(&memory.commit(super::status(&memory, Some("b"), None)))["assessment_id"],
-        "b"
-    );
+    assert_eq!(result(&memory.status_of("b"))["assessment_id"], "b");
 
     memory.write(".seezo/config.json", "{");
     assert_eq!(codes_of(&memory.status()), ["invalid-json"]);
@@ -118,7 +115,7 @@ fn the_named_assessment_comes_first_then_the_active_then_the_only_one() {
 fn an_id_cannot_name_another_file() {
     let memory = Memory::started();
     for id in ["../a", "a/b", r"a\b", "..", &format!("{ID}.validation")] {
-        assert_eq!(codes_of(&memory.commit(status(&memory, Some(id), None))), ["invalid-argument"]);
+        assert_eq!(codes_of(&memory.status_of(id)), ["invalid-argument"]);
         memory.write(".seezo/config.json", json!({"active_assessment_id": id}).to_string());
         assert_eq!(codes_of(&memory.status()), ["invalid-value"]);
     }
@@ -129,9 +126,9 @@ pub(super) fn fetch(
     details: &Value,
     requirements: &Value,
 ) -> Report<AssessmentStatus> {
-    let [details, requirements] = [details, requirements].map(|it| Document::new(it.to_string()));
-    let replies = &ServerReplies::new(&details, &requirements);
-    memory.commit(status(memory, Some(ID), Some(replies)))
+    let [details, requirements] =
+        [details, requirements].map(|it| Some(Input::bytes(it.to_string())));
+    memory.run(&AssessStatusRequest { assessment_id: Some(ID.into()), details, requirements })
 }
 
 #[test]

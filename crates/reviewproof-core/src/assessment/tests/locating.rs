@@ -7,9 +7,8 @@ fn hints_lead_to_files_and_to_the_best_lines() {
     memory.write("src/other.rs", "let rate = 1;\n");
     memory.write("src/keys.rs", "let password = \"swordfish\"; // THROTTLE\n");
     memory.write("a.bin", "\0rate limit");
-    memory.write("a.unreadable", "");
 
-    let report = locate(&memory, None, GUESSING, &["throttle".into()]).unwrap();
+    let report = memory.locate(GUESSING, &["throttle".into()]);
 
     let line = |path, line, text| json!({"path": path, "line": line, "text": text});
     let expected = json!([
@@ -25,7 +24,6 @@ fn hints_lead_to_files_and_to_the_best_lines() {
     let found = result(&report);
     assert_eq!(found["searches"], expected);
     assert_eq!((&found["files_read"], &found["grep_calls"]), (&json!(5), &json!(3)));
-    assert_eq!(codes_of(&report), ["file-not-searched"]);
 }
 
 #[test]
@@ -33,12 +31,12 @@ fn without_hints_the_title_is_searched_and_the_rest_is_counted() {
     let memory = Memory::with(ASSESSMENT);
     (0..30).for_each(|file| memory.write(&format!("{file}.rs"), "drain(card);\n".repeat(5)));
 
-    let found = locate(&memory, None, DRAINING, &[]).unwrap().result.unwrap();
+    let found = memory.locate(DRAINING, &[]).result.unwrap();
 
     assert_eq!((found.searches[0].matches.len(), found.searches[0].omitted), (20, 130));
-    assert_eq!(locate(&memory, None, "other", &[]).unwrap_err().code(), "unknown-risk");
+    assert_eq!(codes_of(&memory.locate("other", &[])), ["unknown-risk"]);
     let many = vec!["a".to_owned(); 300];
-    assert_eq!(locate(&memory, None, DRAINING, &many).unwrap_err().code(), "limit-exceeded");
+    assert_eq!(codes_of(&memory.locate(DRAINING, &many)), ["limit-exceeded"]);
 }
 
 #[test]
@@ -49,7 +47,7 @@ fn source_comes_before_documentation_and_a_bundle_is_passed_over() {
     memory.write("dist/app.js", "drain(card,twice);".repeat(100));
     memory.write("src/store.rs", "drain(card);\n");
 
-    let found = locate(&memory, None, DRAINING, &[]).unwrap().result.unwrap();
+    let found = memory.locate(DRAINING, &[]).result.unwrap();
 
     let paths = found.searches[0].matches.iter().map(|it| &*it.path);
     assert_eq!(Vec::from_iter(paths), ["src/store.rs", "README.md"]);

@@ -15,8 +15,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::git::Tree;
-use crate::{Document, Error, codes};
+use crate::git::fake::FakeRepo;
+use crate::{Error, Input, MemoryHost, Operation};
 
 const ID: &str = "5b0e7c1a-2f43-4d8e-9a61-0c7d3e9f1b24";
 const GUESSING: &str = "e3a9f6b0-1c58-4b7d-a2e4-38d0c5f7a916";
@@ -51,7 +51,7 @@ impl Memory {
 
     fn started() -> Self {
         let memory = Self::with(ASSESSMENT);
-        assert!(memory.start(Run::Fresh).ok);
+        assert!(memory.start().ok);
         memory
     }
 
@@ -69,79 +69,50 @@ impl Memory {
         text.split_inclusive('\n').filter(|line| !line.starts_with("- **risk_digest**")).collect()
     }
 
-    fn commit<T>(&self, staged: Result<Staged<T>>) -> Report<T> {
-        let write = |name: &str, text: &str| {
-            self.write(&host::path_of(name), text);
-            Ok(())
+    fn run<O: Operation>(&self, request: &O) -> Report<O::Output> {
+        let mut git = FakeRepo::new(&[]);
+        (git.branch, git.head, git.is_dirty) =
+            ("gift-cards", "1f1f1f1f1f1f1f1f1f1f1f1f1f1f1f1f1f1f1f1f", true);
+        git.origin = Some("https://bot:pw@example.com/shop.git".into());
+        let host = MemoryHost {
+            files: self.files.take().into(),
+            now: SystemTime::UNIX_EPOCH + Duration::from_secs(1_772_445_600 + self.seconds.get()),
+            random: Some([self.seconds.get() as u8; 16]),
+            ..git.host()
         };
-        staged.and_then(|staged| staged.commit(write)).unwrap_or_else(Error::into_report)
+        let report = request.run(&host).unwrap_or_else(Error::into_report);
+        self.files.swap(&host.files);
+        report
     }
 
     fn status(&self) -> Report<AssessmentStatus> {
-        self.commit(status(self, None, None))
+        self.run(&AssessStatusRequest::new())
     }
 
-    fn start(&self, run: Run) -> Report<AssessmentStatus> {
-        self.commit(start(self, None, run, [self.seconds.get() as u8; 16]))
+    fn status_of(&self, id: &str) -> Report<AssessmentStatus> {
+        self.run(&AssessStatusRequest { assessment_id: Some(id.into()), ..Default::default() })
+    }
+
+    fn start(&self) -> Report<AssessmentStatus> {
+        self.run(&AssessStartRequest::new())
+    }
+
+    fn resume(&self) -> Report<AssessmentStatus> {
+        self.run(&AssessStartRequest { resume: true, ..Default::default() })
+    }
+
+    fn locate(&self, risk: &str, terms: &[String]) -> Report<RiskLocations> {
+        self.run(&AssessLocateRequest { terms: terms.into(), ..AssessLocateRequest::new(risk) })
     }
 
     fn record(&self, verdict: Value) -> Report<RecordedVerdict> {
         self.seconds.update(|seconds| seconds + 2);
-        self.commit(record(self, None, &Document::new(verdict.to_string())))
+        self.run(&AssessRecordRequest::new(Input::bytes(verdict.to_string())))
     }
 
     fn summary(&self, accepted: &[&str]) -> Report<AssessmentSummary> {
-        let accepted: Vec<_> = accepted.iter().map(ToString::to_string).collect();
-        summary(self, None, &accepted).unwrap_or_else(Error::into_report)
-    }
-}
-
-impl Tree for Memory {
-    fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        if path.ends_with(".unreadable") {
-            return Err(Error::new(codes::UNREADABLE_FILE, "it may not be read", "allow it"));
-        }
-        Ok(self.files.borrow().get(path).cloned())
-    }
-
-    fn paths(&self) -> Result<Vec<String>> {
-        Ok(self.files.borrow().keys().cloned().collect())
-    }
-}
-
-impl Host for Memory {
-    fn names(&self) -> Result<Vec<String>> {
-        Ok(self
-            .paths()?
-            .iter()
-            .filter_map(|path| Some(path.strip_prefix(".seezo/")?.into()))
-            .collect())
-    }
-
-    fn document(&self, name: &str) -> Result<Option<Document>> {
-        let path = host::path_of(name);
-        Ok(self.read(&path)?.map(|bytes| Document::from_file(path, bytes)))
-    }
-
-    fn real_path(&self, path: &str) -> Result<Option<String>> {
-        Ok(Some(path.to_owned()))
-    }
-
-    fn workspace(&self) -> Workspace {
-        Workspace {
-            remote: Some("https://bot:pw@example.com/shop.git".into()),
-            branch: Some("gift-cards".into()),
-            commit: "1f".repeat(20).parse().ok(),
-            dirty: Some(true),
-        }
-    }
-
-    fn now(&self) -> SystemTime {
-        SystemTime::UNIX_EPOCH + Duration::from_secs(1_772_445_600 + self.seconds.get())
-    }
-
-    fn wants_events(&self) -> bool {
-        true
+        let accept = accepted.iter().map(ToString::to_string).collect();
+        self.run(&AssessSummaryRequest { accept, ..Default::default() })
     }
 }
 

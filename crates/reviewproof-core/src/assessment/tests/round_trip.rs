@@ -68,7 +68,7 @@ fn any_text_reads_back_as_it_was_written() {
             [""; 0],
             "seed {seed}"
         );
-        let status = result(&memory.start(Run::Fresh));
+        let status = result(&memory.start());
         assert_eq!(status["feature"], one_line(&titles[0]), "seed {seed}");
         assert_eq!(
             status["risks"][0]["severity"],
@@ -100,8 +100,11 @@ fn any_text_reads_back_as_it_was_written() {
             expected[index] = Some((verdict, rationale, gap, evidence));
         }
 
-        let faults = Faults::default();
-        let Ok(Ok(assessment)) = pick::load(&memory, None, &faults) else { panic!("seed {seed}") };
+        let host = MemoryHost { files: memory.files.clone(), ..MemoryHost::default() };
+        let (workspace, faults) = (workspace::Workspace::open(&host).unwrap(), Faults::default());
+        let Ok(Ok(assessment)) = pick::load(&workspace, None, &faults) else {
+            panic!("seed {seed}")
+        };
         let compare = |stored: Stored<'_>| {
             let Stored::Present(validation) = stored else { panic!("seed {seed}") };
             assert_eq!(validation.blocks.len(), expected.iter().flatten().count(), "seed {seed}");
@@ -111,7 +114,7 @@ fn any_text_reads_back_as_it_was_written() {
             assert_eq!(found.collect::<Vec<_>>(), expected, "seed {seed}");
             Ok(())
         };
-        with_stored(&memory, &assessment, &faults, compare).unwrap();
+        with_stored(&workspace, &assessment, &faults, compare).unwrap();
         let codes = codes_of(&memory.summary(&[]));
         assert!(codes.iter().all(|code| code.starts_with("risk-")), "seed {seed}: {codes:?}");
     }

@@ -69,10 +69,10 @@ fn a_list_of_verdicts_is_stored_whole_or_not_at_all() {
 #[test]
 fn a_fresh_run_says_what_it_drops() {
     let memory = Memory::started();
-    assert_eq!(codes_of(&memory.start(Run::Fresh)), [""; 0]);
+    assert_eq!(codes_of(&memory.start()), [""; 0]);
     assert!(memory.record(pass(GUESSING)).ok);
-    assert_eq!(codes_of(&memory.start(Run::Resume)), [""; 0]);
-    let fresh = memory.start(Run::Fresh);
+    assert_eq!(codes_of(&memory.resume()), [""; 0]);
+    let fresh = memory.start();
     assert_eq!((fresh.ok, codes_of(&fresh)), (true, vec!["verdicts-dropped"]));
     assert_eq!(fresh.diagnostics[0].message, "the fresh run drops 1 verdict of the last one");
 }
@@ -114,20 +114,20 @@ fn the_first_format_is_read_and_gated() {
 #[test]
 fn a_resume_keeps_the_run_and_a_fresh_start_ends_it() {
     let memory = Memory::with(ASSESSMENT);
-    assert_eq!(codes_of(&memory.start(Run::Resume)), ["run-not-started"]);
+    assert_eq!(codes_of(&memory.resume()), ["run-not-started"]);
     assert_eq!(codes_of(&memory.record(pass(GUESSING))), ["run-not-started"]);
     assert_eq!(codes_of(&memory.summary(&[])), ["risk-pending"; 3]);
 
     let mut verdict = pass(GUESSING);
-    verdict["run_id"] = result(&memory.start(Run::Fresh))["run_id"].clone();
+    verdict["run_id"] = result(&memory.start())["run_id"].clone();
     assert!(memory.record(verdict.clone()).ok);
-    let resumed = result(&memory.start(Run::Resume));
+    let resumed = result(&memory.resume());
     assert_eq!(
         (&resumed["run_id"], &resumed["pending"]),
         (&verdict["run_id"], &json!([LOGGING, DRAINING]))
     );
 
-    assert_eq!(result(&memory.start(Run::Fresh))["pending"], json!([GUESSING, LOGGING, DRAINING]));
+    assert_eq!(result(&memory.start())["pending"], json!([GUESSING, LOGGING, DRAINING]));
     assert_eq!(codes_of(&memory.record(verdict)), ["run-superseded"]);
 }
 
@@ -230,7 +230,7 @@ fn an_agents_file_is_checked_and_continued_without_loss() {
         );
         assert_eq!(result(&summary)["unclear"][0]["gap"], "No test covers it.");
 
-        let run_id = result(&memory.start(Run::Resume))["run_id"].clone();
+        let run_id = result(&memory.resume())["run_id"].clone();
         assert!(memory.record(pass(LOGGING)).ok);
 
         assert_eq!(result(&memory.status())["run_id"], run_id);

@@ -14,10 +14,10 @@ use jiff::Timestamp;
 pub(super) use write::fresh;
 
 use super::form::FormText;
-use super::host::Host;
 use super::risks::Assessment;
 use super::telemetry::{TelemetryWorkspace, Uuid};
 use super::verdict::{GroundedVerdict, RiskCounts};
+use super::workspace::Workspace;
 use crate::faults::Faults;
 use crate::{Diagnostic, Result, codes};
 
@@ -80,12 +80,12 @@ pub(super) fn file_name(assessment: &Assessment) -> String {
 
 /// Hands `then` the validation file of `assessment`.
 pub(super) fn with_stored<T>(
-    host: &dyn Host,
+    workspace: &Workspace<'_>,
     assessment: &Assessment,
     faults: &Faults,
     then: impl FnOnce(Stored<'_>) -> Result<T>,
 ) -> Result<T> {
-    let Some(document) = host.document(&file_name(assessment))? else {
+    let Some(document) = workspace.document(&file_name(assessment))? else {
         return then(Stored::Absent);
     };
     let source = document.open("validation", faults);
@@ -96,7 +96,7 @@ pub(super) fn with_stored<T>(
 
 pub(super) fn not_started(assessment: &Assessment) -> Diagnostic {
     Diagnostic::new(codes::RUN_NOT_STARTED, "the assessment has no run")
-        .file(super::host::path_of(&file_name(assessment)))
+        .file(super::workspace::path_of(&file_name(assessment)))
         .help("begin one with `assess start`")
 }
 

@@ -8,13 +8,13 @@ use jiff::Timestamp;
 use super::{Validation, counts};
 use crate::assessment::fingerprint::NO_ANCHOR;
 use crate::assessment::form::push_field;
-use crate::assessment::host::{Workspace, path_of};
 use crate::assessment::pick::assessment_name;
 use crate::assessment::risk::AssessedRisk;
 use crate::assessment::risks::Assessment;
 use crate::assessment::secrets;
 use crate::assessment::telemetry::Uuid;
 use crate::assessment::verdict::{GroundedVerdict, RiskCounts};
+use crate::assessment::workspace::{Checkout, path_of};
 use crate::markdown::{code_span, fenced, inline};
 
 /// The file of a run that has no verdict yet.
@@ -22,7 +22,7 @@ pub(in crate::assessment) fn fresh(
     assessment: &Assessment,
     run_id: &Uuid,
     ran_at: Timestamp,
-    workspace: &Workspace,
+    checkout: &Checkout,
 ) -> String {
     let feature = assessment.feature.as_ref().unwrap_or(&assessment.id);
     let mut text = format!("# Seezo Validation — {}\n\n", inline(feature));
@@ -32,16 +32,16 @@ pub(in crate::assessment) fn fresh(
     push_field(&mut text, "assessment_file", Some(&path_of(&assessment_name(&assessment.id))));
     push_field(&mut text, "run_id", Some(&run_id.to_string()));
     push_field(&mut text, "ran_at", Some(&format!("{ran_at:.3}")));
-    push_field(&mut text, "workspace", describe(workspace).as_deref());
+    push_field(&mut text, "workspace", describe(checkout).as_deref());
     text + "\n## Summary\n\n" + &table(RiskCounts::default()) + "\n\n## Verdicts\n"
 }
 
-fn describe(workspace: &Workspace) -> Option<String> {
+fn describe(checkout: &Checkout) -> Option<String> {
     let facts = [
-        ("repo", workspace.remote.as_deref().and_then(secrets::without_credentials)),
-        ("branch", workspace.branch.clone()),
-        ("commit", workspace.commit.as_ref().map(ToString::to_string)),
-        ("dirty", workspace.dirty.map(|dirty| dirty.to_string())),
+        ("repo", checkout.remote.as_deref().and_then(secrets::without_credentials)),
+        ("branch", checkout.branch.clone()),
+        ("commit", checkout.commit.as_ref().map(ToString::to_string)),
+        ("dirty", checkout.dirty.map(|dirty| dirty.to_string())),
     ];
     let known: Vec<_> =
         facts.into_iter().filter_map(|(key, value)| Some(format!("{key}: {}", value?))).collect();

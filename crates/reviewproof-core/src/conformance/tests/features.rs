@@ -14,7 +14,7 @@ fn change(folder: &str, files: &[(&str, &str)]) -> String {
 
 /// How many dimensions apply, the kind of each item, then the name of each file that is not read.
 fn summary(diff: &str) -> String {
-    let plan = with_inputs("# Title", diff, plan).result.unwrap();
+    let plan = planned("# Title", diff).result.unwrap();
     let whole = plan.unread.iter().filter(|entry| entry.place.line.is_none());
     let names = whole.filter_map(|entry| entry.place.path.as_ref()?.rsplit('/').next());
     let words: Vec<_> = plan.items.iter().map(|item| item.kind.as_str()).chain(names).collect();
@@ -57,22 +57,21 @@ fn each_kit_is_found_from_the_change() {
         assert_eq!(summary(&change(folder, files)), expected, "{folder}");
     }
     let two = change(".kiro/specs/a", &kiro) + &added(".kiro/specs/b/tasks.md", TASKS);
-    assert_eq!(codes(&with_inputs("# Title", &two, plan)), ["docs-ambiguous"]);
-    assert!(with_inputs("See .kiro/specs/b/tasks.md", &two, plan).ok);
+    assert_eq!(codes(&planned("# Title", &two)), ["docs-ambiguous"]);
+    assert!(planned("See .kiro/specs/b/tasks.md", &two).ok);
 }
 
 #[test]
 fn a_file_that_a_diff_shows_in_part_is_unread() {
     let ticked = "--- a/.kiro/specs/a/tasks.md\n+++ b/.kiro/specs/a/tasks.md\n@@ -9 +9 @@\n-- [ ] a\n+- [x] a\n";
     assert_eq!(summary(ticked), "1 tasks.md");
-    assert!(codes(&with_inputs("# Title", ticked, plan)).contains(&"docs-perhaps-unseen"));
+    assert!(codes(&planned("# Title", ticked)).contains(&"docs-perhaps-unseen"));
 }
 
 #[test]
 fn an_open_question_is_a_hint_on_its_item() {
     let spec = "## Requirements\n- **FR-001**: a\n- **FR-002**: b [NEEDS CLARIFICATION: how?]";
-    let plan =
-        with_inputs("# Title", &change("specs/1", &[("spec.md", spec)]), plan).result.unwrap();
+    let plan = planned("# Title", &change("specs/1", &[("spec.md", spec)])).result.unwrap();
     assert_eq!(plan.hints.needs_clarification, [plan.items[1].id.clone()]);
 }
 
@@ -102,5 +101,5 @@ fn a_features_own_files_are_no_evidence() {
 fn a_folder_has_a_bounded_number_of_files() {
     let files = (0..crate::limits::FEATURE_FILES).map(|it| added(&format!("specs/1/{it}.md"), "a"));
     let diff = files.collect::<String>() + &added("specs/1/spec.md", "a");
-    assert_eq!(codes(&with_inputs("# Title", &diff, plan)), ["limit-exceeded"]);
+    assert_eq!(codes(&planned("# Title", &diff)), ["limit-exceeded"]);
 }

@@ -14,7 +14,7 @@ fn outcome(judgement: &Value) -> String {
 
 /// The ids of the criterion, the task and the two unread entries.
 fn all_ids() -> [String; 4] {
-    let plan = with_inputs(TEXT, CODE, plan).result.unwrap();
+    let plan = planned(TEXT, CODE).result.unwrap();
     let unread = plan.unread.into_iter().map(|entry| entry.id);
     Vec::from_iter(plan.items.into_iter().map(|item| item.id).chain(unread)).try_into().unwrap()
 }
@@ -98,7 +98,7 @@ fn a_block_keeps_its_id_whether_or_not_it_is_promoted() {
     let mut judgement = json!({"items": [{"id": id, "status": "partial"}]});
     assert_eq!(codes(&judge(issue, CODE, &judgement)), ["section-not-read", "nothing-to-check"]);
 
-    let rest = with_inputs(issue, CODE, plan).result.unwrap().unread.remove(0).id;
+    let rest = planned(issue, CODE).result.unwrap().unread.remove(0).id;
     judgement["dismissed"] = json!([{"id": rest, "reason": "The rest asks for no work."}]);
     let items = judge(issue, CODE, &judgement).result.unwrap().items;
     assert_eq!(

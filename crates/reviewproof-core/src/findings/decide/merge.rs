@@ -83,10 +83,10 @@ fn join(decisions: &mut [Decision], member: usize, lead: usize) {
 
 #[test]
 fn findings_share_a_comment_only_on_proved_code_and_with_a_likeness() {
-    use crate::findings::tests::decide;
+    use crate::findings::tests::{decide, request};
 
     let decisions = decide(
-        &Default::default(),
+        &request(),
         &[("a.js", "+query(name)\n+log()\n")],
         r#"[
         {path: a.js, quote: query(name), rule: Injection, evidence: The name is not escaped.},

@@ -143,7 +143,7 @@ impl<'a> Decider<'a> {
                 finding.suggestion.take().map(|advice| advice + "\n\n").unwrap_or_default();
             finding.suggestion = Some(advice + &fenced(SUGGESTION, &code));
         }
-        let wants_brief = self.call.options.briefs && verdict == FindingVerdict::Valid;
+        let wants_brief = self.call.request.briefs && verdict == FindingVerdict::Valid;
         let decision = Decision {
             id: finding.details.id.take().unwrap_or_default(),
             anchor: postable.zip(path.as_ref()).and_then(|(place, path)| place.anchor(path)),
@@ -175,9 +175,9 @@ impl<'a> Decider<'a> {
     where
         'a: 'c,
     {
-        let (options, details) = (self.call.options, &finding.details);
+        let (request, details) = (self.call.request, &finding.details);
         let file = subject.file().and_then(|path| self.files.get(path));
-        let trusts_lines = options.trust_lines.unwrap_or(details.is_from_tool);
+        let trusts_lines = request.trust_lines.unwrap_or(details.is_from_tool);
         let cited = match file {
             Some(file) => Cited::in_file(location, details, trusts_lines, (file, self.files))?,
             None => Cited::as_written(location),
@@ -185,7 +185,7 @@ impl<'a> Decider<'a> {
         let id = details.id.as_deref().unwrap_or_default();
         let by_id =
             ID_PREFIXES.iter().find(|(prefix, _)| id.starts_with(prefix)).map(|(_, it)| *it);
-        let stream = options.stream.or(details.stream).or(by_id).unwrap_or(Stream::Code);
+        let stream = request.stream.or(details.stream).or(by_id).unwrap_or(Stream::Code);
         Ok(Case { call: self.call, finding, stream, location, subject, file, cited })
     }
 

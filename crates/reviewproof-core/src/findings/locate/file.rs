@@ -32,7 +32,7 @@ impl<'a> OpenFiles<'a> {
         let (change, paths) = (call.change, Vec::from_iter(paths));
         let (hunks, mut files) = (change.hunks(&paths)?, BTreeMap::new());
         for path in &paths {
-            let file = File::open(call, path, hunks.get(*path).map(Vec::as_slice))?;
+            let file = File::open(change, call.forge, path, hunks.get(*path).map(Vec::as_slice))?;
             files.extend(file.map(|file| ((*path).to_owned(), file)));
         }
         Ok(Self { change, files, unmerging: change.unmerging_hunks(&paths)? })
@@ -89,7 +89,8 @@ fn searched(text: Rc<FileText>) -> Rc<FileText> {
 
 impl<'a> File<'a> {
     fn open(
-        Call { change, forge, .. }: Call<'a>,
+        change: &'a Change<'a>,
+        forge: Forge,
         path: &str,
         hunks: Option<&[Hunk]>,
     ) -> Result<Option<Self>> {
@@ -271,10 +272,9 @@ impl<'a> File<'a> {
 
 #[test]
 fn past_the_limit_only_known_texts_are_found() {
-    let repo = crate::change::fake::FakeRepo::new(&[("a", "+one two\n")]);
-    let (change, options, faults) = (repo.change(), Default::default(), Default::default());
-    let call = Call { change: &change, options: &options, forge: Forge::Github, faults: &faults };
-    let file = File::open(call, "a", None).unwrap().unwrap();
+    let diff = crate::Document::new("--- /dev/null\n+++ b/a\n@@ -0,0 +1 @@\n+one two\n");
+    let change = Change::from_diff(&diff).unwrap();
+    let file = File::open(&change, Forge::Github, "a", None).unwrap().unwrap();
     file.match_count.set(((limits::SEARCHED_GIB as u64) << 30) / BYTES_PER_MATCH - 1);
     for _ in 0..2 {
         assert_eq!(file.matches(&Needle::literal("one")).unwrap().at_head.len(), 1);

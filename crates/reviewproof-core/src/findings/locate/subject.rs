@@ -45,8 +45,8 @@ pub(crate) struct Subjects<'a> {
 }
 
 impl<'a> Subjects<'a> {
-    pub(crate) fn new(Call { change, options, .. }: Call<'a>) -> Self {
-        let paths = Paths::new(change, options.root, options.folder);
+    pub(crate) fn new(Call { change, given, .. }: Call<'a>) -> Self {
+        let paths = Paths::new(change, given.root, given.folder);
         Self { change, paths, known: HashMap::new(), changed: OnceCell::new() }
     }
 

@@ -24,7 +24,7 @@ use crate::git::CommitId;
 use crate::json::{Json, Node, Object, Value};
 use crate::pass::ReviewGap;
 use crate::text::{quoted, shortened};
-use crate::{Change, Diagnostic, Document, Result, codes};
+use crate::{Change, Diagnostic, Result, codes};
 use reported::{Reported, Version};
 
 /// Git shows no shorter commit id.
@@ -83,12 +83,8 @@ const FORMATS: &[(Test, Read)] = &[
     (|it| has(it, finding::TELLING_KEYS) || has(it, &["documentation_url"]), finding::single),
 ];
 
-/// Reads `first` and the call's other findings, which should be about `head`.
-pub(crate) fn read_all(
-    first: &Document,
-    head: Option<&CommitId>,
-    call: Call<'_>,
-) -> Result<Option<Batch>> {
+/// Reads the call's findings, which should be about `head`.
+pub(crate) fn read_all(head: Option<&CommitId>, call: Call<'_>) -> Result<Option<Batch>> {
     let head = match call.change.repository() {
         // A review of work that is not committed can name only the commit below it.
         Some((git, _)) if call.change.is_uncommitted() => git.resolve("HEAD")?,
@@ -100,11 +96,11 @@ pub(crate) fn read_all(
         trial_merge: call.change.trial_merge(),
         bases: BTreeSet::new(),
         unread_ids: BTreeMap::new(),
-        is_strict: call.options.strict,
+        is_strict: call.request.strict,
         warned: HashSet::new(),
     };
-    let others = call.options.more_findings.iter().map(|it| it.open("more_findings", call.faults));
-    let sources = [first.open("findings", call.faults)].into_iter().chain(others);
+    let others = call.given.more_findings.iter().map(|it| it.open("more_findings", call.faults));
+    let sources = [call.given.findings.open("findings", call.faults)].into_iter().chain(others);
     let inputs = sources.map(|source| reader.read(source)).collect::<Result<Vec<_>>>()?;
     for base in &reader.bases {
         if !gives_same_change(base, call.change)? {

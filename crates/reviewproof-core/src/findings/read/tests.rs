@@ -1,13 +1,15 @@
 use serde_json::json;
 
-use crate::change::fake::FakeRepo;
-use crate::findings::{CheckOptions, OutputFormat, check};
-use crate::{Document, Report, findings::CheckResult};
+use crate::findings::tests::request;
+use crate::findings::{CheckRequest, CheckResult, OutputFormat, check};
+use crate::git::fake::FakeRepo;
+use crate::{Input, Report};
 
 fn report(text: &str) -> Report<CheckResult> {
     let repo = FakeRepo::new(&[("app/find.py", "def find():\n+    query(name)\n+    log()\n")]);
-    let options = CheckOptions { output: Some(OutputFormat::GithubReview), ..Default::default() };
-    check(&repo.change(), &Document::new(text), &options).unwrap_or_else(crate::Error::into_report)
+    let (findings, output) = (Input::bytes(text), Some(OutputFormat::GithubReview));
+    check(&CheckRequest { findings, output, ..request() }, &repo.host())
+        .unwrap_or_else(crate::Error::into_report)
 }
 
 /// The diagnostics, the review's opening, and each finding's lines, level and words.

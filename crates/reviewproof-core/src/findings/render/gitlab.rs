@@ -5,6 +5,7 @@ use sha1::{Digest, Sha1};
 
 use super::members;
 use super::review::{Comment, Review};
+use crate::findings::Call;
 use crate::findings::locate::place::{changed, counterpart, shown};
 use crate::forge::gitlab::DiffRefs;
 use crate::git::{Hunk, Side};
@@ -26,13 +27,9 @@ pub(super) fn discussions(review: &Review<'_>) -> Result<Vec<Map<String, Value>>
 }
 
 fn refs(review: &Review<'_>) -> Result<DiffRefs> {
-    let own = review.call.change.range().filter(|_| review.checked.result.head_sha.is_some());
-    let refs = review
-        .call
-        .options
-        .diff_refs
-        .clone()
-        .or(own.map(|range| DiffRefs::new(range, range.base.clone())));
+    let Call { change, given, .. } = review.call;
+    let own = change.range().map(|range| DiffRefs::new(range, range.base.clone()));
+    let refs = given.diff_refs.clone().or(own);
     refs.ok_or_else(|| {
         let fault = Diagnostic::new(
             codes::MISSING_ARGUMENT,

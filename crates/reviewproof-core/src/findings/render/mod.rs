@@ -25,7 +25,7 @@ use review::Review;
 
 /// The result, with the output that the call asks for.
 pub(crate) fn result(mut checked: Checked<'_>, call: Call<'_>) -> Result<CheckResult> {
-    let Some(format) = call.options.output else { return Ok(checked.result) };
+    let Some(format) = call.request.output else { return Ok(checked.result) };
     let review = || Review::new(&checked, call);
     match format {
         OutputFormat::GithubReview => {

@@ -76,7 +76,7 @@ impl<'a> Review<'a> {
     /// A review with a gap, such as one that was written for another commit, approves nothing.
     pub(crate) fn event(&self) -> ReviewEvent {
         let overview = &self.checked.overview;
-        let event = self.call.options.review_event.or(overview.event);
+        let event = self.call.request.review_event.or(overview.event);
         match event {
             Some(ReviewEvent::Approve) if !overview.gaps.is_empty() => ReviewEvent::Comment,
             event => event.unwrap_or(ReviewEvent::Comment),

@@ -16,45 +16,49 @@ use super::check::{check_before_closing, require_snapshot};
 use super::gh::{Snapshot, is_same_time};
 use super::pinned::Pinned;
 use super::written::{CloseAs, Headline, VerdictText, WrittenVerdict};
-use super::{IssueCommand, IssueFacts, IssueStep, Signature};
+use super::{IssueCommand, IssueStep, Signature};
 use crate::faults::Faults;
+use crate::git::GitFacts;
 use crate::text::quoted;
-use crate::{Diagnostic, Document, Error, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Error, Host, Input, Report, Result, Warnings, codes};
 
 const VALIDATE_AGAIN: &str = "validate the issue again";
 
-/// What [`close`] takes.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct CloseInputs<'a> {
-    /// The result of [`baseline`](super::baseline()). The commit is taken from the verdict.
-    pub baseline: &'a Document,
-    /// The verdict that recommends closing, in Markdown.
-    pub verdict: &'a Document,
-    /// The issue as it was validated. Nothing closes without it.
-    pub issue: Option<&'a Document>,
-    /// What came of each command of this attempt: a list of `step`, `status`, `stdout` and `stderr`.
-    pub replies: Option<&'a Document>,
-    /// Whether an earlier attempt closed the issue and posted no comment.
-    pub closed_earlier: bool,
-    /// The comment that such an attempt kept.
-    pub comment: Option<&'a Document>,
-    /// Who closes it.
-    pub signature: &'a Signature,
-}
-
-impl<'a> CloseInputs<'a> {
-    /// A first attempt to close the issue that `verdict` is about.
-    pub fn new(baseline: &'a Document, verdict: &'a Document, signature: &'a Signature) -> Self {
-        Self {
-            baseline,
-            verdict,
-            issue: None,
-            replies: None,
-            closed_earlier: false,
-            comment: None,
-            signature,
-        }
+request! {
+    /// Gives the next command for closing an issue, or the reason to stop.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct IssueCloseRequest {
+        /// The report or the result of `issue baseline`, in JSON.
+        #[arg(long, value_name = "FILE")]
+        pub baseline: Input,
+        /// The verdict that recommends closing, in Markdown.
+        #[arg(long, value_name = "FILE")]
+        pub verdict: Input,
+        /// The model that validated the issue, for the footer.
+        #[arg(long)]
+        pub model: String,
+        /// Its effort.
+        #[arg(long)]
+        pub effort: String,
+        /// What ran it.
+        #[arg(long)]
+        pub harness: String,
+    } optional {
+        /// The issue as it was validated. Nothing closes without it.
+        #[arg(long, value_name = "FILE")]
+        pub issue: Option<Input>,
+        /// What came of each command of this attempt: `step`, `status`, `stdout` and `stderr`.
+        #[arg(long, value_name = "FILE")]
+        pub replies: Option<Input>,
+        /// An earlier attempt closed the issue and posted no comment.
+        #[arg(long)]
+        pub closed_earlier: bool,
+        /// The comment that such an attempt kept.
+        #[arg(long, value_name = "FILE")]
+        pub comment: Option<Input>,
+        /// Fail on a warning about the input too.
+        #[arg(long)]
+        pub strict: bool,
     }
 }
 
@@ -74,9 +78,15 @@ pub struct IssueClosing {
     pub limitations: Vec<String>,
 }
 
-/// Gives the next command for closing an issue, or the reason to stop, which fails the report.
-pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<IssueClosing>> {
-    let Some(issue) = inputs.issue else {
+/// Runs `issue-close`. A reason to stop fails the report.
+pub fn close(request: &IssueCloseRequest, host: &dyn Host) -> Result<Report<IssueClosing>> {
+    let (git, baseline) = (host.git()?, &host.read("baseline", &request.baseline)?);
+    let verdict = &host.read("verdict", &request.verdict)?;
+    let issue = host.read_optional("issue", &request.issue)?;
+    let replies = host.read_optional("replies", &request.replies)?;
+    let comment = host.read_optional("comment", &request.comment)?;
+    let signature = &Signature::new(&request.model, &request.effort, &request.harness)?;
+    let Some(issue) = issue else {
         let message = "without `issue`, the verdict cannot be held to the issue's text";
         return Err(Error::new(
             codes::MISSING_ARGUMENT,
@@ -85,17 +95,15 @@ pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<Is
         ));
     };
     let replay = |faults: &Faults| {
-        let (pinned, replies) = (
-            Pinned::read_in(git, inputs.baseline, faults)?,
-            Replies::read(inputs.replies, faults)?,
-        );
+        let (pinned, replies) =
+            (Pinned::read_in(git, baseline, faults)?, Replies::read(replies.as_ref(), faults)?);
         let issue =
             Snapshot::read(issue.open("issue", faults), pinned.as_ref().map(Pinned::issue))?;
-        let kept = inputs
-            .comment
+        let kept = comment
+            .as_ref()
             .map(|comment| comment.open("comment", faults).lenient_text())
             .transpose()?;
-        let Some(page) = VerdictText::open(inputs.verdict, faults)? else { return Ok(None) };
+        let Some(page) = VerdictText::open(verdict, faults)? else { return Ok(None) };
         let (Some(written), Some(pinned), Some(replies), Some(issue)) =
             (page.read(), pinned, replies, issue)
         else {
@@ -112,25 +120,18 @@ pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<Is
         };
         check_before_closing(git, &pinned, &page, &written, &issue)?;
         // Closing it has itself changed the issue.
-        if !inputs.closed_earlier {
+        if !request.closed_earlier {
             require_snapshot(&page, &written, Some(&issue));
         }
         let (Some(read_at), 0) = (&written.parts.read_at, faults.count()) else { return Ok(None) };
         let comment = kept
             .flatten()
-            .filter(|kept| inputs.closed_earlier && !kept.trim().is_empty())
+            .filter(|kept| request.closed_earlier && !kept.trim().is_empty())
             .map(Into::into);
         let state =
-            IssueClosing { closed: inputs.closed_earlier, comment, ..IssueClosing::default() };
-        let mut closer = Closer {
-            git,
-            pinned: &pinned,
-            written: &written,
-            close_as,
-            signature: inputs.signature,
-            replies,
-            state,
-        };
+            IssueClosing { closed: request.closed_earlier, comment, ..IssueClosing::default() };
+        let mut closer =
+            Closer { git, pinned: &pinned, written: &written, close_as, signature, replies, state };
         let stops = match closer.run(&read_at.text) {
             Ok(()) => Vec::new(),
             Err(Halt::Run(command)) => {
@@ -145,11 +146,12 @@ pub fn close(git: &dyn IssueFacts, inputs: &CloseInputs<'_>) -> Result<Report<Is
     let gate = |(_, stops): &(IssueClosing, Vec<Diagnostic>), faults: &Faults| {
         stops.iter().cloned().for_each(|stop| faults.report(stop))
     };
-    Ok(Faults::collect_with_gate(Warnings::Report, replay, gate)?.map(|(state, _)| state))
+    let report = Faults::collect_with_gate(Warnings::Report, replay, gate)?;
+    Ok(report.map(|(state, _)| state).failing_on_warnings(request.strict))
 }
 
 struct Closer<'a> {
-    git: &'a dyn IssueFacts,
+    git: &'a dyn GitFacts,
     pinned: &'a Pinned,
     written: &'a WrittenVerdict,
     close_as: CloseAs,

@@ -53,7 +53,7 @@ impl Closer<'_> {
         self.require_same_files(&grounds, &range)?;
         self.require_no_new_hit(&grounds, &range.head)?;
 
-        let tree = self.git.files(&range.head)?;
+        let tree = self.git.files_of(&range.head)?;
         let (resolver, mut faults) = (Resolver::new(&*tree), Vec::new());
         for citation in &grounds.citations {
             let resolution = resolver.resolve(citation)?;
@@ -77,7 +77,7 @@ impl Closer<'_> {
     }
 
     fn grounds(&self, base: &CommitId) -> Flow<Grounds> {
-        let tree = self.git.files(base)?;
+        let tree = self.git.files_of(base)?;
         let (resolver, mut grounds, mut faults) =
             (Resolver::new(&*tree), Grounds::default(), Vec::new());
         for note in &self.written.parts.evidence {

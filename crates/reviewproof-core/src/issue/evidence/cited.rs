@@ -1,7 +1,7 @@
 //! The lines of code that one line of a verdict cites.
 
 use super::Proof;
-use crate::issue::GrepHit;
+use crate::git::GrepHit;
 
 /// Each path with a first and a last line, in order and with no overlap.
 #[derive(Default)]

@@ -7,8 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::Complain;
-use crate::git::CommitId;
-use crate::issue::{GrepHit, IssueFacts};
+use crate::git::{CommitId, GitFacts, GrepHit};
 use crate::pattern::{Flavor, compile, translate};
 use crate::text::{listed, quoted};
 use crate::{Diagnostic, Error, ParseError, Result, codes, limits};
@@ -77,7 +76,7 @@ impl Grep {
     /// The hits at `commit`, or `None` if the search is refused.
     pub(in crate::issue) fn run(
         &self,
-        git: &dyn IssueFacts,
+        git: &dyn GitFacts,
         commit: &CommitId,
         complain: Complain<'_>,
     ) -> Result<Option<Searched>> {
@@ -119,7 +118,7 @@ impl Grep {
     /// a final slash, and spares a plain path a scan of its own.
     fn idle_paths(
         &self,
-        git: &dyn IssueFacts,
+        git: &dyn GitFacts,
         commit: &CommitId,
         read: &BTreeSet<String>,
     ) -> Result<Vec<String>> {

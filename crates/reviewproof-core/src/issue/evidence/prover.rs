@@ -7,10 +7,10 @@ use std::rc::Rc;
 use super::grep::Searched;
 use super::{Cited, Complain, Grep, Proof, Recorded, misnumbered, proofs, record, unreadable};
 use crate::citation::{Absence, Citation, Resolution, Resolver};
-use crate::git::CommitId;
+use crate::git::{CommitId, GitFacts};
 use crate::issue::pinned::Pinned;
 use crate::issue::reference::{RepoName, is_commit_id};
-use crate::issue::{IssueFacts, PinnedCommit, PullStanding};
+use crate::issue::{PinnedCommit, PullStanding};
 use crate::text::{listed, quoted};
 use crate::{Diagnostic, Result, codes};
 
@@ -42,7 +42,7 @@ fn is_id_of(word: &str, pin: &PinnedCommit) -> bool {
 type Searches = HashMap<(CommitId, Grep), Option<Rc<Searched>>>;
 
 pub(in crate::issue) struct Prover<'a> {
-    git: &'a dyn IssueFacts,
+    git: &'a dyn GitFacts,
     pub(in crate::issue) pinned: &'a Pinned,
     resolvers: HashMap<&'a CommitId, Resolver<'a>>,
     standings: HashMap<String, PullStanding>,
@@ -59,12 +59,12 @@ impl Support {
 impl Prover<'_> {
     /// Runs `check` with a prover for the commits of `pinned`.
     pub(in crate::issue) fn with<T>(
-        git: &dyn IssueFacts,
+        git: &dyn GitFacts,
         pinned: &Pinned,
         check: impl FnOnce(&Prover<'_>) -> Result<T>,
     ) -> Result<T> {
         let pins = pinned.baseline.pins.iter().flat_map(|pin| &pin.commit);
-        let trees = pinned.baseline.commit.iter().chain(pins).map(|id| Ok((id, git.files(id)?)));
+        let trees = pinned.baseline.commit.iter().chain(pins).map(|id| Ok((id, git.files_of(id)?)));
         let trees = trees.collect::<Result<Vec<_>>>()?;
         let resolvers = trees.iter().map(|(id, tree)| (*id, Resolver::new(&**tree))).collect();
         let pulls = pinned.baseline.pulls.iter().flatten();

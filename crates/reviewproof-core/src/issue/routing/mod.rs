@@ -22,7 +22,7 @@ use super::{GradeAxis, Grades};
 use crate::faults::Faults;
 use crate::json::{self, Json};
 use crate::keyword::Keyword;
-use crate::{Diagnostic, Document, Error, Report, Result, Warnings};
+use crate::{Diagnostic, Error, Host, Input, Report, Result, Warnings};
 
 keywords! {
     /// How hard a model works.
@@ -127,10 +127,45 @@ pub struct IssueScore {
     pub routing: IssueRouting,
 }
 
-/// Scores five grades. `routing` replaces the default table of models.
-pub fn score(grades: Grades, routing: Option<&Document>) -> Result<Report<IssueScore>> {
+request! {
+    /// Scores the complexity of an issue from five grades.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct IssueScoreRequest {
+        /// How much is touched.
+        #[schemars(range(max = 4))]
+        #[arg(long, value_name = "0-4")]
+        pub scope: u8,
+        /// How much else must agree with it.
+        #[schemars(range(max = 4))]
+        #[arg(long, value_name = "0-4")]
+        pub coupling: u8,
+        /// What a mistake costs.
+        #[schemars(range(max = 4))]
+        #[arg(long, value_name = "0-4")]
+        pub risk: u8,
+        /// How much is unsettled.
+        #[schemars(range(max = 4))]
+        #[arg(long, value_name = "0-4")]
+        pub uncertainty: u8,
+        /// How hard it is to prove right.
+        #[schemars(range(max = 4))]
+        #[arg(long, value_name = "0-4")]
+        pub verification: u8,
+    } optional {
+        /// A table of models in place of the default one.
+        #[arg(long, value_name = "FILE")]
+        pub routing: Option<Input>,
+    }
+}
+
+/// Runs `issue-score`.
+pub fn score(request: &IssueScoreRequest, host: &dyn Host) -> Result<Report<IssueScore>> {
+    let IssueScoreRequest { scope, coupling, risk, uncertainty, verification, routing } =
+        request.clone();
+    let grades = Grades::new(scope, coupling, risk, uncertainty, verification)?;
     let score = grades.score();
-    let routed = route(&RouteInputs { score: Some(score), routing, ..RouteInputs::default() })?;
+    let routed =
+        route(&IssueRouteRequest { score: Some(score), routing, ..Default::default() }, host)?;
     Ok(routed.map(|routing| IssueScore {
         score,
         capability: grades.capability(),
@@ -141,27 +176,38 @@ pub fn score(grades: Grades, routing: Option<&Document>) -> Result<Report<IssueS
     }))
 }
 
-/// What [`route`] takes.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct RouteInputs<'a> {
-    /// The issue's `title` and `body`, as `gh` prints them.
-    pub issue: Option<&'a Document>,
-    /// The validator's score. Without `issue`, it stands for the title's.
-    pub score: Option<u8>,
-    /// Whether to ignore a `score` above the title's.
-    pub keep_stamps: bool,
-    /// The review bot, if not the one that the issue names, or else Claude.
-    pub bot: Option<ReviewBot>,
-    /// The pull request's `comments`, as `gh` prints them.
-    pub comments: Option<&'a Document>,
-    /// A table of models in place of the default one.
-    pub routing: Option<&'a Document>,
+request! {
+    /// Says which model validates, plans, builds and reviews an issue, and at what effort.
+    #[derive(Default)]
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct IssueRouteRequest {} optional {
+        /// The issue's `title` and `body`, as `gh` prints them.
+        #[arg(long, value_name = "FILE")]
+        pub issue: Option<Input>,
+        /// The validator's score. Without `issue`, it stands for the title's.
+        #[arg(long)]
+        pub score: Option<u8>,
+        /// Ignore a `score` above the title's.
+        #[arg(long)]
+        pub keep_stamps: bool,
+        /// The review bot, `claude` or `codex`, if not the one that the issue names.
+        #[arg(long)]
+        pub bot: Option<ReviewBot>,
+        /// The pull request's `comments`, as `gh` prints them, for the re-review.
+        #[arg(long, value_name = "FILE")]
+        pub comments: Option<Input>,
+        /// A table of models in place of the default one.
+        #[arg(long, value_name = "FILE")]
+        pub routing: Option<Input>,
+    }
 }
 
-/// Routes each stage by the issue's score and its `## Execution` block.
-pub fn route(inputs: &RouteInputs<'_>) -> Result<Report<IssueRouting>> {
-    if let Some(score) = inputs.score.filter(|score| *score > 100) {
+/// Runs `issue-route`. It routes each stage by the issue's score and its `## Execution` block.
+pub fn route(request: &IssueRouteRequest, host: &dyn Host) -> Result<Report<IssueRouting>> {
+    let issue = host.read_optional("issue", &request.issue)?;
+    let comments = host.read_optional("comments", &request.comments)?;
+    let routing = host.read_optional("routing", &request.routing)?;
+    if let Some(score) = request.score.filter(|score| *score > 100) {
         return Err(Error::argument(
             "score",
             format!("{score} is no score"),
@@ -169,8 +215,8 @@ pub fn route(inputs: &RouteInputs<'_>) -> Result<Report<IssueRouting>> {
         ));
     }
     Faults::collect(Warnings::Report, |faults| {
-        let Some(table) = RoutingTable::load(inputs.routing, faults)? else { return Ok(None) };
-        let posted = inputs.comments.map(|comments| {
+        let Some(table) = RoutingTable::load(routing.as_ref(), faults)? else { return Ok(None) };
+        let posted = comments.map(|comments| {
             json::read_lenient(comments.open("comments", faults), |json| {
                 Ok(Trigger::posted(json, &table))
             })
@@ -178,7 +224,7 @@ pub fn route(inputs: &RouteInputs<'_>) -> Result<Report<IssueRouting>> {
         let posted = posted.transpose()?.flatten().unwrap_or_default();
         let routed = |title_score: Option<u8>, body: &str, complain: &dyn Fn(Diagnostic)| {
             let raised =
-                inputs.score.filter(|score| !inputs.keep_stamps && Some(*score) > title_score);
+                request.score.filter(|score| !request.keep_stamps && Some(*score) > title_score);
             let block = Execution::find(body);
             block.iter().flat_map(|it| it.unread(&table)).for_each(complain);
             // A higher score routes as the issue will once it is restamped.
@@ -187,9 +233,9 @@ pub fn route(inputs: &RouteInputs<'_>) -> Result<Report<IssueRouting>> {
             let body = spliced(body, splices.unwrap_or_default());
             let stamps = Execution::find(&body);
             Router { table: &table, stamps, title_score, raised, complain }
-                .route(inputs.bot, &posted)
+                .route(request.bot, &posted)
         };
-        let Some(issue) = inputs.issue else { return Ok(Some(routed(inputs.score, "", &drop))) };
+        let Some(issue) = issue else { return Ok(Some(routed(request.score, "", &drop))) };
         json::read_lenient(issue.open("issue", faults), |json| {
             Ok(title_and_body(json).map(|(title, body)| {
                 routed(title_score(title), body.value.unwrap_or_default(), &|fault| {

@@ -1,17 +1,22 @@
 use serde_json::json;
 
 use super::*;
+use crate::MemoryHost;
 use crate::issue::grades::every_combination;
 
 /// An issue with `title`, whose Execution block has `stamps`, written `key=value; key=value`.
-fn issue(title: &str, stamps: &str) -> Document {
+fn issue(title: &str, stamps: &str) -> Input {
     let fields = stamps.split("; ").filter_map(|stamp| stamp.split_once('='));
     let block: String = fields.map(|(key, value)| format!("- **{key}:** {value}\r\n")).collect();
-    Document::new(json!({"title": title, "body": format!("## Execution\r\n{block}")}).to_string())
+    Input::bytes(json!({"title": title, "body": format!("## Execution\r\n{block}")}).to_string())
 }
 
-fn routed(title: &str, stamps: &str, inputs: RouteInputs<'_>) -> IssueRouting {
-    let report = route(&RouteInputs { issue: Some(&issue(title, stamps)), ..inputs }).unwrap();
+fn routed(title: &str, stamps: &str, request: IssueRouteRequest) -> IssueRouting {
+    let report = route(
+        &IssueRouteRequest { issue: Some(issue(title, stamps)), ..request },
+        &MemoryHost::default(),
+    )
+    .unwrap();
     report.result.unwrap_or_else(|| panic!("{:?}", report.diagnostics))
 }
 
@@ -21,7 +26,7 @@ fn shown(stage: &Stage) -> String {
 
 fn check(stage: fn(&IssueRouting) -> &Stage, cases: &[(&str, &str, &str)]) {
     for (title, stamps, expected) in cases {
-        let routing = routed(title, stamps, RouteInputs::default());
+        let routing = routed(title, stamps, IssueRouteRequest::default());
         assert_eq!(shown(stage(&routing)), *expected, "{title} {stamps}");
     }
 }
@@ -29,7 +34,10 @@ fn check(stage: fn(&IssueRouting) -> &Stage, cases: &[(&str, &str, &str)]) {
 #[test]
 fn every_combination_gets_its_bands_row() {
     for grades in every_combination() {
-        let IssueScore { score, routing, .. } = score(grades, None).unwrap().result.unwrap();
+        let [a, b, c, d, e] = std::array::from_fn(|index| grades.get(GradeAxis::VALUES[index]));
+        let request = IssueScoreRequest::new(a, b, c, d, e);
+        let IssueScore { score, routing, .. } =
+            score(&request, &MemoryHost::default()).unwrap().result.unwrap();
         let review = routing.review.unwrap();
         let expected = match score {
             0..25 => {
@@ -138,7 +146,7 @@ fn only_a_higher_rescore_reroutes_and_not_under_keep_stamps() {
         let found = routed(
             title,
             stamps,
-            RouteInputs { score: Some(score), keep_stamps, ..RouteInputs::default() },
+            IssueRouteRequest { score: Some(score), keep_stamps, ..IssueRouteRequest::default() },
         );
         let found = (
             found.plan_first,
@@ -177,14 +185,14 @@ fn a_stamped_trigger_overrides_the_band_in_the_bots_words() {
             routed(
                 title,
                 &format!("PR review={stamp}"),
-                RouteInputs { bot, ..RouteInputs::default() },
+                IssueRouteRequest { bot, ..IssueRouteRequest::default() },
             )
             .review_trigger
         };
         assert_eq!([trigger(None), trigger(Some(ReviewBot::Codex))], [own, on_codex]);
     }
     let heavy =
-        routed("[C10]", "PR review=@claude fable review effort:low", RouteInputs::default());
+        routed("[C10]", "PR review=@claude fable review effort:low", IssueRouteRequest::default());
     assert_eq!(shown(&heavy.review.unwrap()), "Fable 5.1 low");
 }
 
@@ -209,11 +217,11 @@ fn a_rereview_keys_to_cycle_one() {
     ];
     for (title, stamps, posted, expected) in cases {
         let comments: Vec<_> = posted.iter().map(|body| json!({"body": body})).collect();
-        let comments = Document::new(json!({"comments": comments}).to_string());
+        let comments = Input::bytes(json!({"comments": comments}).to_string());
         let found = routed(
             title,
             stamps,
-            RouteInputs { comments: Some(&comments), ..RouteInputs::default() },
+            IssueRouteRequest { comments: Some(comments), ..IssueRouteRequest::default() },
         );
         let cheap = if expected.starts_with("@codex") {
             "@codex luna review"
@@ -231,9 +239,11 @@ fn a_rereview_keys_to_cycle_one() {
 #[test]
 fn each_stamp_that_cannot_run_is_reported() {
     let stamps = "Validate model=Grok (Cursor CLI); Plan model=Sonnet 5.5; Build model=Other 1; Effort=huge; plan first=maybe";
-    let report =
-        route(&RouteInputs { issue: Some(&issue("[C80]", stamps)), ..RouteInputs::default() })
-            .unwrap();
+    let report = route(
+        &IssueRouteRequest { issue: Some(issue("[C80]", stamps)), ..IssueRouteRequest::default() },
+        &MemoryHost::default(),
+    )
+    .unwrap();
     let codes: Vec<_> = report.diagnostics.iter().map(|fault| fault.code.as_str()).collect();
     assert_eq!(codes, ["invalid-stamp"; 5]);
 }
@@ -242,18 +252,23 @@ fn each_stamp_that_cannot_run_is_reported() {
 fn a_callers_table_replaces_every_name() {
     let table =
         include_str!("default.json").replace("Sonnet 5.5", "Verse 7").replace("Opus 5.5", "Epic 2");
-    let routing = Document::new(table.replace("luna", "terra"));
-    let inputs = RouteInputs { routing: Some(&routing), ..RouteInputs::default() };
+    let routing = Input::bytes(table.replace("luna", "terra"));
+    let request = IssueRouteRequest { routing: Some(routing), ..IssueRouteRequest::default() };
 
-    let found = routed("[C10]", "Validate effort=low", inputs);
+    let found = routed("[C10]", "Validate effort=low", request.clone());
     assert_eq!([shown(&found.validate), shown(&found.build)], ["Epic 2 high", "Verse 7 high"]);
     assert_eq!(found.review_trigger, "@claude verse review");
     assert_eq!(
-        routed("[C10]", "", RouteInputs { bot: Some(ReviewBot::Codex), ..inputs }).review_trigger,
+        routed("[C10]", "", IssueRouteRequest { bot: Some(ReviewBot::Codex), ..request })
+            .review_trigger,
         "@codex terra review"
     );
 
-    let broken = Document::new(table.replace("Epic 2, xhigh", "Opus 5.5, xhigh"));
-    let report = route(&RouteInputs { routing: Some(&broken), ..RouteInputs::default() }).unwrap();
+    let broken = Input::bytes(table.replace("Epic 2, xhigh", "Opus 5.5, xhigh"));
+    let report = route(
+        &IssueRouteRequest { routing: Some(broken), ..IssueRouteRequest::default() },
+        &MemoryHost::default(),
+    )
+    .unwrap();
     assert_eq!(report.diagnostics[0].pointer.as_deref(), Some("/deep_plan"));
 }

@@ -14,32 +14,51 @@ pub(super) use review::{differences, evident_reasons};
 use statement::Proved;
 pub use summary::{IssueDecision, IssueVerdict, LoopAnswer, UpdateReason};
 
+use super::PullStanding;
 use super::evidence::{Prover, Support, uncited};
 use super::gh::Snapshot;
 use super::pinned::Pinned;
 use super::written::{ClaimStatus, Headline, Note, Parts, WrittenVerdict};
-use super::{IssueFacts, PullStanding};
 use crate::faults::Faults;
+use crate::git::GitFacts;
 use crate::json;
 use crate::markdown::one_line;
-use crate::{Diagnostic, Document, Error, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Error, Host, Input, Report, Result, Warnings, codes};
 
-/// Checks a judgement's evidence at the baseline, and derives and renders the verdict.
+request! {
+    /// Checks an agent's claims at the baseline, and derives and renders the verdict.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct IssueVerdictRequest {
+        /// The report or the result of `issue baseline`, in JSON.
+        #[arg(long, value_name = "FILE")]
+        pub baseline: Input,
+    } optional {
+        /// What the `read-issue` command printed. Without it the validation is blocked.
+        #[arg(long, value_name = "FILE")]
+        pub issue: Option<Input>,
+        /// The claims, grades and reasons; see `reviewproof schema issue-judgement`.
+        #[arg(long, value_name = "FILE")]
+        pub judgement: Option<Input>,
+        /// Fail on a warning about the input too.
+        #[arg(long)]
+        pub strict: bool,
+    }
+}
+
+/// Runs `issue-verdict`.
 ///
 /// `issue` is what `gh issue view` printed. Without it, or without a baseline commit, the verdict is
 /// blocked and needs no `judgement`. A blocked verdict fails the report, and is still its result.
 ///
 /// Every search must say what it expects. Completed is refused while any text of the issue is neither
 /// proved nor dismissed, or the central claim is Verified.
-pub fn verdict(
-    git: &dyn IssueFacts,
-    baseline: &Document,
-    issue: Option<&Document>,
-    judgement: Option<&Document>,
-) -> Result<Report<IssueVerdict>> {
+pub fn verdict(request: &IssueVerdictRequest, host: &dyn Host) -> Result<Report<IssueVerdict>> {
+    let (git, baseline) = (host.git()?, &host.read("baseline", &request.baseline)?);
+    let issue = host.read_optional("issue", &request.issue)?;
+    let judgement = host.read_optional("judgement", &request.judgement)?;
     let derive = |faults: &Faults| {
         let Some(pinned) = Pinned::read_in(git, baseline, faults)? else { return Ok(None) };
-        let issue = Snapshot::look_up(issue, Some(pinned.issue()), faults)?;
+        let issue = Snapshot::look_up(issue.as_ref(), Some(pinned.issue()), faults)?;
         let mut parts = opening(git, &pinned)?;
         parts.read_at = issue.as_ref().map(|issue| Note::new((), issue.read_at()));
         let missing = missing_input(&pinned, issue.as_ref());
@@ -66,7 +85,8 @@ pub fn verdict(
             })
         })
     };
-    Faults::collect_with_gate(Warnings::Report, derive, IssueVerdict::gate)
+    let report = Faults::collect_with_gate(Warnings::Report, derive, IssueVerdict::gate)?;
+    Ok(report.failing_on_warnings(request.strict))
 }
 
 /// What blocks a validation whatever the claims are.
@@ -75,7 +95,7 @@ pub(super) fn missing_input(pinned: &Pinned, issue: Option<&Snapshot>) -> Option
 }
 
 /// The lines that follow from the baseline alone.
-fn opening(git: &dyn IssueFacts, pinned: &Pinned) -> Result<Parts> {
+fn opening(git: &dyn GitFacts, pinned: &Pinned) -> Result<Parts> {
     let baseline = &pinned.baseline;
     let short = baseline.commit.as_ref().map(|commit| git.abbreviate(commit)).transpose()?;
     let concerns = match &baseline.pulls {

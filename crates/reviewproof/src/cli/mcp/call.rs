@@ -8,10 +8,10 @@ use super::pages;
 use super::tool::{Fields, Tool};
 use crate::cli::command::{Command, WHOLE_TEXT};
 use crate::cli::{Output, render};
-use crate::context::Context;
-use crate::operation::parse;
+use crate::host::{Caller, FolderHost};
+use crate::operations::parse;
 use crate::repository::guard;
-use crate::{Diagnostic, Error, Operation, Report, Repository, Result};
+use crate::{Diagnostic, Error, Host, Operation, Report, Repository, Result};
 
 const MEND: &str = "Mend what is named above, and call again. If only the user can, tell them.";
 
@@ -37,7 +37,7 @@ impl From<Error> for Stop {
 pub(super) type Flow<T> = Result<T, Stop>;
 
 pub(super) struct Call<'a> {
-    pub(super) context: Context<'a>,
+    pub(super) host: &'a dyn Host,
     /// The arguments, with each handle replaced by the fields that it stands for.
     pub(super) fields: Fields,
     pub(super) held: &'a mut Held,
@@ -56,7 +56,7 @@ impl Call<'_> {
 
     /// Runs `request`, and shows its result as the command line does, then its faults.
     pub(super) fn show<C: Command>(&mut self, request: &C) -> Flow<C::Output> {
-        let report = request.run_in(&self.context)?;
+        let report = request.run(self.host)?;
         self.print(request, &report);
         self.conclude(report)
     }
@@ -71,7 +71,7 @@ impl Call<'_> {
 
     /// Runs `request`, and shows only its faults.
     pub(super) fn run<O: Operation>(&mut self, request: &O) -> Flow<O::Output> {
-        self.conclude(request.run_in(&self.context)?)
+        self.conclude(request.run(self.host)?)
     }
 
     pub(super) fn conclude<T>(&mut self, mut report: Report<T>) -> Flow<T> {
@@ -99,7 +99,8 @@ impl Call<'_> {
     }
 
     fn take(&mut self, tool: &Tool, arguments: Fields) -> Result<()> {
-        let is_file = |name: &str| self.context.has_file(name);
+        let is_file =
+            |name: &str| !name.contains('\n') && self.host.document(name.as_ref()).is_ok();
         let mut faults = tool.faults(&arguments, is_file)?;
         self.fields = arguments;
         for name in tool.handles() {
@@ -128,8 +129,8 @@ pub(super) fn answer(
     held: &mut Held,
 ) -> Answer {
     held.trim();
-    let context = Context::confined(repository);
-    let mut call = Call { context, fields: Fields::new(), held, text: String::new(), ok: true };
+    let host = &FolderHost::new(repository, Caller::Agent);
+    let mut call = Call { host, fields: Fields::new(), held, text: String::new(), ok: true };
     let ran = guard(|| call.take(tool, arguments).map(|()| (tool.run)(&mut call)));
     let next = ran.unwrap_or_else(|error| Err(error.into())).unwrap_or_else(|stop| {
         if let Stop::Failed(error) = stop {

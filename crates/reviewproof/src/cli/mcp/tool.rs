@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::call::{Call, Flow};
 use super::schema;
-use crate::request::{Form, Reader};
+use crate::operations::{FieldReader, request_faults};
 use crate::{Diagnostic, OperationInfo, Result, codes};
 
 pub(super) type Fields = Map<String, Value>;
@@ -63,7 +63,7 @@ impl Argument {
     fn schemas(&self) -> Result<Vec<Value>> {
         Ok(match *self {
             Self::Optional(operation, _) | Self::Required(operation, _) => {
-                let request = Value::from((OperationInfo::find(operation)?.request_schema)());
+                let request = Value::from(OperationInfo::find(operation)?.request_schema());
                 self.names().iter().map(|name| schema::field(&request, name)).collect()
             }
             Self::Written(.., document) | Self::Own(_, document) => vec![document()],
@@ -102,12 +102,12 @@ impl Tool {
             let argument = self.arguments.iter().find(|it| it.names().contains(&name))?;
             match argument {
                 // The reader of the document that it goes into judges it.
-                Argument::Own(..) => Some((|_| Ok(())) as Reader),
-                _ => Some(OperationInfo::find(argument.operation()?).ok()?.reader),
+                Argument::Own(..) => Some(FieldReader::ANY),
+                _ => Some(OperationInfo::find(argument.operation()?).ok()?.reader()),
             }
         };
         let schema = Value::from(self.schema()?);
-        let mut faults = Form { schema: &schema, reader: &reader }.faults(arguments);
+        let mut faults = request_faults(&schema, arguments, &reader);
 
         // It would be read as a document whose whole text is that name.
         let documents =

@@ -186,7 +186,7 @@ fn check(call: &mut Call<'_>) -> Flow<String> {
                           them all again.";
 
     let request = call.request::<CheckRequest>(json!({"strict": true}))?;
-    let report = request.run_in(&call.context)?;
+    let report = request.run(call.host)?;
     call.print(&request, &report);
     let review = json!({"findings": report, "base": request.base, "head": request.head});
     call.conclude(report)?;
@@ -235,7 +235,7 @@ fn gate(call: &mut Call<'_>) -> Flow<String> {
 fn issue_baseline(call: &mut Call<'_>) -> Flow<String> {
     let mut request = call.request::<IssueBaselineRequest>(json!({}))?;
     // The verdict is on the text that was read now, whatever becomes of its file.
-    let issue = call.context.read_optional("issue", request.issue.as_ref())?;
+    let issue = call.host.read_optional("issue", &request.issue)?;
     let issue = issue.as_ref().and_then(|it| it.bytes());
     request.issue = issue.map(crate::Input::bytes);
     let baseline = call.show(&request)?;

@@ -21,10 +21,10 @@ pub(super) fn check(case: &Case<'_>, caught: &Phrases) -> Option<Ruling> {
 
 #[test]
 fn whole_words_of_a_code_finding_s_rule_count() {
-    let options =
-        crate::findings::CheckOptions { ci_catches: &["type".into()], ..Default::default() };
+    let mut request = crate::findings::tests::request();
+    request.ci_catches.push("type".into());
     crate::findings::tests::expect_with(
-        &options,
+        &request,
         &[("a.js", "+a\n")],
         "
         {rule: Type errors}             invalid caught-by-ci

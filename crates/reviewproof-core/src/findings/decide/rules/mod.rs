@@ -47,8 +47,8 @@ impl Policy {
     pub(crate) fn read(call: Call<'_>) -> Result<Self> {
         Ok(Self {
             conventions: Conventions::read(call)?,
-            ci_catches: Phrases::new(call.options.ci_catches),
-            code_block_rules: Phrases::new(call.options.code_block_rules),
+            ci_catches: Phrases::new(&call.request.ci_catches),
+            code_block_rules: Phrases::new(&call.request.code_block_rules),
         })
     }
 

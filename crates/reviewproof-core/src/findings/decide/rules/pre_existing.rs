@@ -42,7 +42,7 @@ pub(super) fn untouched(case: &Case<'_>, path: &str) -> Ruling {
 }
 
 fn ruling(case: &Case<'_>, reason: String) -> Ruling {
-    let is_kept = case.call.options.keep_pre_existing || case.finding.details.is_meant_outside;
+    let is_kept = case.call.request.keep_pre_existing || case.finding.details.is_meant_outside;
     let rule = if is_kept { Ruling::valid } else { Ruling::invalid };
     rule(codes::PRE_EXISTING, reason)
 }

@@ -32,7 +32,8 @@ pub(super) fn check(case: &Case<'_>, Conventions(known): &Conventions) -> Option
 
 impl Conventions {
     pub(super) fn read(call: Call<'_>) -> Result<Option<Self>> {
-        let Some(source) = call.options.rules.map(|rules| rules.open("rules", call.faults)) else {
+        let Some(source) = call.given.rules.as_ref().map(|rules| rules.open("rules", call.faults))
+        else {
             // From the base, so that a change cannot rewrite the rules that it is held to.
             let file = call.change.old_text(RULES_PATH)?.filter(|file| file.is_whole());
             return Ok(file.and_then(|file| Self::of(file.text())));

@@ -1,0 +1,108 @@
+//! From the fields of a request to the change under review.
+
+use super::Change;
+use crate::git::{
+    CommitId, Uncommitted, pull_request_head, resolve_commit, resolve_from_merge_base,
+};
+use crate::{Diagnostic, Error, Host, Input, Result, codes};
+
+/// The fields by which a request names its change.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct NamedChange<'a> {
+    pub(crate) base: Option<&'a str>,
+    pub(crate) head: Option<&'a str>,
+    pub(crate) staged: bool,
+    pub(crate) worktree: bool,
+    pub(crate) diff: Option<&'a Input>,
+}
+
+impl NamedChange<'_> {
+    /// Lends `then` the change from the merge base of `base` and `head` (by default `HEAD`), or the
+    /// one that `diff` and `contents` show, for which no repository is opened.
+    pub(crate) fn open<T>(
+        self,
+        host: &dyn Host,
+        contents: &Option<Input>,
+        then: impl FnOnce(Change<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let then = |change: Change<'_>| match host.read_optional("contents", contents)? {
+            Some(contents) => then(change.with_contents(&contents)?),
+            None => then(change),
+        };
+        if let Some(work) = self.uncommitted()? {
+            return before_commit(host, self.base.unwrap_or("HEAD"), work, then);
+        }
+        match (self.base, self.diff) {
+            (Some(base), None) => committed(host, base, self.head.unwrap_or("HEAD"), then),
+            (None, Some(diff)) => then(Change::from_diff(&host.read("diff", diff)?)?),
+            (Some(_), Some(_)) => Err(Error::argument(
+                "diff",
+                "`base` and `diff` both name the change",
+                "give one of them; `base` lets more be checked",
+            )),
+            (None, None) => Err(Diagnostic::new(codes::MISSING_ARGUMENT, "no change is named")
+                .input("base")
+                .help("give `base`, the branch to merge into; `worktree`, for work that is not committed; or `diff`, a file with the diff")
+                .into()),
+        }
+    }
+
+    /// Where the change ends, if that is not at a commit.
+    pub(crate) fn uncommitted(self) -> Result<Option<Uncommitted>> {
+        let ends = [
+            ("staged", self.staged),
+            ("worktree", self.worktree),
+            ("head", self.head.is_some()),
+            ("diff", self.diff.is_some()),
+        ];
+        let mut given = ends.into_iter().filter(|(_, is_given)| *is_given).map(|(name, _)| name);
+        match (given.next(), given.next()) {
+            (Some(one @ ("staged" | "worktree")), Some(other)) => {
+                let message = format!("`{one}` and `{other}` both say where the change ends");
+                Err(Error::argument(one, message, "give one of them"))
+            }
+            _ if self.staged => Ok(Some(Uncommitted::Staged)),
+            _ => Ok(self.worktree.then_some(Uncommitted::WorkTree)),
+        }
+    }
+}
+
+fn before_commit<T>(
+    host: &dyn Host,
+    base: &str,
+    work: Uncommitted,
+    then: impl FnOnce(Change<'_>) -> Result<T>,
+) -> Result<T> {
+    let (git, head) = host.git()?.with_uncommitted(work)?;
+    // An error names `HEAD`, since nobody knows the other id.
+    let range = resolve_from_merge_base(&*git, base, head.as_str())
+        .or_else(|error| resolve_from_merge_base(&*git, base, "HEAD").and(Err(error)))?;
+    let (old, new) = (git.files_of(&range.base)?, git.files_of(&head)?);
+    let change = Change::in_repository(&*git, range, &*old, &*new)?;
+    then(change.uncommitted().checked_out(host.require_work_tree()?))
+}
+
+fn committed<T>(
+    host: &dyn Host,
+    base: &str,
+    head: &str,
+    then: impl FnOnce(Change<'_>) -> Result<T>,
+) -> Result<T> {
+    let git = host.git()?;
+    let seen = resolve_commit(git, head)?;
+    let merged = pull_request_head(git, &seen, base)?;
+    let range = resolve_from_merge_base(git, base, merged.as_ref().map_or(head, CommitId::as_str))?;
+    let (old, new) = (git.files_of(&range.base)?, git.files_of(&range.head)?);
+    let merge = merged.map(|_| git.files_of(&seen)).transpose()?;
+
+    let mut change = Change::in_repository(git, range, &*old, &*new)?;
+    if let Some(work_tree) = host.work_tree()?
+        && (head == "HEAD" || git.resolve("HEAD")?.as_ref() == Some(&seen))
+    {
+        change = change.checked_out(work_tree);
+    }
+    then(match &merge {
+        Some(files) => change.seen_in(seen, &**files),
+        None => change,
+    })
+}

@@ -1,0 +1,166 @@
+//! The requests of `check` and `merge-decisions`, and the documents that they name.
+
+use std::path::Path;
+
+use super::{DiffRefs, Level, OutputFormat, Stream};
+use crate::change::NamedChange;
+use crate::forge::github::review::ReviewEvent;
+use crate::git::{CommitId, FileStatus, resolve_commit};
+use crate::{Change, Document, Error, Host, Input, ParseError, Result};
+
+request! {
+    /// Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them.
+    ///
+    /// With `diff`, `head` is the full id of the commit to pin a review to.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct CheckRequest {
+        /// A reviewer's findings, as it wrote them: JSON, YAML or text; a GitHub review; SARIF; or rdjson.
+        pub findings: Input,
+    } optional {
+        ..change,
+        /// Other reviewers' findings, to be checked with the first.
+        pub more_findings: Vec<Input>,
+        /// With `diff`: a JSON object from each path in `wanted` to its text at the head.
+        #[arg(long, value_name = "FILE")]
+        pub contents: Option<Input>,
+        /// For GitLab: the merge request, or its `diff_refs`. The change is then between those commits.
+        #[arg(long, value_name = "FILE")]
+        pub diff_refs: Option<Input>,
+        /// `code`, `style` or `conventions`. By default the input's `streamLabel` says, or each id's prefix.
+        #[arg(long)]
+        pub stream: Option<Stream>,
+        /// Whether a line number alone locates a finding. By default it does for SARIF and rdjson.
+        #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+        pub trust_lines: Option<bool>,
+        /// Keep findings about code that the change does not touch.
+        #[arg(long)]
+        pub keep_pre_existing: bool,
+        /// The rules that conventions findings may cite: Markdown, with a heading for each under `## Rules`.
+        #[arg(long, value_name = "FILE")]
+        pub rules: Option<Input>,
+        /// Phrases for what CI catches, such as `type error`. A code finding whose rule has one is invalid.
+        #[arg(long, value_name = "PHRASE", value_delimiter = ',')]
+        pub ci_catches: Vec<String>,
+        /// Phrases for the style rules that are about code blocks, and so apply inside fences.
+        #[arg(long, value_name = "PHRASE", value_delimiter = ',')]
+        pub code_block_rules: Vec<String>,
+        /// Comments or reviews that were posted earlier, as the forge gives them. Repeats are not posted again.
+        #[arg(long, value_name = "FILE")]
+        pub posted: Vec<Input>,
+        /// Give each valid finding a brief for a judge, with the code around it, in the JSON report.
+        #[arg(long)]
+        pub briefs: bool,
+        /// Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. A review that
+        /// is not read whole, or is not of this change, fails too.
+        #[arg(long, value_name = "SEVERITY", value_parser = level)]
+        pub fail_on: Option<Level>,
+        /// Refuse, and not only warn of, a part of the findings that could change the result and is not read.
+        #[arg(long)]
+        pub strict: bool,
+        /// Also render the valid findings for posting, in the result's field of that name.
+        #[arg(skip)]
+        pub output: Option<OutputFormat>,
+        /// The event of a rendered review. By default it is the input's, or `COMMENT`.
+        #[arg(long, visible_alias = "event")]
+        pub review_event: Option<ReviewEvent>,
+    }
+}
+
+request! {
+    /// Checks findings as `check` does, then also drops those that a judge calls invalid.
+    #[cfg_attr(feature = "clap", derive(clap::Args))]
+    pub struct MergeDecisionsRequest {
+        /// The check that the judge was briefed from.
+        #[command(flatten)]
+        pub check: CheckRequest,
+        /// The judge's `{decisions, summary}`. If it is absent or has any fault, nothing more is dropped.
+        #[arg(long, value_name = "FILE")]
+        pub decisions: Option<Input>,
+    }
+}
+
+/// `--fail-on` takes each format's own words too.
+#[cfg(feature = "clap")]
+fn level(word: &str) -> Result<Level, &'static str> {
+    Level::from_word(word).ok_or("use `suggestion`, `warning` or `critical`")
+}
+
+/// The documents that a request names, and what only the host knows of its change.
+pub(crate) struct Given<'a> {
+    pub(crate) findings: Document,
+    pub(crate) more_findings: Vec<Document>,
+    pub(crate) posted: Vec<Document>,
+    pub(crate) rules: Option<Document>,
+    /// The commits that GitLab's positions name. By default they are the change's own.
+    pub(crate) diff_refs: Option<DiffRefs>,
+    /// The commit to pin a review to when the change is only a diff.
+    pub(crate) head: Option<CommitId>,
+    /// The work tree's own path, which absolute paths may start with.
+    pub(crate) root: Option<&'a str>,
+    /// The subfolder that the reviewer ran in, which relative paths may count from.
+    pub(crate) folder: Option<&'a str>,
+}
+
+impl CheckRequest {
+    /// Reads all that it names, and lends that to `then`.
+    pub(crate) fn open<T>(
+        &self,
+        host: &dyn Host,
+        then: impl FnOnce(Change<'_>, &Given<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let read_all = |name, inputs: &[Input]| -> Result<Vec<_>> {
+            inputs.iter().map(|input| host.read(name, input)).collect()
+        };
+        let findings = host.read("findings", &self.findings)?;
+        let more_findings = read_all("more_findings", &self.more_findings)?;
+        let posted = read_all("posted", &self.posted)?;
+        let rules = host.read_optional("rules", &self.rules)?;
+        let refs = host.read_optional("diff_refs", &self.diff_refs)?;
+        let refs = refs.as_ref().map(DiffRefs::from_document).transpose()?;
+
+        let base = match (&refs, &self.diff) {
+            (Some(refs), None) => Some(refs.base_sha.as_str()),
+            _ => self.base.as_deref(),
+        };
+        NamedChange { base, ..self.named_change() }.open(host, &self.contents, |change| {
+            let root = root_of(&change, host)?;
+            let folder = root.and_then(|root| host.folder().strip_prefix(root).ok()?.to_str());
+            let head = self.pinned_head(&change)?;
+            let diff_refs =
+                if refs.is_some() { refs.clone() } else { self.own_refs(&change, host)? };
+            let root = root.and_then(Path::to_str);
+            then(
+                change,
+                &Given { findings, more_findings, posted, rules, diff_refs, head, root, folder },
+            )
+        })
+    }
+
+    /// The commit that `head` names, when there is only a diff.
+    fn pinned_head(&self, change: &Change<'_>) -> Result<Option<CommitId>> {
+        let (Some(head), true) = (&self.head, change.is_only_diff()) else { return Ok(None) };
+        head.parse().map(Some).map_err(|error: ParseError| {
+            Error::argument("head", error.to_string(), "with only a diff, no name can be resolved")
+        })
+    }
+
+    /// What GitLab would name, if `base` is the target branch as it has it.
+    fn own_refs(&self, change: &Change<'_>, host: &dyn Host) -> Result<Option<DiffRefs>> {
+        let (Some(base), Some(range), Some(OutputFormat::Gitlab)) =
+            (&self.base, change.range(), self.output)
+        else {
+            return Ok(None);
+        };
+        Ok(Some(DiffRefs::new(range, resolve_commit(host.git()?, base)?)))
+    }
+}
+
+/// The root of the work tree that `change` is in. A diff may be of any repository, so the one around
+/// the call's folder counts only if it has the diff's files.
+fn root_of<'a>(change: &Change<'_>, host: &'a dyn Host) -> Result<Option<&'a Path>> {
+    if !change.is_only_diff() {
+        return Ok(host.work_tree()?.and_then(|tree| tree.root()));
+    }
+    let kept = change.files().iter().filter(|file| file.status != FileStatus::Removed);
+    Ok(host.checkout_with(&Vec::from_iter(kept.map(|file| file.path.as_str()))))
+}

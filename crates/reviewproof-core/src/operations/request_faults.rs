@@ -1,0 +1,125 @@
+//! Finds every fault of a request in JSON, where serde stops at the first.
+
+use serde_json::{Map, Value, json};
+
+use super::OperationInfo;
+use crate::json::message_of;
+use crate::limits::DIAGNOSTICS;
+use crate::text::{did_you_mean, printable_line, quoted};
+use crate::{Code, Diagnostic, Error, codes};
+
+/// Why serde cannot read some JSON as a request.
+pub(super) struct ReadError {
+    pub(super) cause: serde_json::Error,
+    /// How many keys lead to the value that it is about.
+    pub(super) depth: usize,
+}
+
+/// Reads JSON as some request, and so judges the values of its fields.
+#[derive(Clone, Copy, Debug)]
+pub struct FieldReader(pub(super) fn(&[u8]) -> Result<(), ReadError>);
+
+impl FieldReader {
+    /// One that takes every value.
+    pub const ANY: Self = Self(|_| Ok(()));
+
+    fn error_in(self, request: &Value) -> Option<ReadError> {
+        (self.0)(request.to_string().as_bytes()).err()
+    }
+}
+
+/// Why `json` is no request for `operation`, which serde has found at `first`.
+///
+/// Callers take the last diagnostic for the cause, so the first fault is listed last.
+pub(super) fn refusal(operation: &OperationInfo, json: &[u8], first: &serde_json::Error) -> Error {
+    let (name, reader) = (operation.name(), operation.reader());
+    let request: Value = serde_json::from_slice(json).unwrap_or_default();
+    let schema = operation.request_schema().into();
+    let faults = request.as_object().map(|it| request_faults(&schema, it, &|_| Some(reader)));
+    let mut faults = faults.unwrap_or_default();
+    // No field is to blame for bad syntax or a repeated key, which are gone once it is written anew.
+    let recurs =
+        reader.error_in(&request).is_some_and(|it| message_of(&it.cause) == message_of(first));
+    let cause = if recurs && !faults.is_empty() {
+        faults.remove(0)
+    } else {
+        let cause = printable_line(&first.to_string()).into_owned();
+        Diagnostic::new(
+            codes::INVALID_ARGUMENT,
+            format!("the request for `{name}` is wrong: {cause}"),
+        )
+    };
+    let help = format!("`reviewproof schema {name}-request` shows its fields");
+    let helped = |it: Diagnostic| if it.help.is_some() { it } else { it.help(&help) };
+    Error::from(helped(cause)).after(faults.into_iter().map(helped).collect())
+}
+
+/// The faults of `fields` in their order, then the fields that `schema` requires and that are missing.
+/// A field that has no `reader` takes a string.
+pub fn request_faults(
+    schema: &Value,
+    fields: &Map<String, Value>,
+    reader: &dyn Fn(&str) -> Option<FieldReader>,
+) -> Vec<Diagnostic> {
+    Form { schema, reader }.faults_below(&[], schema, fields)
+}
+
+struct Form<'a> {
+    schema: &'a Value,
+    reader: &'a dyn Fn(&str) -> Option<FieldReader>,
+}
+
+impl Form<'_> {
+    fn faults_below(
+        &self,
+        parents: &[&str],
+        schema: &Value,
+        fields: &Map<String, Value>,
+    ) -> Vec<Diagnostic> {
+        let known = schema["properties"].as_object().into_iter().flat_map(Map::keys);
+        let known = Vec::from_iter(known.map(String::as_str));
+        let given = fields.iter().flat_map(|(name, value)| {
+            let path = [parents, &[name]].concat();
+            if !known.contains(&&**name) {
+                let help = did_you_mean(name, &known)
+                    .unwrap_or_else(|| format!("use only {}", known.join(", ")));
+                return vec![fault(codes::UNKNOWN_ARGUMENT, &path, "is unknown").help(help)];
+            }
+            match self.inner_request(&schema["properties"][name]).zip(value.as_object()) {
+                Some((schema, fields)) => self.faults_below(&path, schema, fields),
+                None => Vec::from_iter(self.fault_of_value(&path, value)),
+            }
+        });
+        let required = schema["required"].as_array().into_iter().flatten().flat_map(Value::as_str);
+        let missing = required.filter(|name| !fields.contains_key(*name)).map(|name| {
+            let fault = fault(codes::MISSING_ARGUMENT, &[parents, &[name]].concat(), "is missing");
+            let about = schema["properties"][name]["description"].as_str().unwrap_or("give it");
+            fault.help(about.replace('\n', " "))
+        });
+        given.chain(missing).take(DIAGNOSTICS).collect()
+    }
+
+    /// The schema of a field that is itself a request.
+    fn inner_request(&self, field: &Value) -> Option<&Value> {
+        let inner = self.schema.pointer(field["$ref"].as_str()?.strip_prefix('#')?)?;
+        inner.get("properties").map(|_| inner)
+    }
+
+    /// The value is read in a request of its own. What that lacks is a fault further up.
+    fn fault_of_value(&self, path: &[&str], value: &Value) -> Option<Diagnostic> {
+        let cause = match (self.reader)(path.first()?) {
+            Some(reader) => {
+                let alone = path.iter().rfold(value.clone(), |inner, name| json!({*name: inner}));
+                let error = reader.error_in(&alone).filter(|error| error.depth >= path.len())?;
+                printable_line(&message_of(&error.cause)).into_owned()
+            }
+            None if value.is_string() => return None,
+            None => "expected a string".to_owned(),
+        };
+        Some(fault(codes::INVALID_ARGUMENT, path, &format!("is wrong: {cause}")))
+    }
+}
+
+fn fault(code: Code, path: &[&str], what: &str) -> Diagnostic {
+    Diagnostic::new(code, format!("the field {} {what}", quoted(path.join("."))))
+}
