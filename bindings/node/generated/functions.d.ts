@@ -103,6 +103,11 @@ export function mergeDecisions(request: types.MergeDecisionsRequest, options?: O
 /** Checks findings as `check` does, then also drops those that a judge calls invalid. */
 export function mergeDecisionsSync(request: types.MergeDecisionsRequest, options?: Options): Report<types.CheckResult>;
 
+/** Runs `check` in steps, asking first for the files that would settle a doubt and then for a judge's decisions. */
+export function checkNext(request: types.CheckNextRequest, options?: Options): Promise<Report<types.CheckNext>>;
+/** Runs `check` in steps, asking first for the files that would settle a doubt and then for a judge's decisions. */
+export function checkNextSync(request: types.CheckNextRequest, options?: Options): Report<types.CheckNext>;
+
 /** Gives the next HTTP requests that publish findings on a pull request, and sends none. */
 export function publishNext(request: types.PublishNextRequest, options?: Options): Promise<Report<types.PublishNext>>;
 /** Gives the next HTTP requests that publish findings on a pull request, and sends none. */

@@ -36,6 +36,8 @@ exports.check = async (request, options) => once(options).check(request);
 exports.checkSync = (request, options) => once(options).checkSync(request);
 exports.mergeDecisions = async (request, options) => once(options).mergeDecisions(request);
 exports.mergeDecisionsSync = (request, options) => once(options).mergeDecisionsSync(request);
+exports.checkNext = async (request, options) => once(options).checkNext(request);
+exports.checkNextSync = (request, options) => once(options).checkNextSync(request);
 exports.publishNext = async (request, options) => once(options).publishNext(request);
 exports.publishNextSync = (request, options) => once(options).publishNextSync(request);
 exports.diff = async (request, options) => once(options).diff(request);

@@ -89,6 +89,10 @@ export abstract class Operations {
   mergeDecisions(request: types.MergeDecisionsRequest): Promise<Report<types.CheckResult>>;
   /** Checks findings as `check` does, then also drops those that a judge calls invalid. */
   mergeDecisionsSync(request: types.MergeDecisionsRequest): Report<types.CheckResult>;
+  /** Runs `check` in steps, asking first for the files that would settle a doubt and then for a judge's decisions. */
+  checkNext(request: types.CheckNextRequest): Promise<Report<types.CheckNext>>;
+  /** Runs `check` in steps, asking first for the files that would settle a doubt and then for a judge's decisions. */
+  checkNextSync(request: types.CheckNextRequest): Report<types.CheckNext>;
   /** Gives the next HTTP requests that publish findings on a pull request, and sends none. */
   publishNext(request: types.PublishNextRequest): Promise<Report<types.PublishNext>>;
   /** Gives the next HTTP requests that publish findings on a pull request, and sends none. */

@@ -35,6 +35,8 @@ exports.Operations = class Operations {
   checkSync(request) { return this.callSync("check", request); }
   mergeDecisions(request) { return this.call("merge-decisions", request); }
   mergeDecisionsSync(request) { return this.callSync("merge-decisions", request); }
+  checkNext(request) { return this.call("check-next", request); }
+  checkNextSync(request) { return this.callSync("check-next", request); }
   publishNext(request) { return this.call("publish-next", request); }
   publishNextSync(request) { return this.callSync("publish-next", request); }
   diff(request) { return this.call("diff", request); }

@@ -313,6 +313,54 @@ export interface CheckFindings {
   }[];
 }
 
+/** What to answer next, or what came of it all. */
+export type CheckNext =
+  /** Answer each of these, and call again with the replies added. */
+  | {
+    requests: CheckQuestion[];
+  }
+  /** Nothing is left to ask. */
+  | {
+    outcome: CheckResult;
+  };
+
+/** Runs `check` in steps, asking first for the files that would settle a doubt and then for a judge's decisions. */
+export interface CheckNextRequest {
+  /** The check. */
+  check: CheckRequest;
+  /**
+   * With `diff`: ask for files, in place of `contents`.
+   * @default false
+   */
+  read_file?: boolean | undefined;
+  /**
+   * Ask a judge about the valid findings, if there are any.
+   * @default false
+   */
+  judge?: boolean | undefined;
+  /** A list of `{step, body, error?}`, one for each request so far. */
+  replies?: Input | null | undefined;
+}
+
+/** What a check asks of its caller. */
+export type CheckQuestion =
+  /** The reply's `body` is a file's text at the head, or null if it is not there. */
+  | {
+    kind: "file";
+    /** Names it. Its reply must have the same. */
+    step: string;
+    /** The file. */
+    path: string;
+  }
+  /** The reply's `body` is what a judge says. If it says nothing, that is null, and `error` may say why. */
+  | {
+    kind: "judge";
+    /** Names it. Its reply must have the same. */
+    step: string;
+    /** The valid decisions, each with its `brief`. */
+    decisions: Decision[];
+  };
+
 /** The check that findings come from. `derive` writes it. */
 export interface CheckRecord {
   /** The commit that was checked. */

@@ -4,6 +4,7 @@
 
 const { setTimeout: sleep } = require("node:timers/promises");
 const { checkedOptions, requestJson } = require("./convert.js");
+const { exchange } = require("./exchange.js");
 const { Repository } = require("./repository.js");
 const { checkedToken, masked } = require("./token.js");
 
@@ -22,17 +23,25 @@ async function publish(request, options) {
   const token = checkedToken(given);
   const repository = new Repository(checkedOptions(options, ["cwd"]).cwd);
 
+  return exchange(
+    (replies) => repository.publishNext({ ...fixed, replies }),
+    (requests) => sendInOrder(requests, token),
+  );
+}
+
+/**
+ * Stops after a reply that is no success, since that changes what is due.
+ * @param {api.HttpRequest[]} requests
+ * @param {string} token
+ */
+async function sendInOrder(requests, token) {
   const replies = [];
-  for (;;) {
-    const report = await repository.publishNext({ ...fixed, replies: JSON.stringify(replies) });
-    if (report.result === null) return { ...report, ok: false, result: null };
-    if ("outcome" in report.result) return { ...report, result: report.result.outcome };
-    for (const due of report.result.requests) {
-      const reply = await send(due, token);
-      replies.push({ step: due.step, ...reply });
-      if (reply.status === null || reply.status >= 300) break;
-    }
+  for (const due of requests) {
+    const reply = await send(due, token);
+    replies.push({ step: due.step, ...reply });
+    if (reply.status === null || reply.status >= 300) break;
   }
+  return replies;
 }
 
 /**

@@ -2,10 +2,9 @@
 
 const { Operations } = require("../generated/operations.js");
 const { addon } = require("./addon.js");
-const { withContents } = require("./contents.js");
+const { checkWithCallbacks } = require("./check.js");
 const { checkedOptions, checkedReport, folderPath, requestJson } = require("./convert.js");
 const { ReviewproofError, guarded, rethrowAsInternal } = require("./error.js");
-const { checkWithJudge } = require("./judge.js");
 
 /** @import * as api from "../index.js" */
 
@@ -54,10 +53,7 @@ class Repository extends Operations {
    * @param {api.JudgedCheckRequest} request
    */
   async check(request) {
-    if (request?.read_file === undefined) return checkWithJudge(this, request);
-    const { read_file: readFile, judge, judge_timeout_ms, ...plain } = request;
-    const settled = await withContents(this, plain, readFile);
-    return checkWithJudge(this, { ...settled, judge, judge_timeout_ms });
+    return checkWithCallbacks(this, request);
   }
 }
 

@@ -47,6 +47,7 @@ mod diagnostic;
 mod digest;
 mod document;
 mod error;
+mod exchange;
 mod faults;
 pub mod findings;
 mod forge;

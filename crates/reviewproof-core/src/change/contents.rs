@@ -10,28 +10,34 @@ use crate::text::quoted;
 use crate::{Diagnostic, codes};
 
 /// Takes in `contents`, an object from a path to its text at the head, or to null if it is not there.
-pub(super) fn add(shown: &mut Shown, contents: Node<'_>) {
+pub(super) fn add_all(shown: &mut Shown, contents: Node<'_>) {
     for member in contents.children() {
-        let (Some(path), Some(text)) = (member.key(), member.read::<Option<&str>>()) else {
-            continue;
-        };
-        let Some(whole) = text.map(|text| Rc::new(FileText::new(text.into()))) else {
-            shown.absent.insert(path.to_owned());
-            continue;
-        };
-        if let Some(line) = first_difference(&shown.new_text(path), &whole) {
-            let message = format!("line {line} of {} is not the diff's", quoted(path));
-            let help = "give the file as it is at the head of the same diff";
-            member.report_key(Diagnostic::new(codes::CONTENTS_MISMATCH, message).help(help));
-            continue;
+        if let (Some(path), Some(text)) = (member.key(), member.read())
+            && let Some(fault) = add(shown, path, text)
+        {
+            member.report_key(fault);
         }
-        let old = match (shown.hunks.get(path), shown.texts.contains_key(path)) {
-            (Some(hunks), _) => Rc::new(undone(&whole, &shown.old_text(path), hunks)),
-            (None, true) => shown.old_text(path),
-            (None, false) => whole.clone(),
-        };
-        shown.texts.insert(path.to_owned(), (old, whole));
     }
+}
+
+/// Takes in one file, or gives the fault for which it cannot.
+pub(super) fn add(shown: &mut Shown, path: &str, text: Option<&str>) -> Option<Diagnostic> {
+    let Some(whole) = text.map(|text| Rc::new(FileText::new(text.into()))) else {
+        shown.absent.insert(path.to_owned());
+        return None;
+    };
+    if let Some(line) = first_difference(&shown.new_text(path), &whole) {
+        let message = format!("line {line} of {} is not the diff's", quoted(path));
+        let help = "give the file as it is at the head of the same diff";
+        return Some(Diagnostic::new(codes::CONTENTS_MISMATCH, message).help(help));
+    }
+    let old = match (shown.hunks.get(path), shown.texts.contains_key(path)) {
+        (Some(hunks), _) => Rc::new(undone(&whole, &shown.old_text(path), hunks)),
+        (None, true) => shown.old_text(path),
+        (None, false) => whole.clone(),
+    };
+    shown.texts.insert(path.to_owned(), (old, whole));
+    None
 }
 
 /// The first line that a diff has `shown` and `whole` does not have.

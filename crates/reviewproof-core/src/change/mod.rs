@@ -77,16 +77,26 @@ impl<'a> Change<'a> {
     /// The change of a diff, with whole files that settle what it does not show. `contents` is a JSON
     /// object from a path to its text at the head, or to null if there is no such file.
     fn with_contents(mut self, contents: &Document) -> Result<Self> {
+        let shown = self.shown()?;
+        let report = Faults::collect(Warnings::Ignore, |faults| {
+            read_lenient(contents.open("contents", faults), |json| {
+                Ok(json.root_object().map(|root| contents::add_all(shown, root)))
+            })
+        })?;
+        report.into_result().map(|()| self)
+    }
+
+    /// Adds one such file: its `text` at the head, or none if it is not there.
+    pub(crate) fn add_file(&mut self, path: &str, text: Option<&str>) -> Result<()> {
+        Error::any(Vec::from_iter(contents::add(self.shown()?, path, text)))
+    }
+
+    fn shown(&mut self) -> Result<&mut Shown> {
         let Origin::Diff(shown) = &mut self.origin else {
             let help = "give it with `diff`, or leave it out";
             return Err(Error::argument("contents", "a repository needs no `contents`", help));
         };
-        let report = Faults::collect(Warnings::Ignore, |faults| {
-            read_lenient(contents.open("contents", faults), |json| {
-                Ok(json.root_object().map(|root| contents::add(shown, root)))
-            })
-        })?;
-        report.into_result().map(|()| self)
+        Ok(shown)
     }
 
     fn new(files: Arc<[FileChange]>, origin: Origin<'a>) -> Self {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use crate::Severity;
+use crate::text::quoted;
 
 /// Declares codes: `NAME = "name", Severity;` under the doc comment that `explain` prints.
 macro_rules! codes {
@@ -107,6 +108,14 @@ impl fmt::Debug for Code {
 impl serde::Serialize for Code {
     fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         to.serialize_str(self.as_str())
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Code {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(from)?;
+        let unknown = || serde::de::Error::custom(format!("there is no code {}", quoted(&name)));
+        Self::all().find(|code| code.as_str() == name).ok_or_else(unknown)
     }
 }
 

@@ -7,6 +7,7 @@
 
 pub(crate) mod decide;
 mod locate;
+mod next;
 #[cfg(test)]
 mod properties;
 mod read;
@@ -23,6 +24,7 @@ pub use crate::forge::gitlab::DiffRefs;
 pub use crate::pass::ReviewGap;
 pub use decide::brief::{Brief, Question, SourceWindow};
 pub use decide::judge::{JudgeDecision, JudgeOutcome, JudgeReply};
+pub use next::{CheckNext, CheckNextRequest, CheckQuestion, check_next};
 pub use remember::history::{EarlierComment, EarlierState};
 pub use remember::posted::{CommentId, CommentLink};
 pub use request::{CheckRequest, MergeDecisionsRequest};
@@ -58,14 +60,17 @@ pub fn merge_decisions(
         let cause = error.cause();
         Some(Document::refused(cause.file.clone().unwrap_or_default(), cause.clone()))
     });
-    let (request, judge) = (&request.check, Judge::Asked(reply.as_ref()));
+    let (request, judge) =
+        (&request.check, reply.as_ref().map_or(Judge::Silent(None), Judge::Replied));
     request.open(host, |change, given| run(&change, request, given, judge))
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Judge<'a> {
     None,
-    Asked(Option<&'a Document>),
+    Replied(&'a Document),
+    /// It was asked and gave no reply, perhaps for a known reason.
+    Silent(Option<&'a str>),
 }
 
 fn run(
@@ -124,8 +129,7 @@ impl<'a> Call<'a> {
         }
         let batch = read::read_all(known_head, self)?;
         let policy = rules::Policy::read(self)?;
-        let Some(read::Batch { findings, mut overview }) = batch.filter(|_| faults.count() == 0)
-        else {
+        let (Some(read::Batch { findings, mut overview }), 0) = (batch, faults.count()) else {
             return Ok(None);
         };
         if change.files().is_empty() && !findings.is_empty() {
@@ -142,12 +146,15 @@ impl<'a> Call<'a> {
         let history = history::History::recall(posted, &mut decisions, &files)?;
         let judge = match judge {
             Judge::None => None,
-            Judge::Asked(reply) => Some(judge::merge(&mut decisions, reply, faults)),
+            Judge::Replied(reply) => Some(judge::merge(&mut decisions, reply, faults)),
+            Judge::Silent(cause) => Some(judge::silence(&decisions, cause, faults)),
         };
         merge::within_input(&mut decisions);
         for decision in decisions.iter_mut().filter(|decision| decision.is_valid()) {
             decision.comment = Some(decision.on_its_own());
         }
+        // A review of work that is not committed names the commit below it.
+        let named_head = if change.is_uncommitted() { None } else { overview.head.as_ref() };
         let result = CheckResult {
             summary: summary(&decisions),
             anything_to_post: decisions.iter().any(Decision::is_news),
@@ -155,14 +162,12 @@ impl<'a> Call<'a> {
             wanted: files.wanted(),
             decisions,
             base_sha: change.repository().map(|(_, range)| range.base.clone()),
-            head_sha: known_head
-                .or(overview.head.as_ref().filter(|_| !change.is_uncommitted()))
-                .cloned(),
+            head_sha: known_head.or(named_head).cloned(),
             gaps: overview.gaps.iter().copied().collect(),
             tools: overview.tools.iter().cloned().collect(),
             resolved: overview.resolved.clone(),
             judge,
-            ..CheckResult::empty()
+            ..CheckResult::default()
         };
         Ok(Some(Checked { result, overview, files }))
     }

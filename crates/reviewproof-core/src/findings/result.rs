@@ -3,8 +3,9 @@
 use std::num::NonZeroU64;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::decide::suggestion::Applicable;
 use super::locate::place::Place;
 use super::read::reported::Details;
 use super::{Brief, CommentLink, EarlierComment, JudgeOutcome};
@@ -159,7 +160,7 @@ impl OutputFormat {
 }
 
 /// A finding, as its reviewer worded it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Finding {
     /// The file; `pr` or empty if it is about the whole change.
@@ -193,14 +194,14 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stated_anchor: Option<AnchorKind>,
     /// Its keys that were not read.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unread: Vec<String>,
     #[serde(skip)]
     pub(crate) details: Details,
 }
 
 /// A place for a comment that the forge will take.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Anchor {
     /// The file, as the repository has it.
@@ -215,7 +216,7 @@ pub struct Anchor {
 }
 
 /// What was decided about one finding.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Decision {
     /// The finding's id; `F1`, `F2`… by position if it has none, and `F2+` if `F2` is taken.
@@ -260,6 +261,8 @@ pub(crate) struct Ties {
     /// The lines that it is taken to be about.
     pub(crate) flagged: Option<Place>,
     pub(crate) is_proved: bool,
+    /// Where its suggestion can be applied.
+    pub(crate) applicable: Option<Applicable>,
     /// What its fingerprint is made from.
     pub(crate) identity: [u8; 32],
     /// The index of the decision that [`Decision::merged_into`] names.
@@ -299,7 +302,7 @@ impl Decision {
 }
 
 /// One decision for each finding.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct CheckResult {
     /// The decisions, in the order of the findings.
@@ -319,13 +322,13 @@ pub struct CheckResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub head_sha: Option<CommitId>,
     /// Why the review approves nothing, whatever it found. Any of these fails `fail_on`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gaps: Vec<ReviewGap>,
     /// The tools that ran, as SARIF and rdjson name them.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tools: Vec<String>,
     /// The blockers of earlier reviews that it says are closed, for `derive summary`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub resolved: Vec<ResolvedFinding>,
     /// What became of a judge's reply.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -354,30 +357,4 @@ pub struct CheckResult {
     /// A page with every valid finding, if that output was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub markdown: Option<String>,
-}
-
-impl CheckResult {
-    pub(crate) fn empty() -> Self {
-        Self {
-            decisions: Vec::new(),
-            summary: String::new(),
-            anything_to_post: false,
-            earlier: Vec::new(),
-            wanted: Vec::new(),
-            base_sha: None,
-            head_sha: None,
-            gaps: Vec::new(),
-            tools: Vec::new(),
-            resolved: Vec::new(),
-            judge: None,
-            github_review: None,
-            rdjson: None,
-            gitlab: None,
-            gitea: None,
-            annotations: None,
-            sarif: None,
-            codequality: None,
-            markdown: None,
-        }
-    }
 }

@@ -11,6 +11,8 @@ mod read;
 pub(crate) mod schema;
 mod syntax;
 mod tape;
+mod typed;
+mod yaml;
 
 use std::borrow::Cow;
 
@@ -34,8 +36,8 @@ pub(crate) struct Json<'a> {
     /// Where each top-level value starts in `text`.
     starts: Vec<usize>,
     lenient: bool,
-    /// `text` was made from another format, and shares only its line numbers with the document.
-    is_converted: bool,
+    /// If `text` is YAML, where each value is. JSON is searched again for that.
+    yaml_lines: Option<Vec<yaml::Lines>>,
     spans: locate::Spans,
 }
 
@@ -54,12 +56,6 @@ impl<'a> Json<'a> {
         Self::parse(source, text, span, true)
     }
 
-    /// Like [`lenient`](Self::lenient), for JSON that has each value of `source` on the same line.
-    pub(crate) fn converted(source: Source<'a>, text: &'a str) -> Result<Option<Self>> {
-        let json = Self::parse(source, text, 0..text.len(), true)?;
-        Ok(json.map(|json| Self { is_converted: true, ..json }))
-    }
-
     fn parse(
         source: Source<'a>,
         text: &'a str,
@@ -76,14 +72,23 @@ impl<'a> Json<'a> {
                 return Ok(None);
             }
         };
-        let tape::Tape { slots, starts, repeated } = tape;
+        Ok(Some(Self::of_tape(source, text, tape, lenient, None)))
+    }
+
+    fn of_tape(
+        source: Source<'a>,
+        text: &'a str,
+        tape::Tape { slots, starts, repeated }: tape::Tape<'a>,
+        lenient: bool,
+        yaml_lines: Option<Vec<yaml::Lines>>,
+    ) -> Self {
         let json = Self {
             source,
             text,
             slots,
             starts,
             lenient,
-            is_converted: false,
+            yaml_lines,
             spans: locate::Spans::default(),
         };
         for index in repeated {
@@ -92,7 +97,7 @@ impl<'a> Json<'a> {
             let help = "keep one: readers disagree on which of two equal keys counts";
             node.report_key(Diagnostic::new(codes::DUPLICATE_KEY, message).help(help));
         }
-        Ok(Some(json))
+        json
     }
 
     /// The top-level values, of which a strict document has one.

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
+use super::locate::Place;
 use super::{Json, Value, tape::Slot};
 use crate::text::quoted;
 use crate::{Code, Diagnostic};
@@ -169,34 +170,48 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn report(self, fault: Diagnostic) {
-        self.report_with(fault, || (self.pointer(), self.place().value));
+        self.report_at(Part::Value, fault);
     }
 
     /// Reports a fault in the key of this member.
     pub(crate) fn report_key(self, fault: Diagnostic) {
-        self.report_with(fault, || {
-            let place = self.place();
-            (self.pointer(), place.key.unwrap_or(place.value))
-        });
+        self.report_at(Part::Key, fault);
     }
 
     /// Reports a fault in this object that concerns its absent member `key`.
     pub(crate) fn report_absent(self, key: &str, fault: Diagnostic) {
-        self.report_with(fault, || {
-            let start = self.place().value.start;
-            (child_pointer(self.pointer(), key), start..start + 1)
-        });
+        self.report_at(Part::AbsentMember(key), fault);
     }
 
-    fn report_with(self, fault: Diagnostic, place: impl FnOnce() -> (String, Range<usize>)) {
-        let Json { source, text, is_converted, .. } = *self.json;
+    fn report_at(self, part: Part<'_>, fault: Diagnostic) {
+        let Json { source, text, yaml_lines, .. } = self.json;
         source.faults.report_placed(fault, |fault| {
-            let (pointer, span) = place();
-            let fault =
-                Diagnostic { pointer: Some(pointer), ..source.name(fault).spanning(text, span) };
-            if is_converted { Diagnostic { column: None, excerpt: None, ..fault } } else { fault }
+            let pointer = match part {
+                Part::AbsentMember(key) => child_pointer(self.pointer(), key),
+                Part::Key | Part::Value => self.pointer(),
+            };
+            let fault = Diagnostic { pointer: Some(pointer), ..source.name(fault) };
+            if let Some(lines) = yaml_lines.as_ref().map(|lines| lines[self.index]) {
+                let line = if matches!(part, Part::Key) { lines.key } else { lines.value };
+                return Diagnostic { line: Some(line), ..fault };
+            }
+            let Place { key, value } = self.place();
+            let span = match part {
+                Part::Value => value,
+                Part::Key => key.unwrap_or(value),
+                Part::AbsentMember(_) => value.start..value.start + 1,
+            };
+            fault.spanning(text, span)
         });
     }
+}
+
+/// What of a node a fault is about.
+#[derive(Clone, Copy)]
+enum Part<'k> {
+    Value,
+    Key,
+    AbsentMember(&'k str),
 }
 
 fn child_pointer(parent: String, key: &str) -> String {

@@ -22,8 +22,8 @@ pub(super) fn report(source: Source<'_>, text: &str, offset: usize, cause: &str)
             let fault = Diagnostic::new(codes::JSON_COMMENT, "JSON has no comments");
             (offset..text.len(), fault.help("remove the comment"))
         }
-        _ if cause == "trailing comma" => {
-            let comma = before.rfind(',').unwrap_or(offset);
+        _ if rest.starts_with([']', '}']) && before.trim_end().ends_with(',') => {
+            let comma = before.trim_end().len() - 1;
             let fault = Diagnostic::new(codes::TRAILING_COMMA, "JSON has no trailing commas");
             (comma..comma + 1, fault.help("remove the comma after the last item"))
         }

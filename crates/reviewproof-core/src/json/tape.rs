@@ -13,7 +13,7 @@ use crate::{Error, limits};
 const WHITE_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
 
 /// A value without its children, which follow it in the list.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value<'a> {
     Null,
     Bool(bool),
@@ -34,6 +34,7 @@ pub(super) struct Slot<'a> {
     pub(super) claimed: Cell<bool>,
 }
 
+#[derive(Default)]
 pub(super) struct Tape<'a> {
     pub(super) slots: Vec<Slot<'a>>,
     pub(super) starts: Vec<usize>,
@@ -47,8 +48,7 @@ pub(super) enum Failure {
 
 /// Parses the bytes `span` of `text`. With `several`, more values may follow the first.
 pub(super) fn parse(text: &str, span: Range<usize>, several: bool) -> Result<Tape<'_>, Failure> {
-    let tape = Tape { slots: Vec::new(), starts: Vec::new(), repeated: Vec::new() };
-    let mut builder = Builder { tape, limit: None };
+    let mut builder = Builder { tape: Tape::default(), limit: None };
     let mut rest = text[span.clone()].trim_start_matches(WHITE_SPACE);
     loop {
         let start = span.end - rest.len();
@@ -74,27 +74,61 @@ fn syntax(text: &str, start: usize, error: &serde_json::Error) -> Failure {
     let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
     let after = lines.map(str::len).sum::<usize>() + error.column();
     let offset = if error.is_eof() { text.trim_end().len() } else { after.saturating_sub(1) };
-    let cause = error.to_string();
-    let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-    Failure::Syntax { offset: start + offset, cause: cause.replace("EOF", "it ends") }
+    let cause =
+        if error.is_eof() { "it ends too soon".to_owned() } else { super::message_of(error) };
+    Failure::Syntax { offset: start + offset, cause }
 }
 
 struct Builder<'a> {
     tape: Tape<'a>,
+    /// The limit at which the parser was stopped.
     limit: Option<Error>,
 }
 
-impl Builder<'_> {
-    fn refuse<E: de::Error>(&mut self, limit: usize, unit: &str, help: &str) -> E {
-        self.limit = Some(Error::limit("the document", limit, unit, help));
-        E::custom("past a limit")
+impl<'a> Tape<'a> {
+    /// Adds a value that is `depth` levels down, and gives its index.
+    pub(super) fn push(
+        &mut self,
+        key: Option<Cow<'a, str>>,
+        value: Value<'a>,
+        parent: Option<u32>,
+        depth: usize,
+    ) -> Result<usize, Error> {
+        let index = self.slots.len();
+        if index >= limits::JSON_VALUES {
+            return Err(Error::limit("the document", limits::JSON_VALUES, "values", "split it"));
+        }
+        if depth > limits::JSON_DEPTH {
+            return Err(Error::limit(
+                "the document",
+                limits::JSON_DEPTH,
+                "nested levels",
+                "flatten it",
+            ));
+        }
+        self.slots.push(Slot {
+            key,
+            value,
+            parent,
+            end: index as u32 + 1,
+            claimed: Cell::new(false),
+        });
+        Ok(index)
+    }
+
+    /// Ends the list or the object at `index`, which has so many `children`.
+    pub(super) fn close(&mut self, index: usize, children: usize) {
+        self.slots[index].end = self.slots.len() as u32;
+        if self.slots[index].value == Value::Object {
+            self.find_repeated_keys(index, children);
+        }
     }
 
     fn find_repeated_keys(&mut self, object: usize, members: usize) {
         /// Up to here, comparing every pair is faster than hashing.
         const FEW: usize = 24;
 
-        let Tape { slots, repeated, .. } = &mut self.tape;
+        let Self { slots, repeated, .. } = self;
         let next = |index: &usize| Some(slots[*index].end as usize);
         let indices =
             std::iter::successors(Some(object + 1), |i| slots.get(*i).and_then(|_| next(i)));
@@ -123,16 +157,10 @@ struct Seed<'b, 'a> {
 
 impl<'a> Seed<'_, 'a> {
     fn push<E: de::Error>(&mut self, value: Value<'a>) -> Result<usize, E> {
-        let index = self.builder.tape.slots.len();
-        if index >= limits::JSON_VALUES {
-            return Err(self.builder.refuse(limits::JSON_VALUES, "values", "split it"));
-        }
-        if self.depth > limits::JSON_DEPTH {
-            return Err(self.builder.refuse(limits::JSON_DEPTH, "nested levels", "flatten it"));
-        }
-        let (key, parent, end) = (self.key.take(), self.parent, index as u32 + 1);
-        self.builder.tape.slots.push(Slot { key, value, parent, end, claimed: Cell::new(false) });
-        Ok(index)
+        self.builder.tape.push(self.key.take(), value, self.parent, self.depth).map_err(|limit| {
+            self.builder.limit = Some(limit);
+            E::custom("past a limit")
+        })
     }
 
     fn leaf<E: de::Error>(mut self, value: Value<'a>) -> Result<(), E> {
@@ -141,11 +169,6 @@ impl<'a> Seed<'_, 'a> {
 
     fn child(&mut self, parent: usize, key: Option<Cow<'a, str>>) -> Seed<'_, 'a> {
         Seed { builder: self.builder, key, parent: Some(parent as u32), depth: self.depth + 1 }
-    }
-
-    fn close(&mut self, index: usize) {
-        let slots = &mut self.builder.tape.slots;
-        slots[index].end = slots.len() as u32;
     }
 }
 
@@ -199,8 +222,11 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
 
     fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<(), A::Error> {
         let index = self.push(Value::Array)?;
-        while items.next_element_seed(self.child(index, None))?.is_some() {}
-        self.close(index);
+        let mut count = 0;
+        while items.next_element_seed(self.child(index, None))?.is_some() {
+            count += 1;
+        }
+        self.builder.tape.close(index, count);
         Ok(())
     }
 
@@ -211,8 +237,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
             members.next_value_seed(self.child(index, Some(key)))?;
             count += 1;
         }
-        self.close(index);
-        self.builder.find_repeated_keys(index, count);
+        self.builder.tape.close(index, count);
         Ok(())
     }
 }

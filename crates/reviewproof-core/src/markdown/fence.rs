@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 pub(crate) struct Fence<'a> {
+    marks: &'a str,
     /// The text after the opening marks.
     pub(crate) info: &'a str,
     /// The bytes of the block with its fence lines. An unclosed block runs to the end.
@@ -17,6 +18,17 @@ pub(crate) struct Fence<'a> {
 impl Fence<'_> {
     pub(crate) fn language(&self) -> &str {
         self.info.split_whitespace().next().unwrap_or_default()
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.content.end < self.span.end
+    }
+
+    /// Whether `line` is written as this block's opening is, with a language, and so does not close it.
+    pub(crate) fn is_opened_again_by(&self, line: &str) -> bool {
+        marks(without_indent(line)).is_some_and(|(marks, info)| {
+            marks == self.marks && info.starts_with(char::is_alphabetic)
+        })
     }
 }
 
@@ -48,10 +60,26 @@ fn without_containers(mut line: &str) -> &str {
 
 /// The fenced blocks of `text`, in order.
 pub(crate) fn fences(text: &str) -> impl Iterator<Item = Fence<'_>> {
-    let mut lines = text.split_inclusive('\n').scan(0, |end, line| {
+    fences_among(placed_lines(text), text.len())
+}
+
+/// Those whose fence lines are at the margin. YAML has code of its own, which is indented.
+pub(crate) fn unindented_fences(text: &str) -> impl Iterator<Item = Fence<'_>> {
+    fences_among(placed_lines(text).filter(|(_, line)| !line.starts_with([' ', '\t'])), text.len())
+}
+
+fn placed_lines(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    text.split_inclusive('\n').scan(0, |end, line| {
         *end += line.len();
         Some((*end - line.len()..*end, line))
-    });
+    })
+}
+
+/// The blocks that `lines`, each with its bytes, open and close. An unclosed one runs to `end`.
+pub(crate) fn fences_among<'a>(
+    mut lines: impl Iterator<Item = (Range<usize>, &'a str)>,
+    end: usize,
+) -> impl Iterator<Item = Fence<'a>> {
     std::iter::from_fn(move || {
         let (first, is_quoted, (opening, info)) = lines.find_map(|(span, line)| {
             Some((span, without_indent(line).starts_with('>'), marks(without_containers(line))?))
@@ -67,8 +95,13 @@ pub(crate) fn fences(text: &str) -> impl Iterator<Item = Fence<'_>> {
                 .filter(|(marks, rest)| marks.starts_with(opening) && rest.is_empty())
                 .map(|_| span)
         });
-        let last = last.unwrap_or(text.len()..text.len());
-        Some(Fence { info, span: first.start..last.end, content: first.end..last.start })
+        let last = last.unwrap_or(end..end);
+        Some(Fence {
+            marks: opening,
+            info,
+            span: first.start..last.end,
+            content: first.end..last.start,
+        })
     })
 }
 

@@ -31,7 +31,7 @@ pub use crate::assessment::{
     AssessSummaryRequest, AssessTelemetryRequest,
 };
 pub use crate::conformance::{ConformPlanRequest, ConformVerdictRequest};
-pub use crate::findings::{CheckRequest, MergeDecisionsRequest};
+pub use crate::findings::{CheckNextRequest, CheckRequest, MergeDecisionsRequest};
 pub use crate::issue::{
     IssueBaselineRequest, IssueCheckRequest, IssueCloseRequest, IssueRestampRequest,
     IssueRouteRequest, IssueScoreRequest, IssueSplitRequest, IssueTraceRequest,
@@ -48,7 +48,7 @@ use crate::assessment::{
     self, AssessmentStatus, AssessmentSummary, CheckedEvents, RecordedVerdict, RiskLocations,
 };
 use crate::conformance::{self, ConformancePlan, ConformanceResult};
-use crate::findings::{self, CheckResult};
+use crate::findings::{self, CheckNext, CheckResult};
 use crate::git::CommitRange;
 use crate::issue::{
     self, IssueBaseline, IssueClosing, IssueEdit, IssueRouting, IssueScore, IssueSplit, IssueTrace,
@@ -81,6 +81,7 @@ macro_rules! each_operation {
             "prepare" => prepare::prepare(PrepareRequest) -> Prepared;
             "check" => findings::check(CheckRequest) -> CheckResult;
             "merge-decisions" => findings::merge_decisions(MergeDecisionsRequest) -> CheckResult;
+            "check-next" => findings::check_next(CheckNextRequest) -> CheckNext;
             "publish-next" => publish::next(PublishNextRequest) -> PublishNext;
             "diff" => diff::diff(DiffRequest) -> DiffResult;
             "issue-baseline" => issue::baseline(IssueBaselineRequest) -> IssueBaseline;

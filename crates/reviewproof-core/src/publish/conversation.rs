@@ -1,7 +1,7 @@
 //! Asks the forge: hands back the recorded reply, or halts with what the caller must send. Waits,
 //! redirects and retries all happen here.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::HashSet;
 
 use serde::de::DeserializeOwned;
@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::reply::{Reply, ReplyKind};
 use super::request::{Effect, HttpRequest, Request};
 use super::target::Target;
+use crate::exchange::{self, Exchange};
 use crate::limits::{FORGE_PAGES, RATE_LIMIT_SECONDS, REQUEST_TRIES};
 use crate::text::{brief, quoted};
 use crate::{Error, Result, codes};
@@ -18,20 +19,8 @@ use crate::{Error, Result, codes};
 const FIRST_RETRY_MS: u64 = 250;
 const RUN_AGAIN: &str = "run again; what was posted is not posted twice";
 
-/// Why the procedure goes no further.
-pub(super) enum Halt {
-    /// These have no reply yet.
-    Send(Vec<HttpRequest>),
-    Fail(Error),
-}
-
+pub(super) type Halt = exchange::Halt<HttpRequest>;
 pub(super) type Flow<T> = Result<T, Halt>;
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Fail(error)
-    }
-}
 
 /// The last word on a request: the body of its reply, or why the forge will not do it.
 pub(super) type Answer<'a> = Result<&'a str, Refusal>;
@@ -64,32 +53,37 @@ impl From<Refusal> for Halt {
 
 pub(super) struct Conversation<'a> {
     pub(super) target: &'a Target<'a>,
-    unread: Cell<&'a [Reply]>,
+    exchange: Exchange<'a, Reply>,
     /// In a dry run, the writes that were taken as done.
     planned: Option<RefCell<Vec<HttpRequest>>>,
 }
 
 impl<'a> Conversation<'a> {
     pub(super) fn new(target: &'a Target<'a>, replies: &'a [Reply], is_dry_run: bool) -> Self {
-        Self { target, unread: Cell::new(replies), planned: is_dry_run.then(RefCell::default) }
+        Self {
+            target,
+            exchange: Exchange::new(replies),
+            planned: is_dry_run.then(RefCell::default),
+        }
     }
 
     /// Ends it. Gives the writes of a dry run, if it is one.
     pub(super) fn end(&self) -> Result<Option<Vec<HttpRequest>>> {
-        match self.unread.get().first() {
-            Some(reply) => Err(out_of_step(reply)),
-            None => Ok(self.planned.as_ref().map(RefCell::take)),
-        }
+        self.exchange.end().map(|()| self.planned.as_ref().map(RefCell::take))
     }
 
     pub(super) fn ask(&self, mut request: Request) -> Flow<Answer<'a>> {
-        if let Some(planned) = self.planned.as_ref().filter(|_| request.effect != Effect::None) {
+        if let Some(planned) = &self.planned
+            && request.effect != Effect::None
+        {
             planned.borrow_mut().push(request.for_caller(self.target.forge));
             return Ok(Ok("{}"));
         }
         let (mut tries, mut wait_ms, mut retry_ms) = (0, 0, FIRST_RETRY_MS);
         loop {
-            let reply = self.reply_to(&request, wait_ms)?;
+            let reply = self
+                .exchange
+                .ask(HttpRequest { wait_ms, ..request.for_caller(self.target.forge) })?;
             tries += 1;
             let may_retry = tries < REQUEST_TRIES;
             let told = |verb| format!("the forge {verb} {}: {}", quoted(&request), reply.reason());
@@ -131,9 +125,9 @@ impl<'a> Conversation<'a> {
         let mut requests = requests.into_iter().enumerate();
         while let Some((index, request)) = requests.next() {
             match self.ask(request) {
-                Err(Halt::Send(mut due)) => {
+                Err(Halt::Ask(mut due)) => {
                     due.extend(requests.map(|(_, it)| it.for_caller(self.target.forge)));
-                    return Err(Halt::Send(due).into());
+                    return Err(Halt::Ask(due).into());
                 }
                 answer => take(index, answer?)?,
             }
@@ -163,15 +157,6 @@ impl<'a> Conversation<'a> {
         Err(too_many_pages(url).into())
     }
 
-    fn reply_to(&self, request: &Request, wait_ms: u64) -> Flow<&'a Reply> {
-        let Some((reply, later)) = self.unread.get().split_first() else {
-            let due = HttpRequest { wait_ms, ..request.for_caller(self.target.forge) };
-            return Err(Halt::Send(vec![due]));
-        };
-        self.unread.set(later);
-        if reply.step == request.step() { Ok(reply) } else { Err(out_of_step(reply).into()) }
-    }
-
     fn follow(&self, request: &Request, location: &str) -> Result<String> {
         self.target.redirected(location).ok_or_else(|| {
             let (from, to) = (quoted(request), quoted(location));
@@ -199,11 +184,4 @@ pub(super) fn too_many_pages(url: &str) -> Error {
 fn unreadable(url: &str, error: &serde_json::Error) -> Error {
     let message = format!("the reply from {} cannot be read: {}", quoted(url), brief(error));
     Error::new(codes::FORGE_FAILED, message, "check `forge` and `api_url`")
-}
-
-fn out_of_step(reply: &Reply) -> Error {
-    let message = format!("the reply {} is not to the request that is due", quoted(&reply.step));
-    let help = "give one for each request, in order; if the findings or the commits have changed, \
-                start again with none";
-    Error::argument("replies", message, help)
 }

@@ -1,8 +1,7 @@
 //! Publishes findings on a pull request, without sending anything.
 //!
-//! Each call starts from the top and replays the caller's replies, until it needs one that is not
-//! there. So the procedure is straight-line code, and all its state is on the forge: a run that was
-//! cut short is finished by the next.
+//! It is an exchange of requests and replies, and all its state is on the forge: a run that was cut
+//! short is finished by the next.
 
 mod api;
 mod author;
@@ -27,11 +26,12 @@ use std::num::NonZeroU64;
 pub use outcome::{Publication, PublicationState, PublishNext};
 pub use request::HttpRequest;
 
+use crate::exchange::read_replies;
 use crate::faults::Faults;
 use crate::findings::{Call, CheckRequest, require_pass};
 use crate::forge::Forge;
 use crate::{Host, Input, Report, Result, Warnings};
-use conversation::{Conversation, Halt};
+use conversation::Conversation;
 use target::Target;
 
 request! {
@@ -76,7 +76,11 @@ pub fn next(request: &PublishNextRequest, host: &dyn Host) -> Result<Report<Publ
     request.check.open(host, |change, given| {
         let next = |faults: &Faults| {
             let target = Target::new(request)?;
-            let Some(replies) = reply::read(replies.as_ref(), faults)? else { return Ok(None) };
+            let Some(replies) =
+                read_replies(replies.as_ref(), "{step, status, headers, body}", faults)?
+            else {
+                return Ok(None);
+            };
             let forge = Conversation::new(&target, &replies, request.dry_run);
             let call = Call {
                 change: &change,
@@ -92,8 +96,7 @@ pub fn next(request: &PublishNextRequest, host: &dyn Host) -> Result<Report<Publ
             };
             match publish(&forge, call) {
                 Ok(outcome) => Ok(outcome.map(|it| PublishNext::Outcome(Box::new(it)))),
-                Err(Halt::Send(requests)) => Ok(Some(PublishNext::Requests(requests))),
-                Err(Halt::Fail(error)) => Err(error),
+                Err(halt) => Ok(Some(PublishNext::Requests(halt.questions()?))),
             }
         };
         Faults::collect_with_gate(Warnings::Report, next, |next, faults| {

@@ -65,7 +65,7 @@ impl Publication {
             event: None,
             threads_resolved: 0,
             planned: Vec::new(),
-            check: CheckResult::empty(),
+            check: CheckResult::default(),
         }
     }
 }

@@ -6,9 +6,8 @@ use jiff::fmt::rfc2822::DateTimeParser;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::faults::Faults;
-use crate::text::{brief, quoted};
-use crate::{Document, Error, Result};
+use crate::exchange::Step;
+use crate::text::quoted;
 
 /// What GitHub advises for a limit that names no time.
 const UNTOLD_WAIT_SECONDS: u64 = 60;
@@ -18,7 +17,7 @@ const LIMIT_WORDS: [&str; 2] = ["rate limit", "submitted too quickly"];
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Reply {
-    pub(super) step: String,
+    step: String,
     /// `None` if no reply came.
     pub(super) status: Option<u16>,
     #[serde(default)]
@@ -40,13 +39,10 @@ pub(super) enum ReplyKind<'a> {
     Unknown,
 }
 
-pub(super) fn read(document: Option<&Document>, faults: &Faults) -> Result<Option<Vec<Reply>>> {
-    let Some(document) = document else { return Ok(Some(Vec::new())) };
-    let text = document.open("replies", faults).lenient_text()?;
-    text.map(|text| serde_json::from_str(&text)).transpose().map_err(|error| {
-        let message = format!("the replies cannot be read: {}", brief(error));
-        Error::argument("replies", message, "give a JSON list of `{step, status, headers, body}`")
-    })
+impl Step for Reply {
+    fn step(&self) -> &str {
+        &self.step
+    }
 }
 
 impl Reply {
@@ -89,7 +85,8 @@ impl Reply {
     fn wait(&self) -> u64 {
         let time = |name| DateTimeParser::new().parse_timestamp(self.header(name)?).ok();
         let reset = self.header("x-ratelimit-reset").or(self.header("ratelimit-reset"));
-        let reset = reset.filter(|_| self.is_out_of_requests()).and_then(|it| it.parse().ok());
+        let reset =
+            if self.is_out_of_requests() { reset.and_then(|it| it.parse().ok()) } else { None };
         let end = time("retry-after").map(|it| it.as_second()).or(reset);
         let until_end = end.zip(time("date")).map(|(end, now): (i64, _)| {
             // Both are rounded to whole seconds.

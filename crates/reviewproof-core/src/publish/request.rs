@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::exchange::Step;
 use crate::forge::Forge;
 
 const STEP_DIGITS: usize = 12;
@@ -27,6 +28,12 @@ pub struct HttpRequest {
     pub body: Option<String>,
     /// How long to wait before sending it, in milliseconds.
     pub wait_ms: u64,
+}
+
+impl Step for HttpRequest {
+    fn step(&self) -> &str {
+        &self.step
+    }
 }
 
 /// What a request does to the pull request.
@@ -69,7 +76,7 @@ impl Request {
     }
 
     /// A hash of all that it says, so that a reply cannot be taken for that to another request.
-    pub(super) fn step(&self) -> String {
+    fn step(&self) -> String {
         let mut hash = blake3::Hasher::new();
         hash.update(format!("{self}\n").as_bytes());
         hash.update(self.body.as_deref().unwrap_or_default().as_bytes());

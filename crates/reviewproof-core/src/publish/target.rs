@@ -61,7 +61,7 @@ fn origin(url: &str) -> Option<&str> {
     let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"))?;
     let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     let is_sound = !host.is_empty() && has_only(host, ":[]") && has_only(path, "/%~");
-    url.strip_suffix(path).filter(|_| is_sound)
+    if is_sound { url.strip_suffix(path) } else { None }
 }
 
 fn is_word(text: &str) -> bool {

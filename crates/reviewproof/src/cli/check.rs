@@ -5,8 +5,8 @@ use reviewproof_core::text::printable_line;
 use super::Output;
 use super::command::{Command, run_and_print};
 use crate::artifacts::Side;
-use crate::findings::{CheckResult, Decision, OutputFormat};
-use crate::operations::{CheckRequest, MergeDecisionsRequest};
+use crate::findings::{CheckNext, CheckResult, Decision, OutputFormat};
+use crate::operations::{CheckNextRequest, CheckRequest, MergeDecisionsRequest};
 use crate::{Host, Result};
 
 const FORMATS: &[&str] = &[
@@ -62,6 +62,15 @@ impl Command for MergeDecisionsRequest {
         let mut request = self.clone();
         request.check.output = format.parse().ok();
         run_and_print(&request, host, format, output)
+    }
+}
+
+impl Command for CheckNextRequest {
+    const EXAMPLE: &str = "reviewproof check-next findings.json --diff pull.diff --read-file --judge --replies replies.json";
+
+    /// Only a program can act on it, so it is JSON in any format.
+    fn print(&self, next: &CheckNext, _: &str, output: &mut Output<'_>) {
+        output.json(next);
     }
 }
 

@@ -22,7 +22,7 @@ fn diagnostic(fault: &Diagnostic) -> String {
         level.primary_title(printable_line(&fault.message)).id(fault.code.as_str()),
     );
 
-    let in_memory = fault.input.filter(|_| fault.line.is_some()).map(|input| format!("<{input}>"));
+    let in_memory = fault.line.and(fault.input).map(|input| format!("<{input}>"));
     if let Some(name) =
         fault.file.as_deref().map(|file| printable_line(file).into_owned()).or(in_memory)
     {

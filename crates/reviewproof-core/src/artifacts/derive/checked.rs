@@ -7,32 +7,31 @@ use crate::artifacts::{
     AnchorKind, CheckRecord, FindingCategory, FindingSeverity, FindingsEnvelope, ReviewFinding,
 };
 use crate::faults::Faults;
-use crate::findings::Adjustment;
+use crate::findings::{Adjustment, Anchor, CheckResult, Decision, Level};
 use crate::git::{CommitId, Side};
-use crate::json::{self, Node, Object, read_lenient};
+use crate::json::{self, Node, read_lenient};
 use crate::markdown::code_span;
-use crate::{Diagnostic, Digest, Document, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Document, Report, Result, Warnings, codes};
 
 /// What stands for the file of a finding that has none.
 const WHOLE_CHANGE: &str = "pr";
 
 /// The findings envelope that `findings` is, or that it gives if it is the report of `check` on `head`.
-///
-/// A valid finding blocks if it is critical, and is a nit otherwise. One that was posted before is
-/// carried forward. A finding that was dropped counts for nothing.
 pub(super) fn findings_envelope(findings: Document, head: &CommitId) -> Result<Report<Document>> {
     if !is_report(&findings) {
         return Ok(Report::valid(findings));
     }
     Faults::collect(Warnings::Report, |faults| {
         read_lenient(findings.open(INPUT, faults), |json| {
-            let envelope = json.root_object().and_then(|root| read_report(root, head));
-            envelope.map(|envelope| Ok(Document::new(json::pretty(&envelope)?))).transpose()
+            let result = json.root_object().and_then(|root| read_result(root, head));
+            result
+                .map(|result| Ok(Document::new(json::pretty(&envelope(result, head))?)))
+                .transpose()
         })
     })
 }
 
-/// Anything else is left to the reader of envelopes, which reports its faults.
+/// An envelope has a `schema`. Anything else is left to the reader of envelopes, which reports its faults.
 fn is_report(findings: &Document) -> bool {
     let is_report = |root: Node<'_>| {
         let has = |key| root.get(key).is_some();
@@ -43,123 +42,100 @@ fn is_report(findings: &Document) -> bool {
     matches!(found, Ok(Some(true)))
 }
 
-fn read_report(root: Node<'_>, head: &CommitId) -> Option<FindingsEnvelope> {
-    let result = root.get("result").unwrap_or(root);
-    if result.is_null() {
+/// The result in `root`, which is that or the report around it.
+fn read_result(root: Node<'_>, head: &CommitId) -> Option<CheckResult> {
+    // A caller may add this by hand, so it is read as an envelope's is.
+    const RESOLVED: &str = "resolved";
+
+    let node = root.get("result").unwrap_or(root);
+    if node.is_null() {
         let fault = Diagnostic::new(codes::INVALID_VALUE, "the check gave no result");
-        result.report(fault.help("mend what its diagnostics name, and run `check` again"));
+        node.report(fault.help("mend what its diagnostics name, and run `check` again"));
         return None;
     }
-    let (mut check, decisions) = result.open(|result| {
-        require_head(result, head);
-        let check = CheckRecord {
-            head_sha: head.clone(),
-            base_sha: result.optional_value("base_sha"),
-            gaps: result.optional_value("gaps").unwrap_or_default(),
-            tools: result.optional_value("tools").unwrap_or_default(),
-            dropped: Vec::new(),
+    let mut result: CheckResult =
+        node.typed(RESOLVED, "give the JSON of `check` as it was printed")?;
+    if result.head_sha.as_ref() != Some(head) {
+        let mismatch = |of| {
+            let fault =
+                Diagnostic::new(codes::HEAD_MISMATCH, format!("the check was of {of} commit"));
+            fault.expected(head).help("commit the work, and run `check` on the head")
         };
-        Some((check, result.member("decisions")?.list(|decision| decision.open(read_decision)?)?))
-    })??;
-    let resolved = result
-        .get("resolved")
-        .into_iter()
-        .flat_map(|list| resolved::read(list, |entry, fault| entry.report(fault.into_error())));
-    check.dropped.extend(decisions.values().filter_map(|decision| match decision {
-        Decided::DroppedOfTool(digest) => Some(*digest),
-        _ => None,
-    }));
-    let mut envelope = FindingsEnvelope::of_check(check, resolved.map(|it| it.value).collect());
-    for decision in decisions.items {
-        match decision.value {
-            Decided::New(finding) => envelope.findings.push(finding),
-            Decided::Repeated(finding) => envelope.carry_forward.push(finding),
-            Decided::DroppedOfTool(_) | Decided::NoFault => {}
+        match node.get("head_sha").zip(result.head_sha.as_ref()) {
+            Some((at, checked)) => at.report(mismatch("another").actual(checked)),
+            None => node.report_absent("head_sha", mismatch("no")),
         }
     }
-    Some(envelope)
-}
-
-fn require_head(result: &mut Object<'_>, head: &CommitId) {
-    let help = "commit the work, and run `check` on the head";
-    match result.optional::<&str>("head_sha") {
-        Some(checked) if checked.value == head.as_str() => {}
-        Some(checked) => {
-            let fault = Diagnostic::new(codes::HEAD_MISMATCH, "the check was of another commit");
-            checked.node.report(fault.expected(head).actual(checked.value).help(help));
-        }
-        None => {
-            let fault = Diagnostic::new(codes::HEAD_MISMATCH, "the check was of no commit");
-            result.node.report_absent("head_sha", fault.expected(head).help(help));
-        }
+    if let Some(list) = node.get(RESOLVED) {
+        let entries = resolved::read(list, |entry, fault| entry.report(fault.into_error()));
+        result.resolved = entries.into_iter().map(|entry| entry.value).collect();
     }
+    Some(result)
 }
 
-enum Decided {
-    New(ReviewFinding),
-    Repeated(ReviewFinding),
-    /// A critical finding of a tool, which was dropped.
-    DroppedOfTool(Digest),
-    NoFault,
+/// A valid finding blocks if it is critical, and is a nit otherwise. One that was posted before is
+/// carried forward. A finding that was dropped counts for nothing.
+fn envelope(result: CheckResult, head: &CommitId) -> FindingsEnvelope {
+    let CheckResult { decisions, base_sha, gaps, tools, resolved, .. } = result;
+    let (valid, dropped): (Vec<_>, Vec<_>) = decisions.into_iter().partition(Decision::is_valid);
+    let dropped =
+        dropped.iter().filter(|it| it.finding.level == Level::Critical).filter_map(|it| {
+            Some(CheckRecord::digest_of(
+                it.finding.tool.as_ref()?,
+                it.shown_path(),
+                &it.finding.text,
+            ))
+        });
+    let check =
+        CheckRecord { head_sha: head.clone(), base_sha, gaps, tools, dropped: dropped.collect() };
+    let mut envelope = FindingsEnvelope::of_check(check, resolved);
+    for decision in valid {
+        let is_to_post = !decision.repeat && !decision.adjustments.contains(&Adjustment::Withheld);
+        let list = if is_to_post { &mut envelope.findings } else { &mut envelope.carry_forward };
+        list.extend(review_finding(decision));
+    }
+    envelope
 }
 
-/// What is not known to be mild blocks, so a word that we cannot read lets nothing through.
-fn read_decision(decision: &mut Object<'_>) -> Option<Decided> {
-    let finding = decision.member("finding")?;
-    let text = |key| finding.get(key).and_then(Node::as_str).unwrap_or_default().to_owned();
-    let path = decision.optional_value::<Option<&str>>("path").flatten();
-    let tool = finding.get("tool").and_then(Node::as_str);
-    let severity = match (decision.value("verdict")?, &*text("level")) {
-        ("invalid", "critical") if let Some(tool) = tool => {
-            let digest = CheckRecord::digest_of(tool, path.unwrap_or(&text("path")), &text("text"));
-            return Some(Decided::DroppedOfTool(digest));
-        }
-        ("invalid", _) | (_, "none") => return Some(Decided::NoFault),
-        (_, "suggestion" | "warning") => FindingSeverity::Nit,
-        _ => FindingSeverity::Blocking,
+/// What a valid `decision` is in an envelope, unless it reports no fault.
+fn review_finding(decision: Decision) -> Option<ReviewFinding> {
+    let severity = match decision.finding.level {
+        Level::None => return None,
+        Level::Suggestion | Level::Warning => FindingSeverity::Nit,
+        Level::Critical => FindingSeverity::Blocking,
     };
-    let comment = decision.value::<&str>("comment")?;
-    let (anchor, (start_line, line), body) = match inline_lines(decision) {
-        Some(lines) if text("stated_anchor") == AnchorKind::MissingFile.as_str() => {
-            (AnchorKind::MissingFile, lines, comment.to_owned())
+    let comment = decision.comment.as_ref().unwrap_or(&decision.finding.text);
+    let (anchor, start_line, line, body) = match decision.anchor {
+        Some(Anchor { side: Side::Right, start_line, line, .. }) => {
+            let is_missing_file = decision.finding.stated_anchor == Some(AnchorKind::MissingFile);
+            let kind = if is_missing_file { AnchorKind::MissingFile } else { AnchorKind::Natural };
+            (kind, start_line, line, comment.clone())
         }
-        Some(lines) => (AnchorKind::Natural, lines, comment.to_owned()),
-        None => {
-            let place = Some(path.map_or(text("path"), str::to_owned));
-            let place = place.filter(|place| !["", WHOLE_CHANGE].contains(&place.as_str()));
-            let place = place.map(|place| code_span(&place) + ": ").unwrap_or_default();
-            (AnchorKind::OutOfDiff, (None, NonZeroU64::MIN), place + comment)
+        // An envelope has no place for an anchor on deleted lines.
+        _ => {
+            let body = match decision.shown_path() {
+                "" | WHOLE_CHANGE => comment.clone(),
+                path => format!("{}: {comment}", code_span(path)),
+            };
+            (AnchorKind::OutOfDiff, None, NonZeroU64::MIN, body)
         }
     };
-    // With its origin, its id is the reviewer's name for it, which a later disposition gives.
-    let origin_head_sha = text("origin_head_sha").parse().ok();
-    let finding = ReviewFinding {
-        path: path.unwrap_or(WHOLE_CHANGE).to_owned(),
+    let Decision { id, path, finding, .. } = decision;
+    Some(ReviewFinding {
+        path: path.unwrap_or(WHOLE_CHANGE.to_owned()),
         line,
         start_line,
         severity,
-        category: text("rule").parse().unwrap_or(FindingCategory::Logic),
+        category: finding.rule.and_then(|rule| rule.parse().ok()).unwrap_or(FindingCategory::Logic),
         critic: None,
         anchor,
-        why: text("text"),
-        recommendation: text("suggestion"),
+        why: finding.text,
+        recommendation: finding.suggestion.unwrap_or_default(),
         body,
-        id: origin_head_sha.as_ref().and(decision.value("id")),
-        origin_head_sha,
+        // With its origin, its id is the reviewer's name for it, which a later disposition gives.
+        id: finding.origin_head_sha.is_some().then_some(id),
+        origin_head_sha: finding.origin_head_sha,
         assessment: None,
-        tool: tool.map(str::to_owned),
-    };
-    let adjustments = decision.optional_value::<Vec<&str>>("adjustments").unwrap_or_default();
-    let is_to_post =
-        !decision.value::<bool>("repeat")? && !adjustments.contains(&Adjustment::Withheld.as_str());
-    Some(if is_to_post { Decided::New(finding) } else { Decided::Repeated(finding) })
-}
-
-/// The first and the last line of its anchor. An envelope has no place for one on deleted lines.
-fn inline_lines(decision: &mut Object<'_>) -> Option<(Option<NonZeroU64>, NonZeroU64)> {
-    let anchor = decision.optional_member("anchor").filter(|anchor| !anchor.is_null())?;
-    anchor.open(|anchor| {
-        let lines = (anchor.optional_value("start_line"), anchor.value("line")?);
-        (anchor.value::<Side>("side")? == Side::Right).then_some(lines)
-    })?
+        tool: finding.tool,
+    })
 }

@@ -1,7 +1,7 @@
 //! What a judge needs to settle what a program cannot.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::citation::{FileText, Lines};
 use crate::findings::locate::file::File;
@@ -31,7 +31,7 @@ keywords! {
 }
 
 /// The open questions about a valid finding, and the code around it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Brief {
     /// What is left to judge.
@@ -46,7 +46,7 @@ pub struct Brief {
 }
 
 /// Some lines of a file. With only a diff, those that it does not show are left out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SourceWindow {
     /// The first and the last line.

@@ -47,7 +47,7 @@ pub(crate) fn apply(
         // The start of a line is known even if only the line before it is.
         let held = |line| Lines::one(line).filter(|it| text.holds(*it)).map(|it| text.span(it));
         let Some(span) = held(line).filter(|span| span.len() <= MOST_BYTES) else {
-            return held(line.checked_sub(1)?).map(|span| span.end).filter(|_| before == Some(0));
+            return if before == Some(0) { Some(held(line.checked_sub(1)?)?.end) } else { None };
         };
         let content = &text.text()[span.clone()];
         let into = before.map_or(Some(content.trim_end_matches(['\r', '\n']).len()), |it| {
@@ -73,8 +73,11 @@ pub(crate) fn apply(
 
     let (mut new, mut done) = (String::new(), whole.start);
     for (start, end, inserted) in spans {
+        if end < start {
+            return None;
+        }
         // Edits that overlap are alternatives, and not one fix.
-        new.extend([text.text().get(done..start).filter(|_| start <= end)?, inserted]);
+        new.extend([text.text().get(done..start)?, inserted]);
         done = end;
     }
     Some((lines, new + text.text().get(done..whole.end)?))

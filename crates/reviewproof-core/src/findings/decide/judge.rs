@@ -1,15 +1,17 @@
 //! Merges a judge's decisions. A judge can only drop findings, and one that fails drops none.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::ruling::{Ground, Ruling};
 use crate::faults::Faults;
 use crate::findings::result::{Decision, FindingVerdict};
 use crate::json::{Node, Read, malformed, read_lenient};
-use crate::text::{listed, shortened};
-use crate::{Diagnostic, Document, Error, Report, Warnings, codes};
+use crate::text::{listed, quoted, shortened};
+use crate::{Diagnostic, Document, Error, Result, Warnings, codes};
 
 /// A longer reason is cut, since every finding with its id gets a copy.
 const REASON_CHARS: usize = 2000;
@@ -54,7 +56,7 @@ impl JudgeDecision {
 }
 
 /// What became of a judge's reply.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct JudgeOutcome {
     /// Whether there was no usable reply, so that nothing more was dropped.
@@ -87,9 +89,8 @@ fn exact_verdict(node: Node<'_>) -> Option<FindingVerdict> {
 }
 
 /// The reply, or the first thing that is wrong with it.
-fn read(reply: Option<&Document>) -> Result<JudgeReply, Option<Box<Diagnostic>>> {
-    let reply = reply.ok_or(None)?;
-    let report: Report<_> = Faults::collect(Warnings::Ignore, |faults| {
+fn read(reply: &Document) -> Result<JudgeReply> {
+    let report = Faults::collect(Warnings::Ignore, |faults| {
         read_lenient(reply.open("decisions", faults), |json| {
             let fields = json.root_object().and_then(|root| {
                 root.open(|object| (object.value("decisions"), object.value("summary")))
@@ -98,25 +99,29 @@ fn read(reply: Option<&Document>) -> Result<JudgeReply, Option<Box<Diagnostic>>>
                 Some(JudgeReply { decisions: decisions?, summary: summary? })
             }))
         })
-    })
-    .unwrap_or_else(Error::into_report);
-    report.result.ok_or_else(|| report.diagnostics.into_iter().next().map(Box::new))
+    })?;
+    Error::any(Vec::from_iter(report.diagnostics.first().cloned()))?;
+    report.into_result()
 }
 
-pub(crate) fn merge(
-    decisions: &mut [Decision],
-    reply: Option<&Document>,
+/// What becomes of a judge that gave no reply. With nothing to judge, that is no failure.
+pub(crate) fn silence(
+    decisions: &[Decision],
+    cause: Option<&str>,
     faults: &Faults,
 ) -> JudgeOutcome {
-    if reply.is_none() && !decisions.iter().any(Decision::is_valid) {
+    if !decisions.iter().any(Decision::is_valid) {
         return JudgeOutcome::default();
     }
+    let cause = cause.map(|cause| format!(": {}", quoted(cause))).unwrap_or_default();
+    let fault = Diagnostic::new(codes::JUDGE_FAILED, format!("it gave no reply{cause}"));
+    failure(fault.help("run it again"), faults)
+}
+
+pub(crate) fn merge(decisions: &mut [Decision], reply: &Document, faults: &Faults) -> JudgeOutcome {
     let reply = match read(reply) {
         Ok(reply) => reply,
-        Err(cause) => {
-            faults.report(failure(cause));
-            return JudgeOutcome { failed: true, ..JudgeOutcome::default() };
-        }
+        Err(error) => return failure(error.cause().clone(), faults),
     };
     let mut votes: BTreeMap<&str, Votes<'_>> = BTreeMap::new();
     for judged in &reply.decisions {
@@ -130,20 +135,30 @@ pub(crate) fn merge(
     let outcome = JudgeOutcome::of(decisions, &votes);
     outcome.warn(faults);
     for decision in decisions.iter_mut().filter(|decision| decision.is_valid()) {
-        if let Some(Votes { is_kept: false, objection: Some(reason), .. }) =
-            votes.get(&*decision.id)
-        {
-            (decision.verdict, decision.code) = (FindingVerdict::Invalid, codes::JUDGED_INVALID);
-            decision.reason = shortened(reason, REASON_CHARS).into_owned();
+        let Some(votes) = votes.get(&*decision.id) else { continue };
+        if let Votes { is_kept: false, objection: Some(reason), .. } = votes {
+            let objection = Objection(shortened(reason, REASON_CHARS).into_owned());
+            (decision.verdict, decision.code, decision.reason) =
+                Ruling::Dropped(Ground::Judged(objection)).into_words();
             (decision.anchor, decision.brief, decision.similar_to) = (None, None, None);
         }
-        let answer = votes.get(&*decision.id).and_then(|votes| votes.repeat);
-        if let Some(is_repeat) = answer.filter(|_| decision.similar_to.is_some()) {
+        if let (Some(is_repeat), Some(_)) = (votes.repeat, &decision.similar_to) {
             decision.repeat = is_repeat;
-            decision.similar_to.take_if(|_| !is_repeat);
+            if !is_repeat {
+                decision.similar_to = None;
+            }
         }
     }
     outcome
+}
+
+/// The reason of a judge that calls a finding invalid, and nowhere valid.
+pub(crate) struct Objection(String);
+
+impl fmt::Display for Objection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
 }
 
 /// All that the judge said of one id.
@@ -156,12 +171,10 @@ struct Votes<'a> {
     repeat: Option<bool>,
 }
 
-fn failure(cause: Option<Box<Diagnostic>>) -> Diagnostic {
-    let code = codes::JUDGE_FAILED;
-    let silence = || Diagnostic::new(code, "it gave no reply").help("run it again");
-    let cause = cause.map_or_else(silence, |cause| *cause);
+fn failure(cause: Diagnostic, faults: &Faults) -> JudgeOutcome {
     let message = format!("the judge failed, so nothing more is dropped: {}", cause.message);
-    Diagnostic { code, severity: code.severity(), message, ..cause }
+    faults.report(Diagnostic { message, ..cause.recoded(codes::JUDGE_FAILED) });
+    JudgeOutcome { failed: true, ..JudgeOutcome::default() }
 }
 
 impl JudgeOutcome {

@@ -77,6 +77,7 @@ fn join(decisions: &mut [Decision], member: usize, lead: usize) {
     (member.merged_into, member.ties.lead) = (Some(id), Some(lead));
     // A suggestion applies to the lines of the comment that it is in.
     if member.anchor != anchor && member.has_live_suggestion() {
+        member.ties.applicable = None;
         member.adjustments.push(Adjustment::SuggestionDisabled);
     }
 }

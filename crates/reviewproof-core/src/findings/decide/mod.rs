@@ -6,16 +6,18 @@ pub(crate) mod judge;
 pub(crate) mod merge;
 mod reindent;
 pub(crate) mod rules;
-mod suggestion;
+mod ruling;
+pub(crate) mod suggestion;
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use super::Call;
 use super::locate::anchor::Placement;
 use super::locate::case::Case;
 use super::locate::cited::{Cited, LineTrust};
 use super::locate::clues::clues;
-use super::locate::file::{File, OpenFiles};
+use super::locate::file::OpenFiles;
 use super::locate::guess::Guess;
 use super::locate::place::Place;
 use super::locate::proof::{Proof, Proved, ProvedBy};
@@ -25,12 +27,13 @@ use super::remember::fingerprint::{self, Identity};
 use super::remember::history;
 use super::remember::posted::Posted;
 use super::result::{Adjustment, Decision, Finding, FindingVerdict, Stream, Ties};
+use crate::Result;
 use crate::markdown::contain::SUGGESTION;
 use crate::markdown::fenced;
 use crate::text::quoted;
-use crate::{Result, codes};
 use brief::Brief;
-use rules::{Policy, Ruling};
+use rules::Policy;
+use ruling::Ruling;
 use suggestion::Offer;
 
 const ID_PREFIXES: [(&str, Stream); 4] = [
@@ -86,9 +89,34 @@ struct Outcome {
 }
 
 impl Outcome {
+    fn new(ruling: Ruling, placement: Placement) -> Self {
+        Self { ruling, placement, offer: Offer::default(), found: None, is_proved: false }
+    }
+
+    /// With what a kept finding proposes. Its comment moves onto the lines that this replaces.
+    fn with_offer(
+        mut self,
+        case: &Case<'_>,
+        proved: Option<&Proved>,
+        files: &OpenFiles<'_>,
+    ) -> Result<Self> {
+        if !self.ruling.is_kept() {
+            return Ok(self);
+        }
+        self.offer = Offer::of(case, proved, files)?;
+        match (self.offer.applicable, &mut self.placement.postable) {
+            (Some(applicable), Some(postable)) => *postable = applicable.place(),
+            _ if self.offer.has_block => {
+                self.placement.adjustments.push(Adjustment::SuggestionDisabled)
+            }
+            _ => {}
+        }
+        Ok(self)
+    }
+
     /// Of several locations, the best is taken.
     fn rank(&self) -> (bool, bool) {
-        (self.ruling.verdict == FindingVerdict::Valid, self.placement.postable.is_some())
+        (self.ruling.is_kept(), self.placement.postable.is_some())
     }
 }
 
@@ -109,22 +137,17 @@ impl<'a> Decider<'a> {
                 better if !location.is_related && better.rank() > outcome.rank() => {
                     (case, outcome) = (other, better)
                 }
-                related if related.rank().1 && outcome.ruling.code == codes::PRE_EXISTING => {
+                related if related.rank().1 && outcome.ruling.is_pre_existing() => {
                     let reason =
                         format!("It is related to a change in {}.", quoted(&location.path.path));
-                    outcome.ruling = Ruling::valid(codes::UNCONFIRMED, reason);
+                    outcome.ruling = Ruling::in_doubt(reason);
                 }
                 _ => {}
             }
         }
 
-        let Outcome {
-            ruling: Ruling { verdict, code, reason },
-            placement,
-            offer,
-            found,
-            is_proved,
-        } = outcome;
+        let Outcome { ruling, placement, offer, found, is_proved } = outcome;
+        let (verdict, code, reason) = ruling.into_words();
         let Placement { flagged, postable, mut adjustments } = placement;
         let (identity, Case { file, cited, location, .. }) = (Identity::of(&case, found)?, case);
         let path = case.subject.file().map(str::to_owned);
@@ -151,7 +174,7 @@ impl<'a> Decider<'a> {
             brief: wants_brief
                 .then(|| Brief::new(&finding, file, flagged.or(found), code))
                 .transpose()?,
-            ties: Ties { flagged, is_proved, ..Ties::default() },
+            ties: Ties { flagged, is_proved, applicable: offer.applicable, ..Ties::default() },
             fingerprint: String::new(),
             repeat: false,
             similar_to: None,
@@ -190,43 +213,37 @@ impl<'a> Decider<'a> {
     }
 
     fn weigh(&self, case: &Case<'_>) -> Result<Outcome> {
-        let early = self.policy.before_search(case)?;
-        let searched = case.file.filter(|_| early.is_none());
-        let proof = searched.map_or(Ok(Proof::Unproved), |file| Proof::of(case, file))?;
+        let file = match self.policy.before_search(case)? {
+            ControlFlow::Continue(file) => file,
+            ControlFlow::Break(ruling) => {
+                return Outcome::new(ruling, Placement::default())
+                    .with_offer(case, None, self.files);
+            }
+        };
+        let proof = Proof::of(case, file)?;
         let proved = proof.proved();
         let firm = proved.filter(|proved| !matches!(proved.by(), ProvedBy::Name));
-        let guess = searched
-            .filter(|_| firm.is_none())
-            .map(|it| Guess::of(case, it))
-            .transpose()?
-            .flatten();
-        let ruling = early
-            .map_or_else(|| self.policy.after_search(case, &proof, guess), |it| Ok(Some(it)))?;
+        let guess = if firm.is_none() { Guess::of(case, file)? } else { None };
 
-        let mut placement = match searched.filter(|_| ruling.is_none()) {
-            Some(file) => Placement::of(case.cited, proved, guess, file)?,
-            None => Placement { flagged: proved.map(Proved::place), ..Placement::default() },
-        };
-        let ruling = ruling.unwrap_or_else(|| {
-            let (code, reason) = placement.explain(case.cited, proved);
-            Ruling::valid(code, reason)
-        });
-        let mut offer = Offer::default();
-        if ruling.verdict == FindingVerdict::Valid {
-            offer = Offer::of(case, proved, self.files)?;
-            match offer.replaces.filter(|_| placement.postable.is_some()) {
-                Some(lines) => placement.postable = Some(Place::at_head(lines)),
-                None => placement
-                    .adjustments
-                    .extend(offer.has_block.then_some(Adjustment::SuggestionDisabled)),
+        let outcome = match self.policy.after_search(case, file, &proof, guess)? {
+            Some(ruling) => Outcome::new(
+                ruling,
+                Placement { flagged: proved.map(Proved::place), ..Placement::default() },
+            ),
+            None => {
+                let placement = Placement::of(case.cited, proved, guess, file)?;
+                let (code, reason) = placement.explain(case.cited, proved);
+                Outcome::new(Ruling::Kept(code, reason), placement)
             }
-            searched.filter(|_| is_in_doubt(case, proved, &offer)).into_iter().for_each(File::want);
+        };
+        let outcome = outcome.with_offer(case, proved, self.files)?;
+        if outcome.ruling.is_kept() && is_in_doubt(case, proved, &outcome.offer) {
+            file.want();
         }
         // A tool's fingerprint goes by its line, whatever that is worth.
-        let by_tool =
-            case.cited.place.filter(|_| case.finding.details.is_from_tool && searched.is_some());
+        let by_tool = if case.finding.details.is_from_tool { case.cited.place } else { None };
         let found = firm.map(Proved::place).or(by_tool).or(guess.map(|guess| guess.likeliest));
-        Ok(Outcome { ruling, placement, offer, found, is_proved: proved.is_some() })
+        Ok(Outcome { found, is_proved: proved.is_some(), ..outcome })
     }
 }
 

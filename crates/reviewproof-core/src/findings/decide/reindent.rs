@@ -39,7 +39,7 @@ pub(crate) fn fitted(new: &str, quoted: &str, actual: &str) -> Option<String> {
 fn is_only_first_trimmed(new: &str, quoted: &str, actual: &str) -> Option<bool> {
     let wanted = indent(filled_lines(actual).next()?);
     let later = || filled_lines(new).skip(1).map(indent);
-    let Some(second) = later().next().filter(|_| later().all(|it| it.starts_with(wanted))) else {
+    let (Some(second), true) = (later().next(), later().all(|it| it.starts_with(wanted))) else {
         return Some(false);
     };
     // The old code shows how its writer copies.

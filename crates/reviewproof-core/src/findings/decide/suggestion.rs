@@ -21,9 +21,19 @@ use crate::text::is_control;
 pub(crate) struct Offer {
     /// Code that came as data, and is to be added as a block.
     pub(crate) added: Option<String>,
-    /// The lines that its blocks can be applied to.
-    pub(crate) replaces: Option<Lines>,
+    pub(crate) applicable: Option<Applicable>,
     pub(crate) has_block: bool,
+}
+
+/// The lines that a suggestion is proved to replace. Only this file can make one, and without one no
+/// block is posted as a suggestion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Applicable(Lines);
+
+impl Applicable {
+    pub(crate) fn place(self) -> Place {
+        Place::at_head(self.0)
+    }
 }
 
 impl Offer {
@@ -32,26 +42,25 @@ impl Offer {
         proved: Option<&Proved>,
         files: &OpenFiles<'_>,
     ) -> Result<Self> {
-        let texts = [Some(&case.finding.text), case.finding.suggestion.as_ref()];
-        let texts = texts.into_iter().flatten().filter(|_| !case.finding.details.is_from_tool);
-        let blocks: Vec<_> = texts.flat_map(|text| contain::suggestions(text)).collect();
+        let mut blocks = Vec::new();
+        if !case.finding.details.is_from_tool {
+            let texts = [&case.finding.text].into_iter().chain(&case.finding.suggestion);
+            blocks.extend(texts.flat_map(|text| contain::suggestions(text)));
+        }
         let proof = case.file.zip(proved.filter(|it| it.place().side == Side::Right));
 
-        let (added, replaces) = match (&case.location.fix, proof) {
+        let (added, lines) = match (&case.location.fix, proof) {
             (None, _) if blocks.is_empty() => return Ok(Self::default()),
             (None, Some((file, proved))) => (None, of_blocks(&blocks, case, file, proved)?),
             (Some(Fix::Edits(edits, unit)), Some((file, proved))) => {
-                of_edits((edits, *unit), case, (file, files), proved)?
-                    .map(|(lines, new)| (new, lines))
-                    .unzip()
+                let applied = of_edits((edits, *unit), case, (file, files), proved)?;
+                applied.map(|(lines, new)| (new, lines)).unzip()
             }
-            (Some(Fix::Replacement(new)), _) => {
-                let fitted = proof
-                    .map(|(file, proved)| of_replacement(new, case, file, proved))
-                    .transpose()?;
-                let (lines, fitted) = fitted.flatten().filter(|_| blocks.is_empty()).unzip();
+            (Some(Fix::Replacement(new)), Some((file, proved))) if blocks.is_empty() => {
+                let (lines, fitted) = of_replacement(new, case, file, proved)?.unzip();
                 (Some(fitted.unwrap_or_else(|| new.clone())), lines)
             }
+            (Some(Fix::Replacement(new)), _) => (Some(new.clone()), None),
             (_, None) => (None, None),
         };
         let is_postable = |lines: &Lines| {
@@ -59,8 +68,8 @@ impl Offer {
                 && case.file.is_some_and(|file| Place::at_head(*lines).is_in_one(file.hunks()))
                 && blocks.iter().chain(&added).all(|code| is_posted_as_it_is(code))
         };
-        let replaces = replaces.filter(is_postable);
-        Ok(Self { has_block: added.is_some() || !blocks.is_empty(), added, replaces })
+        let applicable = lines.filter(is_postable).map(Applicable);
+        Ok(Self { has_block: added.is_some() || !blocks.is_empty(), added, applicable })
     }
 }
 
@@ -157,22 +166,20 @@ fn of_edits(
     (file, files): (&File<'_>, &OpenFiles<'_>),
     proved: &Proved,
 ) -> Result<Option<(Lines, String)>> {
-    let is_as_read = case.cited.trust == LineTrust::Computed
-        && proved.adjustment().is_none()
-        && file.text.is_legible();
-    let unmerging = files
-        .unmerging
-        .get(&file.path)
-        .filter(|_| case.finding.details.version == Version::CheckedOut);
+    if case.cited.computed().is_none() || proved.adjustment().is_some() || !file.text.is_legible() {
+        return Ok(None);
+    }
+    let is_of_checkout = case.finding.details.version == Version::CheckedOut;
+    let unmerging = if is_of_checkout { files.unmerging.get(&file.path) } else { None };
     let merged = unmerging.map(|_| files.change.merged_text(&file.path)).transpose()?.flatten();
     let applied = fix::apply(
         edits,
         case.location.lines,
         (merged.as_ref().unwrap_or(&file.text), &file.offsets),
     );
-    Ok(applied.filter(|_| is_as_read).and_then(|(lines, new)| {
+    Ok(applied.and_then(|(lines, new)| {
         let (seen, hunks) = (Place::at_base(lines), unmerging.map_or(&[][..], Vec::as_slice));
-        Some((seen.on(Side::Right, hunks).filter(|_| !seen.is_edited(hunks))?.lines, new))
+        if seen.is_edited(hunks) { None } else { Some((seen.on(Side::Right, hunks)?.lines, new)) }
     }))
 }
 

@@ -22,6 +22,13 @@ pub(crate) struct Case<'a> {
     pub(crate) cited: Cited,
 }
 
+impl Case<'_> {
+    /// Its file, or the path that it gave.
+    pub(crate) fn path(&self) -> &str {
+        self.subject.file().unwrap_or(&self.location.path.path)
+    }
+}
+
 /// The place of some text that is nearest to where it was looked for.
 #[derive(Clone, Copy)]
 pub(crate) struct Nearest {

@@ -47,7 +47,7 @@ impl Cited {
         let is_of_checkout = details.version == Version::CheckedOut
             && !location.is_left
             && !matches!(location.offset, Some(Offset::Patch(_)));
-        let unmerging = files.unmerging.get(&file.path).filter(|_| is_of_checkout);
+        let unmerging = if is_of_checkout { files.unmerging.get(&file.path) } else { None };
         let merged = unmerging.map(|_| files.change.merged_text(&file.path)).transpose()?.flatten();
         let seen = merged.as_ref().unwrap_or(&file.text);
         let place = match location.offset {
@@ -97,7 +97,16 @@ impl Cited {
 
     /// The place, if a comment could be put there on the finding's word.
     pub(crate) fn usable(self) -> Option<Place> {
-        self.place.filter(|_| matches!(self.trust, LineTrust::Computed | LineTrust::Stated))
+        if matches!(self.trust, LineTrust::Computed | LineTrust::Stated) {
+            self.place
+        } else {
+            None
+        }
+    }
+
+    /// The place, if it is itself proof.
+    pub(crate) fn computed(self) -> Option<Place> {
+        if self.trust == LineTrust::Computed { self.place } else { None }
     }
 }
 

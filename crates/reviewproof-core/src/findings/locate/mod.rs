@@ -4,6 +4,7 @@ pub(crate) mod anchor;
 pub(crate) mod case;
 pub(crate) mod cited;
 pub(crate) mod clues;
+pub(crate) mod facts;
 pub(crate) mod file;
 pub(crate) mod guess;
 pub(crate) mod offset;

@@ -128,7 +128,11 @@ impl Place {
             path: path.to_owned(),
             line: NonZeroU64::new(self.lines.end())?,
             side: self.side,
-            start_line: NonZeroU64::new(self.lines.start()).filter(|_| self.lines.count() > 1),
+            start_line: if self.lines.count() > 1 {
+                NonZeroU64::new(self.lines.start())
+            } else {
+                None
+            },
         })
     }
 }

@@ -1,8 +1,9 @@
 //! What is known of a finding's place. Only this file can make a [`Proved`] or a [`Refuted`], and
-//! whatever drops a finding, moves it or offers its suggestion needs one.
+//! whatever moves a finding, offers its suggestion or drops it for its lines needs one.
+
+use std::fmt;
 
 use super::case::{Case, Nearest, Prefer};
-use super::cited::LineTrust;
 use super::clues::clues;
 use super::file::File;
 use super::place::Place;
@@ -10,6 +11,7 @@ use crate::Result;
 use crate::citation::{FileText, Lines, Needle, Quotation, Resolution};
 use crate::findings::result::Adjustment;
 use crate::git::Side;
+use crate::text::quoted;
 
 /// The lines around a citation are tried before the whole file, unless they are longer than this.
 const GLANCE_BYTES: usize = 16 << 10;
@@ -38,7 +40,20 @@ pub(crate) enum ProvedBy {
 }
 
 /// The finding's quotation is in neither version of a file that is all known.
-pub(crate) struct Refuted(());
+#[derive(Clone)]
+pub(crate) struct Refuted {
+    path: String,
+}
+
+impl fmt::Display for Refuted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Its quotation is nowhere in {}, nor among its deleted lines.",
+            quoted(&self.path)
+        )
+    }
+}
 
 impl Proved {
     pub(crate) fn place(&self) -> Place {
@@ -62,7 +77,7 @@ impl Proved {
 
 impl Proof {
     pub(crate) fn of(case: &Case<'_>, file: &File<'_>) -> Result<Self> {
-        let computed = case.cited.place.filter(|_| case.cited.trust == LineTrust::Computed);
+        let computed = case.cited.computed();
         // A tool's lines stand where a diff does not show them, whatever else looks like them.
         let is_unseen =
             computed.is_some_and(|it| !file.text.is_whole() && !it.touches(file.hunks()));
@@ -76,7 +91,7 @@ impl Proof {
             }
             // A tool may have masked its snippet in a way of its own.
             if !is_from_tool && is_all_known(file)? && !file.may_have(&quotation)? {
-                return Ok(Self::Refuted(Refuted(())));
+                return Ok(Self::Refuted(Refuted { path: file.path.clone() }));
             }
         }
         let by_line =

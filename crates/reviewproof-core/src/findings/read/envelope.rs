@@ -34,7 +34,7 @@ fn failure(section: Section, member: Node<'_>) -> Option<Option<&str>> {
     let is_bad = |status: &&str| {
         ["error", "fail", "timeout", "cancel"].iter().any(|it| status.to_lowercase().contains(it))
     };
-    let first = member.children().next().filter(|_| member.is_list()).unwrap_or(member);
+    let first = if member.is_list() { member.children().next().unwrap_or(member) } else { member };
     let is_set = filled(member).is_some()
         || member.children().next().is_some()
         || *member.value() == Value::Bool(true);
@@ -158,10 +158,8 @@ fn warn_of_other_lists(reader: &mut Reader<'_>, envelope: Node<'_>) {
 }
 
 fn event_type(node: Node<'_>) -> Option<&str> {
-    node.get("type")?
-        .as_str()
-        .filter(|it| PROGRESS.contains(it) || *it == "error")
-        .filter(|_| !finding::has_place(node))
+    let kind = node.get("type")?.as_str()?;
+    ((PROGRESS.contains(&kind) || kind == "error") && !finding::has_place(node)).then_some(kind)
 }
 
 pub(super) fn is_event(node: Node<'_>) -> bool {

@@ -148,7 +148,9 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>, version: Version) ->
     finding.details.version =
         parts.take(Part::Commit, Some).map_or(version, |it| reader.version(it));
     // GitHub gives an outdated comment no line, and a position that means nothing.
-    if let Some(once) = parts.take(Part::OriginalLine, lines).filter(|_| location.lines.is_none()) {
+    if let Some(once) = parts.take(Part::OriginalLine, lines)
+        && location.lines.is_none()
+    {
         (location.lines, location.offset, finding.details.version) =
             (Some(once), None, Version::Other);
     }
@@ -170,7 +172,7 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>, version: Version) ->
 
 fn location(node: Node<'_>, parts: &mut Parts<'_>) -> Option<Location> {
     let is_about_whole_change = parts.has(Part::Path);
-    let in_place = |it| filled(it).filter(|_| lines(it).is_none());
+    let in_place = |it| if lines(it).is_none() { filled(it) } else { None };
     let path = match parts.take(Part::Path, Some) {
         // A block of YAML ends with a line feed.
         Some(path) => path.read::<NonBlank<'_>>()?.0.trim_end_matches('\n'),
@@ -184,7 +186,8 @@ fn location(node: Node<'_>, parts: &mut Parts<'_>) -> Option<Location> {
     let [start, line, end, range] =
         [Part::StartLine, Part::Line, Part::EndLine, Part::Place].map(|it| parts.take(it, lines));
     // A range from one side to the other is kept by its last line.
-    let start = start.filter(|_| start_side.is_none_or(|it| it == side.unwrap_or(Side::Right)));
+    let start =
+        if start_side.is_some_and(|it| it != side.unwrap_or(Side::Right)) { None } else { start };
     let ends = if start.and(end).is_some() { [start, end, None] } else { [start, line, end] };
     let cited = ends
         .into_iter()
@@ -195,10 +198,10 @@ fn location(node: Node<'_>, parts: &mut Parts<'_>) -> Option<Location> {
     Some(Location {
         path: WrittenPath::new(path),
         lines: cited,
-        offset: parts
-            .take(Part::Position, loose_number)
-            .filter(|_| cited.is_none())
-            .map(Offset::Patch),
+        offset: match (parts.take(Part::Position, loose_number), cited) {
+            (Some(position), None) => Some(Offset::Patch(position)),
+            _ => None,
+        },
         quote: parts.take(Part::Quote, prose).map(Cow::into_owned),
         fix: parts
             .take(Part::Replacement, filled)

@@ -166,13 +166,8 @@ impl Reader<'_> {
         if let Some(findings) = report_text::read(self, source, &text) {
             return Ok(Some(findings));
         }
-        let as_json;
         let json = match yaml::span(&text) {
-            Some(span) => {
-                let Some(converted) = yaml::to_json(source, &text, span)? else { return Ok(None) };
-                as_json = converted;
-                Json::converted(source, &as_json)?
-            }
+            Some(span) => Json::from_yaml(source, &text, span)?,
             None => Json::lenient(source, &text)?,
         };
         Ok(json.and_then(|json| self.read_values(&json)))

@@ -11,7 +11,7 @@ use crate::citation::{Citation, Lines};
 use crate::document::Source;
 use crate::findings::result::{Finding, Level};
 use crate::json::is_bare;
-use crate::markdown::fences;
+use crate::markdown::{Fence, all_lines, fences};
 
 /// A terminal's control sequence, such as a colour, which output that was saved may still have.
 static CONTROL_SEQUENCE: LazyLock<Regex> = LazyLock::new(|| {
@@ -135,17 +135,15 @@ pub(super) fn read(
 
 /// Each line, and whether it is prose. A fence around the whole review does not count.
 fn lines_outside_fences(text: &str) -> Vec<(&str, bool)> {
-    let is_wrapped = ["```markdown", "```md"].iter().any(|it| text.trim_start().starts_with(it));
-    let inside = text.trim().split_once('\n').and_then(|(_, rest)| rest.strip_suffix("```"));
-    let text = inside.filter(|_| is_wrapped).unwrap_or(text);
-    let (mut fenced, mut at) = (fences(text).map(|fence| fence.span).peekable(), 0);
-    let lines = text.split_inclusive('\n').map(|line| {
-        while fenced.next_if(|span| span.end <= at).is_some() {}
-        let is_prose = fenced.peek().is_none_or(|span| at < span.start);
-        at += line.len();
-        (line.trim_end(), is_prose)
-    });
-    lines.collect()
+    let whole = text.trim();
+    let is_wrapper =
+        |fence: &Fence<'_>| fence.span.start == 0 && ["markdown", "md"].contains(&fence.language());
+    // The review may have fences of its own, so only its last line ends it.
+    let inside = fences(whole)
+        .next()
+        .filter(is_wrapper)
+        .and_then(|it| whole[it.content.start..].strip_suffix("```"));
+    all_lines(inside.unwrap_or(text)).map(|line| (line.text.trim_end(), !line.is_fenced)).collect()
 }
 
 #[test]

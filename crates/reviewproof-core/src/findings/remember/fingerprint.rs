@@ -29,10 +29,10 @@ impl Identity {
         let old_path =
             changed.map_or(path.or(Some(&case.location.path.path)), FileChange::old_path);
         // A file that the change adds has no lasting name. Its lines stand for it, even unconfirmed.
-        let place = found.or(cited.filter(|_| old_path.is_none()));
+        let place = if old_path.is_none() { found.or(cited) } else { found };
         let version = file.zip(place).map_or(Ok(None), |(file, place)| file.version(place.side))?;
         let content = version.as_ref().zip(place).map_or("", |(text, at)| text.slice(at.lines));
-        let name = old_path.or(path.filter(|_| content.trim_ascii_start().is_empty()));
+        let name = if content.trim_ascii_start().is_empty() { old_path.or(path) } else { old_path };
         let content = &content.as_bytes()[..content.len().min(CONTENT_BYTES)];
 
         let mut bytes = Vec::with_capacity(256);

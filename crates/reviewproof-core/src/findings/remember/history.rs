@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::fingerprint;
 use super::mark::{Copies, Mark};
@@ -39,7 +39,7 @@ keywords! {
 }
 
 /// One comment of `posted`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct EarlierComment {
     /// Its id and its page.
@@ -66,8 +66,11 @@ pub(crate) fn files_for<'a>(posted: &'a [Posted], change: &'a Change<'_>) -> Vec
     let paths: BTreeSet<_> = with_code.map(|(_, mark)| mark.path.as_str()).collect();
     // Git cannot tell that a file which the change adds has been renamed since.
     let has_orphan = paths.iter().any(|path| change.file(path).is_none());
-    let present = paths.into_iter().map(|path| present_name(path, change));
-    present.chain(added_files(change).filter(|_| has_orphan)).collect()
+    let mut files = Vec::from_iter(paths.into_iter().map(|path| present_name(path, change)));
+    if has_orphan {
+        files.extend(added_files(change));
+    }
+    files
 }
 
 fn present_name<'a>(path: &'a str, change: &'a Change<'_>) -> &'a str {
@@ -127,7 +130,8 @@ impl<'a> History<'a> {
             same.extend(history.by_fingerprint(decision, &index, files.change));
             let alike = index.alike(path, &mark);
             decision.repeat = !same.is_empty();
-            if let Some(earlier) = alike.first().filter(|_| same.is_empty()).map(|it| &posted[*it])
+            if same.is_empty()
+                && let Some(earlier) = alike.first().map(|it| &posted[*it])
             {
                 decision.similar_to = Some(earlier.link.clone());
                 if let Some(brief) = &mut decision.brief {
@@ -164,7 +168,7 @@ impl<'a> History<'a> {
             self.unreported[comment] = self.unreported[comment].min(state);
             let (sure, lines): (_, Vec<_>) = match copies {
                 Some(Copies { places, has_a_neighbour }) => (
-                    places.first().filter(|_| has_a_neighbour).map(|it| Some(*it)),
+                    has_a_neighbour.then(|| places.first().copied()),
                     places
                         .iter()
                         .flat_map(|place| lines_of(*place))
@@ -218,8 +222,11 @@ impl<'a> History<'a> {
             // Its own number is taken by a file that was added since.
             let is_displaced =
                 !index.fingerprints.is_empty() && change.file(path)?.status == FileStatus::Added;
-            let numbers = (0..MOST_COMPARED as u64).filter(|_| is_displaced);
-            let others = numbers.map(|it| fingerprint::numbered(&decision.ties.identity, it));
+            if !is_displaced {
+                return None;
+            }
+            let others = (0..MOST_COMPARED as u64)
+                .map(|it| fingerprint::numbered(&decision.ties.identity, it));
             let is_free = |comment: &usize| {
                 self.echoes.iter().rev().take(MOST_COMPARED).all(|(_, it)| it != comment)
             };
@@ -248,8 +255,7 @@ impl Index<'_> {
     /// The comments on the same code that have the rule of `mark`, or much its words.
     fn alike(&self, path: &str, mark: &Mark) -> Vec<usize> {
         let at = |line| self.near.get(&(path, line)).into_iter().flatten().take(MOST_COMPARED);
-        let lines =
-            mark.place.filter(|_| mark.code.is_some()).into_iter().flat_map(lines_of).map(Some);
+        let lines = mark.code.and(mark.place).into_iter().flat_map(lines_of).map(Some);
         let on_code = lines.flat_map(at).filter(|(_, earlier)| earlier.resembles(mark.wording));
         // With no code to go by, one rule in one file is not enough.
         let in_file = at(None)
@@ -275,10 +281,12 @@ fn locate<'a>(
     let is_orphan = mark.code.is_some()
         && files.change.file(path).is_none()
         && files.get(path).is_none_or(|it| !it.text.is_whole());
-    for added in added_files(files.change).take_while(|_| is_orphan) {
-        if let Some(copies) = copies_in(added)?.filter(|copies| copies.has_a_neighbour) {
-            moved.insert(&mark.path, added);
-            return Ok((added, Some(copies)));
+    if is_orphan {
+        for added in added_files(files.change) {
+            if let Some(copies) = copies_in(added)?.filter(|copies| copies.has_a_neighbour) {
+                moved.insert(&mark.path, added);
+                return Ok((added, Some(copies)));
+            }
         }
     }
     Ok((path, copies_in(path)?))

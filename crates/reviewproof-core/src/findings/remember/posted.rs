@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::mark::Mark;
@@ -18,7 +18,7 @@ const CLOSING: &str = " -->";
 const FINGERPRINT_DIGITS: usize = 16;
 
 /// A forge's id for a comment.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum CommentId {
@@ -29,7 +29,7 @@ pub enum CommentId {
 }
 
 /// How to find an earlier comment.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct CommentLink {
     /// Its id, if it was given with one.
@@ -148,9 +148,10 @@ pub(crate) fn read(documents: &[Document], faults: &Faults) -> Result<Vec<Posted
 
 /// What a forge said in place of a page. Taken for no comments, it would have everything posted again.
 fn refusal(page: &Value) -> Option<&str> {
-    let message =
-        ["/message", "/error", "/errors/0/message"].iter().find_map(|it| page.pointer(it));
-    message.filter(|_| page.get("body").is_none())?.as_str()
+    if page.get("body").is_some() {
+        return None;
+    }
+    ["/message", "/error", "/errors/0/message"].iter().find_map(|it| page.pointer(it))?.as_str()
 }
 
 fn gather(value: Value, comments: &mut Vec<Posted>) {

@@ -3,7 +3,7 @@
 use super::joined;
 use crate::codes;
 use crate::findings::remember::posted::without_markers;
-use crate::findings::result::{Adjustment, Decision, Finding};
+use crate::findings::result::{Decision, Finding};
 use crate::markdown::contain::{self, Keep, SUGGESTION};
 use crate::markdown::{code_span, inline};
 use crate::text::shortened;
@@ -16,16 +16,13 @@ pub(crate) const PARAGRAPH: &str = "\n\n";
 impl Decision {
     /// Whether it has a `suggestion` block that can be applied to its anchor.
     pub(crate) fn has_live_suggestion(&self) -> bool {
-        let Finding { text, suggestion, details, .. } = &self.finding;
-        let texts = [Some(text).filter(|_| !details.is_from_tool), suggestion.as_ref()];
-        self.is_valid()
-            && !self.adjustments.contains(&Adjustment::SuggestionDisabled)
-            && texts.into_iter().flatten().any(|text| !contain::suggestions(text).is_empty())
+        let proved_and_anchor = self.ties.applicable.zip(self.anchor.as_ref());
+        proved_and_anchor.is_some_and(|(proved, anchor)| proved.place() == anchor.place())
     }
 
     /// Its title and its words, for whoever posts it among other text.
     pub(crate) fn on_its_own(&self) -> String {
-        let keep = Keep { suggestion: self.anchor.as_ref().map(|_| SUGGESTION), html: false };
+        let keep = Keep { suggestion: Some(SUGGESTION), html: false };
         joined(&[self.title(), self.prose(keep)], PARAGRAPH)
     }
 
@@ -33,9 +30,7 @@ impl Decision {
     pub(super) fn prose(&self, keep: Keep<'_>) -> String {
         let Finding { text, suggestion, details, .. } = &self.finding;
         let keep = Keep {
-            suggestion: keep
-                .suggestion
-                .filter(|_| !self.adjustments.contains(&Adjustment::SuggestionDisabled)),
+            suggestion: if self.has_live_suggestion() { keep.suggestion } else { None },
             html: keep.html && details.is_comment,
         };
         let text =
@@ -55,7 +50,7 @@ impl Decision {
     /// Its id, its place and its title, for a list.
     pub(super) fn heading(&self) -> String {
         let lines = self.anchor.as_ref().map(|it| it.place().lines);
-        let proved = self.ties.flagged.filter(|_| self.ties.is_proved).map(|it| it.lines);
+        let proved = if self.ties.is_proved { self.ties.flagged.map(|it| it.lines) } else { None };
         let place = match lines.or(proved).or(self.finding.lines) {
             _ if self.code == codes::WHOLE_CHANGE => String::new(),
             Some(lines) => label(&format!("{}:{lines}", self.shown_path())),

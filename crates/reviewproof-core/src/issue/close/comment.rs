@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Closer, Flow, Halt};
+use super::{Closer, Flow, Stop};
 use crate::issue::IssueStep;
 use crate::issue::written::{Note, Parts};
 use crate::markdown::contain::unmentioned;
@@ -66,7 +66,7 @@ impl Closer<'_> {
     /// A post that seemed to fail may have landed, so the comment is looked for first.
     pub(super) fn retry_comment(&mut self) -> Flow<()> {
         let listed: Comments = self.view(IssueStep::ListComments, "comments")?.map_err(|why| {
-            Halt::Stop(vec![missing(&format!("cannot list its comments: {why}"))])
+            Stop::Refused(vec![missing(&format!("cannot list its comments: {why}"))])
         })?;
         let (opening, kept) =
             (one_line(&self.opening()), self.state.comment.as_deref().map(one_line));
@@ -79,12 +79,12 @@ impl Closer<'_> {
         }
         if self.state.comment.is_none() {
             self.prepare_comment().map_err(|halt| match halt {
-                Halt::Stop(mut reasons) => {
+                Stop::Refused(mut reasons) => {
                     reasons.push(
                         missing("the evidence could not be confirmed again")
                             .help("look at the issue"),
                     );
-                    Halt::Stop(reasons)
+                    Stop::Refused(reasons)
                 }
                 other => other,
             })?;
@@ -96,9 +96,9 @@ impl Closer<'_> {
         let post = self.command(IssueStep::Comment, "comment", &[]);
         let post = post.with_body(self.state.comment.as_deref().unwrap_or_default());
         let url = self
-            .replies
-            .ask(post)?
-            .map_err(|why| Halt::Stop(vec![missing(&format!("posting it failed: {why}"))]))?;
+            .exchange
+            .run(post)?
+            .map_err(|why| Stop::Refused(vec![missing(&format!("posting it failed: {why}"))]))?;
         self.state.comment_url = Some(url.trim().to_owned());
         Ok(())
     }

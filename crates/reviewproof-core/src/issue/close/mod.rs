@@ -1,7 +1,4 @@
-//! The gate through which an issue is closed.
-//!
-//! The procedure is written as if it ran its commands. Each call replays it over the replies so far,
-//! and halts at the first command that has none, so the order cannot be got wrong.
+//! The gate through which an issue is closed: an exchange of commands and what they printed.
 
 mod comment;
 mod recheck;
@@ -10,13 +7,14 @@ mod replies;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use replies::{Flow, Halt, Replies};
+use replies::{Flow, Reply, Stop};
 
 use super::check::{check_before_closing, require_snapshot};
 use super::gh::{Snapshot, is_same_time};
 use super::pinned::Pinned;
 use super::written::{CloseAs, Headline, VerdictText, WrittenVerdict};
 use super::{IssueCommand, IssueStep, Signature};
+use crate::exchange::Exchange;
 use crate::faults::Faults;
 use crate::git::GitFacts;
 use crate::text::quoted;
@@ -96,7 +94,7 @@ pub fn close(request: &IssueCloseRequest, host: &dyn Host) -> Result<Report<Issu
     };
     let replay = |faults: &Faults| {
         let (pinned, replies) =
-            (Pinned::read_in(git, baseline, faults)?, Replies::read(replies.as_ref(), faults)?);
+            (Pinned::read_in(git, baseline, faults)?, replies::read(replies.as_ref(), faults)?);
         let issue =
             Snapshot::read(issue.open("issue", faults), pinned.as_ref().map(Pinned::issue))?;
         let kept = comment
@@ -130,16 +128,22 @@ pub fn close(request: &IssueCloseRequest, host: &dyn Host) -> Result<Report<Issu
             .map(Into::into);
         let state =
             IssueClosing { closed: request.closed_earlier, comment, ..IssueClosing::default() };
-        let mut closer =
-            Closer { git, pinned: &pinned, written: &written, close_as, signature, replies, state };
+        let mut closer = Closer {
+            git,
+            pinned: &pinned,
+            written: &written,
+            close_as,
+            signature,
+            exchange: Exchange::new(&replies),
+            state,
+        };
         let stops = match closer.run(&read_at.text) {
             Ok(()) => Vec::new(),
-            Err(Halt::Run(command)) => {
-                closer.state.command = Some(command);
+            Err(Stop::Halt(halt)) => {
+                closer.state.command = halt.questions()?.pop();
                 Vec::new()
             }
-            Err(Halt::Stop(reasons)) => reasons,
-            Err(Halt::Unchecked(error)) => return Err(error),
+            Err(Stop::Refused(reasons)) => reasons,
         };
         Ok(Some((closer.state, stops)))
     };
@@ -156,7 +160,7 @@ struct Closer<'a> {
     written: &'a WrittenVerdict,
     close_as: CloseAs,
     signature: &'a Signature,
-    replies: Replies,
+    exchange: Exchange<'a, Reply>,
     state: IssueClosing,
 }
 
@@ -200,11 +204,11 @@ impl Closer<'_> {
                 } else {
                     codes::CLOSE_FAILED
                 };
-                Halt::stop(code, format!("cannot read the issue's state: {why}"), "try again")
+                Stop::because(code, format!("cannot read the issue's state: {why}"), "try again")
             })?;
         if !now.is("open") {
             if !self.state.closed {
-                return Err(Halt::stop(
+                return Err(Stop::because(
                     codes::ISSUE_ALREADY_CLOSED,
                     format!("the issue is already {}", now.shown()),
                     "there is nothing to do",
@@ -218,7 +222,7 @@ impl Closer<'_> {
         if !is_same_time(&updated_at, read_at) {
             let fault =
                 Diagnostic::new(codes::ISSUE_CHANGED, "the issue changed after it was validated");
-            return Err(Halt::Stop(vec![
+            return Err(Stop::Refused(vec![
                 fault.expected(read_at).actual(updated_at).help(VALIDATE_AGAIN),
             ]));
         }
@@ -226,8 +230,8 @@ impl Closer<'_> {
 
         let close =
             self.command(IssueStep::Close, "close", &["--reason", self.close_as.reasons().0]);
-        self.replies.ask(close)?.map_err(|why| {
-            Halt::stop(
+        self.exchange.run(close)?.map_err(|why| {
+            Stop::because(
                 codes::CLOSE_FAILED,
                 format!("the issue is still open, because closing it failed: {why}"),
                 "check that you may close it",
@@ -235,7 +239,7 @@ impl Closer<'_> {
         })?;
         self.state.closed = true;
         let after = self.view(IssueStep::ReadBack, "state,stateReason")?.map_err(|why| {
-            Halt::stop(
+            Stop::because(
                 codes::CLOSE_UNCONFIRMED,
                 format!("cannot read the issue back: {why}"),
                 "try again with `closed_earlier`",
@@ -250,11 +254,11 @@ impl Closer<'_> {
     }
 
     fn view<T: serde::de::DeserializeOwned>(
-        &mut self,
+        &self,
         step: IssueStep,
         fields: &str,
     ) -> Flow<Result<T, String>> {
-        self.replies.ask_json(self.command(step, "view", &["--json", fields]))
+        self.exchange.run_for_json(self.command(step, "view", &["--json", fields]))
     }
 
     fn confirm(&mut self, state: &State) -> Flow<()> {
@@ -269,7 +273,7 @@ impl Closer<'_> {
         }
         self.state.closed = !state.is("open");
         let message = format!("the issue is {}, not `CLOSED {expected}`", state.shown());
-        Err(Halt::stop(
+        Err(Stop::because(
             codes::CLOSE_UNCONFIRMED,
             message,
             "look at the issue; no comment was posted",

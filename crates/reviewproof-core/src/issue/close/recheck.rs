@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Deserialize;
 
-use super::{Closer, Flow, Halt, VALIDATE_AGAIN};
+use super::{Closer, Flow, Stop, VALIDATE_AGAIN};
 use crate::citation::{Absence, Citation, Resolution, Resolver};
 use crate::git::revision::find;
 use crate::git::{CommitId, CommitRange, Renames};
@@ -40,7 +40,7 @@ struct MergeCommit {
 }
 
 fn stop_at_any(faults: Vec<Diagnostic>) -> Flow<()> {
-    if faults.is_empty() { Ok(()) } else { Err(Halt::Stop(faults)) }
+    if faults.is_empty() { Ok(()) } else { Err(Stop::Refused(faults)) }
 }
 
 impl Closer<'_> {
@@ -72,7 +72,7 @@ impl Closer<'_> {
                 "the verdict's baseline {} is not the id of a commit in this clone",
                 quoted(stated)
             );
-            Halt::stop(codes::UNKNOWN_REVISION, message, VALIDATE_AGAIN)
+            Stop::because(codes::UNKNOWN_REVISION, message, VALIDATE_AGAIN)
         })
     }
 
@@ -112,9 +112,9 @@ impl Closer<'_> {
     /// A failed fetch leaves the tip at the baseline.
     fn fetch_tip(&mut self, base: &CommitId) -> Flow<CommitId> {
         let Some(branch) = &self.pinned.baseline.branch else {
-            return Err(Halt::Stop(vec![blocked("the baseline has no branch")]));
+            return Err(Stop::Refused(vec![blocked("the baseline has no branch")]));
         };
-        if self.replies.ask(IssueCommand::fetch(branch))?.is_err() {
+        if self.exchange.run(IssueCommand::fetch(branch))?.is_err() {
             let limitation = format!(
                 "Fetching {} failed, so the evidence was checked at the baseline only.",
                 code_span(branch)
@@ -128,11 +128,15 @@ impl Closer<'_> {
             &["git", "rev-parse", "--verify", &tracking_ref(branch)],
         );
         let tip = self
-            .replies
-            .ask(read)?
+            .exchange
+            .run(read)?
             .and_then(|id| id.trim().parse().map_err(|error: crate::ParseError| error.0));
         tip.map_err(|why| {
-            Halt::stop(codes::CLOSE_FAILED, format!("cannot read the new tip: {why}"), "try again")
+            Stop::because(
+                codes::CLOSE_FAILED,
+                format!("cannot read the new tip: {why}"),
+                "try again",
+            )
         })
     }
 
@@ -150,7 +154,7 @@ impl Closer<'_> {
                     &path,
                     &["--jq", ".[].filename"],
                 );
-                let files = self.replies.ask(list)?.unwrap_or_default();
+                let files = self.exchange.run(list)?.unwrap_or_default();
                 let files: HashSet<_> =
                     files.lines().filter(|line| !line.is_empty()).map(str::to_owned).collect();
                 is_whole_tree |= files.len() < changed_files;
@@ -170,7 +174,7 @@ impl Closer<'_> {
         } else {
             "these files of the evidence"
         };
-        Err(Halt::stop(
+        Err(Stop::because(
             codes::EVIDENCE_PATH_CHANGED,
             format!("{why} changed after the baseline: {}", listed(changed)),
             VALIDATE_AGAIN,
@@ -181,10 +185,10 @@ impl Closer<'_> {
     fn confirm_pull(&mut self, number: u64, base: &CommitId) -> Flow<usize> {
         let url = self.pinned.repo.pull_url(number);
         let pull: Pull = self
-            .replies
-            .ask_json(IssueCommand::read_pull(&self.pinned.repo, number))?
+            .exchange
+            .run_for_json(IssueCommand::read_pull(&self.pinned.repo, number))?
             .map_err(|why| {
-                Halt::stop(codes::CLOSE_FAILED, format!("cannot read {url}: {why}"), "try again")
+                Stop::because(codes::CLOSE_FAILED, format!("cannot read {url}: {why}"), "try again")
             })?;
         let mut linked = self.pinned.baseline.pulls.iter().flatten();
         let is_reverted = linked.any(|pull| {
@@ -194,7 +198,7 @@ impl Closer<'_> {
             Some(merge) if !is_reverted && pulls::contains(self.git, base, &merge.oid)? => {
                 Ok(pull.changed_files)
             }
-            _ => Err(Halt::Stop(vec![not_a_fix(&url)])),
+            _ => Err(Stop::Refused(vec![not_a_fix(&url)])),
         }
     }
 

@@ -2,84 +2,75 @@
 
 use serde::de::DeserializeOwned;
 
+use crate::exchange::{Exchange, Halt, Step};
 use crate::faults::Faults;
 use crate::issue::{IssueCommand, IssueStep};
 use crate::json::{self, Node, Read, Value};
 use crate::text::quoted;
 use crate::{Code, Diagnostic, Document, Error, Result};
 
-/// Why the procedure goes no further.
-pub(super) enum Halt {
-    /// This command has no reply yet.
-    Run(IssueCommand),
-    Stop(Vec<Diagnostic>),
-    Unchecked(Error),
+/// Why the closing goes no further.
+pub(super) enum Stop {
+    Refused(Vec<Diagnostic>),
+    Halt(Halt<IssueCommand>),
 }
 
-pub(super) type Flow<T> = Result<T, Halt>;
+pub(super) type Flow<T> = Result<T, Stop>;
 
-impl Halt {
-    pub(super) fn stop(code: Code, message: impl Into<String>, help: &str) -> Self {
-        Self::Stop(vec![Diagnostic::new(code, message).help(help)])
+impl Stop {
+    pub(super) fn because(code: Code, message: impl Into<String>, help: &str) -> Self {
+        Self::Refused(vec![Diagnostic::new(code, message).help(help)])
     }
 }
 
-impl From<Error> for Halt {
+impl From<Error> for Stop {
     fn from(error: Error) -> Self {
-        Self::Unchecked(error)
+        Self::Halt(error.into())
     }
 }
 
-struct Reply {
+pub(super) struct Reply {
     step: IssueStep,
     /// What it printed, or why it failed.
     outcome: Result<String, String>,
 }
 
-pub(super) struct Replies(std::vec::IntoIter<Reply>);
-
-impl Replies {
-    /// Reads a list of replies, or several one after another, as a shell appends them.
-    pub(super) fn read(document: Option<&Document>, faults: &Faults) -> Result<Option<Self>> {
-        let Some(document) = document else { return Ok(Some(Self(Vec::new().into_iter()))) };
-        json::read_lenient(document.open("replies", faults), |json| {
-            let replies: Vec<Option<Vec<Reply>>> = json
-                .roots()
-                .map(|root| {
-                    if root.is_list() { root.read() } else { root.read().map(|reply| vec![reply]) }
-                })
-                .collect();
-            let replies: Option<Vec<_>> = replies.into_iter().collect();
-            Ok(replies
-                .map(|replies| Self(replies.into_iter().flatten().collect::<Vec<_>>().into_iter())))
-        })
+impl Step for Reply {
+    fn step(&self) -> &str {
+        self.step.as_str()
     }
+}
 
+impl Step for IssueCommand {
+    fn step(&self) -> &str {
+        self.step.as_str()
+    }
+}
+
+/// Reads a list of replies, or several one after another, as a shell appends them.
+pub(super) fn read(document: Option<&Document>, faults: &Faults) -> Result<Option<Vec<Reply>>> {
+    let Some(document) = document else { return Ok(Some(Vec::new())) };
+    json::read_lenient(document.open("replies", faults), |json| {
+        let read =
+            |root: Node<'_>| if root.is_list() { root.read() } else { Some(vec![root.read()?]) };
+        // All are read before any is given up on, so that each fault is reported.
+        let lists: Option<Vec<Vec<Reply>>> =
+            Vec::from_iter(json.roots().map(read)).into_iter().collect();
+        Ok(lists.map(|lists| lists.into_iter().flatten().collect()))
+    })
+}
+
+impl Exchange<'_, Reply> {
     /// What `command` printed, or why it failed.
-    pub(super) fn ask(&mut self, command: IssueCommand) -> Flow<Result<String, String>> {
-        match self.0.next() {
-            None => Err(Halt::Run(command)),
-            Some(reply) if reply.step == command.step => Ok(reply.outcome),
-            Some(reply) => {
-                let message = format!(
-                    "the reply to `{}` comes where that to `{}` is due",
-                    reply.step, command.step
-                );
-                Err(Error::argument(
-                    "replies",
-                    message,
-                    "give one for each command, in order; a retry starts with none",
-                )
-                .into())
-            }
-        }
+    pub(super) fn run(&self, command: IssueCommand) -> Flow<Result<String, String>> {
+        Ok(self.ask(command).map_err(Stop::Halt)?.outcome.clone())
     }
 
-    pub(super) fn ask_json<T: DeserializeOwned>(
-        &mut self,
+    pub(super) fn run_for_json<T: DeserializeOwned>(
+        &self,
         command: IssueCommand,
     ) -> Flow<Result<T, String>> {
-        Ok(self.ask(command)?.and_then(|text| {
+        Ok(self.run(command)?.and_then(|text| {
             serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
                 format!("its output is not the JSON asked for ({})", quoted(error))
             })

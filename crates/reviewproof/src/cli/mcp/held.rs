@@ -34,7 +34,7 @@ impl Held {
 
     /// The fields that `handle` stands for, as the argument `name`.
     pub(super) fn get(&self, name: &'static str, handle: &str) -> Result<Fields> {
-        let json = self.fields.get(handle).filter(|_| handle.starts_with(name));
+        let json = if handle.starts_with(name) { self.fields.get(handle) } else { None };
         json.and_then(|json| serde_json::from_str(json).ok()).ok_or_else(|| {
             let message =
                 format!("{} is no handle that the server holds for `{name}`", quoted(handle));

@@ -1,23 +1,21 @@
 //! The finding quotes code that is not there.
 
-use super::Ruling;
 use crate::citation::Quotation;
+use crate::findings::decide::ruling::{Ground, Ruling};
 use crate::findings::locate::case::Case;
 use crate::findings::locate::file::is_searched;
 use crate::findings::locate::proof::Refuted;
 use crate::text::quoted;
 use crate::{Diagnostic, Result, codes};
 
-pub(super) fn ruling(case: &Case<'_>, _: &Refuted) -> Result<Ruling> {
-    let path = case.subject.file().unwrap_or_default();
-    warn_if_uncommitted(case, path)?;
-    let reason =
-        format!("Its quotation is nowhere in {}, nor among its deleted lines.", quoted(path));
-    Ok(Ruling::invalid(codes::QUOTATION_ABSENT, reason))
+pub(super) fn ruling(case: &Case<'_>, refuted: &Refuted) -> Result<Ruling> {
+    warn_if_uncommitted(case)?;
+    Ok(Ruling::Dropped(Ground::QuotationAbsent(refuted.clone())))
 }
 
 /// A reviewer that read the work tree is right about it, and the caller should learn why it is dropped.
-pub(super) fn warn_if_uncommitted(case: &Case<'_>, path: &str) -> Result<()> {
+pub(super) fn warn_if_uncommitted(case: &Case<'_>) -> Result<()> {
+    let path = case.path();
     if case.file.map(|file| file.is_uncommitted()).transpose()? == Some(false) {
         return Ok(());
     }

@@ -1,22 +1,27 @@
 //! The caller says that CI already enforces the finding's rule.
 
-use super::Ruling;
+use std::fmt;
+
 use super::phrases::Phrases;
-use crate::codes;
+use crate::findings::Stream;
 use crate::findings::locate::case::Case;
-use crate::findings::result::Stream;
 use crate::text::quoted;
 
-pub(super) fn check(case: &Case<'_>, caught: &Phrases) -> Option<Ruling> {
-    let rule = case
-        .finding
-        .rule
-        .as_deref()
-        .filter(|it| case.stream == Stream::Code && caught.are_in(it))?;
-    Some(Ruling::invalid(
-        codes::CAUGHT_BY_CI,
-        format!("Its rule {} is one that CI catches.", quoted(rule)),
-    ))
+pub(crate) struct CaughtByCi {
+    rule: String,
+}
+
+impl CaughtByCi {
+    pub(super) fn of(case: &Case<'_>, caught: &Phrases) -> Option<Self> {
+        let rule = case.finding.rule.as_ref()?;
+        (case.stream == Stream::Code && caught.are_in(rule)).then(|| Self { rule: rule.clone() })
+    }
+}
+
+impl fmt::Display for CaughtByCi {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Its rule {} is one that CI catches.", quoted(&self.rule))
+    }
 }
 
 #[test]

@@ -1,44 +1,28 @@
 //! A rule for prose does not apply to what is only inside code fences.
-//!
-//! This is the one rule that may act on a name that is found away from the cited lines, because its
-//! specification says so: reviewers of prose seldom quote, and often miscount.
 
-use super::Ruling;
 use super::phrases::Phrases;
-use crate::citation::Needle;
+use crate::Result;
+use crate::findings::Stream;
+use crate::findings::decide::ruling::{Ground, Ruling};
 use crate::findings::locate::case::Case;
-use crate::findings::locate::clues::clues;
-use crate::findings::locate::proof::{Proved, ProvedBy};
-use crate::findings::result::Stream;
-use crate::git::Side;
-use crate::text::quoted;
-use crate::{Result, codes};
+use crate::findings::locate::facts::Fenced;
+use crate::findings::locate::file::File;
+use crate::findings::locate::proof::Proved;
 
 pub(super) fn check(
     case: &Case<'_>,
+    file: &File<'_>,
     proved: Option<&Proved>,
     about_code: &Phrases,
 ) -> Result<Option<Ruling>> {
     let is_about_prose = case.stream == Stream::Style
         && !case.finding.details.is_code_block_rule
         && !case.finding.rule.as_deref().is_some_and(|rule| about_code.are_in(rule));
-    let Some(file) = case.file.filter(|file| is_about_prose && file.is_markdown()) else {
+    if !is_about_prose || !file.is_markdown() {
         return Ok(None);
-    };
+    }
     file.want();
-
-    let are_fenced = |needles: Vec<Needle>| -> Result<bool> {
-        let all = needles.iter().map(|needle| file.matches(needle)).collect::<Result<Vec<_>>>()?;
-        Ok(all.iter().any(|it| !it.at_head.is_empty()) && all.iter().all(|it| file.are_fenced(it)))
-    };
-    let is_fenced = match proved.map(|proved| (proved.by(), proved.place())) {
-        Some((ProvedBy::Line, place)) => place.side == Side::Right && file.is_fenced(place.lines),
-        Some((ProvedBy::Quotation(needle), _)) => are_fenced(vec![needle.clone()])?,
-        _ if case.location.quote.is_some() => false,
-        _ => are_fenced(clues(case.finding.lead()).into_iter().map(Needle::literal).collect())?,
-    };
-    let reason = format!("What it flags is only inside code fences of {}.", quoted(&file.path));
-    Ok(is_fenced.then(|| Ruling::invalid(codes::INSIDE_CODE_FENCE, reason)))
+    Ok(Fenced::of(case, file, proved)?.map(|fact| Ruling::Dropped(Ground::InsideFence(fact))))
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The reasons to drop a finding, one to a file. Each needs proof; doubt means valid.
+//! The reasons to drop a finding, one to a file. Each needs a [`Ground`]; doubt means valid.
 
 mod absent;
 mod caught_by_ci;
@@ -9,32 +9,20 @@ mod pre_existing;
 mod suppressed;
 mod unknown_convention;
 
+use std::ops::ControlFlow;
+
+use super::ruling::{Ground, Ruling};
+use crate::Result;
 use crate::findings::Call;
 use crate::findings::locate::case::Case;
+use crate::findings::locate::file::File;
 use crate::findings::locate::guess::Guess;
 use crate::findings::locate::proof::Proof;
-use crate::findings::result::FindingVerdict;
-use crate::{Code, Result};
+pub(crate) use caught_by_ci::CaughtByCi;
 use phrases::Phrases;
+pub(crate) use suppressed::Retracted;
 use unknown_convention::Conventions;
-
-/// The verdict on one finding.
-pub(crate) struct Ruling {
-    pub(crate) verdict: FindingVerdict,
-    pub(crate) code: Code,
-    pub(crate) reason: String,
-}
-
-impl Ruling {
-    pub(crate) fn valid(code: Code, reason: impl Into<String>) -> Self {
-        Self { verdict: FindingVerdict::Valid, code, reason: reason.into() }
-    }
-
-    /// Private, so that only a rule can drop a finding.
-    fn invalid(code: Code, reason: impl Into<String>) -> Self {
-        Self { verdict: FindingVerdict::Invalid, code, reason: reason.into() }
-    }
-}
+pub(crate) use unknown_convention::UnknownRule;
 
 /// What the caller says about the rules that findings cite.
 pub(crate) struct Policy {
@@ -52,25 +40,32 @@ impl Policy {
         })
     }
 
-    /// The ruling that holds wherever in its file the finding points, if any.
-    pub(crate) fn before_search(&self, case: &Case<'_>) -> Result<Option<Ruling>> {
-        let ruling = suppressed::check(case)
-            .or_else(|| unknown_convention::check(case, self.conventions.as_ref()?))
-            .or_else(|| caught_by_ci::check(case, &self.ci_catches));
-        ruling.map_or_else(|| no_file::check(case), |ruling| Ok(Some(ruling)))
+    /// The ruling that holds wherever in its file the finding points, or else that file.
+    pub(crate) fn before_search<'c>(
+        &self,
+        case: &Case<'c>,
+    ) -> Result<ControlFlow<Ruling, &'c File<'c>>> {
+        let ground = (Retracted::of(case).map(Ground::Retracted))
+            .or_else(|| UnknownRule::of(case, self.conventions.as_ref()?).map(Ground::UnknownRule))
+            .or_else(|| CaughtByCi::of(case, &self.ci_catches).map(Ground::CaughtByCi));
+        match ground {
+            Some(ground) => Ok(ControlFlow::Break(Ruling::Dropped(ground))),
+            None => no_file::check(case),
+        }
     }
 
-    /// The ruling on a finding whose file has been searched, unless it simply stands.
+    /// The ruling on a finding whose `file` has been searched, unless it simply stands.
     pub(crate) fn after_search(
         &self,
         case: &Case<'_>,
+        file: &File<'_>,
         proof: &Proof,
         guess: Option<Guess>,
     ) -> Result<Option<Ruling>> {
         Ok(match proof {
             Proof::Refuted(refuted) => Some(absent::ruling(case, refuted)?),
-            _ => fenced::check(case, proof.proved(), &self.code_block_rules)?
-                .or_else(|| pre_existing::check(case, proof.proved(), guess)),
+            _ => fenced::check(case, file, proof.proved(), &self.code_block_rules)?
+                .or_else(|| pre_existing::check(case, file, proof.proved(), guess)),
         })
     }
 }

@@ -1,52 +1,48 @@
 //! The finding's path leads to no text at the head.
 
-use super::{Ruling, absent, pre_existing};
+use std::ops::ControlFlow;
+
+use super::{absent, pre_existing};
+use crate::findings::decide::ruling::{Ground, Ruling};
 use crate::findings::locate::case::Case;
+use crate::findings::locate::facts::{NoContent, Untouched};
+use crate::findings::locate::file::File;
 use crate::findings::locate::subject::Subject;
-use crate::git::FileStatus;
 use crate::text::quoted;
 use crate::{Result, codes};
 
-pub(super) fn check(case: &Case<'_>) -> Result<Option<Ruling>> {
-    let change = case.call.change;
-    let path = case.subject.file().unwrap_or(&case.location.path.path);
-    let name = || quoted(path);
-    let doubt = |reason| Ruling::valid(codes::UNCONFIRMED, reason);
-    let is_removed = || change.file(path).is_some_and(|it| it.status == FileStatus::Removed);
-    Ok(Some(match (case.file, case.subject) {
-        (Some(file), _) if file.text.is_whole() && file.text.text().is_empty() => {
-            Ruling::invalid(codes::FILE_EMPTY, format!("{} is empty at the head.", name()))
+/// The ruling on a finding that has no text to search, or else its file.
+pub(super) fn check<'c>(case: &Case<'c>) -> Result<ControlFlow<Ruling, &'c File<'c>>> {
+    if let Some(fact) = NoContent::of(case) {
+        if fact.code() == codes::FILE_MISSING {
+            absent::warn_if_uncommitted(case)?;
         }
-        (Some(_), _) => return Ok(None),
-        (None, Subject::WholeChange) => {
-            Ruling::valid(codes::WHOLE_CHANGE, "It is about the change as a whole.")
+        return Ok(ControlFlow::Break(Ruling::Dropped(Ground::NoContent(fact))));
+    }
+    if let Some(file) = case.file {
+        return Ok(ControlFlow::Continue(file));
+    }
+    let name = quoted(case.path());
+    Ok(ControlFlow::Break(match case.subject {
+        Subject::WholeChange => {
+            Ruling::Kept(codes::WHOLE_CHANGE, "It is about the change as a whole.".into())
         }
-        (None, Subject::Folder) => {
-            doubt(format!("It is about the folder {}, which the change touches.", name()))
+        Subject::Folder => {
+            Ruling::in_doubt(format!("It is about the folder {name}, which the change touches."))
         }
-        (None, Subject::Doubtful(paths)) => Ruling::valid(
+        Subject::Doubtful(paths) => Ruling::Kept(
             codes::AMBIGUOUS_PATH,
             format!("Its path is ambiguous: it could mean {paths}."),
         ),
-        (None, Subject::File(_)) if is_removed() => {
-            Ruling::invalid(codes::FILE_REMOVED, format!("The change removes {}.", name()))
+        Subject::File(_) => {
+            Ruling::in_doubt(format!("{name} is changed, and is not a file that can be read."))
         }
-        (None, Subject::File(_)) => {
-            doubt(format!("{} is changed, and is not a file that can be read.", name()))
-        }
-        (None, Subject::Unknown) if change.knows_absent(path) => {
-            absent::warn_if_uncommitted(case, path)?;
-            Ruling::invalid(
-                codes::FILE_MISSING,
-                format!("There is no file {} at the head.", name()),
-            )
-        }
-        (None, Subject::Unknown) if change.lists_every_file() => {
-            pre_existing::untouched(case, path)
-        }
-        (None, Subject::Unknown) => {
-            doubt(format!("The list of files may be cut short, and so lack {}.", name()))
-        }
+        Subject::Unknown => match Untouched::of(case) {
+            Some(fact) => pre_existing::ruling(case, fact),
+            None => {
+                Ruling::in_doubt(format!("The list of files may be cut short, and so lack {name}."))
+            }
+        },
     }))
 }
 

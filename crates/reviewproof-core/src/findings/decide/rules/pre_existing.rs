@@ -1,50 +1,37 @@
 //! A finding about lines that the change leaves alone is not this change's fault.
 
-use super::Ruling;
 use crate::codes;
+use crate::findings::decide::ruling::{Ground, Ruling};
 use crate::findings::locate::case::Case;
-use crate::findings::locate::cited::LineTrust;
+use crate::findings::locate::facts::Untouched;
+use crate::findings::locate::file::File;
 use crate::findings::locate::guess::Guess;
 use crate::findings::locate::proof::{Proved, ProvedBy};
-use crate::text::quoted;
 
+/// A cited line or a `guess` can only save the finding.
 pub(super) fn check(
     case: &Case<'_>,
+    file: &File<'_>,
     proved: Option<&Proved>,
     guess: Option<Guess>,
 ) -> Option<Ruling> {
-    let file = case.file?;
-    if case.call.change.file(&file.path).is_none() {
-        return Some(untouched(case, &file.path));
+    if let Some(fact) = Untouched::of(case) {
+        return Some(ruling(case, fact));
     }
-    if case.cited.trust == LineTrust::OnlyInMerge {
-        return Some(ruling(
-            case,
-            "Its line comes from the base branch, in the trial merge.".into(),
-        ));
-    }
-    let proved = proved.filter(|proved| file.shows_every_edit && !proved.is_in_change())?;
+    let proved = proved?;
+    let fact = Untouched::of_lines(proved, file)?;
     let cites_change = case.cited.usable().is_some_and(|cited| cited.touches(file.hunks()));
     let names_change =
         matches!(proved.by(), ProvedBy::Name) && guess.is_some_and(|guess| guess.may_be_new);
-    let reason = || {
-        format!(
-            "What it flags is at {} of {}, outside every hunk.",
-            proved.place(),
-            quoted(&file.path)
-        )
-    };
-    (!cites_change && !names_change).then(|| ruling(case, reason()))
+    (!cites_change && !names_change).then(|| ruling(case, fact))
 }
 
-pub(super) fn untouched(case: &Case<'_>, path: &str) -> Ruling {
-    ruling(case, format!("The change does not touch {}.", quoted(path)))
-}
-
-fn ruling(case: &Case<'_>, reason: String) -> Ruling {
-    let is_kept = case.call.request.keep_pre_existing || case.finding.details.is_meant_outside;
-    let rule = if is_kept { Ruling::valid } else { Ruling::invalid };
-    rule(codes::PRE_EXISTING, reason)
+pub(super) fn ruling(case: &Case<'_>, fact: Untouched) -> Ruling {
+    if case.call.request.keep_pre_existing || case.finding.details.is_meant_outside {
+        Ruling::Kept(codes::PRE_EXISTING, fact.to_string())
+    } else {
+        Ruling::Dropped(Ground::PreExisting(fact))
+    }
 }
 
 #[test]

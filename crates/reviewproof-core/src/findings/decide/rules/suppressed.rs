@@ -1,16 +1,25 @@
 //! The tool or the review that reported the finding has taken it back.
 
-use super::Ruling;
-use crate::codes;
+use std::fmt;
+
 use crate::findings::locate::case::Case;
 use crate::findings::read::reported::Retraction;
 
-pub(super) fn check(case: &Case<'_>) -> Option<Ruling> {
-    let reason = match case.finding.details.retraction? {
-        Retraction::Suppressed => "The tool that reported it has it as suppressed or gone.",
-        Retraction::Refuted => "The verifier of its own review calls it `INVALID`.",
-    };
-    Some(Ruling::invalid(codes::SUPPRESSED_AT_SOURCE, reason))
+pub(crate) struct Retracted(Retraction);
+
+impl Retracted {
+    pub(super) fn of(case: &Case<'_>) -> Option<Self> {
+        case.finding.details.retraction.map(Self)
+    }
+}
+
+impl fmt::Display for Retracted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.0 {
+            Retraction::Suppressed => "The tool that reported it has it as suppressed or gone.",
+            Retraction::Refuted => "The verifier of its own review calls it `INVALID`.",
+        })
+    }
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! A conventions finding cites a rule that the project's rules file does not have.
 
 use std::collections::HashSet;
+use std::fmt;
 
-use super::Ruling;
 use super::phrases::words;
 use crate::findings::Call;
 use crate::findings::locate::case::Case;
@@ -22,12 +22,25 @@ const FILLERS: &[&str] = &[
 /// The telling words of the rules' names.
 pub(super) struct Conventions(HashSet<String>);
 
-pub(super) fn check(case: &Case<'_>, Conventions(known): &Conventions) -> Option<Ruling> {
-    let rule = case.finding.rule.as_deref().filter(|_| case.stream == Stream::Conventions)?;
-    let is_known = KEYWORDS.iter().any(|keyword| rule.to_lowercase().contains(keyword))
-        || words(rule).iter().any(|word| known.contains(word));
-    let reason = format!("Its rule {} is not in the rules file.", quoted(rule));
-    (!is_known).then(|| Ruling::invalid(codes::UNKNOWN_RULE, reason))
+pub(crate) struct UnknownRule {
+    rule: String,
+}
+
+impl UnknownRule {
+    pub(super) fn of(case: &Case<'_>, Conventions(known): &Conventions) -> Option<Self> {
+        let (Some(rule), Stream::Conventions) = (&case.finding.rule, case.stream) else {
+            return None;
+        };
+        let is_known = KEYWORDS.iter().any(|keyword| rule.to_lowercase().contains(keyword))
+            || words(rule).iter().any(|word| known.contains(word));
+        (!is_known).then(|| Self { rule: rule.clone() })
+    }
+}
+
+impl fmt::Display for UnknownRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Its rule {} is not in the rules file.", quoted(&self.rule))
+    }
 }
 
 impl Conventions {

@@ -47,9 +47,14 @@ impl<'a> Run<'a> {
         Location {
             path: place.get("artifactLocation").and_then(|it| self.path(it)).unwrap_or_default(),
             lines: between(first, last),
-            offset: offset("charOffset", "charLength", self.unit)
-                .or(offset("byteOffset", "byteLength", Unit::Byte))
-                .filter(|_| first.is_none()),
+            offset: match first {
+                Some(_) => None,
+                None => offset("charOffset", "charLength", self.unit).or(offset(
+                    "byteOffset",
+                    "byteLength",
+                    Unit::Byte,
+                )),
+            },
             quote: snippet.filter(|text| !text.trim().is_empty()).map(str::to_owned),
             is_empty_region: first == Some(1)
                 && number("endLine").unwrap_or(1) == 1
@@ -99,8 +104,10 @@ impl<'a> Run<'a> {
         let uri = |node| text_at(node, &["uri"]).map(|uri| shortened(uri, SHARED_CHARS));
         let (own, mut above) = (uri(location)?.into_owned(), None::<String>);
         for _ in 0..MOST_BASES {
+            if above.as_deref().is_some_and(is_absolute) {
+                break;
+            }
             let base = text_at(location, &["uriBaseId"]).and_then(|id| self.bases.get(id));
-            let base = base.filter(|_| !above.as_deref().is_some_and(is_absolute));
             let Some((base, address)) = base.and_then(|base| Some((*base, uri(*base)?))) else {
                 break;
             };

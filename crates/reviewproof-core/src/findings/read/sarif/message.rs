@@ -38,14 +38,13 @@ fn without_links(text: &str) -> String {
     while let Some((before, after)) = rest.split_once("](") {
         let target = after.trim_start_matches(|c: char| c.is_ascii_digit());
         let is_opening = |(at, _): &(usize, &str)| !before[..*at].ends_with('\\');
-        let opening =
-            before.rmatch_indices('[').find(is_opening).filter(|_| target.len() < after.len());
+        let opening = before.rmatch_indices('[').find(is_opening);
         rest = match opening.zip(target.strip_prefix(')')) {
-            Some(((at, _), after)) => {
+            Some(((at, _), later)) if target.len() < after.len() => {
                 plain.extend([&before[..at], &before[at + 1..]]);
-                after
+                later
             }
-            None => {
+            _ => {
                 plain.extend([before, "]("]);
                 after
             }
@@ -67,14 +66,13 @@ fn filled(template: &str, arguments: &[&str]) -> String {
             .ok()
             .and_then(|index: usize| arguments.get(index))
             .zip(after_digits.strip_prefix('}'));
-        let (piece, after) =
-            match argument.filter(|_| brace == "{" && placeholders < MOST_PLACEHOLDERS) {
-                Some((argument, after)) => {
-                    placeholders += 1;
-                    (*argument, after)
-                }
-                None => (brace, after.strip_prefix(brace).unwrap_or(after)),
-            };
+        let (piece, after) = match argument {
+            Some((argument, after)) if brace == "{" && placeholders < MOST_PLACEHOLDERS => {
+                placeholders += 1;
+                (*argument, after)
+            }
+            _ => (brace, after.strip_prefix(brace).unwrap_or(after)),
+        };
         text.extend([before, piece]);
         rest = after;
     }
