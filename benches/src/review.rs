@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use reviewproof::artifacts::ArtifactKind;
 use reviewproof::findings::OutputFormat;
 use reviewproof::git::{
     CommitRange, Dialect, FileDiff, GitFacts, Tree, resolve_commit, resolve_range,
@@ -33,18 +32,15 @@ impl Review {
             (Repo::discover(folder, Default::default())?, Repository::open(folder)?);
         let range = resolve_range(&repo, &format!("{base}...HEAD"))?;
         let diff = repo.diff(&range, Dialect::Canonical)?;
-        let name = |kind: ArtifactKind| {
-            anyhow::Ok(json!({"path": kind.canonical_path(&repo, &range.head)?}))
-        };
         let derive = |operation, request: Value| {
             let report = handle.call(operation, request.to_string().as_bytes())?;
             ensure!(report.ok, "{operation}: {:#?}", report.diagnostics.first());
-            Ok(())
+            Ok(serde_json::to_value(report.result)?)
         };
 
         let evidence =
             evidence(&range, &resolve_commit(&repo, base)?.to_string(), &diff.files, diff.sha256);
-        derive(
+        let scope = derive(
             "derive-scope",
             json!({"surface": "pr-review", "checked": true, "provider_scope_evidence": evidence, "write": true}),
         )?;
@@ -57,14 +53,17 @@ impl Review {
         )?;
         std::fs::write(folder.join(CHECK_FINDINGS), format!("{quoted:#}"))?;
 
+        let stem = scope["path"].as_str().and_then(|path| path.strip_suffix("scope-decision.json"));
+        let stem = stem.context("the scope decision has no canonical name")?;
+        let file = |kind: &str| json!({"path": format!("{stem}{kind}")});
         let request = json!({
             "scope": {
                 "surface": "pr-review", "head_sha": range.head, "base_ref": range.base, "governed_path_pattern": GOVERNED,
-                "scope_decision": name(ArtifactKind::ScopeDecision)?,
-                "provider_scope_evidence": name(ArtifactKind::ProviderScopeEvidence)?,
+                "scope_decision": file("scope-decision.json"),
+                "provider_scope_evidence": file("provider-scope-evidence.json"),
             },
-            "findings": name(ArtifactKind::Findings)?, "review_body": name(ArtifactKind::ReviewBody)?,
-            "review_event": "COMMENT", "review_payload": name(ArtifactKind::ReviewPayload)?,
+            "findings": file("findings.json"), "review_body": file("review-body.md"),
+            "review_event": "COMMENT", "review_payload": file("review-payload.json"),
         });
         Ok(Self {
             folder: folder.to_owned(),

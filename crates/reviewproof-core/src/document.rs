@@ -44,8 +44,7 @@ impl Document {
     /// The same document as one that is yet to be saved under its proper name. Diagnostics still name
     /// the file that it came from, but rules about file names take it for one held in memory.
     #[must_use]
-    #[doc(hidden)]
-    pub fn unfiled(self) -> Self {
+    pub(crate) fn unfiled(self) -> Self {
         Self { is_filed: false, ..self }
     }
 
@@ -122,8 +121,8 @@ impl<'a> Source<'a> {
         Ok(self.utf8(bytes))
     }
 
-    /// The text of a strict format: UTF-8, without a byte order mark.
-    pub(crate) fn strict_text(self) -> Result<Option<&'a str>> {
+    /// The text of an artifact: UTF-8, without a byte order mark.
+    pub(crate) fn utf8_text(self) -> Result<Option<&'a str>> {
         Ok(self.exact_text()?.map(without_mark))
     }
 

@@ -73,8 +73,7 @@ impl Error {
 
     /// Lists `faults` before the cause.
     #[must_use]
-    #[doc(hidden)]
-    pub fn after(mut self, faults: Vec<Diagnostic>) -> Self {
+    pub(crate) fn after(mut self, faults: Vec<Diagnostic>) -> Self {
         self.0.earlier.splice(..0, faults);
         self
     }

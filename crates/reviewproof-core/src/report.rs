@@ -51,8 +51,7 @@ pub struct Report<T> {
 
 impl<T> Report<T> {
     /// A report of success with nothing to remark.
-    #[doc(hidden)]
-    pub fn valid(result: T) -> Self {
+    pub(crate) fn valid(result: T) -> Self {
         Self {
             ok: true,
             outcome: Outcome::Valid,
@@ -69,8 +68,7 @@ impl<T> Report<T> {
 
     /// The report as `strict` has it: a warning about the input fails too. A result that would have
     /// passed is withheld, so that nobody acts on it.
-    #[doc(hidden)]
-    pub fn failing_on_warnings(mut self, strict: bool) -> Self {
+    pub(crate) fn failing_on_warnings(mut self, strict: bool) -> Self {
         if !strict || self.diagnostics.is_empty() {
             return self;
         }
@@ -90,8 +88,10 @@ impl<T> Report<T> {
     }
 
     /// The report of the step `next`, unless this one has no result for it.
-    #[doc(hidden)]
-    pub fn and_then<U>(self, next: impl FnOnce(T) -> Result<Report<U>>) -> Result<Report<U>> {
+    pub(crate) fn and_then<U>(
+        self,
+        next: impl FnOnce(T) -> Result<Report<U>>,
+    ) -> Result<Report<U>> {
         let Self { ok, outcome, diagnostics, omitted, result } = self;
         result.map_or(Ok(Report { ok, outcome, diagnostics, omitted, result: None }), next)
     }

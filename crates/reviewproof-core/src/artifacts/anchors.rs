@@ -6,6 +6,7 @@ use std::num::NonZeroU64;
 use super::findings::format::FindingsSchema;
 use super::findings::{self, Finding};
 use super::{ArtifactKind, ReviewScope, Surface, ValidateScopeDecisionRequest};
+use crate::artifacts::findings::PartialFindings;
 use crate::citation::Lines;
 use crate::faults::Faults;
 use crate::git::{Dialect, GitFacts, Hunk};
@@ -46,7 +47,7 @@ pub(super) fn with_anchored<T>(
     request: &ValidateScopeDecisionRequest,
     findings: &Input,
     schema: Option<FindingsSchema>,
-    then: impl FnOnce(&Document, &findings::Draft<'_>, Option<ReviewScope>) -> Result<Option<T>>,
+    then: impl FnOnce(&Document, &PartialFindings<'_>, Option<ReviewScope>) -> Result<Option<T>>,
 ) -> Result<Option<T>> {
     if request.surface != Surface::PrReview {
         let message = "only a pull request has anchors and a payload";
@@ -54,8 +55,8 @@ pub(super) fn with_anchored<T>(
     }
     let scope = request.check(host, faults)?;
     let findings = ArtifactKind::Findings.read(host, findings)?;
-    let json = Json::strict(findings.open(findings::INPUT, faults))?;
-    let draft = findings::Draft::read_for(&request.head_sha, json.as_ref(), schema);
+    let json = Json::exactly(findings.open(findings::INPUT, faults))?;
+    let draft = PartialFindings::read_for(&request.head_sha, json.as_ref(), schema);
     if let Some(scope) = &scope {
         check_anchors(host.git()?, faults, &draft, scope, !scope.narrow)?;
     }
@@ -72,7 +73,7 @@ struct Anchor<'a> {
 pub(super) fn check_anchors(
     git: &dyn GitFacts,
     faults: &Faults,
-    draft: &findings::Draft<'_>,
+    draft: &PartialFindings<'_>,
     scope: &ReviewScope,
     is_diffed: bool,
 ) -> Result<()> {

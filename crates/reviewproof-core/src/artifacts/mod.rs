@@ -20,15 +20,24 @@ mod tests;
 mod threads;
 
 pub use anchors::{ValidateDiffAnchorsRequest, validate_diff_anchors};
-pub use derive::*;
+pub(crate) use derive::ThreadOverride;
+pub use derive::{
+    DeriveEvidenceRequest, DerivePayloadRequest, DerivePriorThreadsRequest,
+    DeriveRiskSignalsRequest, DeriveScopeRequest, DeriveSummaryRequest, Derived, derive_evidence,
+    derive_payload, derive_prior_threads, derive_risk_signals, derive_scope, derive_summary,
+};
 pub use evidence::format::*;
 use files::LinkedFiles;
-pub use findings::check_record::CheckRecord;
-pub use findings::format::*;
-pub use findings::format_v3::*;
+pub(crate) use findings::check_record::CheckRecord;
+pub use findings::format::{AnchorKind, FindingsSchema, ResolvedFinding};
+pub(crate) use findings::format::{
+    Critic, FindingCategory, FindingSeverity, FindingsEnvelope, ReviewFinding,
+};
+pub use findings::format_v3::VerificationState;
 pub use findings::{FindingCounts, validate_findings};
 pub use gate::{GateRequest, GateVerdict, OpenBlocker, gate};
-pub use names::{ARTIFACT_FOLDER, ArtifactKind};
+pub use names::ARTIFACT_FOLDER;
+use names::ArtifactKind;
 pub use payload::{CompareApprovedPayloadRequest, compare_approved_payload};
 pub use scope::ReviewScope;
 pub use scope::format::*;

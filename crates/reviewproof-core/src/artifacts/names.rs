@@ -9,7 +9,7 @@ pub const ARTIFACT_FOLDER: &str = ".ephemeral";
 
 keywords! {
     /// A kind of artifact, spelt as it is at the end of a file name.
-    pub enum ArtifactKind {
+    pub(crate) enum ArtifactKind {
         /// What a review covers, and why.
         ScopeDecision = "scope-decision",
         /// The provider's account of a pull request's diff.
@@ -39,7 +39,7 @@ impl ArtifactKind {
     }
 
     /// `.ephemeral/<branch>-<head>-<kind>.json`, for the checked-out branch.
-    pub fn canonical_path(self, git: &dyn GitFacts, head: &CommitId) -> Result<String> {
+    pub(crate) fn canonical_path(self, git: &dyn GitFacts, head: &CommitId) -> Result<String> {
         Ok(Stem::of(git, head)?.path(self))
     }
 

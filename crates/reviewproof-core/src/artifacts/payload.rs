@@ -6,6 +6,7 @@ use std::num::NonZeroU64;
 use super::findings::format::{AnchorKind, FindingSeverity, FindingsSchema};
 use super::findings::{Finding, Posted};
 use super::{ArtifactKind, ValidateScopeDecisionRequest, anchors, findings};
+use crate::artifacts::findings::PartialFindings;
 use crate::faults::Faults;
 use crate::forge::github::review::{ReviewComment, ReviewEvent, ReviewPayload, Side};
 use crate::git::CommitId;
@@ -58,7 +59,7 @@ pub fn compare_approved_payload(
                 let approved = ArtifactKind::ReviewPayload.read(host, &request.review_payload)?;
                 let expected =
                     review(faults, &scope.head_sha, request.review_event, &body, (file, findings))?;
-                let json = Json::strict(approved.open("review_payload", faults))?;
+                let json = Json::exactly(approved.open("review_payload", faults))?;
                 if let Some((root, expected)) =
                     json.as_ref().and_then(Json::root_object).zip(expected.as_ref())
                 {
@@ -77,7 +78,7 @@ pub(super) fn review(
     head: &CommitId,
     event: ReviewEvent,
     body: &Document,
-    (file, findings): (&Document, &findings::Draft<'_>),
+    (file, findings): (&Document, &PartialFindings<'_>),
 ) -> Result<Option<ReviewPayload>> {
     let source = body.open("review_body", faults);
     let (body, posts) = (source.exact_text()?, Posts::of(findings));
@@ -102,7 +103,7 @@ struct Posts<'d, 'a> {
 }
 
 impl<'d, 'a> Posts<'d, 'a> {
-    fn of(draft: &'d findings::Draft<'a>) -> Option<Self> {
+    fn of(draft: &'d PartialFindings<'a>) -> Option<Self> {
         let [findings, carried] = draft.whole_lists()?;
         let (mut posts, mut seen) = (Self::default(), HashSet::new());
         for finding in findings.iter().filter(|finding| finding.value.is_inline()) {
@@ -119,7 +120,7 @@ impl<'d, 'a> Posts<'d, 'a> {
         Some(posts)
     }
 
-    fn obstacle_to_approval(&self, draft: &findings::Draft<'_>) -> Option<&'static str> {
+    fn obstacle_to_approval(&self, draft: &PartialFindings<'_>) -> Option<&'static str> {
         if !draft.recorded_soundness().is_shown() {
             return Some("its check shows that it is not a whole review of this change");
         }

@@ -9,7 +9,7 @@ use super::evidence::{self, SnippetChecker, Standing};
 use super::risk::AssessedRisk;
 use super::risks::Assessment;
 use super::telemetry::{self, Event, SKILL, TelemetryEvent};
-use super::validation::{self, Currency, Stored, Validation, VerdictBlock};
+use super::validation::{self, Freshness, Stored, Validation, VerdictBlock};
 use super::verdict::{self, GroundedVerdict, RiskCounts, RiskVerdict};
 use super::workspace::{Workspace, path_of};
 use super::{pick, secrets};
@@ -179,7 +179,7 @@ fn refuse_unrecorded(validation: &Validation<'_>) {
         block.judgement.as_ref().is_some_and(|it| it.verdict == RiskVerdict::Pass)
     };
     for block in
-        validation.blocks.iter().filter(passes).filter(|it| it.currency == Currency::Unknown)
+        validation.blocks.iter().filter(passes).filter(|it| it.freshness == Freshness::Unknown)
     {
         let message =
             "the pass was written by hand, so a change to its risk or its lines would go unseen";
@@ -223,7 +223,7 @@ fn audit(
                 "the verdict is for no risk of the assessment",
                 "add the `risk_id` that it is for, or remove it",
             ),
-            (Some(_), _) if block.currency == Currency::Stale => report(
+            (Some(_), _) if block.freshness == Freshness::Stale => report(
                 codes::VERDICT_STALE,
                 "the risk has been rewritten since this verdict, which no longer counts",
                 "check the risk as it now reads, and record it again",
@@ -244,7 +244,7 @@ fn audit(
         }
     }
     // The table was right when the stale verdicts were written.
-    let is_current = validation.blocks.iter().all(|block| block.currency != Currency::Stale);
+    let is_current = validation.blocks.iter().all(|block| block.freshness != Freshness::Stale);
     if let Some(table) = validation.table.as_ref().filter(|_| is_current) {
         let is_wrong = |(name, count): &(&str, usize)| {
             table.rows.iter().any(|(row, stated)| row == name && *stated != count.to_string())

@@ -214,7 +214,7 @@ pub fn telemetry(
 ) -> Result<Report<CheckedEvents>> {
     let events = host.read("events", &request.events)?;
     super::operate(|faults| {
-        let json = Json::strict(events.open("events", faults))?;
+        let json = Json::exactly(events.open("events", faults))?;
         let Some(root) = json.as_ref().and_then(Json::root) else { return Ok(None) };
         let events: Vec<_> = if root.is_list() { root.children().collect() } else { vec![root] };
         for event in &events {

@@ -61,8 +61,7 @@ impl Citation {
 
 /// What became of a [`Citation`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Resolution {
+pub(crate) enum Resolution {
     /// The file is there, and nothing more was claimed.
     File,
     /// It holds as cited, at these lines.
@@ -77,8 +76,7 @@ pub enum Resolution {
 
 /// Why a citation does not hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Absence {
+pub(crate) enum Absence {
     /// There is no such file.
     File,
     /// The file has only so many lines.
@@ -92,7 +90,7 @@ pub enum Absence {
 
 impl Resolution {
     /// Where the cited text is, if it was found.
-    pub fn lines(self) -> Option<Lines> {
+    pub(crate) fn lines(self) -> Option<Lines> {
         match self {
             Self::Exact(lines) | Self::Moved(lines) | Self::Ambiguous(lines) => Some(lines),
             Self::File | Self::Absent(_) => None,
@@ -100,7 +98,7 @@ impl Resolution {
     }
 
     /// Whether the citation holds, at its own lines or at others.
-    pub fn holds(self) -> bool {
+    pub(crate) fn holds(self) -> bool {
         !matches!(self, Self::Absent(_))
     }
 
@@ -176,7 +174,7 @@ pub(crate) fn code_substance(line: &str) -> String {
 }
 
 /// Resolves citations against one [`Tree`], reading each file once.
-pub struct Resolver<'a> {
+pub(crate) struct Resolver<'a> {
     tree: &'a dyn Tree,
     files: RefCell<HashMap<String, Option<Rc<FileText>>>>,
     path_index: paths::PathIndex,
@@ -184,12 +182,12 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     /// A resolver for the files of `tree`.
-    pub fn new(tree: &'a dyn Tree) -> Self {
+    pub(crate) fn new(tree: &'a dyn Tree) -> Self {
         Self { tree, files: RefCell::default(), path_index: Default::default() }
     }
 
     /// Checks one citation.
-    pub fn resolve(&self, citation: &Citation) -> Result<Resolution> {
+    pub(crate) fn resolve(&self, citation: &Citation) -> Result<Resolution> {
         let resolution = self.file(&citation.path)?.and_then(|file| file.resolve(citation));
         Ok(resolution.unwrap_or(Resolution::Absent(Absence::File)))
     }

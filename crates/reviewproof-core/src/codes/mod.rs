@@ -11,7 +11,7 @@ macro_rules! codes {
     ($($(#[doc = $doc:literal])+ $constant:ident = $name:literal, $severity:ident;)+) => {
         $(
             $(#[doc = $doc])+
-            pub const $constant: super::Code = super::Code(&super::Entry {
+            pub const $constant: super::Code = super::Code(&super::Definition {
                 name: $name,
                 severity: crate::Severity::$severity,
                 explanation: concat!($($doc),+),
@@ -42,7 +42,7 @@ groups! {
     issue = "Issue validation",
 }
 
-struct Entry {
+struct Definition {
     name: &'static str,
     severity: Severity,
     explanation: &'static str,
@@ -50,7 +50,7 @@ struct Entry {
 
 /// The stable name of a kind of fault, such as `wrong-type`.
 #[derive(Clone, Copy)]
-pub struct Code(&'static Entry);
+pub struct Code(&'static Definition);
 
 impl Code {
     /// Every code, group by group.

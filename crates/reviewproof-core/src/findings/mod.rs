@@ -20,10 +20,10 @@ mod schema;
 pub(crate) mod tests;
 
 pub use crate::forge::Forge;
-pub use crate::forge::gitlab::DiffRefs;
 pub use crate::pass::ReviewGap;
 pub use decide::brief::{Brief, Question, SourceWindow};
-pub use decide::judge::{JudgeDecision, JudgeOutcome, JudgeReply};
+pub use decide::judge::JudgeOutcome;
+pub(crate) use decide::judge::JudgeReply;
 pub use next::{CheckNext, CheckNextRequest, CheckQuestion, check_next};
 pub use remember::history::{EarlierComment, EarlierState};
 pub use remember::posted::{CommentId, CommentLink};

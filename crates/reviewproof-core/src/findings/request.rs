@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::{DiffRefs, Level, OutputFormat, Stream};
+use super::{Level, OutputFormat, Stream};
 use crate::change::NamedChange;
 use crate::forge::github::review::ReviewEvent;
+use crate::forge::gitlab::DiffRefs;
 use crate::git::{CommitId, FileStatus, resolve_commit};
 use crate::{Change, Document, Error, Host, Input, ParseError, Result};
 

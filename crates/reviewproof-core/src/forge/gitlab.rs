@@ -7,8 +7,7 @@ use crate::{Document, Result, Warnings};
 
 /// The three commits that a position in a merge request names: its `diff_refs`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct DiffRefs {
+pub(crate) struct DiffRefs {
     /// The merge base.
     pub base_sha: CommitId,
     /// The target branch's commit.
@@ -19,12 +18,12 @@ pub struct DiffRefs {
 
 impl DiffRefs {
     /// The refs of `range`, on a target branch that is at `target`.
-    pub fn new(range: &CommitRange, target: CommitId) -> Self {
+    pub(crate) fn new(range: &CommitRange, target: CommitId) -> Self {
         Self { base_sha: range.base.clone(), start_sha: target, head_sha: range.head.clone() }
     }
 
     /// Reads them from a merge request, from its `diff_refs`, or from the list of its versions.
-    pub fn from_document(document: &Document) -> Result<Self> {
+    pub(crate) fn from_document(document: &Document) -> Result<Self> {
         let read = |faults: &Faults| {
             read_lenient(document.open("diff_refs", faults), |json| {
                 Ok(json.root().and_then(Node::read))

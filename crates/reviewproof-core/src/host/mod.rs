@@ -101,7 +101,7 @@ impl dyn Host + '_ {
         }
     }
 
-    /// [`read`](Self::read), for an optional field.
+    /// The same for an optional field.
     pub fn read_optional(
         &self,
         name: &'static str,

@@ -16,7 +16,7 @@ pub(super) struct Shortfall {
 }
 
 /// What a verdict offers for closing.
-pub(super) struct Plea<'a> {
+pub(super) struct ClosingEvidence<'a> {
     pub(super) close_as: CloseAs,
     /// Each claim, with the ways in which its words can be read.
     pub(super) claims: Vec<(ClaimStatus, Vec<&'a str>)>,
@@ -38,7 +38,7 @@ impl CloseAs {
     }
 }
 
-impl<'a> Plea<'a> {
+impl<'a> ClosingEvidence<'a> {
     /// The plea of a verdict that was read from its text.
     pub(super) fn read(close_as: CloseAs, parts: &'a Parts) -> Self {
         let lines = || parts.evidence.iter().map(|note| unlabelled(&note.text, close_as.needs()));

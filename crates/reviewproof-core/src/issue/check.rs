@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::bar::{Plea, refuse_dismissal, still_there};
+use super::bar::{ClosingEvidence, refuse_dismissal, still_there};
 use super::body::{Demands, title_score};
 use super::evidence::{Prover, Support, proofs, uncited};
 use super::gh::{Snapshot, is_same_time};
@@ -117,8 +117,8 @@ fn check_case(page: &VerdictText<'_>, written: &WrittenVerdict, issue: Option<&S
     if parts.evidence.is_empty() {
         return;
     }
-    let (plea, demands) = (Plea::read(close_as, parts), issue.map(Demands::of));
-    if let Some(shortfall) = plea.shortfall(demands.as_ref()) {
+    let (offered, demands) = (ClosingEvidence::read(close_as, parts), issue.map(Demands::of));
+    if let Some(shortfall) = offered.shortfall(demands.as_ref()) {
         return report(
             Diagnostic::new(codes::VERDICT_CONTRADICTION, shortfall.cause).help(shortfall.cure),
         );
@@ -131,9 +131,9 @@ fn check_case(page: &VerdictText<'_>, written: &WrittenVerdict, issue: Option<&S
                 .into_iter()
                 .for_each(|fault| page.report(&note.place, fault));
         }
-        plea.unaccounted(demands).into_iter().for_each(report);
+        offered.unaccounted(demands).into_iter().for_each(report);
     }
-    if plea.leaves_every_claim_standing() {
+    if offered.leaves_every_claim_standing() {
         report(still_there("every claim, and so the central one,"));
     }
 }

@@ -40,10 +40,12 @@ mod verdict;
 mod written;
 
 pub use baseline::{IssueBaselineRequest, baseline};
-pub use body::{IssuePassage, Signature};
+pub use body::IssuePassage;
+use body::Signature;
 pub use check::{IssueCheckRequest, check};
 pub use close::{IssueCloseRequest, IssueClosing, close};
-pub use evidence::{Grep, GrepSyntax};
+use evidence::Grep;
+pub use evidence::GrepSyntax;
 pub use gh::{IssueCommand, IssueStep};
 pub use grades::{GradeAxis, GradeDifference, Grades};
 pub use pinned::{IssueBaseline, IssueCitation, PinnedCommit};

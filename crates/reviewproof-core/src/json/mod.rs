@@ -43,8 +43,8 @@ pub(crate) struct Json<'a> {
 
 impl<'a> Json<'a> {
     /// Parses exactly one value of RFC 8259, with no repeated key.
-    pub(crate) fn strict(source: Source<'a>) -> Result<Option<Self>> {
-        let Some(text) = source.strict_text()? else { return Ok(None) };
+    pub(crate) fn exactly(source: Source<'a>) -> Result<Option<Self>> {
+        let Some(text) = source.utf8_text()? else { return Ok(None) };
         Self::parse(source, text, 0..text.len(), false)
     }
 
@@ -100,7 +100,7 @@ impl<'a> Json<'a> {
         json
     }
 
-    /// The top-level values, of which a strict document has one.
+    /// The top-level values, of which an artifact has one.
     pub(crate) fn roots(&'a self) -> impl Iterator<Item = Node<'a>> + Clone {
         Node::siblings(self, 0..self.slots.len())
     }

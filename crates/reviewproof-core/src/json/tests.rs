@@ -18,7 +18,7 @@ fn sample(root: Node<'_>) -> Option<Sample> {
 fn strict(bytes: impl Into<Vec<u8>>) -> Result<Report<Sample>> {
     let document = Document::new(bytes);
     Faults::collect(Warnings::Report, |faults| {
-        let json = Json::strict(document.open("sample", faults))?;
+        let json = Json::exactly(document.open("sample", faults))?;
         Ok(json.as_ref().and_then(Json::root_object).and_then(sample))
     })
 }

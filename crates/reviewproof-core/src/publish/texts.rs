@@ -4,7 +4,7 @@ use super::author::{Author, Note};
 use crate::Result;
 use crate::findings::Decision;
 use crate::findings::remember::posted::{hidden, hidden_after};
-use crate::findings::render::body::{self, Entry};
+use crate::findings::render::body::{self, BodyEntry};
 use crate::findings::render::comment::PARAGRAPH;
 use crate::findings::render::review::{ALIKE, Comment, OUTSIDE, Review};
 use crate::findings::render::{joined, reported};
@@ -55,7 +55,7 @@ pub(super) fn summary(
 
     let unposted: Vec<_> = unposted.iter().flat_map(|batch| findings(batch)).collect();
     let [outside, alike, unposted] = [&review.outside, &review.alike, &unposted]
-        .map(|decisions| Vec::from_iter(decisions.iter().map(|it| Entry::unmarked(it))));
+        .map(|decisions| Vec::from_iter(decisions.iter().map(|it| BodyEntry::unmarked(it))));
     let sections = [(OUTSIDE, &*outside), (ALIKE, &*alike), ("Not yet posted", &*unposted)];
     let rest = review.text("", &sections, room_after(&opening, review))?;
     Ok(joined(&[opening, rest], PARAGRAPH))

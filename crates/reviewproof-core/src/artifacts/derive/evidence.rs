@@ -1,7 +1,7 @@
 //! Provider evidence from what GitHub returned.
 
 use super::Derived;
-use crate::artifacts::evidence::draft::Entry;
+use crate::artifacts::evidence::draft::ClaimedFile;
 use crate::artifacts::evidence::files::Truth;
 use crate::artifacts::evidence::{self, sole_merge_base};
 use crate::artifacts::{
@@ -201,7 +201,7 @@ fn provider_files<'a>(
         .collect()
 }
 
-fn entry<'a>(file: &ListedFile<'a>) -> Option<Entry<'a>> {
+fn entry<'a>(file: &ListedFile<'a>) -> Option<ClaimedFile<'a>> {
     if matches!(file.status.value, ListedStatus::Copied | ListedStatus::Unchanged) {
         let message = format!(
             "GitHub lists {} as `{}`, which evidence cannot say",
@@ -226,7 +226,7 @@ fn entry<'a>(file: &ListedFile<'a>) -> Option<Entry<'a>> {
         node: file.node.get("previous_filename").unwrap_or(file.node),
     };
     let (additions, deletions) = (file.additions, file.deletions);
-    Some(Entry {
+    Some(ClaimedFile {
         path: file.filename,
         status: Some(file.status.map(|_| status)),
         previous_path: Some(previous_path),

@@ -21,7 +21,8 @@ pub use payload::{DerivePayloadRequest, derive_payload};
 pub use scope::{DeriveScopeRequest, derive_scope};
 pub use signals::{DeriveRiskSignalsRequest, derive_risk_signals};
 pub use summary::{DeriveSummaryRequest, derive_summary};
-pub use threads::{DerivePriorThreadsRequest, ThreadOverride, derive_prior_threads};
+pub(crate) use threads::ThreadOverride;
+pub use threads::{DerivePriorThreadsRequest, derive_prior_threads};
 
 use super::ArtifactKind;
 use crate::git::{CommitId, GitFacts, resolve_commit};

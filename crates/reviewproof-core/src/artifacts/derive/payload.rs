@@ -2,8 +2,9 @@
 
 use super::store::Filed;
 use super::{Derived, named_head};
+use crate::artifacts::findings::PartialFindings;
 use crate::artifacts::gate::NewReview;
-use crate::artifacts::scope::draft::{Draft, claimed_surface};
+use crate::artifacts::scope::draft::{PartialScope, claimed_surface};
 use crate::artifacts::{
     ArtifactKind, ReviewEvent, ReviewPayload, ReviewScope, Surface, anchors, findings, payload,
     scope, shared,
@@ -81,8 +82,8 @@ pub fn derive_payload(
                     Some(ReviewScope { selected: full.clone(), full, narrow: false })
                 }
             };
-            let json = Json::strict(findings.open(findings::INPUT, faults))?;
-            let draft = findings::Draft::read_for(head, json.as_ref(), None);
+            let json = Json::exactly(findings.open(findings::INPUT, faults))?;
+            let draft = PartialFindings::read_for(head, json.as_ref(), None);
             if let Some(scope) = &scope {
                 if let Some(check) = &draft.check {
                     check.require_range(scope, event == ReviewEvent::Approve);
@@ -105,10 +106,12 @@ fn selected_by(
     head: &CommitId,
     decision: &Document,
 ) -> Result<Option<ReviewScope>> {
-    let json = Json::strict(decision.open(scope::INPUT, faults))?;
+    let json = Json::exactly(decision.open(scope::INPUT, faults))?;
     let root = json.as_ref().and_then(Json::root_object);
-    let draft =
-        Draft::read(root, claimed_surface(root).map_or(Surface::PrReview, |surface| surface.value));
+    let draft = PartialScope::read(
+        root,
+        claimed_surface(root).map_or(Surface::PrReview, |surface| surface.value),
+    );
     shared::check_head(draft.head.as_ref(), head);
     let resolve = |range| {
         Option::map(range, |range| shared::resolve_range(git, range, head))

@@ -2,8 +2,9 @@
 
 use super::store::Filed;
 use super::{Derived, named_head};
+use crate::artifacts::findings::PartialFindings;
 use crate::artifacts::gate::NewReview;
-use crate::artifacts::scope::draft::{Draft, claimed_surface};
+use crate::artifacts::scope::draft::{PartialScope, claimed_surface};
 use crate::artifacts::scope::ranges::base_of_full_range;
 use crate::artifacts::summary::Rules;
 use crate::artifacts::{
@@ -70,7 +71,7 @@ fn summarize(
 ) -> Result<Report<Derived<ApprovalSummary>>> {
     Faults::collect(Warnings::Report, |faults| {
         shared::require_head(git, head)?;
-        let scope_json = Json::strict(scope_decision.open(scope::INPUT, faults))?;
+        let scope_json = Json::exactly(scope_decision.open(scope::INPUT, faults))?;
         let root = scope_json.as_ref().and_then(Json::root_object);
         if let Some(surface) =
             claimed_surface(root).filter(|surface| surface.value != Surface::BranchReview)
@@ -86,10 +87,10 @@ fn summarize(
                 .report(fault.expected(Surface::BranchReview).actual(surface.value).help(help));
             return Ok(None);
         }
-        let scope = Draft::read(root, Surface::BranchReview);
+        let scope = PartialScope::read(root, Surface::BranchReview);
         let base = scope.full_range.and_then(base_of_full_range);
-        let findings_json = Json::strict(findings.open(findings::INPUT, faults))?;
-        let found = findings::Draft::read_for(head, findings_json.as_ref(), None);
+        let findings_json = Json::exactly(findings.open(findings::INPUT, faults))?;
+        let found = PartialFindings::read_for(head, findings_json.as_ref(), None);
         let gaps = found.recorded_soundness().evidence().into_faults();
         let summary = found.counts().and_then(|counts| {
             Some(ApprovalSummary {

@@ -42,8 +42,7 @@ request! {
 /// The caller's judgement of one thread, in place of the mechanical one.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ThreadOverride {
+pub(crate) struct ThreadOverride {
     /// The thread.
     pub thread_id: String,
     /// What it is.

@@ -9,21 +9,21 @@ use crate::json::{At, List, Node, NonBlank, Object};
 use crate::{Diagnostic, Digest, codes};
 
 #[derive(Default)]
-pub(in crate::artifacts) struct Draft<'a> {
+pub(in crate::artifacts) struct PartialEvidence<'a> {
     pub(super) base_tip: Option<At<'a, CommitId>>,
     pub(super) head: Option<At<'a, CommitId>>,
     pub(in crate::artifacts) diff_base: Option<At<'a, CommitId>>,
     pub(super) local_head: Option<At<'a, CommitId>>,
     pub(super) range: Option<At<'a, &'a str>>,
     pub(super) provider_source: Option<At<'a, DigestSource>>,
-    pub(super) provider_files: Option<List<'a, Entry<'a>>>,
-    pub(super) local_files: Option<List<'a, Entry<'a>>>,
+    pub(super) provider_files: Option<List<'a, ClaimedFile<'a>>>,
+    pub(super) local_files: Option<List<'a, ClaimedFile<'a>>>,
     pub(super) provider_digest: Option<At<'a, Digest>>,
     pub(super) local_digest: Option<At<'a, Digest>>,
 }
 
 /// One changed file as somebody reports it.
-pub(in crate::artifacts) struct Entry<'a> {
+pub(in crate::artifacts) struct ClaimedFile<'a> {
     pub(in crate::artifacts) path: &'a str,
     pub(in crate::artifacts) status: Option<At<'a, FileStatus>>,
     pub(in crate::artifacts) previous_path: Option<At<'a, Option<&'a str>>>,
@@ -33,7 +33,7 @@ pub(in crate::artifacts) struct Entry<'a> {
     pub(in crate::artifacts) patch: Option<At<'a, Option<Digest>>>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PartialEvidence<'a> {
     pub(in crate::artifacts) fn read(root: Option<Node<'a>>) -> Self {
         let mut draft = Self::default();
         root.and_then(|root| root.closed(|object| draft.read_keys(object)));
@@ -58,14 +58,14 @@ impl<'a> Draft<'a> {
                 provenance.literal(key, DigestSource::CanonicalGitDiff.as_str());
             }
         });
-        let mut files = |key| object.member(key)?.list(|entry| entry.closed(Entry::read)?);
+        let mut files = |key| object.member(key)?.list(|entry| entry.closed(ClaimedFile::read)?);
         (self.provider_files, self.local_files) = (files("provider_files"), files("local_files"));
         self.provider_digest = object.required("provider_diff_sha256");
         self.local_digest = object.required("local_diff_sha256");
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> ClaimedFile<'a> {
     fn read(object: &mut Object<'a>) -> Option<Self> {
         let path = object.value::<RepoPath<'_>>("path");
         let status = object.required("status");

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use super::draft::{Draft, Entry};
+use super::draft::{ClaimedFile, PartialEvidence};
 use super::format::DigestSource;
 use crate::artifacts::shared::{set_difference, with_file_counts};
 use crate::git::{Diff, FileDiff};
@@ -17,7 +17,7 @@ pub(in crate::artifacts) struct Truth<'a> {
     by_path: HashMap<&'a str, &'a FileDiff>,
 }
 
-pub(super) fn check(draft: &Draft<'_>, diff: &Diff) {
+pub(super) fn check(draft: &PartialEvidence<'_>, diff: &Diff) {
     let truth = Truth::new(diff);
     let lists = || [&draft.provider_files, &draft.local_files].into_iter().flatten();
     lists().for_each(|list| list.forbid_repeats(|entry| Some(entry.path)));
@@ -25,8 +25,9 @@ pub(super) fn check(draft: &Draft<'_>, diff: &Diff) {
     let local: HashMap<_, _> =
         draft.local_files.iter().flat_map(List::values).map(|entry| (entry.path, entry)).collect();
     let provider = || draft.provider_files.iter().flat_map(List::values);
-    let has_twin =
-        |entry: &Entry<'_>| local.get(entry.path).is_some_and(|twin| twin.facts() == entry.facts());
+    let has_twin = |entry: &ClaimedFile<'_>| {
+        local.get(entry.path).is_some_and(|twin| twin.facts() == entry.facts())
+    };
     let agree = provider().count() == local.len() && provider().all(has_twin);
     let code = if agree { codes::FILE_EVIDENCE_MISMATCH } else { codes::FILE_LISTS_DISAGREE };
     lists()
@@ -56,7 +57,7 @@ pub(super) fn check(draft: &Draft<'_>, diff: &Diff) {
     check_whole_digests(draft, diff, has_patches);
 }
 
-impl Entry<'_> {
+impl ClaimedFile<'_> {
     fn facts(&self) -> impl PartialEq {
         let counts = [self.additions, self.deletions].map(|count| count.map(|count| count.value));
         (self.status.map(|status| status.value), self.previous_path.map(|path| path.value), counts)
@@ -74,7 +75,7 @@ impl<'a> Truth<'a> {
     /// Reports, under `code`, each file and each field in which `list` differs from Git.
     pub(in crate::artifacts) fn check_list(
         &self,
-        list: &List<'_, Entry<'_>>,
+        list: &List<'_, ClaimedFile<'_>>,
         code: Code,
         help: &str,
     ) {
@@ -123,7 +124,7 @@ impl<'a> Truth<'a> {
         }
     }
 
-    fn check_patch(&self, entry: &Entry<'_>) {
+    fn check_patch(&self, entry: &ClaimedFile<'_>) {
         let (Some(patch), Some(file)) = (entry.patch, self.by_path.get(entry.path)) else { return };
         let Some(digest) = patch.value.filter(|digest| file.binary || *digest != file.patch_sha256)
         else {
@@ -147,7 +148,7 @@ impl<'a> Truth<'a> {
     }
 }
 
-fn check_whole_digests(draft: &Draft<'_>, diff: &Diff, has_patches: bool) {
+fn check_whole_digests(draft: &PartialEvidence<'_>, diff: &Diff, has_patches: bool) {
     let githubs_own =
         draft.provider_source.filter(|source| source.value == DigestSource::GithubProviderDiff);
     if let Some(source) = githubs_own.filter(|_| has_patches) {

@@ -4,20 +4,21 @@ pub(super) mod draft;
 pub(super) mod files;
 pub(super) mod format;
 
-use super::{ArtifactKind, scope, shared};
+use super::{ArtifactKind, shared};
+use crate::artifacts::scope::draft::PartialScope;
 use crate::faults::Faults;
 use crate::git::{CommitId, CommitRange, Dialect, GitFacts, revision};
 use crate::json::{At, Json, Node};
 use crate::text::listed;
 use crate::{Diagnostic, Document, Result, codes};
-use draft::Draft;
+use draft::PartialEvidence;
 
 pub(super) const INPUT: &str = "provider_scope_evidence";
 
 /// What a scope decision and its caller say of the evidence.
 #[derive(Clone, Copy)]
 pub(super) struct Link<'r, 'a> {
-    pub(super) scope: &'r scope::draft::Draft<'a>,
+    pub(super) scope: &'r PartialScope<'a>,
     pub(super) base_ref: &'r str,
 }
 
@@ -48,8 +49,8 @@ pub(super) fn check(
         shared::check_digest(scope.evidence_digest.as_ref(), evidence);
     }
 
-    let json = Json::strict(source)?;
-    let draft = Draft::read(json.as_ref().and_then(Json::root_object));
+    let json = Json::exactly(source)?;
+    let draft = PartialEvidence::read(json.as_ref().and_then(Json::root_object));
     shared::check_head(draft.head.as_ref(), head);
     shared::check_head(draft.local_head.as_ref(), head);
     let Some(range) = check_range(git, faults, head, &draft, link.map(|link| link.base_ref))?
@@ -69,7 +70,7 @@ fn check_range(
     git: &dyn GitFacts,
     faults: &Faults,
     head: &CommitId,
-    draft: &Draft<'_>,
+    draft: &PartialEvidence<'_>,
     base_ref: Option<&str>,
 ) -> Result<Option<CommitRange>> {
     let exists = |commit: &At<'_, CommitId>| {

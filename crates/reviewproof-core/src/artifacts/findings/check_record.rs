@@ -1,7 +1,7 @@
 //! The key `reviewproof_check`: what `check` knew of the review that an envelope was made from.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::artifacts::ReviewScope;
 use crate::git::CommitId;
@@ -12,10 +12,9 @@ use crate::{Diagnostic, Digest, codes};
 pub(super) const KEY: &str = "reviewproof_check";
 
 /// The check that findings come from. `derive` writes it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct CheckRecord {
+pub(crate) struct CheckRecord {
     /// The commit that was checked.
     pub head_sha: CommitId,
     /// The merge base that it was checked against; null if there was only a diff.
@@ -37,7 +36,7 @@ impl CheckRecord {
 }
 
 /// As much of a [`CheckRecord`] as can be read.
-pub(in crate::artifacts) struct Draft<'a> {
+pub(in crate::artifacts) struct PartialCheckRecord<'a> {
     pub(super) head: Option<At<'a, CommitId>>,
     pub(in crate::artifacts) base: Option<At<'a, Option<CommitId>>>,
     pub(super) gaps: Vec<ReviewGap>,
@@ -45,7 +44,7 @@ pub(in crate::artifacts) struct Draft<'a> {
     pub(in crate::artifacts) dropped: Vec<Digest>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PartialCheckRecord<'a> {
     pub(super) fn read(node: Node<'a>) -> Option<Self> {
         node.closed(|object: &mut Object<'a>| Self {
             head: object.required("head_sha"),

@@ -3,8 +3,7 @@
 use std::num::NonZeroU64;
 
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::check_record::CheckRecord;
 use super::format_v3::{
@@ -27,7 +26,7 @@ keywords! {
 
 keywords! {
     /// How much a finding weighs.
-    pub enum FindingSeverity {
+    pub(crate) enum FindingSeverity {
         /// It must be mended before a merge.
         Blocking = "Blocking",
         /// It need not be.
@@ -37,7 +36,7 @@ keywords! {
 
 keywords! {
     /// What a finding is about.
-    pub enum FindingCategory {
+    pub(crate) enum FindingCategory {
         /// Wrong behaviour.
         Logic = "Logic",
         /// Harm to data or security.
@@ -57,7 +56,7 @@ keywords! {
 
 keywords! {
     /// A second reviewer's verdict on a blocking finding.
-    pub enum Critic {
+    pub(crate) enum Critic {
         /// It stands.
         Valid = "VALID",
         /// It is wrong, and counts for nothing.
@@ -81,7 +80,7 @@ keywords! {
 
 keywords! {
     /// A topical review.
-    pub enum TopicalRoute {
+    pub(crate) enum TopicalRoute {
         /// Route D7.
         D7 = "D7",
         /// Route D8.
@@ -93,7 +92,7 @@ keywords! {
 
 keywords! {
     /// Why a topical review did not finish.
-    pub enum RouteDisposition {
+    pub(crate) enum RouteDisposition {
         /// It lacked context.
         NeedsContext = "NEEDS_CONTEXT",
         /// It said that it failed.
@@ -104,7 +103,7 @@ keywords! {
 }
 
 /// What a review found. It and its findings may have other keys too.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[schemars(extend(
     "if" = {"properties": {"schema": {"const": "play-review/findings/v2"}}},
     "then" = {"required": ["incomplete_topical_routes"]},
@@ -117,8 +116,7 @@ keywords! {
         },
     },
 ))]
-#[non_exhaustive]
-pub struct FindingsEnvelope {
+pub(crate) struct FindingsEnvelope {
     /// The format.
     pub schema: FindingsSchema,
     /// What this review found.
@@ -130,27 +128,27 @@ pub struct FindingsEnvelope {
     #[schemars(with = "Vec<IncompleteRoute>", extend("uniqueItems" = true))]
     pub incomplete_topical_routes: Option<Vec<IncompleteRoute>>,
     /// The blockers of earlier reviews that are mended or wrong.
-    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "well_formed")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "Vec<ResolvedFinding>")]
     pub resolved: Vec<ResolvedFinding>,
     /// In version 3: the reviewed commit.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "CommitId")]
     pub review_head_sha: Option<CommitId>,
     /// In version 3: the verification of the selected findings.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "ReviewVerification")]
     pub verification: Option<ReviewVerification>,
     /// In version 3: the parts of the review that did not finish, each once.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Vec<IncompleteReviewRoute>", extend("uniqueItems" = true))]
     pub incomplete_review_routes: Option<Vec<IncompleteReviewRoute>>,
     /// In version 3: the earlier findings that are settled, each once.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Vec<PriorDisposition>", extend("uniqueItems" = true))]
     pub prior_dispositions: Option<Vec<PriorDisposition>>,
     /// In version 3: changes to what is posted, at most one for a finding.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Vec<PresentationOverride>", extend("uniqueItems" = true))]
     pub presentation_overrides: Option<Vec<PresentationOverride>>,
     /// The check that it was made from. `derive` writes it.
@@ -192,31 +190,17 @@ fn assessed_findings() -> serde_json::Value {
     })
 }
 
-/// In an earlier version, a key of a later one may hold anything.
-fn if_it_fits<'de, D: Deserializer<'de>, T: DeserializeOwned>(
-    value: D,
-) -> Result<Option<T>, D::Error> {
-    Ok(T::deserialize(serde_json::Value::deserialize(value)?).ok())
-}
-
-/// An envelope is valid even if `resolved` holds something else, which then resolves nothing.
-fn well_formed<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<ResolvedFinding>, D::Error> {
-    let list = serde_json::Value::deserialize(list)?;
-    let entries = list.as_array().into_iter().flatten();
-    Ok(entries.filter_map(|entry| ResolvedFinding::deserialize(entry).ok()).collect())
-}
-
 /// A blocker of an earlier review that is mended or wrong. Give its `id`, or its `path` and `line`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("if" = {"required": ["id"]}, "else" = {"required": ["path", "line"]}))]
 #[non_exhaustive]
 pub struct ResolvedFinding {
     /// The id that the gate gives it.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub id: Option<String>,
     /// With its reviewer's own id: the commit that it was first found at.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "CommitId")]
     pub origin_head_sha: Option<CommitId>,
     /// Its file, as the gate gives it.
@@ -233,13 +217,12 @@ pub struct ResolvedFinding {
 }
 
 /// One finding.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[schemars(extend(
     "if" = {"properties": {"severity": {"const": "Nit"}}},
     "then" = {"required": ["critic"], "properties": {"critic": {"type": "null"}}},
 ))]
-#[non_exhaustive]
-pub struct ReviewFinding {
+pub(crate) struct ReviewFinding {
     /// The file, from the repository's root.
     #[schemars(pattern(PATH_PATTERN))]
     pub path: String,
@@ -263,28 +246,27 @@ pub struct ReviewFinding {
     /// `**Recommendation:** RECOMMENDATION`.
     pub body: String,
     /// In version 3: its id, which stands once in a list.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String", pattern(ID_PATTERN))]
     pub id: Option<String>,
     /// In version 3: the commit that it was first found at.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "CommitId")]
     pub origin_head_sha: Option<CommitId>,
     /// In version 3: what it rests on.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "FindingAssessment")]
     pub assessment: Option<FindingAssessment>,
     /// The tool that reported it. `derive` writes it.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "if_it_fits")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub tool: Option<String>,
 }
 
 /// A topical review that did not finish, which blocks approval.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct IncompleteRoute {
+pub(crate) struct IncompleteRoute {
     /// Which one.
     pub route: TopicalRoute,
     /// Why.

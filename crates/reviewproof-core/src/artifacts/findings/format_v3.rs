@@ -1,7 +1,7 @@
 //! What `play-review/findings/v3` adds to the earlier versions.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::format::{FindingCategory, FindingSeverity, RouteDisposition};
 use crate::git::CommitId;
@@ -24,7 +24,7 @@ keywords! {
 
 keywords! {
     /// A part of a review.
-    pub enum ReviewRoute {
+    pub(crate) enum ReviewRoute {
         /// The review of the change.
         IndependentReview = "independent-review",
         /// The verification of selected findings.
@@ -48,7 +48,7 @@ impl ReviewRoute {
 
 keywords! {
     /// When a finding was last judged.
-    pub enum FindingFreshness {
+    pub(crate) enum FindingFreshness {
         /// At the review's head.
         Fresh = "fresh",
         /// Earlier, and it was checked to hold at the head. Only a nit is reused.
@@ -58,7 +58,7 @@ keywords! {
 
 keywords! {
     /// Why a blocking finding was sent to the verifier.
-    pub enum VerificationSelection {
+    pub(crate) enum VerificationSelection {
         /// It was not.
         None = "none",
         /// Much depends on it.
@@ -72,7 +72,7 @@ keywords! {
 
 keywords! {
     /// How an earlier finding was settled.
-    pub enum PriorStatus {
+    pub(crate) enum PriorStatus {
         /// It is mended.
         Resolved = "resolved",
         /// It was wrong.
@@ -81,10 +81,9 @@ keywords! {
 }
 
 /// The verification of a review's selected findings.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ReviewVerification {
+pub(crate) struct ReviewVerification {
     /// How far it got, which is the same for every selected finding.
     pub state: VerificationState,
     /// Why.
@@ -96,10 +95,9 @@ pub struct ReviewVerification {
 }
 
 /// A part of a review that did not finish, which blocks approval.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct IncompleteReviewRoute {
+pub(crate) struct IncompleteReviewRoute {
     /// Which one.
     pub route: ReviewRoute,
     /// Why.
@@ -107,10 +105,9 @@ pub struct IncompleteReviewRoute {
 }
 
 /// What a finding rests on.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct FindingAssessment {
+pub(crate) struct FindingAssessment {
     /// When it was last judged.
     pub state: FindingFreshness,
     /// The commit that it was judged at; if it is fresh, the review's head.
@@ -128,10 +125,9 @@ pub struct FindingAssessment {
 }
 
 /// An earlier finding that is settled. It closes that blocker.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct PriorDisposition {
+pub(crate) struct PriorDisposition {
     /// The finding's id.
     #[schemars(pattern(ID_PATTERN))]
     pub id: String,
@@ -147,10 +143,10 @@ pub struct PriorDisposition {
 }
 
 /// A change to how a finding is posted. It changes no count.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "lowercase", deny_unknown_fields)]
-#[non_exhaustive]
-pub enum PresentationOverride {
+#[expect(dead_code, reason = "only the schema is made from it")]
+pub(crate) enum PresentationOverride {
     /// It is not posted.
     Drop {
         /// The finding's id.

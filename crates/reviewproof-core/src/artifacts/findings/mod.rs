@@ -51,14 +51,14 @@ pub fn validate_findings(
     schema: Option<FindingsSchema>,
 ) -> Result<Report<FindingCounts>> {
     Faults::collect(Warnings::Report, |faults| {
-        let json = Json::strict(findings.open(INPUT, faults))?;
-        Ok(Draft::read(json.as_ref(), schema).counts())
+        let json = Json::exactly(findings.open(INPUT, faults))?;
+        Ok(PartialFindings::read(json.as_ref(), schema).counts())
     })
 }
 
 /// As much of an envelope as can be read.
 #[derive(Default)]
-pub(super) struct Draft<'a> {
+pub(super) struct PartialFindings<'a> {
     root: Option<Node<'a>>,
     pub(super) schema: Option<At<'a, FindingsSchema>>,
     pub(super) findings: Option<List<'a, Finding<'a>>>,
@@ -67,7 +67,7 @@ pub(super) struct Draft<'a> {
     /// What version 3 adds.
     pub(super) targeted: Option<Targeted<'a>>,
     /// The check that it was made from.
-    pub(super) check: Option<check_record::Draft<'a>>,
+    pub(super) check: Option<check_record::PartialCheckRecord<'a>>,
 }
 
 pub(super) struct Finding<'a> {
@@ -99,7 +99,7 @@ pub(super) enum Weight {
     Refuted,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PartialFindings<'a> {
     pub(super) fn read(json: Option<&'a Json<'a>>, pinned: Option<FindingsSchema>) -> Self {
         let read = |object: &mut Object<'a>| {
             let schema = object.required::<FindingsSchema>("schema");
@@ -119,7 +119,7 @@ impl<'a> Draft<'a> {
                 targeted: None,
                 check: object
                     .optional_member(check_record::KEY)
-                    .and_then(check_record::Draft::read),
+                    .and_then(check_record::PartialCheckRecord::read),
             };
             if version == Some(FindingsSchema::V3) {
                 let targeted = Targeted::read(object, &draft);

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::Draft;
+use super::PartialFindings;
 use crate::git::Tree;
 use crate::text::{counted, quoted};
 use crate::{Diagnostic, Result, codes};
 
 /// Warns of each finding whose file or line is not in `head`.
-pub(in crate::artifacts) fn check(draft: &Draft<'_>, head: &dyn Tree) -> Result<()> {
+pub(in crate::artifacts) fn check(draft: &PartialFindings<'_>, head: &dyn Tree) -> Result<()> {
     let mut lengths = HashMap::new();
     for finding in draft.whole_lists().into_iter().flatten().flatten() {
         let Some((path, line)) = finding.value.path.as_ref().zip(finding.value.line) else {

@@ -5,13 +5,13 @@
 
 use std::num::NonZeroU64;
 
-use super::Draft;
+use super::PartialFindings;
 use super::format::ResolvedFinding;
 use crate::git::is_repository_path;
 use crate::json::{At, Node, Value};
 use crate::{Diagnostic, codes};
 
-impl<'a> Draft<'a> {
+impl<'a> PartialFindings<'a> {
     /// Every resolution of a valid envelope. `report` gets each entry that is none, and its fault.
     pub(in crate::artifacts) fn resolutions(
         &self,

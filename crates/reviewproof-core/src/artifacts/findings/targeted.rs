@@ -8,7 +8,7 @@ use super::format_v3::{
     FindingFreshness, PriorStatus, ReviewRoute, VerificationSelection, VerificationState,
 };
 use super::presentation::{Override, Presentation};
-use super::{Draft, Finding};
+use super::{Finding, PartialFindings};
 use crate::artifacts::shared::set_difference;
 use crate::git::CommitId;
 use crate::json::{At, List, Node, NonBlank, Object, Read, malformed};
@@ -47,7 +47,7 @@ struct Assessed<'a> {
 
 impl<'a> Targeted<'a> {
     /// `draft` has what every version has of `envelope`.
-    pub(super) fn read(envelope: &mut Object<'a>, draft: &Draft<'a>) -> Self {
+    pub(super) fn read(envelope: &mut Object<'a>, draft: &PartialFindings<'a>) -> Self {
         let head = envelope.required::<CommitId>("review_head_sha");
         let lists = [&draft.findings, &draft.carried].into_iter().flatten();
         let lists = Vec::from_iter(lists.map(|list| Assessed::read_all(list, head.as_ref())));

@@ -12,7 +12,7 @@ use super::history::{History, Recorded};
 use super::listing::{Listing, listings};
 use super::relisted::same_blockers;
 use super::resolutions::{self, Named};
-use crate::artifacts::findings::{self, Draft};
+use crate::artifacts::findings::{self, PartialFindings};
 use crate::artifacts::{CheckRecord, LinkedFiles};
 use crate::citation::Resolver;
 use crate::faults::Faults;
@@ -71,8 +71,8 @@ struct Known<'a> {
 
 impl Known<'_> {
     fn apply(&mut self, review: &Recorded, faults: &Faults) -> Result<()> {
-        let json = Json::strict(review.findings.open(findings::INPUT, faults))?;
-        let draft = Draft::read(json.as_ref(), None);
+        let json = Json::exactly(review.findings.open(findings::INPUT, faults))?;
+        let draft = PartialFindings::read(json.as_ref(), None);
         let is_trusted = review.is_trusted && draft.recorded_soundness().is_shown();
         let (commit, mut listings) = (review.commit(), listings(&draft));
         listings.retain(|listing| is_trusted || !listing.is_overruled);
@@ -143,7 +143,11 @@ impl Known<'_> {
 
     /// The blockers of each tool that has run again, on another commit and for the whole branch. Those
     /// that it still reports are listed again.
-    fn closed_by_tools(&self, draft: &Draft<'_>, commit: &CommitId) -> Result<Vec<usize>> {
+    fn closed_by_tools(
+        &self,
+        draft: &PartialFindings<'_>,
+        commit: &CommitId,
+    ) -> Result<Vec<usize>> {
         let Some(check) = draft.check.as_ref().filter(|it| !it.tools.is_empty()) else {
             return Ok(Vec::new());
         };

@@ -10,7 +10,7 @@ use super::flagged::if_readable;
 use super::flagged_lines::Sources;
 use super::listing::listings;
 use super::summaries::{Subject, Summaries};
-use crate::artifacts::findings::{self, Draft};
+use crate::artifacts::findings::{self, PartialFindings};
 use crate::artifacts::names::{ReviewName, Stem};
 use crate::artifacts::{ArtifactKind, LinkedFiles, TerminalState, validate_findings};
 use crate::citation::Resolver;
@@ -52,8 +52,9 @@ impl Recorded {
     fn lines_to_keep(&self, git: &dyn GitFacts) -> Result<Option<Document>> {
         let Some(tree) = self.files(git)? else { return Ok(None) };
         let faults = Faults::default();
-        let json = Json::strict(self.findings.open(findings::INPUT, &faults))?;
-        Sources::Commit(Resolver::new(&*tree)).keep(&listings(&Draft::read(json.as_ref(), None)))
+        let json = Json::exactly(self.findings.open(findings::INPUT, &faults))?;
+        Sources::Commit(Resolver::new(&*tree))
+            .keep(&listings(&PartialFindings::read(json.as_ref(), None)))
     }
 
     fn identity(&self) -> (Stem, Option<Digest>) {

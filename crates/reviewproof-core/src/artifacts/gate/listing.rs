@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::num::NonZeroU64;
 
 use super::comparison::Place;
-use crate::artifacts::findings::{Draft, Finding, Weight};
+use crate::artifacts::findings::{Finding, PartialFindings, Weight};
 use crate::artifacts::{AnchorKind, FindingSeverity};
 use crate::citation::Lines;
 use crate::git::CommitId;
@@ -67,7 +67,7 @@ impl Listing {
 }
 
 /// The `Blocking` entries of both lists, those that say the same of one place once.
-pub(super) fn listings(draft: &Draft<'_>) -> Vec<Listing> {
+pub(super) fn listings(draft: &PartialFindings<'_>) -> Vec<Listing> {
     let [findings, carried] = draft.whole_lists().unwrap_or_default();
     let entries = carried.iter().map(|it| (it, true)).chain(findings.iter().map(|it| (it, false)));
     let mut listings =

@@ -24,7 +24,7 @@ pub(super) struct Subject {
 impl Subject {
     fn of(summary: &Document) -> Option<Self> {
         let unheard = Faults::default();
-        let json = Json::strict(summary.open(summary::INPUT, &unheard)).ok()??;
+        let json = Json::exactly(summary.open(summary::INPUT, &unheard)).ok()??;
         json.root_object()?.open(|object| {
             Some(Self {
                 review_head_sha: object.value("review_head_sha")?,

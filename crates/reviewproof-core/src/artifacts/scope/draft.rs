@@ -10,7 +10,7 @@ const BRANCH_KEYS: [&str; 2] = ["scope_reason_codes", "scope_explanation"];
 const RESERVED_CODE: &str = "prior_findings_validation";
 
 #[derive(Default)]
-pub(in crate::artifacts) struct Draft<'a> {
+pub(in crate::artifacts) struct PartialScope<'a> {
     pub(super) schema: Option<At<'a, ScopeSchema>>,
     pub(super) surface: Option<At<'a, Surface>>,
     pub(super) mode: Option<At<'a, ScopeMode>>,
@@ -36,7 +36,7 @@ pub(in crate::artifacts) struct Draft<'a> {
     pub(in crate::artifacts) evidence_digest: Option<At<'a, Digest>>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PartialScope<'a> {
     /// Reads the keys that a decision on `surface` has.
     pub(in crate::artifacts) fn read(root: Option<Node<'a>>, surface: Surface) -> Self {
         let mut draft = Self::default();

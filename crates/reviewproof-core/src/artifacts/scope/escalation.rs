@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::ScopePolicy;
-use super::draft::Draft;
+use super::draft::PartialScope;
 use super::format::{EscalationReason, ScopeMode, ScopeReasonCode};
 use super::mechanics::{Mechanics, reason_codes};
 use crate::json::{At, List};
@@ -33,7 +33,7 @@ pub(super) fn known_reasons<'a>(words: &List<'a, &str>) -> List<'a, EscalationRe
 }
 
 pub(super) struct Escalation<'r, 'a> {
-    pub(super) draft: &'r Draft<'a>,
+    pub(super) draft: &'r PartialScope<'a>,
     pub(super) mechanics: &'r Mechanics,
     pub(super) reasons: Option<&'r List<'a, EscalationReason>>,
     pub(super) is_narrow: bool,

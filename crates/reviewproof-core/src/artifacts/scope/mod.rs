@@ -18,7 +18,7 @@ use crate::faults::Faults;
 use crate::git::{CommitId, CommitRange, GitFacts};
 use crate::json::{Json, List};
 use crate::{Diagnostic, Document, Result, codes};
-use draft::Draft;
+use draft::PartialScope;
 use format::{EscalationReason, PriorContext, Surface};
 use mechanics::{Mechanics, ScopeRange};
 pub(super) use policy::ScopePolicy;
@@ -75,15 +75,16 @@ impl Rules<'_> {
             self.git.require_canonical()?;
         }
         shared::require_head(self.git, self.head)?;
-        let json = Json::strict(decision.open(INPUT, self.faults))?;
-        let draft = Draft::read(json.as_ref().and_then(Json::root_object), self.surface.surface());
+        let json = Json::exactly(decision.open(INPUT, self.faults))?;
+        let draft =
+            PartialScope::read(json.as_ref().and_then(Json::root_object), self.surface.surface());
         self.check(&draft, Some(prior))
     }
 
     /// The order of the checks is the order of the diagnostics, which callers match the first of.
     pub(super) fn check(
         &self,
-        draft: &Draft<'_>,
+        draft: &PartialScope<'_>,
         prior_context: Option<&PriorContext>,
     ) -> Result<Option<ReviewScope>> {
         let surface = self.surface.surface();
@@ -153,7 +154,7 @@ impl Rules<'_> {
     /// Checks the choice between narrow and full, and all that follows from it. Gives the chosen range.
     fn check_choice<'r, 'd>(
         &self,
-        draft: &Draft<'d>,
+        draft: &PartialScope<'d>,
         mechanics: &'r Mechanics,
         reasons: Option<&List<'d, EscalationReason>>,
         full: Option<&'r ScopeRange>,

@@ -1,12 +1,12 @@
 //! The prior context of a scope decision. The file that it names is not read.
 
-use super::draft::Draft;
+use super::draft::PartialScope;
 use super::format::{PriorContext, PriorContextKind, ScopeMode, Surface};
 use crate::{Diagnostic, codes};
 
 /// Without `expected`, any context that fits the surface and the mode will do.
 pub(super) fn check(
-    draft: &Draft<'_>,
+    draft: &PartialScope<'_>,
     surface: Surface,
     mode: Option<ScopeMode>,
     expected: Option<&PriorContext>,

@@ -1,6 +1,6 @@
 //! The ranges of a scope decision, and the files in them.
 
-use super::draft::Draft;
+use super::draft::PartialScope;
 use super::format::{ScopeMode, Surface};
 use super::mechanics::{Mechanics, ScopeRange, language_hints};
 use super::{Reviewed, Rules};
@@ -15,7 +15,7 @@ impl Rules<'_> {
     /// Checks `full_range`, and gives the true one. `proven` is the range of the provider's evidence.
     pub(super) fn full_range(
         &self,
-        draft: &Draft<'_>,
+        draft: &PartialScope<'_>,
         proven: Option<CommitRange>,
     ) -> Result<Option<ScopeRange>> {
         let Reviewed::Branch { base_ref } = self.surface else {
@@ -61,7 +61,11 @@ impl Rules<'_> {
             .map(|commits| ScopeRange::new(branch_range(base), commits, Surface::BranchReview)))
     }
 
-    pub(super) fn check_usability(&self, draft: &Draft<'_>, mechanics: &Mechanics) -> Result<()> {
+    pub(super) fn check_usability(
+        &self,
+        draft: &PartialScope<'_>,
+        mechanics: &Mechanics,
+    ) -> Result<()> {
         let is_usable = mechanics.narrow.is_some();
         let relies_on_it =
             [draft.is_usable, draft.is_narrow].iter().flatten().any(|claim| claim.value);
@@ -86,7 +90,7 @@ impl Rules<'_> {
 
     pub(super) fn check_files(
         &self,
-        draft: &Draft<'_>,
+        draft: &PartialScope<'_>,
         selected: Option<&ScopeRange>,
         narrow: Option<&ScopeRange>,
         full: Option<&ScopeRange>,
@@ -150,7 +154,7 @@ pub(in crate::artifacts) fn base_of_full_range<'a>(
 
 /// Reports a narrow review that has no commit to start from. Gives whether the rest of the decision
 /// is narrow too: then it must be made again, and its other fields are not worth a word.
-pub(super) fn is_baselessly_narrow(draft: &Draft<'_>, mechanics: &Mechanics) -> bool {
+pub(super) fn is_baselessly_narrow(draft: &PartialScope<'_>, mechanics: &Mechanics) -> bool {
     let Some(claim) = draft.is_narrow.filter(|claim| claim.value && mechanics.narrow.is_none())
     else {
         return false;
@@ -171,7 +175,7 @@ pub(super) fn is_baselessly_narrow(draft: &Draft<'_>, mechanics: &Mechanics) -> 
 
 /// Checks the mode and the selected and candidate ranges. Gives the narrow range if that is reviewed.
 pub(super) fn check_selection<'m>(
-    draft: &Draft<'_>,
+    draft: &PartialScope<'_>,
     mechanics: &'m Mechanics,
     full: Option<&ScopeRange>,
 ) -> Option<&'m ScopeRange> {

@@ -57,9 +57,11 @@ pub(super) fn check(
     shared::not_checked_out(git, head, codes::HEAD_NOT_CHECKED_OUT)?
         .into_iter()
         .for_each(|fault| faults.report(fault));
-    let json = Json::strict(signals.open("risk_signals", faults))?;
-    let Some(draft) =
-        json.as_ref().and_then(Json::root_object).and_then(|root| root.closed(Draft::read))
+    let json = Json::exactly(signals.open("risk_signals", faults))?;
+    let Some(draft) = json
+        .as_ref()
+        .and_then(Json::root_object)
+        .and_then(|root| root.closed(PartialSignals::read))
     else {
         return Ok(None);
     };
@@ -101,7 +103,7 @@ pub(super) fn check(
     Ok(Some(commits))
 }
 
-struct Draft<'a> {
+struct PartialSignals<'a> {
     node: Node<'a>,
     base_ref: Option<At<'a, &'a str>>,
     base: Option<At<'a, CommitId>>,
@@ -110,7 +112,7 @@ struct Draft<'a> {
     files: Option<List<'a, &'a str>>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PartialSignals<'a> {
     fn read(object: &mut Object<'a>) -> Self {
         object.value::<RiskSignalsSchema>("schema");
         object.value::<SignalProducer>("producer");

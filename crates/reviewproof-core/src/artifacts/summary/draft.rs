@@ -9,7 +9,7 @@ use crate::{Diagnostic, Digest, codes};
 pub(super) const INCOMPLETE_COUNT: &str = "incomplete_topical_count";
 const VERIFICATION: &str = "verification_state";
 
-pub(super) struct Draft<'a> {
+pub(super) struct PartialSummary<'a> {
     pub(super) node: Node<'a>,
     pub(super) schema: Option<At<'a, SummarySchema>>,
     pub(super) head: Option<At<'a, CommitId>>,
@@ -29,7 +29,7 @@ pub(super) struct Draft<'a> {
     pub(super) verification: Option<Node<'a>>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PartialSummary<'a> {
     pub(super) fn read(object: &mut Object<'a>) -> Self {
         if let Some(claim) = object.optional_member("gate_passed") {
             let fault = Diagnostic::new(

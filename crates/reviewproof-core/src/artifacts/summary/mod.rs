@@ -12,12 +12,14 @@ use super::files::LinkedFiles;
 use super::findings::{self, FindingCounts};
 use super::scope::{self, ReviewScope, Reviewed, ScopePolicy};
 use super::{ArtifactKind, Surface, ValidateApprovalSummaryRequest, shared};
+use crate::artifacts::findings::PartialFindings;
+use crate::artifacts::scope::draft::PartialScope;
 use crate::faults::Faults;
 use crate::git::{CommitId, GitFacts, resolve_from_merge_base, revision};
 use crate::json::{At, Json};
 use crate::pass::{Evidence, Soundness};
 use crate::{Diagnostic, Document, Pattern, Result, codes};
-use draft::Draft;
+use draft::PartialSummary;
 use format::{GateResult, TerminalState};
 
 pub(super) const INPUT: &str = "approval_summary";
@@ -71,9 +73,11 @@ impl Rules<'_> {
     ) -> Result<Option<Review>> {
         let Self { git, linked, caller, .. } = self;
         shared::require_head(git, head)?;
-        let json = Json::strict(summary.open(INPUT, faults))?;
-        let Some(draft) =
-            json.as_ref().and_then(Json::root_object).and_then(|root| root.closed(Draft::read))
+        let json = Json::exactly(summary.open(INPUT, faults))?;
+        let Some(draft) = json
+            .as_ref()
+            .and_then(Json::root_object)
+            .and_then(|root| root.closed(PartialSummary::read))
         else {
             return Ok(None);
         };
@@ -101,10 +105,10 @@ impl Rules<'_> {
         let reviewed = reviewed.transpose()?.flatten();
         let json = findings
             .as_ref()
-            .map(|findings| Json::strict(findings.open(findings::INPUT, faults)))
+            .map(|findings| Json::exactly(findings.open(findings::INPUT, faults)))
             .transpose()?
             .flatten();
-        let found = findings::Draft::read_for(
+        let found = PartialFindings::read_for(
             head,
             json.as_ref(),
             caller.and_then(|it| it.findings_schema),
@@ -133,7 +137,11 @@ impl Rules<'_> {
         }))
     }
 
-    fn check_ranges<'a>(self, head: &CommitId, draft: &Draft<'a>) -> Result<SoundRanges<'a>> {
+    fn check_ranges<'a>(
+        self,
+        head: &CommitId,
+        draft: &PartialSummary<'a>,
+    ) -> Result<SoundRanges<'a>> {
         let git = self.git;
         let mut sound = SoundRanges { base: None, full: None, selected: None };
         if let Some(base) =
@@ -184,11 +192,9 @@ impl Rules<'_> {
         scope: &Document,
         ranges: &SoundRanges<'_>,
     ) -> Result<Option<ReviewScope>> {
-        let json = Json::strict(scope.open(scope::INPUT, faults))?;
-        let decision = scope::draft::Draft::read(
-            json.as_ref().and_then(Json::root_object),
-            Surface::BranchReview,
-        );
+        let json = Json::exactly(scope.open(scope::INPUT, faults))?;
+        let decision =
+            PartialScope::read(json.as_ref().and_then(Json::root_object), Surface::BranchReview);
         let mut base_ref = ranges.base;
         for (claimed, decided) in
             [(ranges.full, decision.full_range), (ranges.selected, decision.selected_range)]

@@ -1,14 +1,14 @@
 //! What a summary says of its findings.
 
 use super::Approval;
-use super::draft::{Draft, INCOMPLETE_COUNT};
+use super::draft::{INCOMPLETE_COUNT, PartialSummary};
 use super::format::{SummarySchema, TerminalState};
 use crate::artifacts::FindingsSchema;
-use crate::artifacts::findings::{self, FindingCounts};
+use crate::artifacts::findings::{FindingCounts, PartialFindings};
 use crate::{Diagnostic, codes};
 
 /// Holds the summary's version, and what only version 2 has, to the findings.
-pub(super) fn check_version(draft: &Draft<'_>, findings: &findings::Draft<'_>) {
+pub(super) fn check_version(draft: &PartialSummary<'_>, findings: &PartialFindings<'_>) {
     let Some((schema, version)) = draft.schema.zip(findings.schema) else { return };
     // Callers expect the fault in the document that has the earlier version.
     if schema.value == SummarySchema::V2 {
@@ -31,7 +31,7 @@ pub(super) fn check_version(draft: &Draft<'_>, findings: &findings::Draft<'_>) {
 }
 
 /// Holds the counts and the state to the findings.
-pub(super) fn check(draft: &Draft<'_>, counts: FindingCounts) -> Option<Approval> {
+pub(super) fn check(draft: &PartialSummary<'_>, counts: FindingCounts) -> Option<Approval> {
     let claims = [
         (draft.blockers, Some(counts.blocker_count)),
         (draft.nits, Some(counts.nit_count)),

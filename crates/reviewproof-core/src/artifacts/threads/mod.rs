@@ -39,7 +39,7 @@ pub(super) fn check(
     head: &CommitId,
 ) -> Result<Option<()>> {
     shared::require_head(git, head)?;
-    let json = Json::strict(threads.open("prior_threads", faults))?;
+    let json = Json::exactly(threads.open("prior_threads", faults))?;
     let lists = json.as_ref().and_then(Json::root_object).and_then(|root| {
         root.closed(|object| {
             object.value::<PriorThreadsSchema>("schema");

@@ -43,7 +43,7 @@ pub(super) struct VerdictBlock {
     pub(super) risk: Option<usize>,
     /// `None` if its heading gives no verdict that can be read.
     pub(super) judgement: Option<GroundedVerdict>,
-    pub(super) currency: Currency,
+    pub(super) freshness: Freshness,
     pub(super) heading: Range<usize>,
     /// The line of each piece of evidence.
     pub(super) evidence_lines: Vec<Range<usize>>,
@@ -53,7 +53,7 @@ pub(super) struct VerdictBlock {
 
 /// Whether a verdict is about its risk as that now reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Currency {
+pub(super) enum Freshness {
     Current,
     /// The risk has been rewritten since, so the verdict does not count.
     Stale,
@@ -104,7 +104,7 @@ impl Validation<'_> {
     /// For each risk of `assessment`, its last verdict that is not stale.
     pub(super) fn judgements(&self, assessment: &Assessment) -> Vec<Option<&GroundedVerdict>> {
         let mut judgements = vec![None; assessment.risks.len()];
-        for block in self.blocks.iter().filter(|block| block.currency != Currency::Stale) {
+        for block in self.blocks.iter().filter(|block| block.freshness != Freshness::Stale) {
             if let Some((risk, judgement)) = block.risk.zip(block.judgement.as_ref()) {
                 judgements[risk] = Some(judgement);
             }

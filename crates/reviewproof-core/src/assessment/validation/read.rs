@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::pointers::{Texts, read_evidence, without_inner_fences};
-use super::{CountTable, Currency, Validation, VerdictBlock};
+use super::{CountTable, Freshness, Validation, VerdictBlock};
 use crate::assessment::form::{Chapter, FormField, FormText, parts, plain};
 use crate::assessment::risk::{AssessedRisk, RiskKind, split_severity};
 use crate::assessment::risks::Assessment;
@@ -110,7 +110,7 @@ fn title_key(title: &str) -> String {
 }
 
 /// A block of ours that is older than `risk_digest` still has the title and the severity.
-fn currency(part: &Chapter<'_, '_>, risk: &AssessedRisk) -> Currency {
+fn freshness(part: &Chapter<'_, '_>, risk: &AssessedRisk) -> Freshness {
     let has_same_heading = || {
         let (_, title) = RiskKind::of_title(split_verdict(part.title()).0.trim());
         let severity = part.entry("severity").and_then(FormField::label);
@@ -121,9 +121,9 @@ fn currency(part: &Chapter<'_, '_>, risk: &AssessedRisk) -> Currency {
     let is_current = match (part.entry("risk_digest"), part.entry("recorded_at")) {
         (Some(digest), _) => digest.word() == Some(risk.digest()),
         (None, Some(_)) => has_same_heading(),
-        (None, None) => return Currency::Unknown,
+        (None, None) => return Freshness::Unknown,
     };
-    if is_current { Currency::Current } else { Currency::Stale }
+    if is_current { Freshness::Current } else { Freshness::Stale }
 }
 
 /// Matches blocks to risks by id. Those without one take, in order, the risks of their title that
@@ -164,7 +164,7 @@ fn read_blocks(
         let risk = id(part).map_or_else(|| by_heading(part), |id| by_id.get(&id).copied());
         VerdictBlock {
             risk,
-            currency: risk.map_or(Currency::Unknown, |it| currency(part, &assessment.risks[it])),
+            freshness: risk.map_or(Freshness::Unknown, |it| freshness(part, &assessment.risks[it])),
             judgement: verdict(part).map(|verdict| GroundedVerdict {
                 verdict,
                 rationale: paragraph("rationale"),

@@ -18,25 +18,16 @@ const REASON_CHARS: usize = 2000;
 
 /// What a judge replies.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct JudgeReply {
+pub(crate) struct JudgeReply {
     /// One for each finding.
     pub decisions: Vec<JudgeDecision>,
     /// The result in a sentence.
     pub summary: String,
 }
 
-impl JudgeReply {
-    /// A reply. Write it as JSON for [`merge_decisions`](crate::findings::merge_decisions).
-    pub fn new(decisions: Vec<JudgeDecision>, summary: impl Into<String>) -> Self {
-        Self { decisions, summary: summary.into() }
-    }
-}
-
 /// A judge's decision on the findings with one id.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct JudgeDecision {
+pub(crate) struct JudgeDecision {
     /// The id.
     pub id: String,
     /// In doubt, `valid`.
@@ -46,13 +37,6 @@ pub struct JudgeDecision {
     /// If the brief asks `is-repeat`: true leaves the finding unposted, and false makes it a comment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repeat: Option<bool>,
-}
-
-impl JudgeDecision {
-    /// The decision on the findings called `id`.
-    pub fn new(id: impl Into<String>, verdict: FindingVerdict, reason: impl Into<String>) -> Self {
-        Self { id: id.into(), verdict, reason: reason.into(), repeat: None }
-    }
 }
 
 /// What became of a judge's reply.

@@ -9,14 +9,14 @@ use crate::markdown::contain::Keep;
 use crate::text::counted;
 use crate::{Error, Result};
 
-pub(crate) struct Entry {
+pub(crate) struct BodyEntry {
     id: String,
     heading: String,
     prose: String,
     marker: String,
 }
 
-impl Entry {
+impl BodyEntry {
     pub(super) fn new(decision: &Decision, marker: String) -> Self {
         let earlier =
             decision.similar_to.as_ref().map(|it| format!("like {}", link(it))).unwrap_or_default();
@@ -52,12 +52,12 @@ fn link(CommentLink { id, url }: &CommentLink) -> String {
 }
 
 /// A heading, and the findings under it.
-pub(crate) type Section<'a> = (&'a str, &'a [Entry]);
+pub(crate) type Section<'a> = (&'a str, &'a [BodyEntry]);
 
 /// `opening`, then each of `sections` that has anything, in at most `limit` characters.
 pub(crate) fn compose(opening: &str, sections: &[Section<'_>], limit: usize) -> Result<String> {
     let entries = || sections.iter().flat_map(|(_, entries)| *entries);
-    let write = |list: &dyn Fn(&[Entry]) -> String| {
+    let write = |list: &dyn Fn(&[BodyEntry]) -> String| {
         let filled = sections.iter().filter(|(_, entries)| !entries.is_empty());
         let parts = filled.flat_map(|(heading, entries)| [format!("## {heading}"), list(entries)]);
         Some(joined(&Vec::from_iter([opening.to_owned()].into_iter().chain(parts)), PARAGRAPH))
@@ -73,7 +73,7 @@ pub(crate) fn compose(opening: &str, sections: &[Section<'_>], limit: usize) -> 
     };
     let by_heading = |has_markers: bool| {
         write(&|entries| {
-            let item = |it: &Entry| {
+            let item = |it: &BodyEntry| {
                 format!(
                     "\n- {}",
                     joined(&[&*it.heading, if has_markers { &it.marker } else { "" }], " ")
@@ -86,7 +86,8 @@ pub(crate) fn compose(opening: &str, sections: &[Section<'_>], limit: usize) -> 
         })
     };
     let by_id = || {
-        let ids = |entries: &[Entry]| Vec::from_iter(entries.iter().map(|it| &*it.id)).join(" ");
+        let ids =
+            |entries: &[BodyEntry]| Vec::from_iter(entries.iter().map(|it| &*it.id)).join(" ");
         write(&|entries| format!("There is room only for their ids:{PARAGRAPH}{}", ids(entries)))
     };
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::body::{self, Entry, Section};
+use super::body::{self, BodyEntry, Section};
 use super::comment::{PARAGRAPH, fitted, label};
 use super::{joined, reported};
 use crate::findings::remember::mark::Mark;
@@ -110,8 +110,8 @@ impl<'a> Review<'a> {
     }
 
     /// `decisions` for a list, each with its marker.
-    pub(crate) fn entries(&self, decisions: &[&Decision]) -> Result<Vec<Entry>> {
-        decisions.iter().map(|it| Ok(Entry::new(it, self.marker(it)?))).collect()
+    pub(crate) fn entries(&self, decisions: &[&Decision]) -> Result<Vec<BodyEntry>> {
+        decisions.iter().map(|it| Ok(BodyEntry::new(it, self.marker(it)?))).collect()
     }
 
     /// The reviewers' own summaries, or else `otherwise`, and then `sections`.
@@ -147,7 +147,7 @@ impl<'a> Review<'a> {
     pub(crate) fn page(&self) -> Result<String> {
         let mut decisions: Vec<_> = reported(&self.checked.result).collect();
         decisions.sort_by_key(|it| std::cmp::Reverse(it.finding.level));
-        let entries: Vec<_> = decisions.into_iter().map(Entry::unmarked).collect();
+        let entries: Vec<_> = decisions.into_iter().map(BodyEntry::unmarked).collect();
         let opening = if entries.is_empty() {
             "No findings.".to_owned()
         } else {

@@ -12,7 +12,7 @@ pub(super) use rationale::{
     Stated, formula, number_after, rationale_line, write_rationale, yes_or_no,
 };
 
-pub use signature::Signature;
+pub(super) use signature::Signature;
 pub(super) use signature::appended;
 
 use crate::markdown::Item;

@@ -7,13 +7,13 @@ use crate::{Error, Result};
 
 /// Who validated an issue, for the footer of an edit or a comment.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Signature {
+pub(crate) struct Signature {
     line: String,
 }
 
 impl Signature {
     /// The signature of `model` at `effort` in `harness`. All three are free text, and none is blank.
-    pub fn new(model: &str, effort: &str, harness: &str) -> Result<Self> {
+    pub(crate) fn new(model: &str, effort: &str, harness: &str) -> Result<Self> {
         let parts = [("model", model), ("effort", effort), ("harness", harness)];
         if let Some((name, _)) = parts.iter().find(|(_, text)| text.trim().is_empty()) {
             return Err(Error::argument(name, format!("`{name}` is blank"), "the footer names it"));

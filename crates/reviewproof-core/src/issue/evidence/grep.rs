@@ -28,8 +28,7 @@ keywords! {
 
 /// A search with the results of `git grep` in a UTF-8 locale. Back-references are refused.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Grep {
+pub(crate) struct Grep {
     /// A line is a hit if any of these matches.
     pub patterns: Vec<String>,
     /// How they are read.

@@ -8,8 +8,9 @@ mod prover;
 
 pub(super) use cited::Cited;
 pub(super) use command::unreadable;
+pub(super) use grep::Grep;
+pub use grep::GrepSyntax;
 pub(super) use grep::unusable;
-pub use grep::{Grep, GrepSyntax};
 pub(super) use proof::{
     Proof, Recorded, Revision, misnumbered, proofs, record, recorded_searches, split_statement,
     write_citation, write_search,

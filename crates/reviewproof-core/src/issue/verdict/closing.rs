@@ -3,7 +3,7 @@
 use super::judgement::CloseProposal;
 use super::statement::Proved;
 use super::{Case, UpdateReason};
-use crate::issue::bar::{Plea, delivers_all, refuse_dismissal, still_there, unknown_id};
+use crate::issue::bar::{ClosingEvidence, delivers_all, refuse_dismissal, still_there, unknown_id};
 use crate::issue::body::Demands;
 use crate::issue::gh::Snapshot;
 use crate::issue::written::{ClaimStatus, CloseAs, Headline, Note};
@@ -27,9 +27,9 @@ impl<'a> Case<'_, 'a> {
         let criteria = criteria.collect::<Result<Vec<_>>>()?;
         let demands = Demands::of(issue);
         let dismissed = dismissals(closing, &demands);
-        let sound = |plea: Plea<'_>| match plea.shortfall(Some(&demands)) {
+        let sound = |offered: ClosingEvidence<'_>| match offered.shortfall(Some(&demands)) {
             Some(shortfall) => Err(shortfall.cause),
-            None => Ok((plea.close_as, plea.unaccounted(&demands))),
+            None => Ok((offered.close_as, offered.unaccounted(&demands))),
         };
         let case = (self.completed(closing, &criteria).and_then(sound))
             .or_else(|why| sound(self.invalid(closing).ok_or(why)?));
@@ -72,8 +72,8 @@ impl<'a> Case<'_, 'a> {
         Ok(Some(Note::new(Headline::Close(close_as), reason)))
     }
 
-    fn plea<'p>(&'p self, close_as: CloseAs, grounds: &'p [Proved<'a>]) -> Plea<'p> {
-        Plea {
+    fn offered<'p>(&'p self, close_as: CloseAs, grounds: &'p [Proved<'a>]) -> ClosingEvidence<'p> {
+        ClosingEvidence {
             close_as,
             claims: self.claims.iter().map(|claim| (claim.status, vec![claim.text])).collect(),
             statements: grounds.iter().map(|proved| proved.text).collect(),
@@ -87,7 +87,7 @@ impl<'a> Case<'_, 'a> {
         &'p self,
         closing: &'p CloseProposal<'a>,
         criteria: &'p [Proved<'a>],
-    ) -> Result<Plea<'p>, String> {
+    ) -> Result<ClosingEvidence<'p>, String> {
         if let Some(unmet) = criteria.iter().find(|proved| !proved.shows(ClaimStatus::Verified)) {
             return Err(format!("{} is not Verified at the baseline", quoted(unmet.text)));
         }
@@ -97,16 +97,16 @@ impl<'a> Case<'_, 'a> {
                 false => "there are no `criteria`, no `pull` and no `proposal_depends`".to_owned(),
             });
         }
-        let mut plea = self.plea(CloseAs::Completed, criteria);
-        plea.ids.extend(closing.dismissed.iter().map(|dismissal| dismissal.id.value));
-        plea.is_delivered_whole |= closing.pull.is_some();
-        Ok(plea)
+        let mut offered = self.offered(CloseAs::Completed, criteria);
+        offered.ids.extend(closing.dismissed.iter().map(|dismissal| dismissal.id.value));
+        offered.is_delivered_whole |= closing.pull.is_some();
+        Ok(offered)
     }
 
     /// The plea that the issue rests on a false claim.
-    fn invalid(&self, closing: &CloseProposal<'_>) -> Option<Plea<'_>> {
+    fn invalid(&self, closing: &CloseProposal<'_>) -> Option<ClosingEvidence<'_>> {
         let claim = self.refuted_central().filter(|_| closing.proposal_depends)?;
-        Some(self.plea(CloseAs::Invalid, std::slice::from_ref(claim)))
+        Some(self.offered(CloseAs::Invalid, std::slice::from_ref(claim)))
     }
 
     fn refuted_central(&self) -> Option<&Proved<'a>> {
