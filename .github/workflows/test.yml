@@ -29,7 +29,11 @@ jobs:
           node-version: ${{ matrix.node }}
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install --yes valgrind
+        run: |
+          sudo apt-get update && sudo apt-get install --yes valgrind
+          # Ubuntu keeps a user from mounting in a namespace, which the test of a full disk does.
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          echo REVIEWPROOF_TEST_MOUNTS=1 >> "$GITHUB_ENV"
       - run: cargo xtask test
 
   lint:

@@ -50,6 +50,7 @@ mod error;
 mod exchange;
 mod faults;
 pub mod findings;
+mod findings_format;
 mod forge;
 pub mod git;
 mod host;

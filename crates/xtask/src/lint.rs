@@ -16,6 +16,7 @@ pub(crate) fn run(shell: &Shell) -> Result<()> {
         .run()
         .context("cargo-deny refused a dependency, or is not installed")?;
     products_share_dependencies(shell)?;
+    crate::layers::check(shell)?;
 
     let clippy = |args: &[&str]| cmd!(shell, "cargo clippy {args...} -- -D warnings").run();
     clippy(&[PRODUCT, &["--all-targets", "--locked"]].concat())?;

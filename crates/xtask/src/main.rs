@@ -7,6 +7,7 @@ mod codegen;
 mod compat;
 mod dist;
 mod installs;
+mod layers;
 mod ledger;
 mod lint;
 mod sample;

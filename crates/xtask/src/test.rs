@@ -16,6 +16,9 @@ pub(crate) fn run(shell: &Shell) -> anyhow::Result<()> {
 
     let ledger = Ledger::open(shell)?;
     cmd!(shell, "cargo test {PRODUCT...} --locked").run()?;
+    if tests_mounts(shell) {
+        cmd!(shell, "cargo test {PRODUCT...} --locked --test=it -- --ignored").run()?;
+    }
     ledger.has_every_code(shell, &catalog)?;
     cmd!(shell, "cargo test --package xtask --locked").run()?;
 
@@ -28,4 +31,10 @@ pub(crate) fn run(shell: &Shell) -> anyhow::Result<()> {
     // Node would leave a core idle.
     let cores = std::thread::available_parallelism()?.to_string();
     Ok(cmd!(shell, "node --test --test-reporter=spec --test-concurrency={cores}").run()?)
+}
+
+/// The test that mounts a disk runs where it can. CI sets the variable, so that it fails where it cannot.
+fn tests_mounts(shell: &Shell) -> bool {
+    shell.var_os("REVIEWPROOF_TEST_MOUNTS").is_some()
+        || cmd!(shell, "unshare -rm true").quiet().ignore_stderr().run().is_ok()
 }

@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::num::NonZeroU64;
 
-use super::findings::format::FindingsSchema;
 use super::findings::{self, Finding};
 use super::{ArtifactKind, ReviewScope, Surface, ValidateScopeDecisionRequest};
 use crate::artifacts::findings::PartialFindings;
 use crate::citation::Lines;
 use crate::faults::Faults;
+use crate::findings_format::FindingsSchema;
 use crate::git::{Dialect, GitFacts, Hunk};
 use crate::json::{At, Json, Node};
 use crate::text::quoted;

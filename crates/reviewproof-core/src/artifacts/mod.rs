@@ -7,7 +7,7 @@ mod anchors;
 mod derive;
 mod evidence;
 mod files;
-pub(crate) mod findings;
+mod findings;
 mod gate;
 mod names;
 mod payload;
@@ -28,12 +28,6 @@ pub use derive::{
 };
 pub use evidence::format::*;
 use files::LinkedFiles;
-pub(crate) use findings::check_record::CheckRecord;
-pub use findings::format::{AnchorKind, FindingsSchema, ResolvedFinding};
-pub(crate) use findings::format::{
-    Critic, FindingCategory, FindingSeverity, FindingsEnvelope, ReviewFinding,
-};
-pub use findings::format_v3::VerificationState;
 pub use findings::{FindingCounts, validate_findings};
 pub use gate::{GateRequest, GateVerdict, OpenBlocker, gate};
 pub use names::ARTIFACT_FOLDER;
@@ -50,4 +44,6 @@ pub use summary::request::{ValidateApprovalSummaryRequest, validate_approval_sum
 pub use threads::format::*;
 pub use threads::{ValidatePriorThreadsRequest, validate_prior_threads};
 
+pub use crate::findings_format::v3::VerificationState;
+pub use crate::findings_format::{AnchorKind, FindingsSchema, ResolvedFinding};
 pub use crate::forge::github::review::{ReviewComment, ReviewEvent, ReviewPayload, Side};

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::num::NonZeroU64;
 
-use super::findings::format::{AnchorKind, FindingSeverity, FindingsSchema};
 use super::findings::{Finding, Posted};
 use super::{ArtifactKind, ValidateScopeDecisionRequest, anchors, findings};
 use crate::artifacts::findings::PartialFindings;
 use crate::faults::Faults;
+use crate::findings_format::{AnchorKind, FindingSeverity, FindingsSchema};
 use crate::forge::github::review::{ReviewComment, ReviewEvent, ReviewPayload, Side};
 use crate::git::CommitId;
 use crate::json::{At, Json, Node, Object};

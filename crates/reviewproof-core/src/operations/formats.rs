@@ -13,7 +13,7 @@ pub(super) const FORMATS: &[Format] = &[
     ("scope-decision", as_read::<artifacts::ScopeDecision>),
     ("provider-scope-evidence", as_read::<artifacts::ProviderEvidence>),
     ("prior-threads", as_read::<artifacts::PriorThreads>),
-    ("findings", as_read::<artifacts::FindingsEnvelope>),
+    ("findings", as_read::<crate::findings_format::FindingsEnvelope>),
     ("review-payload", as_read::<artifacts::ReviewPayload>),
     ("approval-summary", as_read::<artifacts::ApprovalSummary>),
     ("risk-signals", as_read::<artifacts::RiskSignals>),

@@ -92,6 +92,17 @@ fn a_folder_that_is_no_repository_works() {
 }
 
 #[test]
+fn a_file_that_is_too_large_to_search_is_named() {
+    let folder = assessed(Scratch::folder(), 1);
+    result(&folder, "assess start");
+    std::fs::File::create(folder.path().join("dump.sql")).unwrap().set_len(1 << 40).unwrap();
+
+    let ran = reviewproof(&folder, &format!("assess locate {} --format json", risk_id(0)));
+    assert_eq!(ran.codes(), ["file-not-searched"]);
+    assert_eq!((ran.status, &ran.json()["diagnostics"][0]["file"]), (0, &json!("dump.sql")));
+}
+
+#[test]
 #[cfg(unix)]
 fn a_link_is_followed_only_inside_the_workspace() {
     use std::os::unix::fs::symlink;

@@ -136,7 +136,7 @@ fn a_write_that_stops_halfway_keeps_the_old_file() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[ignore = "it mounts a disk; `cargo xtask test` runs it where `unshare -rm` works"]
 fn a_full_or_read_only_disk_keeps_the_old_file() {
     let scratch = about_to_grow();
     // The small disk exists only in the script's own mount namespace.
@@ -147,9 +147,7 @@ fn a_full_or_read_only_disk_keeps_the_old_file() {
             &["-c", r#"unshare -rm sh -ec "$1" "$0""#, BINARY, &format!("{mount}; {script}")],
         )
     };
-    if on_small_disk("true").status != 0 {
-        return eprintln!("skipped: this system gives no mount namespace");
-    }
+    assert_eq!(on_small_disk("echo mounted").succeeded().text(), "mounted\n");
     for (prepare, reason) in [("true", "No space left"), ("mount -o remount,ro disk", "Read-only")]
     {
         let ran = on_small_disk(&format!(

@@ -2,12 +2,13 @@
 
 use std::num::NonZeroU64;
 
-use crate::artifacts::findings::{INPUT, resolved};
-use crate::artifacts::{
-    AnchorKind, CheckRecord, FindingCategory, FindingSeverity, FindingsEnvelope, ReviewFinding,
-};
+use crate::artifacts::findings::INPUT;
 use crate::faults::Faults;
 use crate::findings::{Adjustment, Anchor, CheckResult, Decision, Level};
+use crate::findings_format::{
+    AnchorKind, CheckRecord, FindingCategory, FindingSeverity, FindingsEnvelope, ReviewFinding,
+    resolved,
+};
 use crate::git::{CommitId, Side};
 use crate::json::{self, Node, read_lenient};
 use crate::markdown::code_span;

@@ -1,11 +1,7 @@
 //! Findings: their shape, and what they count for.
 
-pub(super) mod check_record;
-pub(super) mod format;
-pub(super) mod format_v3;
+mod check_record;
 pub(super) mod places;
-pub(crate) mod presentation;
-pub(crate) mod resolved;
 mod targeted;
 
 use std::borrow::Cow;
@@ -17,16 +13,16 @@ use serde::Serialize;
 
 use super::shared::{self, unfit};
 use crate::faults::Faults;
+use crate::findings_format::presentation::{Heading, Shown};
+use crate::findings_format::{
+    AnchorKind, Critic, FindingCategory, FindingSeverity, FindingsSchema, ResolvedFinding,
+    RouteDisposition, TopicalRoute, resolved,
+};
 use crate::git::{CommitId, RepoPath};
 use crate::json::{At, Json, List, Node, Object};
 use crate::pass::{Evidence, Soundness};
 use crate::text::counted;
 use crate::{Diagnostic, Document, Report, Result, Warnings, citation, codes};
-use format::{
-    AnchorKind, Critic, FindingCategory, FindingSeverity, FindingsSchema, RouteDisposition,
-    TopicalRoute,
-};
-use presentation::{Heading, Shown};
 use targeted::Targeted;
 
 pub(super) const INPUT: &str = "findings";
@@ -129,6 +125,20 @@ impl<'a> PartialFindings<'a> {
             draft
         };
         json.and_then(Json::root_object).and_then(|root| root.open(read)).unwrap_or_default()
+    }
+
+    /// Every resolution of a valid envelope. `report` gets each entry that is none, and its fault.
+    pub(super) fn resolutions(
+        &self,
+        report: impl Fn(Node<'a>, Diagnostic),
+    ) -> Vec<At<'a, ResolvedFinding>> {
+        let list = |key| self.root?.get(key);
+        let dispositions = self.targeted.as_ref().and(list("prior_dispositions"));
+        [list("resolved"), dispositions]
+            .into_iter()
+            .flatten()
+            .flat_map(|it| resolved::read(it, &report))
+            .collect()
     }
 
     /// [`read`](Self::read), for the findings of the commit `head`.

@@ -3,31 +3,17 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Display;
 
-use super::format::{Critic, FindingSeverity, RouteDisposition};
-use super::format_v3::{
-    FindingFreshness, PriorStatus, ReviewRoute, VerificationSelection, VerificationState,
-};
-use super::presentation::{Override, Presentation};
 use super::{Finding, PartialFindings};
 use crate::artifacts::shared::set_difference;
+use crate::findings_format::presentation::{Override, Presentation};
+use crate::findings_format::v3::{
+    FindingFreshness, FindingId, PriorStatus, ReviewRoute, VerificationSelection, VerificationState,
+};
+use crate::findings_format::{Critic, FindingSeverity, RouteDisposition};
 use crate::git::CommitId;
-use crate::json::{At, List, Node, NonBlank, Object, Read, malformed};
+use crate::json::{At, List, Node, NonBlank, Object};
 use crate::text::quoted;
 use crate::{Diagnostic, codes};
-
-#[derive(Clone, Copy)]
-pub(super) struct FindingId<'a>(pub(super) &'a str);
-
-impl<'a> Read<'a> for FindingId<'a> {
-    fn read(node: Node<'a>) -> Option<Self> {
-        let id: &str = node.read()?;
-        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
-        if id.is_empty() || !id.bytes().all(is_allowed) {
-            return malformed(node, id, "an id of ASCII letters, digits, `_` and `-`");
-        }
-        Some(Self(id))
-    }
-}
 
 /// As much as can be read of what version 3 adds to an envelope.
 pub(in crate::artifacts) struct Targeted<'a> {

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::num::NonZeroU64;
 
 use super::comparison::Place;
+use crate::artifacts::AnchorKind;
 use crate::artifacts::findings::{Finding, PartialFindings, Weight};
-use crate::artifacts::{AnchorKind, FindingSeverity};
 use crate::citation::Lines;
+use crate::findings_format::FindingSeverity;
 use crate::git::CommitId;
 use crate::json::At;
 use crate::{Digest, limits};

@@ -3,7 +3,7 @@
 use super::keys::{self, Part, Section};
 use super::reported::{Reported, Version};
 use super::{Reader, commit_id, failed, filled, finding, nests_only, play_review};
-use crate::artifacts::findings::resolved;
+use crate::findings_format::resolved;
 use crate::forge::github::review::ReviewEvent;
 use crate::json::{Node, Value};
 use crate::text::quoted;

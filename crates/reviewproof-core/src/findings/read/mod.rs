@@ -16,9 +16,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::Call;
 use super::result::{Finding, Level};
-use crate::artifacts::ResolvedFinding;
 use crate::citation::Lines;
 use crate::document::Source;
+use crate::findings_format::ResolvedFinding;
 use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
 use crate::json::{Json, Node, Object, Value};

@@ -2,9 +2,10 @@
 
 use super::reported::Retraction;
 use super::{Reader, failed};
-use crate::artifacts::findings::presentation::{Heading, Presentation, Shown};
-use crate::artifacts::{AnchorKind, Critic, FindingsSchema, ResolvedFinding, VerificationState};
 use crate::findings::result::{Finding, Level};
+use crate::findings_format::presentation::{Heading, Presentation, Shown};
+use crate::findings_format::v3::VerificationState;
+use crate::findings_format::{AnchorKind, Critic, FindingsSchema, ResolvedFinding};
 use crate::json::Node;
 
 /// An envelope of that version.

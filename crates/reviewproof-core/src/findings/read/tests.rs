@@ -206,6 +206,18 @@ fn each_text_of_a_finding_is_posted_or_its_key_is_named() {
 }
 
 #[test]
+fn a_yaml_alias_is_read_as_what_it_stands_for() {
+    let aliased = "findings:\n- {path: &file app/find.py, line: &lines [2, 3], &key text: Unbound.}\n\
+                   - {path: *file, line: *lines, *key : Noisy.}\n";
+    let plain = json!({"findings": [
+        {"path": "app/find.py", "line": [2, 3], "text": "Unbound."},
+        {"path": "app/find.py", "line": [2, 3], "text": "Noisy."},
+    ]});
+    assert_eq!(report(aliased).result.unwrap().decisions.len(), 2);
+    assert_eq!(read(aliased), read(&plain.to_string()));
+}
+
+#[test]
 fn yaml_has_bounds_and_its_faults_have_lines() {
     let level = |(name, inner): (char, char)| {
         format!("{name}: &{name} [{}]\n", format!("*{inner},").repeat(9))
@@ -217,6 +229,9 @@ fn yaml_has_bounds_and_its_faults_have_lines() {
         (&deep, "limit-exceeded", None),
         ("Here:\n```yaml\nfindings:\n- path: a\n  text: it: breaks\n```", "invalid-yaml", Some(5)),
         ("findings:\n\n- line: 3\n", "missing-key", Some(3)),
+        ("```yaml\n# nothing\n```", "invalid-yaml", Some(2)),
+        ("findings:\n- ? [a]\n  : b\n", "invalid-yaml", Some(2)),
+        ("findings:\n- *nope\n", "invalid-yaml", Some(2)),
     ] {
         let faults = report(input).diagnostics;
         assert_eq!(

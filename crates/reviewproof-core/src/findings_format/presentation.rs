@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::format::{Critic, FindingCategory, FindingSeverity};
-use super::targeted::FindingId;
+use super::v3::FindingId;
+use super::{Critic, FindingCategory, FindingSeverity};
 use crate::json::{At, List, Object};
 
 keywords! {
@@ -38,13 +38,13 @@ pub(crate) enum Shown {
 }
 
 /// An entry of `presentation_overrides`.
-pub(super) struct Override<'a> {
-    pub(super) id: At<'a, &'a str>,
+pub(crate) struct Override<'a> {
+    pub(crate) id: At<'a, &'a str>,
     shown: Shown,
 }
 
 impl<'a> Override<'a> {
-    pub(super) fn read_all(envelope: &mut Object<'a>) -> Option<List<'a, Self>> {
+    pub(crate) fn read_all(envelope: &mut Object<'a>) -> Option<List<'a, Self>> {
         envelope
             .optional_member("presentation_overrides")?
             .list(|entry| entry.closed(Self::read)?)
@@ -78,7 +78,7 @@ impl<'a> Presentation<'a> {
         Override::read_all(envelope).as_ref().map(Self::of).unwrap_or_default()
     }
 
-    pub(super) fn of(overrides: &List<'a, Override<'a>>) -> Self {
+    pub(crate) fn of(overrides: &List<'a, Override<'a>>) -> Self {
         Self(overrides.values().map(|it| (it.id.value, it.shown)).collect())
     }
 

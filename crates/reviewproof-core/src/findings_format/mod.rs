@@ -1,16 +1,21 @@
-//! `play-review/findings`, in all its versions.
+//! `play-review/findings`, in all its versions. The artifacts hold a file to it, and `check` reads one.
+
+mod check_record;
+pub(crate) mod presentation;
+pub(crate) mod resolved;
+pub(crate) mod v3;
 
 use std::num::NonZeroU64;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::check_record::CheckRecord;
-use super::format_v3::{
+use crate::git::{CommitId, PATH_PATTERN};
+pub(crate) use check_record::CheckRecord;
+use v3::{
     FindingAssessment, ID_PATTERN, IncompleteReviewRoute, PresentationOverride, PriorDisposition,
     ReviewVerification,
 };
-use crate::git::{CommitId, PATH_PATTERN};
 
 keywords! {
     /// The format of a findings envelope.
@@ -159,10 +164,7 @@ pub(crate) struct FindingsEnvelope {
 
 impl FindingsEnvelope {
     /// An envelope of version 1 for the findings of `check`, which are yet to be added.
-    pub(in crate::artifacts) fn of_check(
-        check: CheckRecord,
-        resolved: Vec<ResolvedFinding>,
-    ) -> Self {
+    pub(crate) fn of_check(check: CheckRecord, resolved: Vec<ResolvedFinding>) -> Self {
         Self {
             schema: FindingsSchema::V1,
             findings: Vec::new(),

@@ -5,27 +5,10 @@
 
 use std::num::NonZeroU64;
 
-use super::PartialFindings;
-use super::format::ResolvedFinding;
+use super::ResolvedFinding;
 use crate::git::is_repository_path;
 use crate::json::{At, Node, Value};
 use crate::{Diagnostic, codes};
-
-impl<'a> PartialFindings<'a> {
-    /// Every resolution of a valid envelope. `report` gets each entry that is none, and its fault.
-    pub(in crate::artifacts) fn resolutions(
-        &self,
-        report: impl Fn(Node<'a>, Diagnostic),
-    ) -> Vec<At<'a, ResolvedFinding>> {
-        let list = |key| self.root?.get(key);
-        let dispositions = self.targeted.as_ref().and(list("prior_dispositions"));
-        [list("resolved"), dispositions]
-            .into_iter()
-            .flatten()
-            .flat_map(|it| read(it, &report))
-            .collect()
-    }
-}
 
 /// The entries of `list` that name a blocker and give a reason.
 pub(crate) fn read<'a>(

@@ -3,12 +3,26 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::format::{FindingCategory, FindingSeverity, RouteDisposition};
+use super::{FindingCategory, FindingSeverity, RouteDisposition};
 use crate::git::CommitId;
-use crate::json::Nullable;
+use crate::json::{Node, Nullable, Read, malformed};
 
 /// The form of a finding's id, for schemas.
 pub(super) const ID_PATTERN: &str = "^[A-Za-z0-9_-]+$";
+
+#[derive(Clone, Copy)]
+pub(crate) struct FindingId<'a>(pub(crate) &'a str);
+
+impl<'a> Read<'a> for FindingId<'a> {
+    fn read(node: Node<'a>) -> Option<Self> {
+        let id: &str = node.read()?;
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
+        if id.is_empty() || !id.bytes().all(is_allowed) {
+            return malformed(node, id, "an id of ASCII letters, digits, `_` and `-`");
+        }
+        Some(Self(id))
+    }
+}
 
 keywords! {
     /// How far the verification of findings got.
@@ -38,7 +52,7 @@ keywords! {
 
 impl ReviewRoute {
     /// The same route under its present name.
-    pub(super) fn renamed(self) -> Self {
+    pub(crate) fn renamed(self) -> Self {
         match self {
             Self::IndependentReview | Self::D7 => Self::IndependentReview,
             Self::TargetedVerification | Self::D10 => Self::TargetedVerification,
