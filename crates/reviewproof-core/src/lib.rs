@@ -8,15 +8,7 @@
 //! invalid and lists every fault, or an [`Error`] when it could not check.
 //!
 //! ```
-//! use reviewproof_core::operations::CheckRequest;
-//! use reviewproof_core::{Input, MemoryHost, findings};
-//!
-//! let mut request = CheckRequest::new(Input::bytes(r#"[{"path": "tax.js", "quote": "RATE = 20"}]"#));
-//! request.diff = Some(Input::bytes("--- /dev/null\n+++ b/tax.js\n@@ -0,0 +1 @@\n+const RATE = 1.2;\n"));
-//! let report = findings::check(&request, &MemoryHost::default())?;
-//!
-//! assert_eq!(report.result.unwrap().decisions[0].code, "quotation-absent");
-//! # Ok::<(), reviewproof_core::Error>(())
+#![doc = include_str!("../examples/diff_only.rs")]
 //! ```
 //!
 //! # Names

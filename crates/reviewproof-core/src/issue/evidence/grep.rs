@@ -27,6 +27,9 @@ keywords! {
 }
 
 /// A search with the results of `git grep` in a UTF-8 locale. Back-references are refused.
+///
+/// Three quirks of Git are not copied. With `-w` it tries only the longest match, with `-i` it finds
+/// nothing for `\d`, and `^$` can match a line after a file's last.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Grep {
     /// A line is a hit if any of these matches.
