@@ -30,9 +30,9 @@ const LAYERS: &[&str] = &[
 pub(crate) fn check(shell: &Shell) -> Result<()> {
     for (level, layer) in LAYERS.iter().enumerate() {
         let folder = Path::new(CORE).join(layer);
-        let files = cmd!(shell, "git ls-files {folder} :!*tests*").read()?;
+        let files = cmd!(shell, "git ls-files {folder}").read()?;
         ensure!(!files.is_empty(), "the core has no folder `{layer}`; mend `LAYERS`");
-        for file in files.lines() {
+        for file in files.lines().filter(|file| !file.contains("/tests")) {
             let source = shell.read_file(file)?;
             let above = imported(&source)
                 .into_iter()
