@@ -6,7 +6,6 @@
 use std::ops::Range;
 
 pub(crate) struct Fence<'a> {
-    marks: &'a str,
     /// The text after the opening marks.
     pub(crate) info: &'a str,
     /// The bytes of the block with its fence lines. An unclosed block runs to the end.
@@ -23,17 +22,11 @@ impl Fence<'_> {
     pub(crate) fn is_closed(&self) -> bool {
         self.content.end < self.span.end
     }
-
-    /// Whether `line` is written as this block's opening is, with a language, and so does not close it.
-    pub(crate) fn is_opened_again_by(&self, line: &str) -> bool {
-        marks(without_indent(line)).is_some_and(|(marks, info)| {
-            marks == self.marks && info.starts_with(char::is_alphabetic)
-        })
-    }
 }
 
 /// The run of three or more backticks or tildes that starts `line`, and the rest of the line.
-fn marks(line: &str) -> Option<(&str, &str)> {
+pub(crate) fn fence_marks(line: &str) -> Option<(&str, &str)> {
+    let line = without_indent(line);
     let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
     let (marks, rest) = line.split_at(line.len() - line.trim_start_matches(mark).len());
     (marks.len() >= 3 && !(mark == '`' && rest.contains('`'))).then_some((marks, rest.trim()))
@@ -76,13 +69,17 @@ fn placed_lines(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
 }
 
 /// The blocks that `lines`, each with its bytes, open and close. An unclosed one runs to `end`.
-pub(crate) fn fences_among<'a>(
+fn fences_among<'a>(
     mut lines: impl Iterator<Item = (Range<usize>, &'a str)>,
     end: usize,
 ) -> impl Iterator<Item = Fence<'a>> {
     std::iter::from_fn(move || {
         let (first, is_quoted, (opening, info)) = lines.find_map(|(span, line)| {
-            Some((span, without_indent(line).starts_with('>'), marks(without_containers(line))?))
+            Some((
+                span,
+                without_indent(line).starts_with('>'),
+                fence_marks(without_containers(line))?,
+            ))
         })?;
         let last = lines.find_map(|(span, line)| {
             let line = without_indent(line);
@@ -91,17 +88,12 @@ pub(crate) fn fences_among<'a>(
                 return Some(span.start..span.start);
             }
             let line = if is_quoted { line.trim_start_matches(['>', ' ', '\t']) } else { line };
-            marks(line)
+            fence_marks(line)
                 .filter(|(marks, rest)| marks.starts_with(opening) && rest.is_empty())
                 .map(|_| span)
         });
         let last = last.unwrap_or(end..end);
-        Some(Fence {
-            marks: opening,
-            info,
-            span: first.start..last.end,
-            content: first.end..last.start,
-        })
+        Some(Fence { info, span: first.start..last.end, content: first.end..last.start })
     })
 }
 

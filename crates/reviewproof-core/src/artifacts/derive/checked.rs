@@ -105,17 +105,17 @@ fn review_finding(decision: Decision) -> Option<ReviewFinding> {
         Level::Suggestion | Level::Warning => FindingSeverity::Nit,
         Level::Critical => FindingSeverity::Blocking,
     };
-    let comment = decision.comment.as_ref().unwrap_or(&decision.finding.text);
+    let comment = decision.comment.clone().unwrap_or_else(|| decision.on_its_own());
     let (anchor, start_line, line, body) = match decision.anchor {
         Some(Anchor { side: Side::Right, start_line, line, .. }) => {
             let is_missing_file = decision.finding.stated_anchor == Some(AnchorKind::MissingFile);
             let kind = if is_missing_file { AnchorKind::MissingFile } else { AnchorKind::Natural };
-            (kind, start_line, line, comment.clone())
+            (kind, start_line, line, comment)
         }
         // An envelope has no place for an anchor on deleted lines.
         _ => {
             let body = match decision.shown_path() {
-                "" | WHOLE_CHANGE => comment.clone(),
+                "" | WHOLE_CHANGE => comment,
                 path => format!("{}: {comment}", code_span(path)),
             };
             (AnchorKind::OutOfDiff, None, NonZeroU64::MIN, body)
