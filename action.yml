@@ -5,6 +5,8 @@ inputs:
   findings:
     description: The files of findings, one on each line
     required: true
+  from:
+    description: The format of the findings, if they are text (codex, gemini, lines or diff)
   token:
     description: A token that may write to pull requests
     default: ${{ github.token }}
@@ -49,6 +51,7 @@ runs:
       env:
         REVIEWPROOF_TOKEN: ${{ inputs.token }}
         FINDINGS: ${{ inputs.findings }}
+        FROM: ${{ inputs.from }}
         BASE: ${{ inputs.base }}
         NAME: ${{ inputs.name }}
         ACCOUNT: ${{ inputs.account }}
@@ -58,7 +61,7 @@ runs:
         DRY_RUN: ${{ inputs.dry-run }}
       run: |
         args=(${BASE:+"--base=$BASE"} ${NAME:+"--name=$NAME"} ${ACCOUNT:+"--account=$ACCOUNT"})
-        args+=(${EVENT:+"--event=$EVENT"} ${FAIL_ON:+"--fail-on=$FAIL_ON"})
+        args+=(${EVENT:+"--event=$EVENT"} ${FAIL_ON:+"--fail-on=$FAIL_ON"} ${FROM:+"--from=$FROM"})
         switch() {
           case $2 in
             true) args+=("--$1") ;;
@@ -68,7 +71,7 @@ runs:
         }
         switch keep-pre-existing "$KEEP_PRE_EXISTING"
         switch dry-run "$DRY_RUN"
-        args+=(--strict --)
+        args+=(--)
         while IFS= read -r file; do
           args+=(${file:+"$file"})
         done <<< "$FINDINGS"

@@ -384,7 +384,7 @@ export interface CheckRecord {
  * With `diff`, `head` is the full id of the commit to pin a review to.
  */
 export interface CheckRequest {
-  /** A reviewer's findings, as it wrote them: JSON, YAML or text; a GitHub review; SARIF; or rdjson. */
+  /** A reviewer's findings, as it wrote them: JSON, YAML, XML or text. */
   findings: Input;
   /** The revision that the change will merge into. The change is from their merge base. */
   base?: string | null | undefined;
@@ -404,13 +404,15 @@ export interface CheckRequest {
   diff?: Input | null | undefined;
   /** Other reviewers' findings, to be checked with the first. */
   more_findings?: Input[] | undefined;
+  /** `codex`, `gemini`, `lines` or `diff`: the format of all the findings. Such a text with no finding is then clean. */
+  from?: InputFormat | null | undefined;
   /** With `diff`: a JSON object from each path in `wanted` to its text at the head. */
   contents?: Input | null | undefined;
   /** For GitLab: the merge request, or its `diff_refs`. The change is then between those commits. */
   diff_refs?: Input | null | undefined;
   /** `code`, `style` or `conventions`. By default the input's `streamLabel` says, or each id's prefix. */
   stream?: Stream | null | undefined;
-  /** Whether a line number alone locates a finding. By default it does for SARIF and rdjson. */
+  /** Whether a line number alone locates a finding. By default it does for a linter or a compiler. */
   trust_lines?: boolean | null | undefined;
   /**
    * Keep findings about code that the change does not touch.
@@ -438,11 +440,11 @@ export interface CheckRequest {
   briefs?: boolean | undefined;
   /**
    * Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. A review that
-   * is not read whole, or is not of this change, fails too.
+   * is not of this change fails too.
    */
   fail_on?: Level | null | undefined;
   /**
-   * Refuse, and not only warn of, a part of the findings that could change the result and is not read.
+   * Fail on a warning about the input too.
    * @default false
    */
   strict?: boolean | undefined;
@@ -470,7 +472,7 @@ export interface CheckResult {
   head_sha?: CommitId;
   /** Why the review approves nothing, whatever it found. Any of these fails `fail_on`. */
   gaps?: ReviewGap[];
-  /** The tools that ran, as SARIF and rdjson name them. */
+  /** The tools that ran, where their reports name them. */
   tools?: string[];
   /** The blockers of earlier reviews that it says are closed, for `derive summary`. */
   resolved?: ResolvedFinding[];
@@ -1789,6 +1791,17 @@ export interface IncompleteRoute {
   /** Why. */
   disposition: RouteDisposition;
 }
+
+/** A format whose text cannot show that it is whole, and so is named by the caller. */
+export type InputFormat =
+  /** A review of Codex. One that is clean is only prose. */
+  | "codex"
+  /** A review of Gemini's extension. One that is clean is only prose. */
+  | "gemini"
+  /** A compiler's or a linter's `path:line:column: text`. A clean run may print nothing. */
+  | "lines"
+  /** A formatter's unified diff from the head. A clean run may print nothing. */
+  | "diff";
 
 /** Whether a change goes where its issue points. The first that holds is given. */
 export type IntentAlignment =
@@ -3150,7 +3163,10 @@ export interface ReviewFinding {
 
 /** Why a review that was checked approves nothing. */
 export type ReviewGap =
-  /** A part of it that could change the result is not read. */
+  /**
+   * A part of it that could change the result was not read. `check` refuses such a review, so only a
+   * stored one has this.
+   */
   | "not-read"
   /** It names another commit than the head. */
   | "other-commit"
@@ -3594,6 +3610,13 @@ export interface StrictFindings {
   }[];
   /** The review in a sentence or two. */
   summary: string | null;
+  /** The earlier findings that are mended or wrong; empty if none was shown. */
+  resolved: {
+    /** The earlier finding's id. */
+    id: string;
+    /** Why it no longer holds. */
+    reason: string;
+  }[];
 }
 
 /** The format of an approval summary. */

@@ -29,8 +29,8 @@ Options:
   -h, --help            Print this
 
 As for \`reviewproof check\`:
-  --head, --diff, --contents, --stream, --trust-lines, --keep-pre-existing, --rules,
-  --ci-catches, --code-block-rules, --fail-on, --strict
+  --from, --head, --diff, --contents, --stream, --trust-lines, --keep-pre-existing,
+  --rules, --ci-catches, --code-block-rules, --fail-on, --strict
 
 The token is read from REVIEWPROOF_TOKEN, or else from the forge's own variable: GITHUB_TOKEN,
 GH_TOKEN, GITLAB_TOKEN, GITEA_TOKEN or FORGEJO_TOKEN.`;
@@ -49,6 +49,7 @@ const FLAGS = {
   event: TEXT,
   json: SWITCH,
   help: { ...SWITCH, short: "h" },
+  from: TEXT,
   head: TEXT,
   diff: TEXT,
   contents: TEXT,
@@ -88,6 +89,7 @@ function toRequest({ values, positionals }, env) {
     check: {
       findings: file(findings) ?? missing("file of findings", "name one; see `--help`"),
       more_findings: more.map(file),
+      from: flags.from,
       base: flags.diff === undefined ? flags.base : values.base,
       head: flags.head,
       diff: file(flags.diff),

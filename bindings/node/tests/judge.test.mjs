@@ -69,7 +69,7 @@ test("a judge that fails drops nothing more", async (t) => {
     [() => Promise.reject(Object.create(null)), /no reply/],
     [untilAborted, /more than 20 ms/],
     [() => new Promise(() => {}), /more than 20 ms/],
-    [() => undefined, /not a JSON object/],
+    [() => undefined, /no JSON object/],
     [() => "All fine!", /JSON/],
     [() => ({ ...reply, summary: 1n }), /BigInt/],
     [() => ({ decisions: reply.decisions }), /summary/],

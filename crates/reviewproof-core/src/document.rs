@@ -85,6 +85,18 @@ impl<'a> Source<'a> {
         Diagnostic { input: Some(self.input), file: self.document.path.clone(), ..diagnostic }
     }
 
+    pub(crate) fn named(self, error: Error) -> Error {
+        error.map_cause(|cause| self.name(cause))
+    }
+
+    /// The same input, read from `document`.
+    pub(crate) fn with<'b>(self, document: &'b Document) -> Source<'b>
+    where
+        'a: 'b,
+    {
+        Source { document, ..self }
+    }
+
     pub(crate) fn report(self, diagnostic: Diagnostic) {
         self.faults.report(self.name(diagnostic));
     }
@@ -99,7 +111,7 @@ impl<'a> Source<'a> {
             Ok(bytes) if bytes.len() > limits::DOCUMENT_BYTES => {
                 let error =
                     Error::limit("the document", limits::DOCUMENT_BYTES, "bytes", "split it");
-                Err(error.map_cause(|cause| self.name(cause)))
+                Err(self.named(error))
             }
             Ok(bytes) => Ok(Some(bytes)),
             Err(fault) => {

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use crate::faults::Faults;
 use crate::text::{brief, quoted};
-use crate::{Document, Error, Result};
+use crate::{Document, Error, Result, json};
 
 /// A question, or a reply, which has the step of its question.
 pub(crate) trait Step {
@@ -83,7 +83,9 @@ pub(crate) fn read_replies<R: DeserializeOwned>(
     faults: &Faults,
 ) -> Result<Option<Vec<R>>> {
     let Some(document) = document else { return Ok(Some(Vec::new())) };
-    let text = document.open("replies", faults).lenient_text()?;
+    let source = document.open("replies", faults);
+    let text = source.lenient_text()?;
+    text.as_deref().map_or(Ok(()), json::require_bounded).map_err(|it| source.named(it))?;
     text.map(|text| serde_json::from_str(&text)).transpose().map_err(|error| {
         let message = format!("the replies cannot be read: {}", brief(error));
         Error::argument("replies", message, format!("give a JSON list of `{fields}`"))

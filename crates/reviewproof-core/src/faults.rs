@@ -64,6 +64,11 @@ impl Faults {
         self.error_count.get()
     }
 
+    /// Makes an error of each warning so far.
+    pub(crate) fn deny_warnings(&self) {
+        self.warnings.take().into_iter().for_each(|warning| self.report(warning.into_error()));
+    }
+
     pub(crate) fn wants_warnings(&self) -> bool {
         self.policy != Warnings::Ignore
     }

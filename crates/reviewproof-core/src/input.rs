@@ -81,6 +81,8 @@ impl<'de> Deserialize<'de> for Input {
 
 /// Rewrites the layout only. A repeated key stays, for the reader to report.
 fn indented(json: &str) -> Option<Vec<u8>> {
+    // Its reader refuses what is past the limits, and the indentation could be most of it.
+    crate::json::require_bounded(json).ok()?;
     let mut out = Vec::with_capacity(2 * json.len());
     serde_transcode::transcode(
         &mut serde_json::Deserializer::from_str(json),

@@ -57,6 +57,7 @@ mod pattern;
 pub mod prepare;
 mod prose;
 pub mod publish;
+mod reply;
 mod report;
 #[cfg(test)]
 mod test_ledger;

@@ -6,6 +6,20 @@ pub const DOCUMENT_BYTES: usize = 64 << 20;
 pub const JSON_DEPTH: usize = 100;
 /// The most values in a JSON document, which also bounds the length of any list.
 pub const JSON_VALUES: usize = 2_000_000;
+/// The most bytes in a YAML document, whose parser holds many times its size.
+pub const YAML_BYTES: usize = 2 << 20;
+/// The most blocks of JSON, YAML or XML in one reply.
+pub const REPLY_BLOCKS: usize = 10_000;
+/// The most different places and severities that the text beside findings speaks of.
+pub const REPLY_MENTIONS: usize = 1000;
+/// The most values in all that a forge replies to one run.
+pub const FORGE_VALUES: usize = 1_000_000;
+/// The most findings in one check.
+pub const FINDINGS: usize = 100_000;
+/// The most bytes of Markdown in an issue with its comments, a feature's specs, a verdict or an assessment.
+pub const PROSE_BYTES: usize = 4 << 20;
+/// The most lines of such Markdown, and so the most blocks.
+pub const PROSE_LINES: usize = 200_000;
 /// The most bytes that the aliases of a YAML document stand for.
 pub const YAML_ALIAS_BYTES: usize = 1 << 20;
 /// The most bytes in a regular expression.

@@ -78,7 +78,8 @@ impl Soundness {
 keywords! {
     /// Why a review that was checked approves nothing.
     pub enum ReviewGap {
-        /// A part of it that could change the result is not read.
+        /// A part of it that could change the result was not read. `check` refuses such a review, so only a
+        /// stored one has this.
         NotRead = "not-read",
         /// It names another commit than the head.
         OtherCommit = "other-commit",
@@ -92,7 +93,7 @@ keywords! {
 impl ReviewGap {
     fn fault(self) -> Diagnostic {
         let (cause, cure) = match self {
-            Self::NotRead => ("a part of it is not read", "mend what `check` warns of"),
+            Self::NotRead => ("a part of it is not read", "run `check` on it again"),
             Self::OtherCommit => ("it is about another commit", "review the head"),
             Self::OtherBase => ("it is against another base", "review the change from its base"),
             Self::EmptyChange => (

@@ -15,6 +15,7 @@ const LAYERS: &[&str] = &[
     "forge",
     "citation",
     "prose",
+    "reply",
     "change",
     "findings_format",
     "findings",

@@ -11,6 +11,7 @@ use super::regions::{Region, is_ranked, is_risk};
 use super::risk::{AssessedRisk, REFRESH, RiskKind, without_heading};
 use super::telemetry::Uuid;
 use crate::markdown::{self, Field, Line};
+use crate::pattern::constant;
 use crate::prose::{Block, is_nothing};
 use crate::text::quoted;
 use crate::{Diagnostic, codes};
@@ -19,9 +20,9 @@ use crate::{Diagnostic, codes};
 const SINGLE_KEYS: [&str; 3] = ["rationale", "confidence", "severity"];
 
 static ID_FIELD: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?i-u)(?:risk|abuse[_ -]?case)[_ -]?id(?:[*_`"' ]|</\w+>)*[:=|](?:[*`"' ]|</\w+>)*([\w-]+)"#;
-    #[expect(clippy::expect_used, reason = "the pattern is a constant, and tested")]
-    Regex::new(pattern).expect("a pattern")
+    constant(
+        r#"(?i-u)(?:risk|abuse[_ -]?case)[_ -]?id(?:[*_`"' ]|</\w+>)*[:=|](?:[*`"' ]|</\w+>)*([\w-]+)"#,
+    )
 });
 
 /// Reports whatever shows that `risks` are not all that the parts of `page` hold.

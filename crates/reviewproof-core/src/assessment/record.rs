@@ -13,9 +13,10 @@ use super::validation::{self, Stored, Validation};
 use super::verdict::{self, GroundedVerdict, RiskVerdict};
 use super::workspace::{Checkpoint, Workspace, path_of};
 use crate::citation::Citation;
-use crate::json::{self, At, Json, List, Node, Object};
+use crate::json::{At, List, Node, Object};
 use crate::markdown::one_line;
 use crate::prose::is_nothing;
+use crate::reply::read_judgement;
 use crate::{Diagnostic, Error, Host, Input, Report, Result, codes, limits};
 
 /// A verdict that is on disk. Of a list, it is the last.
@@ -76,8 +77,8 @@ pub fn record(request: &AssessRecordRequest, host: &dyn Host) -> Result<Report<R
         (&Workspace::for_change(host)?, request.assessment_id.as_deref());
     workspace.change(|faults, checkpoint| {
         let assessment = pick::load(workspace, assessment_id, faults)?.ok();
-        json::read_lenient(verdict.open("verdict", faults), |json| {
-            let drafts = read_drafts(json)?;
+        read_judgement(verdict.open("verdict", faults), |root| {
+            let drafts = read_drafts(root)?;
             let checker = SnippetChecker::new(workspace);
             let judged =
                 drafts.iter().map(|draft| draft.judge(&checker)).collect::<Result<Vec<_>>>()?;
@@ -149,18 +150,17 @@ pub fn record(request: &AssessRecordRequest, host: &dyn Host) -> Result<Report<R
 }
 
 /// The verdict that `json` is, or those that it lists. What cannot be read has been reported.
-fn read_drafts<'a>(json: &'a Json<'a>) -> Result<Vec<VerdictDraft<'a>>> {
-    let count =
-        json.roots().next().filter(|root| root.is_list()).map_or(0, |it| it.children().count());
+fn read_drafts(root: Node<'_>) -> Result<Vec<VerdictDraft<'_>>> {
+    let count = if root.is_list() { root.children().count() } else { 0 };
     if count > limits::RECORDED_VERDICTS {
         return Err(Error::limit("the list", limits::RECORDED_VERDICTS, "verdicts", "split it"));
     }
     if count == 0 {
         return Ok(Vec::from_iter(
-            json.root_object().and_then(|root| root.closed(VerdictDraft::read)),
+            root.whole_object().and_then(|root| root.closed(VerdictDraft::read)),
         ));
     }
-    let list = json.root().and_then(|root| root.list(|it| it.closed(VerdictDraft::read)));
+    let list = root.list(|it| it.closed(VerdictDraft::read));
     list.iter().for_each(|list| list.forbid_repeats(|draft| Some(draft.id?.value.trim())));
     Ok(list.into_iter().flat_map(|list| list.items).map(|draft| draft.value).collect())
 }

@@ -10,6 +10,7 @@ use super::regions::{Region, ids, is_risk, looks_like_risk, ranked_block, region
 use super::risk::{AssessedRisk, REFRESH, RiskKind, split_severity, without_heading};
 use crate::document::Source;
 use crate::markdown;
+use crate::prose;
 use crate::prose::{Block, form_outline, is_nothing};
 use crate::text::{listed, quoted};
 use crate::{Diagnostic, Result, codes};
@@ -27,7 +28,7 @@ pub(super) struct Assessment {
 
 impl Assessment {
     pub(super) fn read(source: Source<'_>, id: &str) -> Result<Option<Self>> {
-        let Some(text) = source.lenient_text()? else { return Ok(None) };
+        let Some(text) = prose::text_of(source)? else { return Ok(None) };
         let (page, faults) = (FormText { source, text: &text }, source.faults.count());
         let blocks = form_outline(&text);
         let parts = parts(&text, &blocks);

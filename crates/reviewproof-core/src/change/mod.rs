@@ -24,7 +24,9 @@ use crate::json::{Json, read_lenient};
 use crate::{Document, Error, Result, Warnings, codes};
 use checkout::Checkout;
 pub(crate) use named::NamedChange;
+pub(crate) use shown::FileEdits;
 use shown::{Patches, Shown};
+pub(crate) use unified::edits_of;
 
 /// The change under review: its files, their hunks, and their text before and after.
 ///

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::citation::{Excerpts, FileText};
 use crate::git::hunk_reader::read_hunk;
-use crate::git::{Dialect, FileChange, FileStatus, Hunk, HunksByPath};
+use crate::git::{Dialect, Edit, FileChange, FileStatus, Hunk, HunksByPath};
 
 /// The hunks of one file, and the lines in them.
 #[derive(Default)]
@@ -40,6 +40,16 @@ impl Body {
     }
 }
 
+/// What a diff does to one file.
+pub(crate) struct FileEdits {
+    pub(crate) path: String,
+    /// The edits of each hunk.
+    pub(crate) hunks: Vec<Vec<Edit>>,
+    /// The lines that it shows of each side.
+    pub(crate) old: FileText,
+    pub(crate) new: FileText,
+}
+
 struct Patch {
     change: FileChange,
     hunks: Option<Vec<Hunk>>,
@@ -47,13 +57,15 @@ struct Patch {
     new: FileText,
 }
 
+/// Git writes a change of type as a removal and an addition.
+const CHANGE_OF_TYPE: (FileStatus, FileStatus) = (FileStatus::Removed, FileStatus::Added);
+
 impl Patch {
     /// The effect of `self` and then `later` on one file, unless they cancel out.
     fn then(self, later: Self) -> Option<Self> {
         let statuses = (self.change.status, later.change.status);
-        // Git writes a change of type as a removal and an addition. Any other two patches number
-        // their lines by a version in between, which says nothing about the whole change.
-        let hunks = (statuses == (FileStatus::Removed, FileStatus::Added))
+        // Any other two patches number their lines by a version in between.
+        let hunks = (statuses == CHANGE_OF_TYPE)
             .then(|| Some([self.hunks?, later.hunks?].concat()))
             .flatten();
         let path = later.change.path;
@@ -68,7 +80,7 @@ impl Patch {
     }
 }
 
-/// The patches of a diff so far. A series of commits can have several for one file.
+/// The patches of a diff so far. Pages that overlap can have several for one file.
 #[derive(Default)]
 pub(super) struct Patches {
     patches: Vec<Option<Patch>>,
@@ -102,8 +114,23 @@ impl Patches {
         self.patches.push(patch);
     }
 
+    /// Whether `change` goes on from an earlier patch, and so has lines of a version in between.
+    pub(super) fn goes_on(&self, change: &FileChange) -> bool {
+        let index = self.indices.get(change.previous_path.as_ref().unwrap_or(&change.path));
+        let earlier = index.and_then(|index| self.patches[*index].as_ref());
+        earlier.is_some_and(|it| (it.change.status, change.status) != CHANGE_OF_TYPE)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.patches.is_empty()
+    }
+
+    pub(super) fn into_edits(self) -> Vec<FileEdits> {
+        let edits = |Patch { change, hunks, old, new }| {
+            let hunks = hunks.into_iter().flatten().map(|hunk: Hunk| hunk.edits).collect();
+            FileEdits { path: change.path, hunks, old, new }
+        };
+        self.patches.into_iter().flatten().map(edits).collect()
     }
 
     pub(super) fn finish(self) -> (Vec<FileChange>, Shown) {

@@ -112,12 +112,18 @@ fn reads_plain_diffs_and_a_series_of_mails() {
     "#);
     let mail =
         |patch| format!("Subject: [PATCH] x\n\n@@ -1 +1 @@\n---\n a | 2 +-\n\n{patch}-- \n2.47\n");
-    let series = mail("diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n-1\n+2\n")
-        + &mail("diff --git a/a b/b\nrename from a\nrename to b\n@@ -1 +1 @@\n-2\n+3\n");
-    let series = change(series);
-    assert_eq!(summary(&series), "renamed \"b\" Some(\"a\") None\n");
-    let texts = [series.old_text("b"), series.new_text("b")].map(|text| text.unwrap().unwrap());
-    assert_eq!([texts[0].text(), texts[1].text()], ["1\n", "3\n"]);
+    let first = mail("diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n-1\n+2\n");
+    let apart = mail("diff --git a/c b/b\nrename from c\nrename to b\n@@ -1 +1 @@\n-2\n+3\n");
+    insta::assert_snapshot!(summary(&change(first.clone() + &apart)), @r#"
+    modified "a" None Some([1..2])
+    renamed "b" Some("c") Some([1..2])
+    "#);
+    for later in [first.clone(), apart.replace("a/c", "a/a").replace("from c", "from a")] {
+        let error = Change::from_diff(&Document::new(first.clone() + &later)).err().unwrap();
+        let crate::Diagnostic { message, line, .. } = error.cause();
+        let expected = "the diff is a series of patches, and two change this file";
+        assert_eq!((&**message, *line), (expected, Some(21)));
+    }
 }
 
 #[test]

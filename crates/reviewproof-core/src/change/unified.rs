@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 
 use super::names;
-use super::shown::{Body, Patches, byte_lines};
+use super::shown::{Body, FileEdits, Patches, byte_lines};
 use crate::document::Source;
 use crate::git::{FileChange, FileStatus};
 use crate::{Diagnostic, codes};
@@ -15,20 +15,54 @@ const OTHER_HEADERS: [&str; 6] =
 /// The line at which a diff stops making sense, and why.
 struct Fault<'a>(&'a [u8], &'static str);
 
+impl Fault<'_> {
+    fn report<T>(self, source: Source<'_>, text: &str, help: &str) -> Option<T> {
+        let Self(line, message) = self;
+        let start = offset(text, line);
+        let fault = Diagnostic::new(codes::INVALID_DIFF, message).help(help);
+        source.report_in(text, start..start + line.len(), fault);
+        None
+    }
+}
+
+fn offset(text: &str, line: &[u8]) -> usize {
+    line.first().and_then(|first| text.as_bytes().element_offset(first)).unwrap_or(0)
+}
+
 pub(super) fn read(source: Source<'_>, text: &str) -> Option<Patches> {
-    let Fault(line, message) = match patches(text) {
+    let whole = |message| Fault(text.as_bytes(), message);
+    let fault = match patches(text, &mut |_| ()) {
+        // A command that failed leaves an empty file too, and nothing would be checked.
+        Ok(_) if text.trim().is_empty() => whole("the diff is empty"),
+        Ok(patches) if patches.is_empty() => {
+            whole("the document is neither a unified diff nor GitHub's list of files")
+        }
         Ok(patches) => return Some(patches),
         Err(fault) => fault,
     };
-    let start = line.first().and_then(|first| text.as_bytes().element_offset(first)).unwrap_or(0);
-    let help =
-        "give the whole, unedited output of `git diff --no-color BASE...HEAD` or `gh pr diff`";
-    let fault = Diagnostic::new(codes::INVALID_DIFF, message).help(help);
-    source.report_in(text, start..start + line.len(), fault);
-    None
+    let help = "give the whole, unedited output of `git diff --no-color BASE...HEAD` or `gh pr diff`, without `--patch`";
+    fault.report(source, text, help)
 }
 
-fn patches(text: &str) -> Result<Patches, Fault<'_>> {
+/// What the diff `text` does to each file. `other` gets each line outside the patches, and its number.
+pub(crate) fn edits_of<'a>(
+    source: Source<'_>,
+    text: &'a str,
+    other: &mut dyn FnMut(usize, &'a str),
+) -> Option<Vec<FileEdits>> {
+    let (mut number, mut counted) = (1, 0);
+    let mut numbered = |line: &'a [u8]| {
+        let start = offset(text, line);
+        number += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..start]).count();
+        counted = start;
+        other(number, content(line));
+    };
+    let edits = patches(text, &mut numbered).map(Patches::into_edits);
+    let help = "give the whole output of one run, as a unified diff with no colours";
+    edits.map_or_else(|fault| fault.report(source, text, help), Some)
+}
+
+fn patches<'a>(text: &'a str, other: &mut dyn FnMut(&'a [u8])) -> Result<Patches, Fault<'a>> {
     let mut lines = byte_lines(text);
     let mut patches = Patches::default();
     // A commit's message may quote a hunk; it ends at the `---` above the diff.
@@ -47,6 +81,7 @@ fn patches(text: &str) -> Result<Patches, Fault<'_>> {
         } else {
             is_in_message = content.starts_with("Subject: ") || (is_in_message && content != "---");
             patches.is_cut_short |= content.starts_with("Only in ");
+            other(line);
             continue;
         };
         is_in_message = false;
@@ -55,16 +90,11 @@ fn patches(text: &str) -> Result<Patches, Fault<'_>> {
         let is_binary = header.is_binary;
         let change = header.change().filter(|_| !is_cut);
         let change = change.ok_or(Fault(line, "this file's patch is cut short"))?;
+        if patches.goes_on(&change) {
+            return Err(Fault(line, "the diff is a series of patches, and two change this file"));
+        }
         patches.binary.extend(is_binary.then(|| change.path.clone()));
         patches.push(change, Some(body));
-    }
-    // A command that failed leaves an empty file too, and nothing would be checked.
-    if text.trim().is_empty() {
-        return Err(Fault(text.as_bytes(), "the diff is empty"));
-    }
-    if patches.is_empty() {
-        let message = "the document is neither a unified diff nor GitHub's list of files";
-        return Err(Fault(text.as_bytes(), message));
     }
     Ok(patches)
 }

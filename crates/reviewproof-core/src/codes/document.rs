@@ -9,7 +9,7 @@ codes! {
     INVALID_JSON = "invalid-json", Error;
     /// An artifact is wrapped in a Markdown fence. Save only the JSON.
     JSON_IN_FENCE = "json-in-fence", Error;
-    /// The text has more than one fenced JSON block, and nothing says which is meant. Keep one.
+    /// The text has blocks of data that differ, and nothing says which is meant. Keep one.
     SEVERAL_JSON_BLOCKS = "several-json-blocks", Error;
     /// The document has a comment, which JSON does not allow. Remove it.
     JSON_COMMENT = "json-comment", Error;

@@ -7,11 +7,17 @@ codes! {
     TOOL_FAILED = "tool-failed", Error;
     /// The findings are YAML that cannot be read.
     INVALID_YAML = "invalid-yaml", Error;
+    /// The findings are XML that cannot be read.
+    INVALID_XML = "invalid-xml", Error;
     /// A file in `contents` does not have the lines that the diff shows of it.
     CONTENTS_MISMATCH = "contents-mismatch", Error;
     /// A key that is not read holds findings, another commit, a status that is not known, or a text, a line or a severity
-    /// that its finding otherwise lacks. The review then approves nothing, and `strict` refuses it.
-    KEY_NOT_READ = "key-not-read", Warning;
+    /// that its finding otherwise lacks.
+    KEY_NOT_READ = "key-not-read", Error;
+    /// A finding has a known key with a value of another kind. It is left out, which changes no verdict.
+    KEY_LEFT_OUT = "key-left-out", Warning;
+    /// Text beside the findings has a place or a severity that none of them has, and so could be another.
+    TEXT_NOT_READ = "text-not-read", Error;
     /// A severity is not a known word. It counts as `critical`, so that it slips under no threshold.
     UNKNOWN_SEVERITY = "unknown-severity", Warning;
     /// A finding is about text that is in the work tree, and not in the commit that is checked.

@@ -13,6 +13,7 @@ use super::read::{Issue, IssueStatement, Reading, Role};
 use crate::document::Source;
 use crate::faults::Faults;
 use crate::markdown::{all_lines, one_line};
+use crate::prose::Amount;
 use crate::prose::{Ids, Passage, UNREAD, digits_of};
 use crate::text::{listed, quoted, shortened};
 use crate::{Diagnostic, Digest, Result, codes};
@@ -86,10 +87,12 @@ impl Asked {
             ));
             statement
         });
+        let mut amount = Amount::default();
         for (role, document) in &feature.documents {
             let source = if *role == Role::Trace { ItemSource::Trace } else { ItemSource::Spec };
             let opened = document.open(source.as_str(), faults);
             let Some(text) = opened.lenient_text()? else { continue };
+            amount.add(opened, &text)?;
             documents.push(StatedDocument::new(
                 (source, opened),
                 *role,

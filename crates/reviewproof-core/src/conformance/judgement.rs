@@ -11,9 +11,10 @@ use super::evidence::{Claim, EvidenceChecker, repair};
 use super::item::{ConformanceItem, ConformanceItemKind, ItemPlace, ItemSource};
 use crate::citation::Citation;
 use crate::document::Source;
-use crate::json::{self, At, List, Node, NonBlank, Object};
+use crate::json::{At, List, Node, NonBlank, Object};
 use crate::markdown::one_line;
 use crate::prose::{Ids, undismissible};
+use crate::reply::read_judgement;
 use crate::text::quoted;
 use crate::{Change, Diagnostic, Result, codes};
 
@@ -231,9 +232,9 @@ pub(super) fn read(
     asked: Option<&Asked>,
     given: &Given<'_>,
 ) -> Result<Option<SoundJudgement>> {
-    json::read_lenient(source, |json| {
+    read_judgement(source, |root| {
         let before = source.faults.count();
-        let draft = json.root_object().and_then(|root| root.closed(JudgementDraft::read));
+        let draft = root.whole_object().and_then(|root| root.closed(JudgementDraft::read));
         let (Some(asked), Some(mut draft)) = (asked, draft) else { return Ok(None) };
         draft.repair_citations(given.change)?;
         // A list that is absent because it is misspelt or mistyped has been reported.

@@ -27,7 +27,7 @@ pub(crate) use decide::judge::JudgeReply;
 pub use next::{CheckNext, CheckNextRequest, CheckQuestion, check_next};
 pub use remember::history::{EarlierComment, EarlierState};
 pub use remember::posted::{CommentId, CommentLink};
-pub use request::{CheckRequest, MergeDecisionsRequest};
+pub use request::{CheckRequest, InputFormat, MergeDecisionsRequest};
 pub use result::{
     Adjustment, Anchor, CheckResult, Decision, Finding, FindingVerdict, Level, OutputFormat, Stream,
 };
@@ -129,7 +129,8 @@ impl<'a> Call<'a> {
         }
         let batch = read::read_all(known_head, self)?;
         let policy = rules::Policy::read(self)?;
-        let (Some(read::Batch { findings, mut overview }), 0) = (batch, faults.count()) else {
+        let (Some(read::Batch { findings, mut overview, left_over }), 0) = (batch, faults.count())
+        else {
             return Ok(None);
         };
         if change.files().is_empty() && !findings.is_empty() {
@@ -143,6 +144,13 @@ impl<'a> Call<'a> {
         }
 
         let (mut decisions, files) = decide::all(self, findings, &policy, posted)?;
+        left_over.settle(&decisions);
+        if self.request.strict {
+            faults.deny_warnings();
+        }
+        if faults.count() > 0 {
+            return Ok(None);
+        }
         let history = history::History::recall(posted, &mut decisions, &files)?;
         let judge = match judge {
             Judge::None => None,

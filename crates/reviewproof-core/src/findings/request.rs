@@ -9,18 +9,35 @@ use crate::forge::gitlab::DiffRefs;
 use crate::git::{CommitId, FileStatus, resolve_commit};
 use crate::{Change, Document, Error, Host, Input, ParseError, Result};
 
+keywords! {
+    /// A format whose text cannot show that it is whole, and so is named by the caller.
+    pub enum InputFormat {
+        /// A review of Codex. One that is clean is only prose.
+        Codex = "codex",
+        /// A review of Gemini's extension. One that is clean is only prose.
+        Gemini = "gemini",
+        /// A compiler's or a linter's `path:line:column: text`. A clean run may print nothing.
+        Lines = "lines",
+        /// A formatter's unified diff from the head. A clean run may print nothing.
+        Diff = "diff",
+    }
+}
+
 request! {
     /// Drops a reviewer's findings that are provably false, and anchors the rest where a forge takes them.
     ///
     /// With `diff`, `head` is the full id of the commit to pin a review to.
     #[cfg_attr(feature = "clap", derive(clap::Args))]
     pub struct CheckRequest {
-        /// A reviewer's findings, as it wrote them: JSON, YAML or text; a GitHub review; SARIF; or rdjson.
+        /// A reviewer's findings, as it wrote them: JSON, YAML, XML or text.
         pub findings: Input,
     } optional {
         ..change,
         /// Other reviewers' findings, to be checked with the first.
         pub more_findings: Vec<Input>,
+        /// `codex`, `gemini`, `lines` or `diff`: the format of all the findings. Such a text with no finding is then clean.
+        #[arg(long, value_name = "FORMAT")]
+        pub from: Option<InputFormat>,
         /// With `diff`: a JSON object from each path in `wanted` to its text at the head.
         #[arg(long, value_name = "FILE")]
         pub contents: Option<Input>,
@@ -30,7 +47,7 @@ request! {
         /// `code`, `style` or `conventions`. By default the input's `streamLabel` says, or each id's prefix.
         #[arg(long)]
         pub stream: Option<Stream>,
-        /// Whether a line number alone locates a finding. By default it does for SARIF and rdjson.
+        /// Whether a line number alone locates a finding. By default it does for a linter or a compiler.
         #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
         pub trust_lines: Option<bool>,
         /// Keep findings about code that the change does not touch.
@@ -52,10 +69,10 @@ request! {
         #[arg(long)]
         pub briefs: bool,
         /// Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. A review that
-        /// is not read whole, or is not of this change, fails too.
+        /// is not of this change fails too.
         #[arg(long, value_name = "SEVERITY", value_parser = level)]
         pub fail_on: Option<Level>,
-        /// Refuse, and not only warn of, a part of the findings that could change the result and is not read.
+        /// Fail on a warning about the input too.
         #[arg(long)]
         pub strict: bool,
         /// Also render the valid findings for posting, in the result's field of that name.

@@ -324,7 +324,7 @@ pub struct CheckResult {
     /// Why the review approves nothing, whatever it found. Any of these fails `fail_on`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gaps: Vec<ReviewGap>,
-    /// The tools that ran, as SARIF and rdjson name them.
+    /// The tools that ran, where their reports name them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tools: Vec<String>,
     /// The blockers of earlier reviews that it says are closed, for `derive summary`.

@@ -51,11 +51,19 @@ pub fn strict_findings_schema() -> Schema {
     });
     let finding =
         closed(properties, &["path", "quote", "rule", "evidence", "replacement", "severity"]);
+    let properties =
+        json!({"id": text("The earlier finding's id."), "reason": text("Why it no longer holds.")});
+    let resolution = closed(properties, &["id", "reason"]);
     let properties = json!({
         "findings": list(finding, "One for each fault; empty if there is none."),
         "summary": or_null("string", "The review in a sentence or two."),
+        "resolved": list(resolution, "The earlier findings that are mended or wrong; empty if none was shown."),
     });
     let description =
         "A model's findings, in a form that OpenAI's and Anthropic's strict modes take.";
-    root("StrictFindings", description, closed(properties, &["findings", "summary"]))
+    let body = closed(properties, &["findings", "summary", "resolved"]);
+    let mut schema = root("StrictFindings", description, body);
+    // `claude --json-schema` refuses a schema that names this draft. Its keywords are those of any.
+    schema.remove("$schema");
+    schema
 }

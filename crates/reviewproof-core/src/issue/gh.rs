@@ -9,6 +9,7 @@ use super::reference::RepoName;
 use crate::document::Source;
 use crate::faults::Faults;
 use crate::json::{self, Json, NonBlank, Object};
+use crate::prose::Amount;
 use crate::text::shell_word;
 use crate::{Diagnostic, Document, Result, codes};
 
@@ -131,7 +132,8 @@ pub(super) struct Snapshot {
 impl Snapshot {
     /// Reads the issue that is `wanted`.
     pub(super) fn read(source: Source<'_>, wanted: Option<Numbered<'_>>) -> Result<Option<Self>> {
-        json::read_lenient(source, |json| Ok(Self::from_json(json, wanted)))
+        let issue = json::read_lenient(source, |json| Ok(Self::from_json(json, wanted)))?;
+        issue.map(|issue| issue.bounded(source)).transpose()
     }
 
     /// [`read`](Self::read), as a [`lookup`].
@@ -140,7 +142,14 @@ impl Snapshot {
         wanted: Option<Numbered<'_>>,
         faults: &Faults,
     ) -> Result<Option<Self>> {
-        lookup(issue, "issue", faults, |json| Self::from_json(json, wanted))
+        let snapshot = lookup(issue, "issue", faults, |json| Self::from_json(json, wanted))?;
+        snapshot.zip(issue).map(|(it, issue)| it.bounded(issue.open("issue", faults))).transpose()
+    }
+
+    fn bounded(self, source: Source<'_>) -> Result<Self> {
+        let mut amount = Amount::default();
+        [&self.body].into_iter().chain(&self.comments).try_for_each(|it| amount.add(source, it))?;
+        Ok(self)
     }
 
     /// Its `updatedAt`, as one word that a verdict can hold.

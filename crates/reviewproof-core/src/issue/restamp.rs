@@ -15,6 +15,7 @@ use super::verdict::differences;
 use super::written::{Headline, VerdictText, WrittenVerdict, too_many_words};
 use super::{Grades, IssueCommand, IssueStep, Signature};
 use crate::faults::Faults;
+use crate::prose;
 use crate::prose::Footer;
 use crate::text::quoted;
 use crate::{Diagnostic, Error, Host, Input, Report, Result, Warnings, codes};
@@ -91,7 +92,7 @@ pub fn restamp(request: &IssueRestampRequest, host: &dyn Host) -> Result<Report<
         let current =
             Snapshot::read(latest.open("current", faults), pinned.as_ref().map(Pinned::issue))?;
         let edited =
-            new_body.map(|body| body.open("body", faults).lenient_text()).transpose()?.flatten();
+            new_body.map(|body| prose::text_of(body.open("body", faults))).transpose()?.flatten();
         let Some(page) = VerdictText::open(verdict, faults)? else { return Ok(None) };
         let (Some(written), Some(pinned), Some(table), Some(issue), Some(current)) =
             (page.read(), pinned, table, issue, current)

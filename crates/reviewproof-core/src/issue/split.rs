@@ -14,9 +14,10 @@ use super::scope::{Division, IssuePart};
 use super::written::too_many_words;
 use super::{IssueCommand, IssueStep, ScopeDisposition};
 use crate::faults::Faults;
-use crate::json::{self, At, List, Node, NonBlank, Read};
+use crate::json::{At, List, Node, NonBlank, Read};
 use crate::markdown::inline;
-use crate::prose::{Block, Footer};
+use crate::prose::{Amount, Block, Footer};
+use crate::reply::read_judgement;
 use crate::text::{listed, quoted};
 use crate::{Diagnostic, Document, Host, Input, Report, Result, Warnings, codes};
 
@@ -70,12 +71,16 @@ pub fn split(request: &IssueSplitRequest, host: &dyn Host) -> Result<Report<Issu
         host.read_optional("children", &request.children)?.unwrap_or(Document::new("[]"));
     Faults::collect(Warnings::Report, |faults| {
         let pinned = Pinned::read(baseline, faults)?;
-        json::read_lenient(judgement.open("judgement", faults), |json| {
-            let division = json
-                .root_object()
+        read_judgement(judgement.open("judgement", faults), |root| {
+            let division = root
+                .whole_object()
                 .and_then(|root| root.open(|root| root.value::<Division<'_>>("scope"))?);
-            json::read_lenient(children.open("children", faults), |json| {
-                let children = json.root().and_then(Node::read);
+            read_judgement(children.open("children", faults), |root| {
+                let mut amount = Amount::default();
+                for body in root.children().filter_map(|child| child.text_at(&["body"])) {
+                    amount.add(root.source(), body)?;
+                }
+                let children = root.read();
                 Ok(division
                     .zip(children)
                     .zip(pinned)

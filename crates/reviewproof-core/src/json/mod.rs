@@ -12,6 +12,7 @@ pub(crate) mod schema;
 mod syntax;
 mod tape;
 mod typed;
+mod xml;
 mod yaml;
 
 use std::borrow::Cow;
@@ -21,12 +22,12 @@ use schemars::JsonSchema;
 pub(crate) use node::{At, Node};
 pub(crate) use object::Object;
 pub(crate) use read::{List, NonBlank, NonEmpty, Read, malformed};
-pub(crate) use syntax::is_bare;
+pub(crate) use syntax::{Malformed, is_bare, is_json_language};
 pub(crate) use tape::Value;
 
 use crate::document::Source;
 use crate::text::quoted;
-use crate::{Diagnostic, Result, codes};
+use crate::{Diagnostic, Result, codes, limits};
 
 /// A parsed document.
 pub(crate) struct Json<'a> {
@@ -36,10 +37,13 @@ pub(crate) struct Json<'a> {
     /// Where each top-level value starts in `text`.
     starts: Vec<usize>,
     lenient: bool,
-    /// If `text` is YAML, where each value is. JSON is searched again for that.
-    yaml_lines: Option<Vec<yaml::Lines>>,
+    /// If `text` is YAML or XML, where each value is. JSON is searched again for that.
+    lines: Option<Vec<tape::Lines>>,
     spans: locate::Spans,
 }
+
+/// A part of a text as values, and the byte after it; or why it is none.
+pub(crate) type Parsed<'a> = std::result::Result<(Json<'a>, usize), Malformed>;
 
 impl<'a> Json<'a> {
     /// Parses exactly one value of RFC 8259, with no repeated key.
@@ -56,6 +60,22 @@ impl<'a> Json<'a> {
         Self::parse(source, text, span, true)
     }
 
+    /// Parses the value at the byte `start`, and more for as long as the rest `goes_on`.
+    pub(crate) fn leading(
+        source: Source<'a>,
+        text: &'a str,
+        start: usize,
+        goes_on: impl Fn(&str) -> bool,
+    ) -> Result<Parsed<'a>> {
+        match tape::parse_leading(text, start..text.len(), goes_on) {
+            Ok((tape, end)) => Ok(Ok((Self::of_tape(source, text, tape, true, None), end))),
+            Err(tape::Failure::Limit(error)) => Err(source.named(error)),
+            Err(tape::Failure::Syntax { offset, cause }) => {
+                Ok(Err(Malformed::json(source, text, offset, &cause)))
+            }
+        }
+    }
+
     fn parse(
         source: Source<'a>,
         text: &'a str,
@@ -64,9 +84,7 @@ impl<'a> Json<'a> {
     ) -> Result<Option<Self>> {
         let tape = match tape::parse(text, span, lenient) {
             Ok(tape) => tape,
-            Err(tape::Failure::Limit(error)) => {
-                return Err(error.map_cause(|cause| source.name(cause)));
-            }
+            Err(tape::Failure::Limit(error)) => return Err(source.named(error)),
             Err(tape::Failure::Syntax { offset, cause }) => {
                 syntax::report(source, text, offset, &cause);
                 return Ok(None);
@@ -80,17 +98,10 @@ impl<'a> Json<'a> {
         text: &'a str,
         tape::Tape { slots, starts, repeated }: tape::Tape<'a>,
         lenient: bool,
-        yaml_lines: Option<Vec<yaml::Lines>>,
+        lines: Option<Vec<tape::Lines>>,
     ) -> Self {
-        let json = Self {
-            source,
-            text,
-            slots,
-            starts,
-            lenient,
-            yaml_lines,
-            spans: locate::Spans::default(),
-        };
+        let json =
+            Self { source, text, slots, starts, lenient, lines, spans: locate::Spans::default() };
         for index in repeated {
             let node = Node::new(&json, index);
             let message = format!("the key {} is repeated", quoted(node.key().unwrap_or_default()));
@@ -110,20 +121,18 @@ impl<'a> Json<'a> {
         let mut roots = self.roots();
         let root = roots.next()?;
         let Some(second) = roots.next() else { return Some(root) };
-        let fault = Diagnostic::new(codes::INVALID_JSON, "the document has a second JSON value");
-        second.report(fault.help("keep one value"));
+        second.report(second_value());
         None
     }
 
     /// The only top-level value, which must be an object.
     pub(crate) fn root_object(&'a self) -> Option<Node<'a>> {
-        let root = self.root()?;
-        if root.is_object() {
-            return Some(root);
-        }
-        let fault = Diagnostic::new(codes::NOT_AN_OBJECT, "the document is not a JSON object");
-        root.report(fault.expected("an object").actual(root.kind()).help("start it with `{`"));
-        None
+        self.root()?.whole_object()
+    }
+
+    /// How many values it has.
+    pub(crate) fn size(&self) -> usize {
+        self.slots.len()
     }
 }
 
@@ -135,6 +144,25 @@ pub(crate) fn read_lenient<T>(
     let text: Option<Cow<'_, str>> = source.lenient_text()?;
     let Some(text) = &text else { return Ok(None) };
     Json::lenient(source, text)?.map_or(Ok(None), |json| read(&json))
+}
+
+pub(crate) fn second_value() -> Diagnostic {
+    Diagnostic::new(codes::INVALID_JSON, "the document has a second JSON value")
+        .help("keep one value")
+}
+
+/// How many values `text` has, or none if it is not JSON. `serde_json` alone would take any number.
+pub(crate) fn count_values(text: &str) -> Result<Option<usize>> {
+    match tape::parse(text, 0..text.len(), false) {
+        Ok(tape) => Ok(Some(tape.slots.len())),
+        Err(tape::Failure::Limit(error)) => Err(error),
+        Err(tape::Failure::Syntax { .. }) => Ok(None),
+    }
+}
+
+/// Refuses JSON past the limits, before it is given to `serde_json`.
+pub(crate) fn require_bounded(text: &str) -> Result<()> {
+    if text.len() > limits::JSON_VALUES { count_values(text).map(drop) } else { Ok(()) }
 }
 
 /// The one written form of a document: two-space indent, and a final newline.

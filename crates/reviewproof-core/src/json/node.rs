@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::locate::Place;
 use super::{Json, Value, tape::Slot};
+use crate::document::Source;
 use crate::text::quoted;
-use crate::{Code, Diagnostic};
+use crate::{Code, Diagnostic, codes};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a> {
@@ -80,6 +81,44 @@ impl<'a> Node<'a> {
     /// The items of a list or the members of an object; nothing for any other value.
     pub(crate) fn children(self) -> impl Iterator<Item = Self> + Clone {
         Self::siblings(self.json, self.index + 1..self.slot().end as usize)
+    }
+
+    /// The items of a list, or else this one value.
+    pub(crate) fn items(self) -> impl Iterator<Item = Self> + Clone {
+        Self::siblings(
+            self.json,
+            self.index + usize::from(self.is_list())..self.slot().end as usize,
+        )
+    }
+
+    /// This value and all that it holds, at any depth.
+    pub(crate) fn with_descendants(self) -> impl Iterator<Item = Self> + Clone {
+        (self.index..self.slot().end as usize).map(move |index| Self::new(self.json, index))
+    }
+
+    /// The value that `keys` lead to.
+    pub(crate) fn below(self, keys: &[&str]) -> Option<Self> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
+    }
+
+    /// The string that `keys` lead to.
+    pub(crate) fn text_at(self, keys: &[&str]) -> Option<&'a str> {
+        self.below(keys)?.as_str()
+    }
+
+    /// This value, which is a whole document, if it is an object.
+    pub(crate) fn whole_object(self) -> Option<Self> {
+        if self.is_object() {
+            return Some(self);
+        }
+        let fault = Diagnostic::new(codes::NOT_AN_OBJECT, "the document is not a JSON object");
+        self.report(fault.expected("an object").actual(self.kind()).help("start it with `{`"));
+        None
+    }
+
+    /// The document that it is in.
+    pub(crate) fn source(self) -> Source<'a> {
+        self.json.source
     }
 
     /// The member `key`, without reporting anything.
@@ -184,14 +223,14 @@ impl<'a> Node<'a> {
     }
 
     fn report_at(self, part: Part<'_>, fault: Diagnostic) {
-        let Json { source, text, yaml_lines, .. } = self.json;
+        let Json { source, text, lines, .. } = self.json;
         source.faults.report_placed(fault, |fault| {
             let pointer = match part {
                 Part::AbsentMember(key) => child_pointer(self.pointer(), key),
                 Part::Key | Part::Value => self.pointer(),
             };
             let fault = Diagnostic { pointer: Some(pointer), ..source.name(fault) };
-            if let Some(lines) = yaml_lines.as_ref().map(|lines| lines[self.index]) {
+            if let Some(lines) = lines.as_ref().map(|all| all[self.index]) {
                 let line = if matches!(part, Part::Key) { lines.key } else { lines.value };
                 return Diagnostic { line: Some(line), ..fault };
             }

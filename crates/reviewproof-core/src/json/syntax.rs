@@ -6,34 +6,53 @@ use crate::document::Source;
 use crate::markdown::{Fence, fences};
 use crate::{Diagnostic, codes};
 
-/// Reports the parser's complaint `cause` about the byte `offset`, by name where it has one.
-pub(super) fn report(source: Source<'_>, text: &str, offset: usize, cause: &str) {
-    let offset = text.floor_char_boundary(offset);
-    let (before, rest) = text.split_at(offset);
-    let fence = if is_bare(text) { None } else { json_fences(text).into_iter().next() };
+/// Why a part of a text cannot be parsed. Whoever wanted that part reports it.
+pub(crate) struct Malformed {
+    pub(crate) span: Range<usize>,
+    pub(crate) fault: Box<Diagnostic>,
+}
 
-    let (span, fault) = match fence {
+impl Malformed {
+    pub(crate) fn new(span: Range<usize>, fault: Diagnostic) -> Self {
+        Self { span, fault: Box::new(fault) }
+    }
+
+    /// The parser's complaint `cause` about the byte `offset`, by name where it has one.
+    pub(super) fn json(source: Source<'_>, text: &str, offset: usize, cause: &str) -> Self {
+        let offset = text.floor_char_boundary(offset);
+        let (before, rest) = text.split_at(offset);
+        if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#') {
+            let fault = Diagnostic::new(codes::JSON_COMMENT, "JSON has no comments");
+            return Self::new(offset..text.len(), fault.help("remove the comment"));
+        }
+        if rest.starts_with([']', '}']) && before.trim_end().ends_with(',') {
+            let comma = before.trim_end().len() - 1;
+            let fault = Diagnostic::new(codes::TRAILING_COMMA, "JSON has no trailing commas");
+            return Self::new(comma..comma + 1, fault.help("remove the comma after the last item"));
+        }
+        let fault =
+            Diagnostic::new(codes::INVALID_JSON, format!("the document is not JSON: {cause}"));
+        let span = offset..text.ceil_char_boundary(offset + 1);
+        Self::new(span, fault.help(advice(source, text, rest)))
+    }
+
+    pub(crate) fn report(&self, source: Source<'_>, text: &str) {
+        source.report_in(text, self.span.clone(), (*self.fault).clone());
+    }
+}
+
+/// Reports why all of `text` is not JSON.
+pub(super) fn report(source: Source<'_>, text: &str, offset: usize, cause: &str) {
+    let fence = if is_bare(text) { None } else { json_fences(text).next() };
+    match fence {
         Some(fence) if offset < fence.content.start => {
             let fault =
                 Diagnostic::new(codes::JSON_IN_FENCE, "the JSON is inside a Markdown fence");
-            (fence.span, fault.help("save only the JSON, without the fence lines or any prose"))
+            let help = "save only the JSON, without the fence lines or any prose";
+            source.report_in(text, fence.span, fault.help(help));
         }
-        _ if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#') => {
-            let fault = Diagnostic::new(codes::JSON_COMMENT, "JSON has no comments");
-            (offset..text.len(), fault.help("remove the comment"))
-        }
-        _ if rest.starts_with([']', '}']) && before.trim_end().ends_with(',') => {
-            let comma = before.trim_end().len() - 1;
-            let fault = Diagnostic::new(codes::TRAILING_COMMA, "JSON has no trailing commas");
-            (comma..comma + 1, fault.help("remove the comma after the last item"))
-        }
-        _ => {
-            let fault =
-                Diagnostic::new(codes::INVALID_JSON, format!("the document is not JSON: {cause}"));
-            (offset..text.ceil_char_boundary(offset + 1), fault.help(advice(source, text, rest)))
-        }
-    };
-    source.report_in(text, span, fault);
+        _ => Malformed::json(source, text, offset, cause).report(source, text),
+    }
 }
 
 fn advice(source: Source<'_>, text: &str, rest: &str) -> &'static str {
@@ -54,13 +73,16 @@ pub(crate) fn is_bare(text: &str) -> bool {
     text.starts_with('{') || in_list.is_some_and(|next| !next.is_some_and(char::is_alphabetic))
 }
 
-fn json_fences(text: &str) -> Vec<Fence<'_>> {
-    let holds_json = |fence: &Fence<'_>| match fence.language().to_ascii_lowercase().as_str() {
-        "json" | "jsonc" | "jsonl" | "sarif" => true,
+/// Whether a fence's language says that it holds JSON.
+pub(crate) fn is_json_language(language: &str) -> bool {
+    ["json", "jsonc", "jsonl", "ndjson", "sarif"].iter().any(|it| language.eq_ignore_ascii_case(it))
+}
+
+fn json_fences(text: &str) -> impl Iterator<Item = Fence<'_>> {
+    fences(text).filter(|fence| match fence.language() {
         "" => is_bare(&text[fence.content.clone()]),
-        _ => false,
-    };
-    fences(text).filter(holds_json).collect()
+        language => is_json_language(language),
+    })
 }
 
 /// The part of `text` that is JSON: all of it, or its one fenced JSON block.
@@ -68,18 +90,11 @@ pub(super) fn json_span(source: Source<'_>, text: &str) -> Option<Range<usize>> 
     if is_bare(text) {
         return Some(0..text.len());
     }
-    match json_fences(text).as_slice() {
-        [] => Some(0..text.len()),
-        [only] => Some(only.content.clone()),
-        all @ [_, second, ..] => {
-            let message = format!("the text has {} fenced JSON blocks", all.len());
-            let fault = Diagnostic::new(codes::SEVERAL_JSON_BLOCKS, message);
-            source.report_in(
-                text,
-                second.span.clone(),
-                fault.help("keep only the block to be read"),
-            );
-            None
-        }
-    }
+    let mut blocks = json_fences(text);
+    let Some(first) = blocks.next() else { return Some(0..text.len()) };
+    let Some(second) = blocks.next() else { return Some(first.content) };
+    let message = format!("the text has {} fenced JSON blocks", 2 + blocks.count());
+    let fault = Diagnostic::new(codes::SEVERAL_JSON_BLOCKS, message);
+    source.report_in(text, second.span, fault.help("keep only the block to be read"));
+    None
 }

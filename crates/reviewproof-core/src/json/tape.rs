@@ -41,6 +41,13 @@ pub(super) struct Tape<'a> {
     pub(super) repeated: Vec<usize>,
 }
 
+/// The lines of one value of a document that is no JSON, from 1.
+#[derive(Clone, Copy)]
+pub(super) struct Lines {
+    pub(super) key: usize,
+    pub(super) value: usize,
+}
+
 pub(super) enum Failure {
     Syntax { offset: usize, cause: String },
     Limit(Error),
@@ -48,6 +55,21 @@ pub(super) enum Failure {
 
 /// Parses the bytes `span` of `text`. With `several`, more values may follow the first.
 pub(super) fn parse(text: &str, span: Range<usize>, several: bool) -> Result<Tape<'_>, Failure> {
+    let (tape, end) = parse_leading(text, span.clone(), |_| several)?;
+    let rest = text[end..span.end].trim_start_matches(WHITE_SPACE);
+    if rest.is_empty() {
+        return Ok(tape);
+    }
+    let cause = "there is more text after the value".to_owned();
+    Err(Failure::Syntax { offset: span.end - rest.len(), cause })
+}
+
+/// Parses the value that starts `span`, and more for as long as the rest `goes_on`. Gives their end too.
+pub(super) fn parse_leading(
+    text: &str,
+    span: Range<usize>,
+    goes_on: impl Fn(&str) -> bool,
+) -> Result<(Tape<'_>, usize), Failure> {
     let mut builder = Builder { tape: Tape::default(), limit: None };
     let mut rest = text[span.clone()].trim_start_matches(WHITE_SPACE);
     loop {
@@ -60,12 +82,8 @@ pub(super) fn parse(text: &str, span: Range<usize>, several: bool) -> Result<Tap
         }
         let length = parser.into_iter::<de::IgnoredAny>().byte_offset();
         rest = rest.get(length..).unwrap_or_default().trim_start_matches(WHITE_SPACE);
-        if rest.is_empty() {
-            return Ok(builder.tape);
-        }
-        if !several {
-            let cause = "there is more text after the value".to_owned();
-            return Err(Failure::Syntax { offset: span.end - rest.len(), cause });
+        if rest.is_empty() || !goes_on(rest) {
+            return Ok((builder.tape, start + length));
         }
     }
 }

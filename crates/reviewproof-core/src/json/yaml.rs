@@ -6,20 +6,13 @@ use std::ops::Range;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::Json;
-use super::tape::{Slot, Tape, Value};
+use super::tape::{Lines, Slot, Tape, Value};
+use super::{Json, Malformed, Parsed};
 use crate::document::Source;
 use crate::{Diagnostic, Error, Result, codes, limits};
 
 /// What a value that an alias copies counts for, besides its text.
 const BYTES_PER_COPY: usize = 4;
-
-/// The lines of one value, from 1.
-#[derive(Clone, Copy)]
-pub(super) struct Lines {
-    pub(super) key: usize,
-    pub(super) value: usize,
-}
 
 /// A list or a mapping whose end has not come yet.
 struct Open<'a> {
@@ -58,21 +51,26 @@ impl From<Error> for Failure {
 }
 
 impl<'a> Json<'a> {
-    /// Parses the bytes `span` of `text` as YAML. Its nodes are as [lenient](Self::lenient) as a model's JSON.
+    /// Parses the bytes `span` of `text`, which have so many lines `above` them, as YAML. Its nodes are
+    /// as [lenient](Self::lenient) as a model's JSON.
     pub(crate) fn from_yaml(
         source: Source<'a>,
         text: &'a str,
         span: Range<usize>,
-    ) -> Result<Option<Self>> {
-        let (above, yaml) = (text[..span.start].matches('\n').count(), &text[span.clone()]);
+        above: usize,
+    ) -> Result<Parsed<'a>> {
+        let yaml = &text[span.clone()];
+        if yaml.len() > limits::YAML_BYTES {
+            let error = Error::limit("the YAML", limits::YAML_BYTES, "bytes", "give it as JSON");
+            return Err(source.named(error));
+        }
         let refuse = |line: usize, cause: &str| {
             let start: usize =
                 yaml.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
             let fault =
                 Diagnostic::new(codes::INVALID_YAML, format!("the document is not YAML: {cause}"));
             let help = "put a text that has `: ` or several lines in a block, after `|`";
-            source.report_in(text, span.start + start..span.end, fault.help(help));
-            Ok(None)
+            Ok(Err(Malformed::new(span.start + start..span.end, fault.help(help))))
         };
         let mut builder = Builder::default();
         for event in Parser::new_from_str(yaml) {
@@ -83,15 +81,13 @@ impl<'a> Json<'a> {
             match builder.take(event, above + line) {
                 Ok(()) => {}
                 Err(Failure::Syntax(cause)) => return refuse(line, &cause),
-                Err(Failure::Limit(error)) => {
-                    return Err(error.map_cause(|cause| source.name(cause)));
-                }
+                Err(Failure::Limit(error)) => return Err(source.named(error)),
             }
         }
         if builder.tape.slots.is_empty() {
             return refuse(1, "it has no value");
         }
-        Ok(Some(Self::of_tape(source, text, builder.tape, true, Some(builder.lines))))
+        Ok(Ok((Self::of_tape(source, text, builder.tape, true, Some(builder.lines)), span.end)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use pulldown_cmark::{Event, Parser};
 
-use super::write::{NO_MENTION, is_mention};
+use super::write::{NO_MENTION, mentions};
 use super::{Fence, Span, fenced, fences, inline, spans};
 use crate::text::printable_line;
 
@@ -67,12 +67,13 @@ pub(crate) fn again(cut: &str) -> String {
 pub(crate) fn unmentioned(line: &str) -> String {
     let code = Parser::new(line).into_offset_iter().filter(|(it, _)| matches!(it, Event::Code(_)));
     let mut code = code.map(|(_, span)| span).peekable();
-    let mut safe = String::with_capacity(line.len());
+    let (mut safe, mut mentions) = (String::with_capacity(line.len()), mentions(line).peekable());
     for (at, c) in line.char_indices() {
         while code.next_if(|span| span.end <= at).is_some() {}
         safe.push(c);
         let is_code = code.peek().is_some_and(|span| span.contains(&at));
-        if is_mention(line, at) && !is_code && !line[at + 1..].starts_with(NO_MENTION) {
+        if mentions.next_if_eq(&at).is_some() && !is_code && !line[at + 1..].starts_with(NO_MENTION)
+        {
             safe.push_str(NO_MENTION);
         }
     }
@@ -142,7 +143,7 @@ fn push_text(out: &mut String, text: &str, starts_line: bool, keep: Keep<'_>) {
         return out.push_str(text);
     }
     let indent = text.len() - text.trim_start().len();
-    let mut is_escaped = false;
+    let (mut is_escaped, mut mentions) = (false, mentions(text).peekable());
     for (at, c) in text.char_indices() {
         let rest = &text[at + c.len_utf8()..];
         let is_live = match c {
@@ -156,7 +157,7 @@ fn push_text(out: &mut String, text: &str, starts_line: bool, keep: Keep<'_>) {
         };
         out.extend((is_live && !is_escaped).then_some('\\'));
         out.push(c);
-        if is_mention(text, at) {
+        if mentions.next_if_eq(&at).is_some() {
             out.push_str(NO_MENTION);
         }
         is_escaped = c == '\\' && !is_escaped;

@@ -53,26 +53,10 @@ fn without_containers(mut line: &str) -> &str {
 
 /// The fenced blocks of `text`, in order.
 pub(crate) fn fences(text: &str) -> impl Iterator<Item = Fence<'_>> {
-    fences_among(placed_lines(text), text.len())
-}
-
-/// Those whose fence lines are at the margin. YAML has code of its own, which is indented.
-pub(crate) fn unindented_fences(text: &str) -> impl Iterator<Item = Fence<'_>> {
-    fences_among(placed_lines(text).filter(|(_, line)| !line.starts_with([' ', '\t'])), text.len())
-}
-
-fn placed_lines(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
-    text.split_inclusive('\n').scan(0, |end, line| {
+    let mut lines = text.split_inclusive('\n').scan(0, |end, line| {
         *end += line.len();
         Some((*end - line.len()..*end, line))
-    })
-}
-
-/// The blocks that `lines`, each with its bytes, open and close. An unclosed one runs to `end`.
-fn fences_among<'a>(
-    mut lines: impl Iterator<Item = (Range<usize>, &'a str)>,
-    end: usize,
-) -> impl Iterator<Item = Fence<'a>> {
+    });
     std::iter::from_fn(move || {
         let (first, is_quoted, (opening, info)) = lines.find_map(|(span, line)| {
             Some((
@@ -92,7 +76,7 @@ fn fences_among<'a>(
                 .filter(|(marks, rest)| marks.starts_with(opening) && rest.is_empty())
                 .map(|_| span)
         });
-        let last = last.unwrap_or(end..end);
+        let last = last.unwrap_or(text.len()..text.len());
         Some(Fence { info, span: first.start..last.end, content: first.end..last.start })
     })
 }

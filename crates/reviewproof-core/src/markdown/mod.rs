@@ -12,7 +12,7 @@ mod span;
 mod tests;
 mod write;
 
-pub(crate) use fence::{Fence, fence_marks, fences, unindented_fences};
+pub(crate) use fence::{Fence, fence_marks, fences};
 pub(crate) use line::{Field, Heading, Item, Line, all_lines, lines};
 pub(crate) use span::{Span, code_spans, spans};
 pub(crate) use write::{code_span, fenced, inline, one_line, table_row, unescaped};

@@ -67,7 +67,7 @@ pub(crate) fn inline(text: &str) -> String {
 
 fn escape(text: &str, into: &mut String) {
     let mut chars = text.char_indices().peekable();
-    let mut previous = None;
+    let (mut previous, mut mentions) = (None, mentions(text).peekable());
     while let Some((at, c)) = chars.next() {
         let next = chars.peek().map(|(_, next)| *next);
         let is_markup = match c {
@@ -78,26 +78,25 @@ fn escape(text: &str, into: &mut String) {
             _ => false,
         };
         into.extend(is_markup.then_some('\\').into_iter().chain([c]));
-        if is_mention(text, at) {
+        if mentions.next_if_eq(&at).is_some() {
             into.push_str(NO_MENTION);
         }
         previous = Some(c);
     }
 }
 
-/// Whether `text` has an `@` at the byte `at` that could name somebody. In an address it cannot.
-pub(super) fn is_mention(text: &str, at: usize) -> bool {
-    const LONGEST_ADDRESS: usize = 2048;
-
-    let (before, from) = text.split_at(at);
-    let is_in_link = || {
-        let near = &before[before.ceil_char_boundary(at.saturating_sub(LONGEST_ADDRESS))..];
-        let word = near.rsplit([' ', '\t', '\n', '(', ')', '<', '>']).next().unwrap_or_default();
-        before.ends_with('/') && word.starts_with("https://")
-    };
-    from.strip_prefix('@').is_some_and(|name| name.starts_with(|c: char| !c.is_whitespace()))
-        && !before.ends_with(|c: char| c.is_ascii_alphanumeric())
-        && !is_in_link()
+/// The byte of each `@` in `text` that could name somebody. In an address it cannot.
+pub(super) fn mentions(text: &str) -> impl Iterator<Item = usize> {
+    let mut word = 0;
+    text.bytes().enumerate().filter_map(move |(at, byte)| {
+        if b" \t\n()<>".contains(&byte) {
+            word = at + 1;
+        }
+        let (before, name) = (byte == b'@').then(|| (&text[word..at], &text[at + 1..]))?;
+        let is_in_address = before.ends_with(|c: char| c.is_ascii_alphanumeric())
+            || before.ends_with('/') && before.starts_with("https://");
+        (!is_in_address && name.starts_with(|c: char| !c.is_whitespace())).then_some(at)
+    })
 }
 
 /// Where `text` has the mark that would make a block of it at the start of a line.

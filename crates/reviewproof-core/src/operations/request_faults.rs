@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::OperationInfo;
-use crate::json::message_of;
+use crate::json::{message_of, require_bounded};
 use crate::limits::DIAGNOSTICS;
 use crate::text::{did_you_mean, printable_line, quoted};
 use crate::{Code, Diagnostic, Error, codes};
@@ -33,6 +33,9 @@ impl FieldReader {
 /// Callers take the last diagnostic for the cause, so the first fault is listed last.
 pub(super) fn refusal(operation: &OperationInfo, json: &[u8], first: &serde_json::Error) -> Error {
     let (name, reader) = (operation.name(), operation.reader());
+    if let Ok(Err(excess)) = str::from_utf8(json).map(require_bounded) {
+        return excess;
+    }
     let request: Value = serde_json::from_slice(json).unwrap_or_default();
     let schema = operation.request_schema().into();
     let faults = request.as_object().map(|it| request_faults(&schema, it, &|_| Some(reader)));

@@ -12,6 +12,12 @@ pub(crate) use translate::{Flavor, translate};
 use crate::text::quoted;
 use crate::{ParseError, limits};
 
+/// Compiles a pattern of our own.
+pub(crate) fn constant(pattern: &'static str) -> Regex {
+    #[expect(clippy::expect_used, reason = "each pattern is a constant, and tested")]
+    Regex::new(pattern).expect("a pattern")
+}
+
 /// An unanchored extended regular expression with POSIX classes, `\<`, `\>` and Perl's shorthands.
 /// Look-around and back-references are refused.
 #[derive(Clone, Debug)]

@@ -4,6 +4,7 @@
 //! from the names in [`Topic`]. [`unread`] then gives whatever they left, so a wrong guess costs the
 //! caller a judgement and loses nothing.
 
+mod amount;
 mod containers;
 mod criteria;
 mod fences;
@@ -23,6 +24,7 @@ mod tests;
 mod vocabulary;
 mod words;
 
+pub(crate) use amount::{Amount, text_of};
 pub(crate) use criteria::{Grain, Requirement, boxes, requirements, undismissible};
 pub(crate) use fences::unclosed_fence;
 pub(crate) use footer::Footer;

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::findings::remember::posted::{Posted, hidden, hidden_after};
+use crate::json;
 
 const SIGNED: &str = "by:";
 
@@ -47,8 +48,16 @@ impl Note {
 
     /// What it records of findings, if anything.
     pub(super) fn posted(&self) -> Option<Posted> {
-        Some(Posted::from_object(self.body().to_owned(), &self.fields))
-            .filter(|it| !it.markers.is_empty())
+        let field = |keys: &[&str]| {
+            let (first, rest) = keys.split_first()?;
+            let value = rest.iter().try_fold(self.fields.get(*first)?, |it, key| it.get(key))?;
+            Some(match value {
+                Value::String(text) => json::Value::String(text.into()),
+                Value::Null => json::Value::Null,
+                other => json::Value::Number(other.as_f64()?),
+            })
+        };
+        Some(Posted::from_fields(self.body(), field)).filter(|it| !it.markers.is_empty())
     }
 }
 

@@ -1,22 +1,25 @@
 //! Asks the forge: hands back the recorded reply, or halts with what the caller must send. Waits,
 //! redirects and retries all happen here.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 use super::reply::{Reply, ReplyKind};
 use super::request::{Effect, HttpRequest, Request};
 use super::target::Target;
 use crate::exchange::{self, Exchange};
-use crate::limits::{FORGE_PAGES, RATE_LIMIT_SECONDS, REQUEST_TRIES};
+use crate::json::count_values;
+use crate::limits::{FORGE_PAGES, FORGE_VALUES, RATE_LIMIT_SECONDS, REQUEST_TRIES};
 use crate::text::{brief, quoted};
 use crate::{Error, Result, codes};
 
 /// Each later retry waits three times as long.
 const FIRST_RETRY_MS: u64 = 250;
+const NO_CONTENT: u16 = 204;
 const RUN_AGAIN: &str = "run again; what was posted is not posted twice";
 
 pub(super) type Halt = exchange::Halt<HttpRequest>;
@@ -51,9 +54,18 @@ impl From<Refusal> for Halt {
     }
 }
 
+/// What each forge replies with when it has made a comment or a review.
+#[derive(Deserialize)]
+struct Created {
+    #[serde(rename = "id")]
+    _id: IgnoredAny,
+}
+
 pub(super) struct Conversation<'a> {
     pub(super) target: &'a Target<'a>,
     exchange: Exchange<'a, Reply>,
+    /// How many values the replies so far have.
+    values: Cell<usize>,
     /// In a dry run, the writes that were taken as done.
     planned: Option<RefCell<Vec<HttpRequest>>>,
 }
@@ -63,6 +75,7 @@ impl<'a> Conversation<'a> {
         Self {
             target,
             exchange: Exchange::new(replies),
+            values: Cell::default(),
             planned: is_dry_run.then(RefCell::default),
         }
     }
@@ -88,7 +101,9 @@ impl<'a> Conversation<'a> {
             let may_retry = tries < REQUEST_TRIES;
             let told = |verb| format!("the forge {verb} {}: {}", quoted(&request), reply.reason());
             match reply.kind() {
-                ReplyKind::Done => return Ok(Ok(&reply.body)),
+                ReplyKind::Done if self.is_the_forge_s(reply, &request)? => {
+                    return Ok(Ok(&reply.body));
+                }
                 ReplyKind::Refused => {
                     return Ok(Err(Refusal { status: reply.status, message: told("refused") }));
                 }
@@ -107,12 +122,31 @@ impl<'a> Conversation<'a> {
                 ReplyKind::Unknown if may_retry && request.effect != Effect::Once => {
                     (wait_ms, retry_ms) = (retry_ms, retry_ms * 3);
                 }
-                ReplyKind::Moved(_) | ReplyKind::Unknown => {
+                ReplyKind::Done | ReplyKind::Moved(_) | ReplyKind::Unknown => {
                     let message = told("did not confirm");
                     return Err(Error::new(codes::FORGE_FAILED, message, RUN_AGAIN).into());
                 }
             }
         }
+    }
+
+    /// Whether a reply of success is the forge's own, and not a page of a proxy or a login.
+    fn is_the_forge_s(&self, reply: &Reply, request: &Request) -> Result<bool> {
+        let values = count_values(&reply.body)?;
+        self.values.update(|sum| sum + values.unwrap_or(0));
+        if self.values.get() > FORGE_VALUES {
+            let help = "go on in a new pull request";
+            return Err(Error::limit("what the forge replies", FORGE_VALUES, "values", help));
+        }
+        let is_object = values.is_some() && reply.body.trim_start().starts_with('{');
+        Ok(match request.effect {
+            // Whoever reads it says what it lacks.
+            Effect::None => true,
+            _ if request.makes_a_note => {
+                is_object && serde_json::from_str::<Created>(&reply.body).is_ok()
+            }
+            Effect::Once | Effect::Idempotent => is_object || reply.status == Some(NO_CONTENT),
+        })
     }
 
     /// Asks each of `requests`, and hands `take` its index and its answer. The caller gets all that
@@ -129,7 +163,20 @@ impl<'a> Conversation<'a> {
                     due.extend(requests.map(|(_, it)| it.for_caller(self.target.forge)));
                     return Err(Halt::Ask(due).into());
                 }
-                answer => take(index, answer?)?,
+                Err(failure) => {
+                    // A caller goes on after any status of success, even that of a proxy's page.
+                    for (index, request) in requests {
+                        let due = request.for_caller(self.target.forge).step;
+                        let Some(reply) = self.exchange.take_if(|step| step == due) else { break };
+                        if reply.kind() == ReplyKind::Done
+                            && self.is_the_forge_s(reply, &request).map_err(Halt::from)?
+                        {
+                            take(index, Ok(&reply.body))?;
+                        }
+                    }
+                    return Err(failure.into());
+                }
+                Ok(answer) => take(index, answer)?,
             }
         }
         Ok(())

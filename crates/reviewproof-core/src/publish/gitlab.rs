@@ -105,7 +105,9 @@ impl<'a> ForgeApi<'a> for Gitlab<'a> {
     fn event(&self, event: ReviewEvent, author: &Author<'_>, _: &[Note]) -> Flow<EventOutcome> {
         let Approvals { approved_by } = self.forge.get(&self.at("approvals"))?;
         let has_approved = approved_by.iter().any(|it| author.is_user(&it["user"]));
-        let post = |action, body| self.forge.ask(Request::post(self.at(action), body));
+        let post = |action, body| {
+            self.forge.ask(Request::with_body(Effect::Once, "POST", self.at(action), body))
+        };
         Ok(match (event, has_approved) {
             (ReviewEvent::Approve, true) => EventOutcome::AlreadyThere,
             (ReviewEvent::Approve, false) => post("approve", json!({"sha": self.head()}))?.into(),

@@ -11,6 +11,8 @@ use crate::text::quoted;
 
 /// What GitHub advises for a limit that names no time.
 const UNTOLD_WAIT_SECONDS: u64 = 60;
+/// A longer body is no error of a forge, and is not parsed.
+const LONGEST_ERROR: usize = 64 << 10;
 /// GitHub tells some limits from a refusal only by these words.
 const LIMIT_WORDS: [&str; 2] = ["rate limit", "submitted too quickly"];
 
@@ -60,7 +62,8 @@ impl Reply {
     /// Its status and the forge's own words, for a message.
     pub(super) fn reason(&self) -> String {
         let status = self.status.map_or("no reply".to_owned(), |it| format!("status {it}"));
-        let json = serde_json::from_str::<Value>(&self.body).unwrap_or_default();
+        let short = if self.body.len() <= LONGEST_ERROR { &self.body } else { "" };
+        let json = serde_json::from_str::<Value>(short).unwrap_or_default();
         let said = ["message", "error", "errors"].iter().filter_map(|key| json.get(key));
         let said = Vec::from_iter(said.map(|it| it.as_str().map_or(it.to_string(), str::to_owned)));
         let words = if said.is_empty() { self.body.trim().to_owned() } else { said.join(" ") };

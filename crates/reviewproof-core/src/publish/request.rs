@@ -48,6 +48,8 @@ pub(super) enum Effect {
 
 pub(super) struct Request {
     pub(super) effect: Effect,
+    /// Its reply is a comment or a review, which has an id.
+    pub(super) makes_a_note: bool,
     method: &'static str,
     pub(super) url: String,
     body: Option<String>,
@@ -55,15 +57,16 @@ pub(super) struct Request {
 
 impl Request {
     pub(super) fn get(url: String) -> Self {
-        Self { effect: Effect::None, method: "GET", url, body: None }
+        Self { effect: Effect::None, method: "GET", makes_a_note: false, url, body: None }
     }
 
     pub(super) fn delete(url: String) -> Self {
-        Self { effect: Effect::Once, method: "DELETE", url, body: None }
+        Self { effect: Effect::Once, method: "DELETE", makes_a_note: false, url, body: None }
     }
 
+    /// Posts a comment or a review.
     pub(super) fn post(url: String, body: impl Into<Value>) -> Self {
-        Self::with_body(Effect::Once, "POST", url, body)
+        Self { makes_a_note: true, ..Self::with_body(Effect::Once, "POST", url, body) }
     }
 
     pub(super) fn with_body(
@@ -72,7 +75,7 @@ impl Request {
         url: String,
         body: impl Into<Value>,
     ) -> Self {
-        Self { effect, method, url, body: Some(body.into().to_string()) }
+        Self { effect, method, makes_a_note: false, url, body: Some(body.into().to_string()) }
     }
 
     /// A hash of all that it says, so that a reply cannot be taken for that to another request.

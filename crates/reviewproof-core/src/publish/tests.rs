@@ -78,7 +78,8 @@ impl<'a> Scene<'a> {
             "GET /pulls/1" => json!({"head": {"sha": HEAD}}),
             "GET /merge" => json!({"sha": HEAD, "diff_refs": refs}),
             "GET /user" => json!({"login": "bot"}),
-            _ => json!([]),
+            _ if line.starts_with("GET") => json!([]),
+            _ => json!({"id": 1}),
         };
         reply(200, body)
     }
@@ -145,7 +146,8 @@ fn a_read_is_retried_a_bounded_number_of_times() {
 
 #[test]
 fn a_write_that_may_have_been_done_is_not_repeated_and_its_findings_are_in_the_summary() {
-    let outcomes = [200, 500].map(|status| ("POST /merge/discussions", reply(status, json!({}))));
+    let outcomes =
+        [200, 500].map(|status| ("POST /merge/discussions", reply(status, json!({"id": 1}))));
     let ran = Scene::on(Forge::Gitlab, &outcomes).run();
 
     insta::assert_snapshot!(ran.transcript, @r"
@@ -165,6 +167,23 @@ fn a_write_that_may_have_been_done_is_not_repeated_and_its_findings_are_in_the_s
 
     This is noise.
     ");
+}
+
+#[test]
+fn a_success_that_is_not_the_forge_s_own_posts_nothing() {
+    for body in ["<html>Sign in</html>", "", "{}", "[]", r#"{"id": 1"#] {
+        let page = json!({"status": 200, "body": body});
+        let ran = Scene::on(Forge::Gitlab, &[("POST /merge/discussions", page.clone())]).run();
+
+        let summary = ran.body("POST /merge/notes")["body"].to_string();
+        assert!(summary.contains("Not yet posted") && summary.contains("not escaped"), "{summary}");
+        assert!(!summary.contains("noise"), "{summary}");
+        assert!(ran.transcript.ends_with("error forge-failed"), "{}", ran.transcript);
+        for line in ["POST /pulls/1/reviews", "POST /issues/1/comments"] {
+            let ran = Scene::on(Forge::Github, &[(line, page.clone())]).run();
+            assert!(ran.transcript.ends_with("error forge-failed"), "{}", ran.transcript);
+        }
+    }
 }
 
 #[test]

@@ -266,8 +266,12 @@ fn not_a_diff(text: &str) -> Diagnostic {
         return Diagnostic::new(codes::INVALID_DIFF, "this is not the pull request's plain diff")
             .help("save the output of `gh pr diff --color never`, without `--patch`");
     }
-    let in_json = serde_json::from_str::<serde_json::Value>(text).unwrap_or_default();
-    provider_error(in_json["message"].as_str().unwrap_or(text))
+    #[derive(serde::Deserialize)]
+    struct Refusal {
+        message: String,
+    }
+    let in_json = serde_json::from_str::<Refusal>(text);
+    provider_error(in_json.as_ref().map_or(text, |it| &it.message))
 }
 
 /// GitHub's hunks are its own, but a diff of this head has Git's files and line counts.

@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::document::Source;
 use crate::json::Json;
 use crate::markdown::{fences, one_line};
+use crate::prose::Amount;
 use crate::prose::{Block, Genre, Part, Passage, Prose, Topic, as_markdown, by_topic};
 use crate::text::shortened;
 use crate::{Diagnostic, Result, codes};
@@ -37,13 +38,15 @@ pub(crate) struct Issue {
 impl Issue {
     pub(crate) fn read(source: Source<'_>) -> Result<Option<Self>> {
         let Some(text) = source.lenient_text()? else { return Ok(None) };
-        let issue = if is_json(&text) {
-            Json::lenient(source, &text)?.and_then(|json| Self::from_json(&json))
+        let is_json = is_json(&text);
+        let parts = if is_json {
+            Json::lenient(source, &text)?.and_then(|json| title_and_body(&json))
         } else {
-            let statement = IssueStatement::of(None, &text);
-            Some(Self { statement, body: text.into_owned(), is_json: false })
+            Some((None, text.into_owned()))
         };
-        let Some(issue) = issue else { return Ok(None) };
+        let Some((title, body)) = parts else { return Ok(None) };
+        Amount::default().add(source, &body)?;
+        let issue = Self { statement: IssueStatement::of(title.as_deref(), &body), body, is_json };
         let mut words = issue.statement.title.split(' ').chain(issue.body.split_whitespace());
         if words.all(|word| word.is_empty() || word.contains("://")) {
             let help =
@@ -54,20 +57,15 @@ impl Issue {
         }
         Ok(Some(issue))
     }
+}
 
-    fn from_json<'a>(json: &'a Json<'a>) -> Option<Self> {
-        json.root_object()?.open(|issue| {
-            let number = issue.optional_value::<u64>("number").map(|number| format!("#{number} "));
-            let title = issue.optional_value::<&str>("title");
-            let title = title.map(|title| number.unwrap_or_default() + title);
-            let body = issue.value::<Option<String>>("body")?.unwrap_or_default();
-            Some(Self {
-                statement: IssueStatement::of(title.as_deref(), &body),
-                body,
-                is_json: true,
-            })
-        })?
-    }
+fn title_and_body<'a>(json: &'a Json<'a>) -> Option<(Option<String>, String)> {
+    json.root_object()?.open(|issue| {
+        let number = issue.optional_value::<u64>("number").map(|number| format!("#{number} "));
+        let title = issue.optional_value::<&str>("title");
+        let title = title.map(|title| number.unwrap_or_default() + title);
+        Some((title, issue.value::<Option<String>>("body")?.unwrap_or_default()))
+    })?
 }
 
 impl IssueStatement {

@@ -9,6 +9,8 @@ const MOST_BYTES: usize = 64 << 10;
 pub(crate) enum Fix {
     /// What takes the place of the quotation.
     Replacement(String),
+    /// What its lines become, if they are as they were `before`.
+    Rewrite { before: String, after: String },
     /// Edits that work only together.
     Edits(Vec<TextEdit>, Unit),
 }

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::ruling::{Ground, Ruling};
 use crate::faults::Faults;
 use crate::findings::result::{Decision, FindingVerdict};
-use crate::json::{Node, Read, malformed, read_lenient};
+use crate::json::{Node, Read, malformed};
+use crate::reply::read_judgement;
 use crate::text::{listed, quoted, shortened};
 use crate::{Diagnostic, Document, Error, Result, Warnings, codes};
 
@@ -75,8 +76,8 @@ fn exact_verdict(node: Node<'_>) -> Option<FindingVerdict> {
 /// The reply, or the first thing that is wrong with it.
 fn read(reply: &Document) -> Result<JudgeReply> {
     let report = Faults::collect(Warnings::Ignore, |faults| {
-        read_lenient(reply.open("decisions", faults), |json| {
-            let fields = json.root_object().and_then(|root| {
+        read_judgement(reply.open("decisions", faults), |root| {
+            let fields = root.whole_object().and_then(|root| {
                 root.open(|object| (object.value("decisions"), object.value("summary")))
             });
             Ok(fields.and_then(|(decisions, summary)| {

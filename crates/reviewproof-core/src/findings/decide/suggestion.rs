@@ -56,6 +56,13 @@ impl Offer {
                 let applied = of_edits((edits, *unit), case, (file, files), proved)?;
                 applied.map(|(lines, new)| (new, lines)).unzip()
             }
+            (Some(Fix::Rewrite { before, after }), proof) => {
+                let lines = proof.map(|(file, proved)| (file, proved.place().lines));
+                let is_as_before = |(file, lines): &(&File<'_>, Lines)| {
+                    file.text.is_legible() && file.text.slice(*lines).lines().eq(before.lines())
+                };
+                (Some(after.clone()), lines.filter(is_as_before).map(|(_, lines)| lines))
+            }
             (Some(Fix::Replacement(new)), Some((file, proved))) if blocks.is_empty() => {
                 let (lines, fitted) = of_replacement(new, case, file, proved)?.unzip();
                 (Some(fitted.unwrap_or_else(|| new.clone())), lines)

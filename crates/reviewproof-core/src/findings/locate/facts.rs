@@ -70,6 +70,7 @@ enum Part {
     WholeFile,
     LineOfTrialMerge,
     Lines(Place),
+    UneditedLines(Place),
 }
 
 impl Untouched {
@@ -90,6 +91,12 @@ impl Untouched {
         (file.shows_every_edit && !proved.is_in_change())
             .then(|| Self { path: file.path.clone(), part: Part::Lines(proved.place()) })
     }
+
+    /// The same, for lines that a hunk may show as context.
+    pub(crate) fn of_unedited(proved: &Proved, file: &File<'_>) -> Option<Self> {
+        (file.shows_every_edit && !proved.place().is_edited(file.hunks()))
+            .then(|| Self { path: file.path.clone(), part: Part::UneditedLines(proved.place()) })
+    }
 }
 
 impl fmt::Display for Untouched {
@@ -100,6 +107,7 @@ impl fmt::Display for Untouched {
             Part::LineOfTrialMerge => {
                 f.write_str("Its line comes from the base branch, in the trial merge.")
             }
+            Part::UneditedLines(place) => write!(f, "The change does not edit {place} of {path}."),
             Part::Lines(place) => {
                 write!(f, "What it flags is at {place} of {path}, outside every hunk.")
             }

@@ -1,63 +1,155 @@
-//! What stands around findings: a review with a list of them, or a stream of events.
+//! A review with a list of findings.
 
-use super::keys::{self, Part, Section};
+use super::keys::{self, Section};
 use super::reported::{Reported, Version};
-use super::{Reader, commit_id, failed, filled, finding, nests_only, play_review};
+use super::status::{self, Standing};
+use super::{Reader, commit_id, filled, finding, nests_only, not_read, play_review, unread};
+use crate::findings::result::{Finding, Level};
 use crate::findings_format::resolved;
 use crate::forge::github::review::ReviewEvent;
-use crate::json::{Node, Value};
+use crate::json::Node;
+use crate::reply::unfinished;
 use crate::text::quoted;
-
-/// CodeRabbit's events, besides its findings and errors.
-const PROGRESS: [&str; 4] = ["review_context", "status", "heartbeat", END];
-const END: &str = "complete";
-/// Only these statuses show that a review ran to its end. Any other is named to the caller.
-const FINISHED: [&str; 6] = ["success", "succeeded", "ok", "done", "complete", "completed"];
 
 fn sections(node: Node<'_>) -> impl Iterator<Item = (Section, Node<'_>)> + Clone {
     node.children().filter_map(|member| Some((keys::section(member)?, member)))
 }
 
 pub(super) fn is_envelope(node: Node<'_>) -> bool {
-    sections(node).any(|(section, member)| match section {
+    let is_telling = |(section, member): (_, Node<'_>)| match section {
         Section::Findings => true,
         Section::Wrapper => member.is_object() && is_envelope(member),
-        Section::Error | Section::Status => failure(section, member).is_some(),
+        Section::Concern => status::concern(member).is_some(),
         // Many documents name a commit. In a list or an object beside it, findings could go unread.
         Section::Commit => member.key() == Some("commit_id") && nests_only(node, &[]),
-        _ => false,
-    })
+        _ => status::trouble(member).is_some(),
+    };
+    sections(node).any(is_telling) || objection(node).is_some()
 }
 
-/// What the reviewer says went wrong, if `member` says that anything did.
-fn failure(section: Section, member: Node<'_>) -> Option<Option<&str>> {
-    let is_bad = |status: &&str| {
-        ["error", "fail", "timeout", "cancel"].iter().any(|it| status.to_lowercase().contains(it))
-    };
-    let first = if member.is_list() { member.children().next().unwrap_or(member) } else { member };
-    let is_set = filled(member).is_some()
-        || member.children().next().is_some()
-        || *member.value() == Value::Bool(true);
-    match section {
-        Section::Error if is_set => Some(filled(first).or_else(|| first.get("message")?.as_str())),
-        Section::Unfinished if is_set => Some(None),
-        Section::Status => filled(member).filter(is_bad).map(Some),
-        _ => None,
-    }
+fn objection(review: Node<'_>) -> Option<Node<'_>> {
+    status::standings(review).find(|(it, _)| *it == Standing::Objects).map(|(_, member)| member)
+}
+
+/// What a review and those that it wraps come to.
+#[derive(Default)]
+struct Review {
+    findings: Vec<Reported>,
+    summaries: Vec<String>,
+    /// A list was read, if only an empty one.
+    has_list: bool,
 }
 
 pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Reported>> {
-    let sections = sections(node);
-    let first = |wanted| {
-        sections.clone().find(|(it, member)| *it == wanted && !member.is_null()).map(|(_, it)| it)
-    };
-    if let Some((member, said)) =
-        sections.clone().find_map(|(it, member)| Some((member, failure(it, member)?)))
-    {
-        return failed(member, node.get("message").and_then(filled).or(said));
+    let mut review = gather(reader, node)?;
+    if review.findings.is_empty() && !review.has_list {
+        let fault = unfinished(Some("it has no list of findings"));
+        node.report(fault.help("if it found nothing, have it give `\"findings\": []`"));
+        return None;
     }
+    reader.overview.summaries.append(&mut review.summaries);
+    Some(review.findings)
+}
+
+fn gather(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Review> {
+    status::require_finished(node)?;
+    let version = version(reader, node);
+    let targeted = play_review::Targeted::of(node);
+    targeted.as_ref().map_or(Some(()), play_review::Targeted::require_finished)?;
+
+    let (mut review, mut stream, mut is_whole) = (Review::default(), None, true);
+    for member in node.children() {
+        match keys::section(member) {
+            // Go writes an empty list as null. So does YAML that is cut short, which has no status.
+            Some(Section::Findings) if member.is_null() && member.key() != Some("findings") => {
+                review.has_list |= status::standings(node).next().is_some();
+            }
+            Some(Section::Findings) => {
+                let list = member.list(|entry| {
+                    let mut reported = finding::read(reader, entry, version)?;
+                    if let Some(targeted) = &targeted {
+                        let is_carried = member.key() == Some("carry_forward");
+                        targeted.complete(reader, entry, is_carried, &mut reported.finding);
+                    }
+                    Some(reported)
+                });
+                let list = list.and_then(|it| it.into_whole());
+                (is_whole, review.has_list) = (is_whole && list.is_some(), true);
+                review.findings.extend(list.into_iter().flatten());
+            }
+            _ if member.is_null() => {}
+            Some(Section::Resolved) if member.is_list() => {
+                let entries = resolved::read(member, |entry, warning| entry.report(warning));
+                reader.overview.resolved.extend(entries.into_iter().map(|entry| entry.value));
+            }
+            Some(Section::Wrapper) if is_envelope(member) => {
+                let mut inner = gather(reader, member)?;
+                review.findings.append(&mut inner.findings);
+                review.summaries.append(&mut inner.summaries);
+                review.has_list |= inner.has_list;
+            }
+            Some(Section::Summary) if member.as_str().is_some() => {
+                reader.left_over.summary(member);
+                review.summaries.extend(filled(member).map(str::to_owned));
+            }
+            Some(Section::Concern) if member.children().next().is_none() => {
+                review.findings.extend(status::concern(member).map(on_whole_change));
+            }
+            Some(Section::Stream) => {
+                stream = member.as_str().and_then(|it| it.trim().to_lowercase().parse().ok())
+            }
+            Some(Section::Event) => note_event(reader, member.read()),
+            Some(Section::Aside) => {}
+            _ => unread::member(reader, member),
+        }
+    }
+    if !is_whole {
+        return None;
+    }
+    for Reported { finding, .. } in &mut review.findings {
+        finding.details.stream = finding.details.stream.or(stream);
+    }
+    if review.findings.iter().all(|it| it.finding.level == Level::None) {
+        weigh_verdict(node, &mut review)?;
+    }
+    Some(review)
+}
+
+/// A review that has no finding may still object, and then its words are one.
+fn weigh_verdict(node: Node<'_>, review: &mut Review) -> Option<()> {
+    if let Some(verdict) = objection(node) {
+        let mut words = std::mem::take(&mut review.summaries).join("\n\n");
+        if words.is_empty() {
+            let said = verdict.as_str().unwrap_or("false");
+            words = format!("The reviewer objects: its {} is {}.", verdict.name(), quoted(said));
+        }
+        review.findings.push(on_whole_change(&words));
+    } else if let Some(verdict) = status::unknown(node, Section::Verdict) {
+        let message =
+            format!("{} is not known to approve, and there is no finding", verdict.name());
+        verdict.report(not_read(message, "write `approve` or `request_changes`, or leave it out"));
+        return None;
+    }
+    Some(())
+}
+
+fn on_whole_change(words: &str) -> Reported {
+    let finding = Finding { level: Level::Critical, text: words.to_owned(), ..Finding::default() };
+    Reported { finding, ..Reported::default() }
+}
+
+/// One reviewer's approval does not speak for another's objection.
+fn note_event(reader: &mut Reader<'_>, event: Option<ReviewEvent>) {
+    let weight = |event: &ReviewEvent| {
+        (*event == ReviewEvent::RequestChanges, *event == ReviewEvent::Comment)
+    };
+    reader.overview.event = reader.overview.event.into_iter().chain(event).max_by_key(weight);
+}
+
+/// The version that the lines of the review count in. Notes each commit that it names.
+fn version(reader: &mut Reader<'_>, node: Node<'_>) -> Version {
     let mut version = Version::CheckedOut;
-    for (section, member) in sections.clone() {
+    for (section, member) in sections(node) {
         match section {
             Section::Commit if version == Version::CheckedOut => version = reader.version(member),
             Section::Commit => drop(reader.version(member)),
@@ -68,59 +160,7 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Report
     if version == Version::CheckedOut {
         note_unread_ids(reader, node);
     }
-    let targeted = play_review::Targeted::of(node);
-    targeted.as_ref().map_or(Some(()), |it| it.require_finished(reader))?;
-    let stream =
-        first(Section::Stream).and_then(|it| it.as_str()?.trim().to_lowercase().parse().ok());
-    let event = first(Section::Event).and_then(Node::read);
-    // One reviewer's approval does not speak for another's objection.
-    let weight = |event: &ReviewEvent| {
-        (*event == ReviewEvent::RequestChanges, *event == ReviewEvent::Comment)
-    };
-    reader.overview.event = reader.overview.event.into_iter().chain(event).max_by_key(weight);
-
-    let mut lists = Vec::new();
-    for (section, member) in sections {
-        match section {
-            // Go writes an empty list as null. A model that writes no `findings` has not answered.
-            Section::Findings if member.is_null() && member.key() != Some("findings") => {}
-            Section::Findings => {
-                let list = member.list(|entry| {
-                    let mut reported = finding::read(reader, entry, version)?;
-                    if let Some(targeted) = &targeted {
-                        let is_carried = member.key() == Some("carry_forward");
-                        targeted.complete(reader, entry, is_carried, &mut reported.finding);
-                    }
-                    Some(reported)
-                });
-                lists.push(list.and_then(|it| it.into_whole()));
-            }
-            Section::Resolved if member.is_list() => {
-                let entries = resolved::read(member, |entry, warning| entry.report(warning));
-                reader.overview.resolved.extend(entries.into_iter().map(|entry| entry.value));
-            }
-            Section::Wrapper if is_envelope(member) => lists.push(read(reader, member)),
-            // PR-Agent answers `No` where it has no concern.
-            Section::Summary => reader
-                .overview
-                .summaries
-                .extend(filled(member).filter(|it| it.trim() != "No").map(str::to_owned)),
-            Section::Status if !member.is_null() && !is_finished(member) => {
-                let message = "the status does not show that the review ran to its end".to_owned();
-                member.report(
-                    reader.not_read(message, "if it did, write `success`, or leave the status out"),
-                );
-            }
-            _ => {}
-        }
-    }
-    warn_of_other_lists(reader, node);
-    let mut findings: Vec<_> =
-        lists.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
-    findings
-        .iter_mut()
-        .for_each(|it| it.finding.details.stream = it.finding.details.stream.or(stream));
-    Some(findings)
+    version
 }
 
 /// A review can name its commit under any key. Where it also names the head, the others are history.
@@ -132,54 +172,4 @@ fn note_unread_ids(reader: &mut Reader<'_>, envelope: Node<'_>) {
     }
     let unread = ids.filter(|(member, _)| keys::section(*member).is_none());
     reader.unread_ids.extend(unread.filter_map(|(member, id)| Some((id, quoted(member.key()?)))));
-}
-
-fn is_finished(status: Node<'_>) -> bool {
-    filled(status)
-        .is_some_and(|word| FINISHED.iter().any(|it| it.eq_ignore_ascii_case(word.trim())))
-}
-
-fn warn_of_other_lists(reader: &mut Reader<'_>, envelope: Node<'_>) {
-    let has_words = |item: Node<'_>| {
-        item.children()
-            .any(|it| matches!(keys::part(it), Some(Part::Body | Part::Text(_) | Part::Title)))
-    };
-    let looks_like_findings =
-        |list: &Node<'_>| list.children().any(|item| finding::has_place(item) && has_words(item));
-    for list in
-        envelope.children().filter(|it| keys::section(*it).is_none()).filter(looks_like_findings)
-    {
-        let message = format!(
-            "the key {} is not read, and seems to hold findings",
-            quoted(list.key().unwrap_or_default())
-        );
-        list.report_key(reader.not_read(message, "put them under `findings`"));
-    }
-}
-
-fn event_type(node: Node<'_>) -> Option<&str> {
-    let kind = node.get("type")?.as_str()?;
-    ((PROGRESS.contains(&kind) || kind == "error") && !finding::has_place(node)).then_some(kind)
-}
-
-pub(super) fn is_event(node: Node<'_>) -> bool {
-    event_type(node).is_some()
-}
-
-pub(super) fn event(_: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Reported>> {
-    let trouble = sections(node).find_map(|(section, member)| failure(section, member));
-    if trouble.is_some() || event_type(node) == Some("error") {
-        return failed(node, node.get("message").and_then(filled).or(trouble.flatten()));
-    }
-    Some(Vec::new())
-}
-
-/// A stream that reports its progress and never its end was cut short.
-pub(super) fn require_end_of_stream(items: &[Node<'_>]) -> Option<()> {
-    let mut types = items.iter().filter_map(|item| event_type(*item)).peekable();
-    if types.peek().is_none() || types.any(|it| it == END) {
-        Some(())
-    } else {
-        failed(*items.last()?, None)
-    }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use super::keys::{self, Part, Section};
 use super::reported::{Details, Location, Reported, Version};
-use super::{Reader, between, filled, has, loose_number};
+use super::{Reader, between, filled, has, loose_number, not_read, tag, unread};
 use crate::citation::paths::WrittenPath;
 use crate::citation::{Citation, Lines};
 use crate::findings::decide::fix::Fix;
@@ -16,6 +16,7 @@ use crate::git::Side;
 use crate::json::{Node, NonBlank, Value};
 use crate::markdown::{fenced, fences};
 use crate::text::{quoted, shortened};
+use crate::{Diagnostic, codes};
 
 /// Only a finding has one of these.
 pub(super) const TELLING_KEYS: &[&str] = &["evidence", "line", "quote", "rule", "body"];
@@ -56,9 +57,11 @@ struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     fn gather(&mut self, object: Node<'a>) {
+        let mut merged = Vec::new();
         for member in object.children() {
             match keys::part(member) {
                 Some(Part::Place) if member.is_object() => self.gather(member),
+                Some(Part::Merged) => merged.extend(member.items().take(MOST_PARTS)),
                 Some(Part::Assessment) if member.is_object() => {}
                 Some(Part::Assessment) if !member.is_null() => self.unread.push(member),
                 Some(Part::Aside | Part::Assessment) => {}
@@ -66,6 +69,13 @@ impl<'a> Parts<'a> {
                 _ if member.is_null() => {}
                 _ => self.unread.push(member),
             }
+        }
+        for defaults in merged {
+            let mut parts = Self::default();
+            parts.gather(defaults);
+            parts.known.retain(|(part, _)| !self.has(*part));
+            self.known.append(&mut parts.known);
+            self.unread.append(&mut parts.unread);
         }
     }
 
@@ -132,8 +142,13 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>, version: Version) ->
     if !node.is_object() {
         return node.wrong_type("an object");
     }
+    reader.count(node.source())?;
     let mut parts = Parts::default();
     parts.gather(node);
+    // A text or a rule that is only a severity's word is used, but not as that.
+    let worded = Vec::from_iter(parts.known.iter().filter_map(|(part, member)| {
+        matches!(part, Part::Text(_) | Part::Rule(_)).then_some(*member)
+    }));
     let mut location = location(node, &mut parts)?;
     let mut finding = words(&mut parts);
 
@@ -155,18 +170,24 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>, version: Version) ->
             (Some(once), None, Version::Other);
     }
 
+    let critic = parts.take(Part::Critic, |critic| critic.as_str()?.parse().ok());
     let priority = parts.take(Part::Priority, |it| {
         loose_number(it).map(|it| format!("P{it}")).or(filled(it).map(str::to_owned))
     });
-    let severity = parts.take(Part::Severity, filled).or(priority.as_deref());
+    let tagged = tag::opening(&finding.text).map(|(word, _)| word.to_owned());
+    let severity = parts.take(Part::Severity, filled).or(priority.as_deref()).or(tagged.as_deref());
     reader.rate(&mut finding, severity).into_iter().for_each(|fault| node.report(fault));
-    match parts.take(Part::Critic, |critic| critic.as_str()?.parse().ok()) {
+    if severity.is_none() {
+        let is_severe =
+            |it: &Node<'_>| it.as_str().and_then(Level::from_word) > Some(finding.level);
+        parts.unread.extend(worded.into_iter().filter(is_severe));
+    }
+    account_for_rest(reader, &parts, &mut finding, &location);
+    match critic {
         Some(Critic::Invalid) => finding.level = Level::None,
         Some(Critic::Downgrade) => finding.level = Level::Suggestion,
         Some(Critic::Valid) | None => {}
     }
-
-    account_for_rest(reader, parts, &mut finding, &location);
     Some(Reported { finding, location, elsewhere: Vec::new() })
 }
 
@@ -250,34 +271,55 @@ fn words(parts: &mut Parts<'_>) -> Finding {
     }
 }
 
+/// Refuses a member that may hold the text, the line or the severity which `finding` lacks, or more
+/// findings. Any other is named in the result.
 fn account_for_rest(
     reader: &mut Reader<'_>,
-    parts: Parts<'_>,
+    parts: &Parts<'_>,
     finding: &mut Finding,
     location: &Location,
 ) {
-    let says_something = |it: &Node<'_>| {
-        filled(*it).is_some() || it.children().next().is_some() || loose_number(*it) > Some(0)
+    let says_something = |it: &Node<'_>| match it.value() {
+        Value::Bool(is_set) => *is_set,
+        _ => filled(*it).is_some() || it.children().next().is_some() || loose_number(*it) > Some(0),
     };
-    // A second name for the rule is no loss, but a known key with a value of another kind may be.
-    let unusable =
-        parts.known.into_iter().map(|(part, member)| (member, !matches!(part, Part::Rule(_))));
-    let rest = unusable.chain(parts.unread.into_iter().map(|member| (member, false)));
-    for (member, is_known) in rest.filter(|(it, _)| says_something(it)).take(MOST_PARTS) {
+    let is_placed =
+        location.lines.is_some() || location.offset.is_some() || location.quote.is_some();
+    let unusable = parts.known.iter().map(|(part, member)| (*member, Some(*part)));
+    let rest = unusable.chain(parts.unread.iter().map(|member| (*member, None)));
+    for (member, part) in rest.filter(|(it, _)| says_something(it)) {
         let key = shortened(member.key().unwrap_or_default(), KEY_CHARS);
-        let is_text = || finding.text.is_empty() && prose(member).is_some();
-        let is_line = || {
-            location.lines.is_none()
-                && location.offset.is_none()
-                && key.to_lowercase().contains("line")
+        let has_number = |it: Node<'_>| {
+            loose_number(it).is_some()
+                || it.as_str().is_some_and(|it| it.contains(|c: char| c.is_ascii_digit()))
         };
-        let is_severity =
-            || finding.severity.is_none() && filled(member).and_then(Level::from_word).is_some();
-        if is_known || is_text() || is_line() || is_severity() {
-            let help = "give a finding's text as `evidence`, its lines as the numbers `line` and `end_line`, and its severity as `severity`";
-            let fault = reader.not_read(format!("the key {} is not read", quoted(&key)), help);
-            reader.once(fault).into_iter().for_each(|fault| member.report_key(fault));
+        let holds_text =
+            matches!(part, Some(Part::Body | Part::Text(_))) && member.children().next().is_some();
+        let is_text = finding.text.is_empty() && (prose(member).is_some() || holds_text);
+        let is_line = !is_placed
+            && (part == Some(Part::Place) || key.to_lowercase().contains("line"))
+            && member.with_descendants().any(has_number);
+        let is_severity = match part {
+            Some(Part::Severity | Part::Priority) => {
+                filled(member).and_then(Level::from_word).is_none_or(|it| it > finding.level)
+            }
+            _ => unread::may_raise(member, finding.level, finding.severity.is_some()),
+        };
+        let is_list = keys::section(member) == Some(Section::Findings)
+            && part.is_none()
+            && unread::holds_findings(member);
+
+        let message = || format!("the key {} is not read", quoted(&key));
+        let help = "give a finding's text as `evidence`, its lines as the numbers `line` and `end_line`, and its severity as `severity`";
+        let fault = match part {
+            _ if is_text || is_line || is_severity || is_list => Some(not_read(message(), help)),
+            // A second name for the rule is no loss, but a known key with a value of another kind may be.
+            None | Some(Part::Rule(_) | Part::Severity | Part::Priority) => None,
+            Some(_) => Some(Diagnostic::new(codes::KEY_LEFT_OUT, message()).help(help)),
+        };
+        fault.and_then(|it| reader.once(it)).into_iter().for_each(|fault| member.report_key(fault));
+        if finding.unread.len() < MOST_PARTS {
+            finding.unread.push(key.into());
         }
-        finding.unread.push(key.into());
     }
 }

@@ -41,6 +41,8 @@ pub(super) enum Part {
     Priority,
     Critic,
     CodeBlockRule,
+    /// YAML's merge key: an object with the parts that the finding does not give itself.
+    Merged,
     /// It says nothing about the fault or its place.
     Aside,
 }
@@ -56,28 +58,41 @@ pub(super) enum Section {
     Base,
     Event,
     Stream,
+    /// A word for whether it ran to its end.
     Status,
     Error,
-    /// The parts of the review that did not finish.
+    /// False if it did not run to its end.
+    Finished,
+    /// True if it did not, or the parts of it that did not.
     Unfinished,
+    /// An object that may say either.
+    Progress,
+    /// A word or a flag for whether the change may merge.
+    Verdict,
+    /// `No`, or else an objection.
+    Concern,
     /// The earlier findings that it closes.
     Resolved,
-    /// It has paths and lines, but no findings.
+    /// It may have paths and lines, but no findings.
     Aside,
 }
 
-fn folded<T>(member: Node<'_>, look_up: fn(&str) -> Option<T>) -> Option<T> {
+pub(super) fn folded<T>(name: &str, look_up: fn(&str) -> Option<T>) -> Option<T> {
     let (mut key, mut length) = ([0; LONGEST_KEY], 0);
-    for byte in member.key()?.bytes().filter(|byte| !b"_- ".contains(byte)) {
+    for byte in name.bytes().filter(|byte| !b"_- ".contains(byte)) {
         *key.get_mut(length)? = byte.to_ascii_lowercase();
         length += 1;
     }
     look_up(str::from_utf8(&key[..length]).ok()?)
 }
 
-#[rustfmt::skip]
 pub(super) fn part(member: Node<'_>) -> Option<Part> {
-    folded(member, |key| Some(match key {
+    part_named(member.key()?)
+}
+
+#[rustfmt::skip]
+pub(super) fn part_named(name: &str) -> Option<Part> {
+    folded(name, |key| Some(match key {
         "id" => Part::Id,
         "path" | "file" | "filepath" | "filename" | "relevantfile" | "absolutefilepath" => Part::Path,
         "location" | "codelocation" | "linerange" | "range" | "lines" | "linenumbers" => Part::Place,
@@ -116,27 +131,36 @@ pub(super) fn part(member: Node<'_>) -> Option<Part> {
         "priority" => Part::Priority,
         "critic" => Part::Critic,
         "codeblockrule" => Part::CodeBlockRule,
-        "anchor" | "column" | "confidence" | "confidencescore" | "language" | "suggestionscore" => Part::Aside,
+        "anchor" | "column" | "confidence" | "confidencescore" | "certainty" | "likelihood" | "effort"
+        | "language" | "suggestionscore" => Part::Aside,
+        "<<" => Part::Merged,
         _ => return None,
     }))
 }
 
 #[rustfmt::skip]
 pub(super) fn section(member: Node<'_>) -> Option<Section> {
-    folded(member, |key| Some(match key {
+    folded(member.key()?, |key| Some(match key {
         "findings" | "carryforward" | "comments" | "reviewcomments" | "issues" | "problems" | "violations"
         | "suggestions" | "codesuggestions" | "keyissuestoreview" => Section::Findings,
         "args" | "review" => Section::Wrapper,
-        "body" | "summary" | "overallexplanation" | "securityconcerns" => Section::Summary,
+        "body" | "summary" | "overallexplanation" => Section::Summary,
+        "securityconcerns" => Section::Concern,
+        "verdict" | "decision" | "overallcorrectness" | "approved" | "passed" | "ok" => Section::Verdict,
         "commitid" | "headsha" | "reviewheadsha" => Section::Commit,
         "basesha" => Section::Base,
         "event" => Section::Event,
         "streamlabel" => Section::Stream,
-        "status" => Section::Status,
+        "status" | "outcome" | "state" | "finishreason" | "stopreason" => Section::Status,
         "error" | "errors" => Section::Error,
-        "incompletereviewroutes" | "incompletetopicalroutes" => Section::Unfinished,
+        "success" | "finished" | "complete" | "completed" | "reviewcompleted" => Section::Finished,
+        "iserror" | "failed" | "aborted" | "timedout" | "truncated" | "partial" | "incomplete" | "skipped"
+        | "skippedfiles" | "filesskipped" | "failedfiles" | "unreviewedfiles" | "unreviewedfilecount"
+        | "incompletereviewroutes" | "incompletetopicalroutes" => Section::Unfinished,
+        "analysissummary" | "meta" | "metadata" => Section::Progress,
         "resolved" | "priordispositions" => Section::Resolved,
-        "changedfiles" => Section::Aside,
+        "changedfiles" | "todosections" | "reasoning" | "thinking" | "verification" | "presentationoverrides"
+        | "reviewproofcheck" => Section::Aside,
         _ => return None,
     }))
 }

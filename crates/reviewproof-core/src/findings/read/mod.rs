@@ -1,30 +1,44 @@
-//! Tells the formats of findings apart, and reads them.
+//! Reads all of a reviewer's output, or refuses it.
+//!
+//! [`reply`](crate::reply) unwraps it, and `formats.rs` finds the reader of what is inside. What that
+//! does not use goes to `unread.rs` or `left_over.rs`, which refuse whatever could be a finding.
 
+mod compiler;
 mod envelope;
+mod events;
 mod finding;
+mod formats;
+mod formatter;
 mod keys;
+mod left_over;
+mod linters;
 mod play_review;
+#[cfg(test)]
+mod properties;
 mod rdjson;
 mod report_text;
 pub(crate) mod reported;
 mod sarif;
+mod status;
+mod tag;
 #[cfg(test)]
 mod tests;
-mod yaml;
+mod unread;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::Call;
 use super::result::{Finding, Level};
+use super::{Call, InputFormat};
 use crate::citation::Lines;
 use crate::document::Source;
 use crate::findings_format::ResolvedFinding;
 use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
-use crate::json::{Json, Node, Object, Value};
+use crate::json::{Node, Object, Value};
 use crate::pass::ReviewGap;
 use crate::text::{quoted, shortened};
-use crate::{Change, Diagnostic, Result, codes};
+use crate::{Change, Diagnostic, Error, Result, codes, limits, reply};
+use left_over::LeftOver;
 use reported::{Reported, Version};
 
 /// Git shows no shorter commit id.
@@ -32,9 +46,10 @@ const SHORTEST_ID: usize = 7;
 /// Each finding has a copy of its tool's name.
 const TOOL_CHARS: usize = 200;
 
-pub(crate) struct Batch {
+pub(crate) struct Batch<'a> {
     pub(crate) findings: Vec<Reported>,
     pub(crate) overview: Overview,
+    pub(crate) left_over: LeftOver<'a>,
 }
 
 /// What the inputs say of all their findings.
@@ -60,31 +75,17 @@ struct Reader<'a> {
     bases: BTreeSet<String>,
     /// What may be a commit's id under a key that is not read, with that key as it is shown.
     unread_ids: BTreeMap<String, String>,
-    is_strict: bool,
+    from: Option<InputFormat>,
+    left_over: LeftOver<'a>,
+    /// How many findings there are so far, and the input that took them past the limit.
+    count: usize,
+    excess: Option<Error>,
     /// Each warning is given once.
     warned: HashSet<String>,
 }
 
-type Read = fn(&mut Reader<'_>, Node<'_>) -> Option<Vec<Reported>>;
-type Test = fn(Node<'_>) -> bool;
-
-/// The marks of each format. The first that fits decides.
-const FORMATS: &[(Test, Read)] = &[
-    (envelope::is_event, envelope::event),
-    (rdjson::is_diagnostic, rdjson::single),
-    (finding::has_place, finding::single),
-    (|it| has(it, &["runs"]), sarif::log),
-    (|it| has(it, &["diagnostics"]), rdjson::result),
-    (envelope::is_envelope, envelope::read),
-    // Protobuf JSON leaves an empty location or list out.
-    (rdjson::is_remark, rdjson::single),
-    (|it| has(it, &["source"]) && has_only(it, &["source", "severity"]), rdjson::result),
-    // A finding that lacks its path, or one of GitHub's errors.
-    (|it| has(it, finding::TELLING_KEYS) || has(it, &["documentation_url"]), finding::single),
-];
-
 /// Reads the call's findings, which should be about `head`.
-pub(crate) fn read_all(head: Option<&CommitId>, call: Call<'_>) -> Result<Option<Batch>> {
+pub(crate) fn read_all<'a>(head: Option<&CommitId>, call: Call<'a>) -> Result<Option<Batch<'a>>> {
     let head = match call.change.repository() {
         // A review of work that is not committed can name only the commit below it.
         Some((git, _)) if call.change.is_uncommitted() => git.resolve("HEAD")?,
@@ -96,12 +97,19 @@ pub(crate) fn read_all(head: Option<&CommitId>, call: Call<'_>) -> Result<Option
         trial_merge: call.change.trial_merge(),
         bases: BTreeSet::new(),
         unread_ids: BTreeMap::new(),
-        is_strict: call.request.strict,
+        from: call.request.from,
+        left_over: LeftOver::new(call.change, call.faults),
+        count: 0,
+        excess: None,
         warned: HashSet::new(),
     };
     let others = call.given.more_findings.iter().map(|it| it.open("more_findings", call.faults));
     let sources = [call.given.findings.open("findings", call.faults)].into_iter().chain(others);
-    let inputs = sources.map(|source| reader.read(source)).collect::<Result<Vec<_>>>()?;
+    let read = |source| {
+        let findings = formats::read(&mut reader, source)?;
+        reader.excess.take().map_or(Ok(findings), Err)
+    };
+    let inputs = sources.map(read).collect::<Result<Vec<_>>>()?;
     for base in &reader.bases {
         if !gives_same_change(base, call.change)? {
             let message =
@@ -116,12 +124,13 @@ pub(crate) fn read_all(head: Option<&CommitId>, call: Call<'_>) -> Result<Option
         if is_other_commit(&id, call.change)? {
             let message =
                 format!("the key {key} is not read, and names `{id}`, which is not the head");
-            let fault = reader.not_read(message, "give the reviewed commit under `head_sha`");
+            let fault = not_read(message, "give the reviewed commit under `head_sha`");
             call.faults.report(fault.input("findings"));
         }
     }
     let inputs: Option<Vec<_>> = inputs.into_iter().collect();
-    Ok(inputs.map(|inputs| Batch { findings: with_ids(inputs), overview: reader.overview }))
+    let Reader { overview, left_over, .. } = reader;
+    Ok(inputs.map(|inputs| Batch { findings: with_ids(inputs), overview, left_over }))
 }
 
 /// Whether `id` is a commit of this clone, and no base of `change`. Any other may be no commit at all.
@@ -140,17 +149,25 @@ fn gives_same_change(base: &str, change: &Change<'_>) -> Result<bool> {
 /// A judge drops by id. So a finding with no id is named by its position, and never as another is, and
 /// two inputs share no id.
 fn with_ids(inputs: Vec<Vec<Reported>>) -> Vec<Reported> {
-    let unused = |mut id: String, taken: &HashSet<String>| {
-        while taken.contains(&id) {
-            id.push('+');
+    let mut renamed = HashMap::<String, usize>::new();
+    let mut unused = |id: String, taken: &HashSet<String>| {
+        let mut given = id.clone();
+        while taken.contains(&given) {
+            let count = renamed.entry(id.clone()).and_modify(|it| *it += 1).or_insert(1);
+            given = if *count == 1 { format!("{id}+") } else { format!("{id}+{count}") };
         }
-        id
+        given
     };
     let (mut findings, mut taken) = (Vec::<Reported>::new(), HashSet::new());
     for mut input in inputs {
         let mut ids: Vec<_> =
             input.iter_mut().filter_map(|it| it.finding.details.id.as_mut()).collect();
-        ids.iter_mut().for_each(|id| **id = unused(std::mem::take(id), &taken));
+        // Those that share an id in one input go on sharing it.
+        let mut own = HashMap::new();
+        for id in &mut ids {
+            let given = own.entry(std::mem::take(*id));
+            id.clone_from(given.or_insert_with_key(|it| unused(it.clone(), &taken)));
+        }
         taken.extend(ids.into_iter().map(|id| id.clone()));
         findings.append(&mut input);
     }
@@ -161,40 +178,6 @@ fn with_ids(inputs: Vec<Vec<Reported>>) -> Vec<Reported> {
 }
 
 impl Reader<'_> {
-    fn read(&mut self, source: Source<'_>) -> Result<Option<Vec<Reported>>> {
-        let Some(text) = source.lenient_text()? else { return Ok(None) };
-        if let Some(findings) = report_text::read(self, source, &text) {
-            return Ok(Some(findings));
-        }
-        let json = match yaml::span(&text) {
-            Some(span) => Json::from_yaml(source, &text, span)?,
-            None => Json::lenient(source, &text)?,
-        };
-        Ok(json.and_then(|json| self.read_values(&json)))
-    }
-
-    /// Reads one document, a list of findings, or JSON Lines of either.
-    fn read_values<'a>(&mut self, json: &'a Json<'a>) -> Option<Vec<Reported>> {
-        let items = json
-            .roots()
-            .flat_map(|root| if root.is_list() { root.children().collect() } else { vec![root] });
-        let items: Vec<_> = items.collect();
-        let parts: Vec<_> = items.iter().map(|item| self.read_item(*item)).collect();
-        let parts: Vec<_> = parts.into_iter().collect::<Option<_>>()?;
-        envelope::require_end_of_stream(&items)?;
-        Some(parts.into_iter().flatten().collect())
-    }
-
-    fn read_item(&mut self, item: Node<'_>) -> Option<Vec<Reported>> {
-        if let Some((_, read)) = FORMATS.iter().find(|(fits, _)| fits(item)) {
-            return read(self, item);
-        }
-        let message = format!("{} is not a finding, or a known format of findings", item.name());
-        let help = "give findings that have a `path`, a GitHub review, SARIF 2.1.0 or rdjson";
-        item.report(Diagnostic::new(codes::UNKNOWN_FORMAT, message).help(help));
-        None
-    }
-
     /// The version that `commit`, a text with a commit's id, says the lines count in.
     fn version(&mut self, commit: Node<'_>) -> Version {
         let Some(id) = commit_id(commit) else { return Version::CheckedOut };
@@ -236,11 +219,17 @@ impl Reader<'_> {
         })?
     }
 
-    /// Names a part of the input that could change the result, and is not read.
-    fn not_read(&mut self, message: String, help: &str) -> Diagnostic {
-        self.overview.gaps.insert(ReviewGap::NotRead);
-        let warning = Diagnostic::new(codes::KEY_NOT_READ, message).help(help);
-        if self.is_strict { warning.into_error() } else { warning }
+    /// Counts a finding. Gives nothing past the limit, so that no more are held.
+    fn count(&mut self, source: Source<'_>) -> Option<()> {
+        self.count += 1;
+        if self.count <= limits::FINDINGS {
+            return Some(());
+        }
+        let help = "have the tool read only the changed files";
+        self.excess.get_or_insert_with(|| {
+            source.named(Error::limit("the review", limits::FINDINGS, "findings", help))
+        });
+        None
     }
 
     /// Notes that the tool `name` ran, and gives that name as findings carry it.
@@ -263,14 +252,13 @@ fn commit_id(node: Node<'_>) -> Option<String> {
 
 /// Reports that the reviewer failed, in its own words if it has any.
 fn failed<T>(at: Node<'_>, said: Option<&str>) -> Option<T> {
-    let message = match said {
-        Some(said) => format!("the reviewer failed: {}", quoted(said)),
-        None => "the reviewer did not finish".to_owned(),
-    };
-    at.report(
-        Diagnostic::new(codes::TOOL_FAILED, message).help("mend the cause, and run it again"),
-    );
+    at.report(reply::failure(said));
     None
+}
+
+/// The fault of a part of the input that could change the result, and is not read.
+fn not_read(message: String, help: &str) -> Diagnostic {
+    Diagnostic::new(codes::KEY_NOT_READ, message).help(help)
 }
 
 fn is_among(member: Node<'_>, keys: &[&str]) -> bool {

@@ -1,7 +1,7 @@
 //! What version 3 of `play-review/findings` says beyond any other review.
 
 use super::reported::Retraction;
-use super::{Reader, failed};
+use super::{Reader, failed, not_read};
 use crate::findings::result::{Finding, Level};
 use crate::findings_format::presentation::{Heading, Presentation, Shown};
 use crate::findings_format::v3::VerificationState;
@@ -23,7 +23,7 @@ impl<'a> Targeted<'a> {
     }
 
     /// Reports a verification that did not finish, or does not show that it did.
-    pub(super) fn require_finished(&self, reader: &mut Reader<'_>) -> Option<()> {
+    pub(super) fn require_finished(&self) -> Option<()> {
         let Some(verification) = self.envelope.get("verification") else { return Some(()) };
         let state = verification.get("state").unwrap_or(verification);
         match state.as_str().and_then(|word| word.parse().ok()) {
@@ -32,7 +32,8 @@ impl<'a> Targeted<'a> {
             None => {
                 let message = "the verification does not show that it ran to its end".to_owned();
                 let help = "if it did, give its `state` as `completed` or `not-required`";
-                state.report(reader.not_read(message, help));
+                state.report(not_read(message, help));
+                return None;
             }
         }
         Some(())

@@ -1,7 +1,9 @@
 //! reviewdog's diagnostic format, which is protobuf JSON.
 
 use super::reported::{Details, Location, Reported};
-use super::{Reader, between, filled, has, has_only, loose_number, nests_only, text};
+use super::{
+    Reader, between, filled, has, has_only, loose_number, nests_only, not_read, text, unread,
+};
 use crate::citation::paths::WrittenPath;
 use crate::findings::decide::fix::{Fix, Point, TextEdit};
 use crate::findings::locate::offset::Unit;
@@ -71,6 +73,7 @@ fn diagnostic(
     node: Node<'_>,
     default_severity: Option<&str>,
 ) -> Option<Reported> {
+    reader.count(node.source())?;
     node.open(|object| {
         let mut location =
             object.optional_member("location").map_or(Some(Location::default()), place)?;
@@ -92,6 +95,14 @@ fn diagnostic(
             .rate(&mut finding, severity(object).or(default_severity))
             .into_iter()
             .for_each(|it| node.report(it));
+        let may_raise = |it: &Node<'_>| {
+            !super::is_among(*it, KEYS)
+                && unread::may_raise(*it, finding.level, finding.severity.is_some())
+        };
+        if let Some(member) = node.children().find(may_raise) {
+            let message = format!("the key {} is not read", unread::key_of(member));
+            member.report_key(not_read(message, "give a diagnostic's severity as `severity`"));
+        }
         Some(Reported {
             finding,
             location,

@@ -1,23 +1,15 @@
 //! Reviews that are written to be read: Gemini's Markdown, and the text that Codex prints.
 
-use std::sync::LazyLock;
+use std::collections::HashSet;
 
-use regex::Regex;
-
-use super::Reader;
+use super::left_over::is_log;
 use super::reported::{Location, Reported};
+use super::{Reader, tag};
 use crate::citation::paths::WrittenPath;
 use crate::citation::{Citation, Lines};
-use crate::document::Source;
 use crate::findings::result::{Finding, Level};
-use crate::json::is_bare;
-use crate::markdown::{Fence, all_lines, fences};
-
-/// A terminal's control sequence, such as a colour, which output that was saved may still have.
-static CONTROL_SEQUENCE: LazyLock<Regex> = LazyLock::new(|| {
-    #[expect(clippy::expect_used, reason = "the pattern is a constant, and tested")]
-    Regex::new(r"\x1b\[[0-?]*[ -/]*[@-~]").expect("a pattern")
-});
+use crate::markdown::{Fence, Line, all_lines, fences};
+use crate::reply::{Reply, unfinished};
 
 /// What a line outside the fences starts.
 enum Start<'a> {
@@ -32,23 +24,25 @@ enum Start<'a> {
     },
 }
 
-type Grammar = fn(&str) -> Option<Start<'_>>;
+#[derive(Clone, Copy)]
+pub(super) struct Grammar(fn(&str) -> Option<Start<'_>>);
 
-/// `# Change summary: …`, `## File: path`, `### L12: [HIGH] title`
+/// `# Change summary: …`, `## File: path`, `### L12: [HIGH] title`, at any depth.
 fn gemini(line: &str) -> Option<Start<'_>> {
     let (marks, text) = line.split_once(char::is_whitespace)?;
+    if !marks.starts_with('#') || !marks.trim_start_matches('#').is_empty() {
+        return None;
+    }
     let (label, rest) = text.split_once(':').unwrap_or((text, ""));
-    let label = Vec::from_iter(label.split_whitespace());
     let finding = |lines, title| Some(Start::Finding { path: None, lines, title });
-    match (marks, &label[..]) {
-        ("#", ["Change", "summary"]) => Some(Start::Summary(rest.trim_start())),
-        ("##", ["File"]) => Some(Start::File(rest.trim().trim_matches('`'))),
-        ("###", [lines]) if lines.starts_with('L') && lines.parse::<Lines>().is_ok() => {
+    match Vec::from_iter(label.split_whitespace().take(3))[..] {
+        ["Change", "summary"] => Some(Start::Summary(rest.trim_start())),
+        ["File"] => Some(Start::File(rest.trim().trim_matches('`'))),
+        [lines] if lines.starts_with('L') && lines.parse::<Lines>().is_ok() => {
             finding(lines.parse().ok(), rest)
         }
         // Its lines are written in another way, or not at all. Its severity still counts.
-        ("###", _) => split_severity(text).0.and_then(Level::from_word).and(finding(None, text)),
-        _ => None,
+        _ => split_severity(text).0.and_then(Level::from_word).and(finding(None, text)),
     }
 }
 
@@ -66,8 +60,12 @@ fn codex(line: &str) -> Option<Start<'_>> {
     })
 }
 
-/// The word in brackets that starts `title`, or else its first that is a severity; and the title.
+/// The severity that opens `title`, or any word in brackets there, or else its first such that is a
+/// severity; and the title.
 fn split_severity(title: &str) -> (Option<&str>, &str) {
+    if let Some((word, rest)) = tag::opening(title) {
+        return (Some(word), rest);
+    }
     match title.split_once('[').and_then(|(before, rest)| Some((before, rest.split_once(']')?))) {
         Some(("", (word, rest))) => (Some(word), rest),
         Some((_, (word, _))) if Level::from_word(word).is_some() => (Some(word), title),
@@ -75,75 +73,178 @@ fn split_severity(title: &str) -> (Option<&str>, &str) {
     }
 }
 
-/// The findings of `text`, if it is such a review. All its words are in them, or in the summary.
-pub(super) fn read(
-    reader: &mut Reader<'_>,
-    source: Source<'_>,
-    text: &str,
-) -> Option<Vec<Reported>> {
-    if is_bare(text) {
-        return None;
-    }
-    let text = CONTROL_SEQUENCE.replace_all(text, "");
-    let lines = lines_outside_fences(&text);
-    let is_telling = |start: Start<'_>| !matches!(start, Start::Finding { path: None, .. });
-    let fits = |grammar: &Grammar| {
-        lines.iter().any(|(line, is_prose)| *is_prose && grammar(line).is_some_and(is_telling))
+/// A reply without a fence around all of it, and the number of its first line.
+fn unwrapped<'a>(reply: &Reply<'a>) -> (&'a str, usize) {
+    let (body, first) = (reply.body(), reply.first_line());
+    let whole = body.trim();
+    let is_wrapper = |fence: &Fence<'_>| {
+        fence.span.start == 0 && ["markdown", "md", "text", ""].contains(&fence.language())
     };
-    let grammar = [gemini as Grammar, codex].into_iter().find(fits)?;
-
-    let (mut summary, mut findings, mut file) = (String::new(), Vec::<Reported>::new(), "");
-    // Codex indents a finding's text under its title.
-    let mut margin = "";
-    for (line, is_prose) in lines {
-        let (path, lines, title) = match is_prose.then(|| grammar(line)).flatten() {
-            Some(Start::Finding { path, lines, title }) => (path, lines, title.trim()),
-            Some(Start::File(path)) => {
-                file = path;
-                (None, None, "")
-            }
-            Some(Start::Summary(words)) => {
-                summary.extend([words, "\n"]);
-                continue;
-            }
-            Some(Start::List) => continue,
-            None => {
-                let words = findings.last_mut().map_or(&mut summary, |it| &mut it.finding.text);
-                words.extend([line.strip_prefix(margin).unwrap_or(line), "\n"]);
-                continue;
-            }
-        };
-        margin = if path.is_some() { "  " } else { "" };
-        let (severity, title) = split_severity(title);
-        let mut finding = Finding { text: format!("{}\n\n", title.trim()), ..Finding::default() };
-        reader.rate(&mut finding, severity).into_iter().for_each(|fault| source.report(fault));
-        let path = WrittenPath::new(path.unwrap_or_else(|| file.to_owned()));
-        findings.push(Reported {
-            finding,
-            location: Location { path, lines, ..Location::default() },
-            elsewhere: Vec::new(),
-        });
+    // The review may have fences of its own, so only its last line ends it.
+    let opening = fences(whole).next().filter(is_wrapper);
+    match opening.and_then(|it| whole[it.content.start..].strip_suffix("```")) {
+        Some(inside) => {
+            (inside, first + 1 + body[..body.len() - body.trim_start().len()].matches('\n').count())
+        }
+        None => (body, first),
     }
-    findings
-        .iter_mut()
-        .for_each(|it| it.finding.text = it.finding.text.trim().replacen("\n\n\n", "\n\n", 1));
-    // A file's heading is a finding only if it has words of its own.
-    findings.retain(|it| it.location.lines.is_some() || !it.finding.text.is_empty());
-    reader.overview.summaries.extend(Some(summary.trim().to_owned()).filter(|it| !it.is_empty()));
-    Some(findings)
 }
 
-/// Each line, and whether it is prose. A fence around the whole review does not count.
-fn lines_outside_fences(text: &str) -> Vec<(&str, bool)> {
-    let whole = text.trim();
-    let is_wrapper =
-        |fence: &Fence<'_>| fence.span.start == 0 && ["markdown", "md"].contains(&fence.language());
-    // The review may have fences of its own, so only its last line ends it.
-    let inside = fences(whole)
-        .next()
-        .filter(is_wrapper)
-        .and_then(|it| whole[it.content.start..].strip_suffix("```"));
-    all_lines(inside.unwrap_or(text)).map(|line| (line.text.trim_end(), !line.is_fenced)).collect()
+impl Grammar {
+    /// One for a text that is only prose.
+    pub(super) const NONE: Self = Self(|_| None);
+
+    fn start<'a>(self, line: &Line<'a>) -> Option<Start<'a>> {
+        if line.is_fenced { None } else { self.0(line.text.trim_end()) }
+    }
+
+    /// The one that `reply` is written in, and whether that has a finding's first line.
+    pub(super) fn of(reply: &Reply<'_>) -> Option<(Self, bool)> {
+        let (text, _) = unwrapped(reply);
+        let fitting = [Self(codex), Self(gemini)].into_iter().filter_map(|grammar| {
+            let (mut is_telling, mut has_finding) = (false, false);
+            for start in all_lines(text).filter_map(|line| grammar.start(&line)) {
+                is_telling |= !matches!(start, Start::Finding { path: None, .. });
+                has_finding |= matches!(start, Start::Finding { .. } | Start::File(_));
+            }
+            is_telling.then_some((grammar, has_finding))
+        });
+        fitting.max_by_key(|(_, has_finding)| *has_finding)
+    }
+
+    /// Whether `text` stops at a heading that is not yet a finding with its severity.
+    fn ends_in_heading(self, text: &str) -> bool {
+        let last = text.trim_end().lines().next_back().unwrap_or_default();
+        let is_rated = match self.0(last) {
+            Some(Start::Finding { title, .. }) => split_severity(title.trim()).0.is_some(),
+            _ => false,
+        };
+        last.starts_with('#') && !is_rated
+    }
+
+    /// The findings of `reply`. All its other words are its summary, but for a command's own log.
+    pub(super) fn read(self, reader: &mut Reader<'_>, reply: &Reply<'_>) -> Option<Vec<Reported>> {
+        let ((text, first), source) = (unwrapped(reply), reply.source);
+        let mut review = Review::default();
+        for line in all_lines(text).filter(|line| !is_log(line.text)) {
+            let (number, words) = (first + line.number as usize - 1, line.text.trim_end());
+            match self.start(&line) {
+                Some(start) => {
+                    reader.count(source)?;
+                    review.begin(start, |finding, word| {
+                        reader.rate(finding, word).into_iter().for_each(|it| source.report(it));
+                    });
+                }
+                None if review.add_to_body(words) => {
+                    if !line.is_fenced {
+                        reader.left_over.body_line(source, number, words);
+                    }
+                }
+                None => {
+                    reader.left_over.line(source, number, words);
+                    review.summary.extend([words, "\n"]);
+                    review.has_prose |= !line.is_blank() && line.heading().is_none();
+                }
+            }
+        }
+        let sign = match fences(text).last() {
+            Some(last) if !last.is_closed() => "a block of code has no end",
+            _ if self.ends_in_heading(text) => "its last heading has nothing under it",
+            _ if review.is_list_due => "its list of comments has nothing under it",
+            _ => {
+                return review.finish(reader).or_else(|| {
+                    source.report(unfinished(Some("it has no finding and no words")));
+                    None
+                });
+            }
+        };
+        source.report(unfinished(Some(sign)));
+        None
+    }
+}
+
+#[derive(Default)]
+struct Review<'a> {
+    summary: String,
+    /// Whether the summary is more than headings.
+    has_prose: bool,
+    findings: Vec<Reported>,
+    file: &'a str,
+    /// What the lines of the last finding's body start with, unless that has ended.
+    margin: Option<&'static str>,
+    has_body: bool,
+    is_list_due: bool,
+}
+
+impl<'a> Review<'a> {
+    fn begin(&mut self, start: Start<'a>, rate: impl FnOnce(&mut Finding, Option<&str>)) {
+        self.is_list_due =
+            matches!(start, Start::List) || self.is_list_due && matches!(start, Start::Summary(_));
+        self.margin = None;
+        let (path, lines, title) = match start {
+            Start::List => return,
+            Start::Summary(words) => return self.summary.extend([words, "\n"]),
+            Start::File(path) => {
+                self.file = path;
+                (None, None, "")
+            }
+            Start::Finding { path, lines, title } => (path, lines, title.trim()),
+        };
+        // Codex indents a finding's text under its title.
+        (self.margin, self.has_body) = (Some(if path.is_some() { "  " } else { "" }), false);
+        let (severity, title) = split_severity(title);
+        let mut finding = Finding { text: format!("{}\n\n", title.trim()), ..Finding::default() };
+        rate(&mut finding, severity);
+        let path = WrittenPath::new(path.unwrap_or_else(|| self.file.to_owned()));
+        let location = Location { path, lines, ..Location::default() };
+        self.findings.push(Reported { finding, location, elsewhere: Vec::new() });
+    }
+
+    /// Whether `line` belongs to the last finding.
+    fn add_to_body(&mut self, line: &str) -> bool {
+        let (Some(margin), Some(last)) = (&mut self.margin, self.findings.last_mut()) else {
+            return false;
+        };
+        if !line.is_empty() && !line.starts_with(*margin) {
+            if self.has_body {
+                self.margin = None;
+                return false;
+            }
+            *margin = "";
+        }
+        self.has_body |= !line.is_empty();
+        last.finding.text.extend([line.strip_prefix(*margin).unwrap_or(line), "\n"]);
+        true
+    }
+
+    /// Gives nothing if there are only headings. A saved run can have all of its review twice.
+    fn finish(mut self, reader: &mut Reader<'_>) -> Option<Vec<Reported>> {
+        let mut seen = HashSet::new();
+        self.findings.retain_mut(|Reported { finding, location, .. }| {
+            finding.text = finding.text.trim().replacen("\n\n\n", "\n\n", 1);
+            // A file's heading is a finding only if it has words of its own.
+            (location.lines.is_some() || !finding.text.is_empty())
+                && seen.insert((
+                    location.path.path.clone(),
+                    location.lines,
+                    finding.level,
+                    finding.text.clone(),
+                ))
+        });
+        if self.findings.is_empty() && !(self.has_prose && self.file.is_empty()) {
+            return None;
+        }
+        let summary = once(self.summary.trim());
+        reader.overview.summaries.extend((!summary.is_empty()).then(|| summary.to_owned()));
+        Some(self.findings)
+    }
+}
+
+/// `text`, or its first half if the second is the same.
+fn once(text: &str) -> &str {
+    let halves =
+        text.split_at_checked(text.len() / 2).map(|(one, other)| (one.trim(), other.trim()));
+    halves.filter(|(one, other)| one == other).map_or(text, |(one, _)| one)
 }
 
 #[test]

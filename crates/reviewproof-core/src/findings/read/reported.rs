@@ -47,6 +47,8 @@ pub(crate) struct Details {
     pub(crate) retraction: Option<Retraction>,
     /// Its review knows that it is outside the diff: it says so, or carries it forward.
     pub(crate) is_meant_outside: bool,
+    /// It is about the form of its lines, which matters only where the change writes them.
+    pub(crate) is_for_edited_lines: bool,
     /// Its review asks that it is not posted. It still counts.
     pub(crate) is_withheld: bool,
 }

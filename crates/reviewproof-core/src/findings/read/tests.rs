@@ -95,7 +95,6 @@ fn reviews_in_text_are_read() {
             "# Change summary: a search.\n\n## File: app/find.py\n### L2: [LOW] Bind it\n\nUnescaped.\n```json\n[]\n```\n## File: app/find.py\nNo tests.",
             "a search.\n2 suggestion Bind it¶¶Unescaped.¶```json¶[]¶```\n- warning No tests.",
         ),
-        ("# Change summary: a search.\nNo issues found.", "a search."),
         (
             "```yaml\nreview:\n  security_concerns: |\n    No\n  key_issues_to_review:\n  - relevant_file: |\n      app/find.py\n    issue_header: Injection\n    issue_content: |\n      ```\n      x\n      ```\n    start_line: 2\n```",
             "1 finding.\n2 warning Injection¶¶```¶x¶```",
@@ -141,7 +140,10 @@ fn a_reviewer_that_failed_never_passes_as_a_clean_one() {
             json!({"status": "completed_with_errors", "comments": []}),
             "failed: `completed_with_errors`",
         ),
-        (json!([{"type": "status"}, {"type": "heartbeat"}]), "did not finish"),
+        (
+            json!([{"type": "status"}, {"type": "heartbeat"}]),
+            "did not finish: its stream has no `complete` event",
+        ),
         (json!({"runs": []}), "did not finish"),
         (
             json!({"runs": [{"results": [{}], "invocations": [{"executionSuccessful": false}]}]}),
@@ -162,13 +164,12 @@ fn what_is_not_understood_is_named_once() {
     let finding = json!({"path": "app/find.py", "observation": "Odd.", "at_line": 2, "severity": "spicy", "fix": {"a": 1}});
     let input = json!({"findings": [finding, finding], "nits": [{"file": "a", "text": "b"}]});
     let expected = "\
-! unknown-severity the severity `spicy` is not known, so it counts as `critical`
-! key-not-read the key `fix` is not read
 ! key-not-read the key `observation` is not read
 ! key-not-read the key `at_line` is not read
 ! key-not-read the key `nits` is not read, and seems to hold findings
-1 finding.";
-    assert!(read(&input.to_string()).starts_with(expected), "{}", read(&input.to_string()));
+! unknown-severity the severity `spicy` is not known, so it counts as `critical`
+! key-left-out the key `fix` is not read";
+    assert_eq!(read(&input.to_string()), expected);
 }
 
 #[test]
@@ -187,7 +188,7 @@ fn each_text_of_a_finding_is_posted_or_its_key_is_named() {
     ];
     let mut rng = fastrand::Rng::with_seed(3);
     for _ in 0..200 {
-        let mut finding = json!({"path": "app/find.py", "line": 2});
+        let mut finding = json!({"path": "app/find.py", "line": 2, "message": "Odd."});
         let given: Vec<_> = keys.iter().filter(|_| rng.u8(..3) == 0).collect();
         given.iter().for_each(|key| finding[key] = format!("the {key}.").into());
 

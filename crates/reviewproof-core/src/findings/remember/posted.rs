@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::mark::Mark;
 use crate::faults::Faults;
+use crate::json::{Json, Node, Value, is_bare};
 use crate::text::quoted;
 use crate::{Diagnostic, Document, Result, codes};
 
@@ -100,70 +100,89 @@ impl Posted {
         Self { markers: markers.collect(), body, ..Self::default() }
     }
 
-    /// A comment of GitHub, GitLab or Gitea. Of its texts only `body` counts: others, such as
-    /// `diff_hunk`, are the change's author's.
-    pub(crate) fn from_object(body: String, object: &Map<String, Value>) -> Self {
-        let text = |value: Option<&Value>| value?.as_str().map(str::to_owned);
-        let number = object.get("id").and_then(Value::as_u64).map(CommentId::Number);
+    /// A comment of GitHub, GitLab or Gitea, where `field` gives the value that some keys lead to. Of its
+    /// texts only `body` counts: others, such as `diff_hunk`, are the change's author's.
+    pub(crate) fn from_fields<'a>(
+        body: &str,
+        field: impl Fn(&[&str]) -> Option<Value<'a>>,
+    ) -> Self {
+        let text = |keys: &[&str]| match field(keys)? {
+            Value::String(text) => Some(text.into_owned()),
+            _ => None,
+        };
+        let number = |key| match field(&[key])? {
+            Value::Number(number) => Some(number as u64),
+            _ => None,
+        };
         let is_page = |url: &String| !url.contains("/api/") && !url.contains("//api.");
         Self {
             link: CommentLink {
-                id: number.or_else(|| text(object.get("id")).map(CommentId::Text)),
+                id: number("id")
+                    .map(CommentId::Number)
+                    .or_else(|| text(&["id"]).map(CommentId::Text)),
                 url: ["html_url", "web_url", "url"]
                     .iter()
-                    .find_map(|key| text(object.get(*key)).filter(is_page)),
+                    .find_map(|key| text(&[key]).filter(is_page)),
             },
-            path: text(object.get("path").or_else(|| object.get("position")?.get("new_path"))),
-            is_outdated: object.get("line").is_some_and(Value::is_null)
-                && object.get("original_line").is_some_and(Value::is_u64),
-            ..Self::from_text(body)
+            path: text(&["path"]).or_else(|| text(&["position", "new_path"])),
+            is_outdated: field(&["line"]) == Some(Value::Null) && number("original_line").is_some(),
+            ..Self::from_text(body.to_owned())
         }
     }
 }
 
-/// The comments in `documents`, which are JSON or plain text.
+/// The comments in `documents`, which are JSON or a text with markers.
 pub(crate) fn read(documents: &[Document], faults: &Faults) -> Result<Vec<Posted>> {
     let mut comments = Vec::new();
+    // A review's own text is no comment on anything.
+    let mut keep = |comment: Posted| {
+        if comment.path.is_some() || !comment.markers.is_empty() {
+            comments.push(comment);
+        }
+    };
     for document in documents {
         let source = document.open("posted", faults);
-        let text = source.lossy_text()?.unwrap_or_default();
-        let pages = serde_json::Deserializer::from_str(&text).into_iter::<Value>();
-        let Ok(pages) = pages.collect::<Result<Vec<_>, _>>() else {
-            comments.push(Posted::from_text(text.into_owned()));
-            continue;
-        };
-        if let Some(refusal) = pages.iter().find_map(refusal) {
-            let message = format!("the earlier comments are the forge's error {}", quoted(refusal));
-            source.report(
-                Diagnostic::new(codes::UNKNOWN_FORMAT, message)
-                    .help("mend the cause, and fetch them again"),
-            );
+        let Some(text) = source.lossy_text()? else { continue };
+        let is_json = is_bare(&text) || text.trim_start().starts_with('"');
+        match is_json.then(|| Json::leading(source, &text, 0, |_| true)).transpose()? {
+            Some(Ok((json, _))) => json.roots().for_each(|page| gather(page, &mut keep)),
+            Some(Err(malformed)) if is_bare(&text) => malformed.report(source, &text),
+            _ if hidden_in(&text).next().is_some() => keep(Posted::from_text(text.to_string())),
+            _ => source.report_in(
+                &text,
+                0..text.len(),
+                no_comments("are neither JSON nor a text with a marker"),
+            ),
         }
-        pages.into_iter().for_each(|page| gather(page, &mut comments));
     }
-    // A review's own text is no comment on anything.
-    comments.retain(|comment| comment.path.is_some() || !comment.markers.is_empty());
     Ok(comments)
 }
 
-/// What a forge said in place of a page. Taken for no comments, it would have everything posted again.
-fn refusal(page: &Value) -> Option<&str> {
-    if page.get("body").is_some() {
-        return None;
-    }
-    ["/message", "/error", "/errors/0/message"].iter().find_map(|it| page.pointer(it))?.as_str()
+/// Taken for no comments, what is no list of them would have everything posted again.
+fn no_comments(what: &str) -> Diagnostic {
+    let fault = Diagnostic::new(codes::UNKNOWN_FORMAT, format!("the earlier comments {what}"));
+    fault.help("fetch them again; if there are none, give `[]`")
 }
 
-fn gather(value: Value, comments: &mut Vec<Posted>) {
-    match value {
-        Value::String(text) => comments.push(Posted::from_text(text)),
-        Value::Array(items) => items.into_iter().for_each(|item| gather(item, comments)),
-        Value::Object(mut object) => {
-            if let Some(Value::String(body)) = object.get_mut("body") {
-                comments.push(Posted::from_object(std::mem::take(body), &object));
-            }
-            object.into_values().filter(|it| !it.is_string()).for_each(|it| gather(it, comments));
+fn gather(page: Node<'_>, keep: &mut dyn FnMut(Posted)) {
+    let is_comment = |node: Node<'_>| node.get("body").is_some();
+    for item in page.items().filter(|item| !is_comment(*item)) {
+        let error = item.get("errors").and_then(|errors| errors.items().next()).unwrap_or(item);
+        if let Some(said) = ["message", "error"].iter().find_map(|key| error.text_at(&[key])) {
+            return item.report(no_comments(&format!("are the forge's error {}", quoted(said))));
         }
-        Value::Null | Value::Bool(_) | Value::Number(_) => {}
+    }
+    if page.as_str().is_none() && !page.with_descendants().any(|it| it.is_list() || is_comment(it))
+    {
+        return page.report(no_comments("have no list and no comment"));
+    }
+    for node in page.with_descendants() {
+        match (node.as_str(), node.text_at(&["body"])) {
+            (Some(text), _) if node.key().is_none() => keep(Posted::from_text(text.to_owned())),
+            (_, Some(body)) => {
+                keep(Posted::from_fields(body, |keys| Some(node.below(keys)?.value().clone())))
+            }
+            _ => {}
+        }
     }
 }

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use crate::exchange::{Exchange, Halt, Step};
 use crate::faults::Faults;
 use crate::issue::{IssueCommand, IssueStep};
-use crate::json::{self, Node, Read, Value};
+use crate::json::{self, Node, Read, Value, require_bounded};
 use crate::text::quoted;
 use crate::{Code, Diagnostic, Document, Error, Result};
 
@@ -71,6 +71,7 @@ impl Exchange<'_, Reply> {
         command: IssueCommand,
     ) -> Flow<Result<T, String>> {
         Ok(self.run(command)?.and_then(|text| {
+            require_bounded(&text).map_err(|error| error.to_string())?;
             serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
                 format!("its output is not the JSON asked for ({})", quoted(error))
             })

@@ -22,6 +22,7 @@ use super::{GradeAxis, Grades};
 use crate::faults::Faults;
 use crate::json::{self, Json};
 use crate::keyword::Keyword;
+use crate::prose::Amount;
 use crate::{Diagnostic, Error, Host, Input, Report, Result, Warnings};
 
 keywords! {
@@ -237,11 +238,10 @@ pub fn route(request: &IssueRouteRequest, host: &dyn Host) -> Result<Report<Issu
         };
         let Some(issue) = issue else { return Ok(Some(routed(request.score, "", &drop))) };
         json::read_lenient(issue.open("issue", faults), |json| {
-            Ok(title_and_body(json).map(|(title, body)| {
-                routed(title_score(title), body.value.unwrap_or_default(), &|fault| {
-                    body.node.report(fault)
-                })
-            }))
+            let Some((title, body)) = title_and_body(json) else { return Ok(None) };
+            let text = body.value.unwrap_or_default();
+            Amount::default().add(body.node.source(), text)?;
+            Ok(Some(routed(title_score(title), text, &|fault| body.node.report(fault))))
         })
     })
 }

@@ -21,8 +21,8 @@ use super::pinned::Pinned;
 use super::written::{ClaimStatus, Headline, Note, Parts, WrittenVerdict};
 use crate::faults::Faults;
 use crate::git::GitFacts;
-use crate::json;
 use crate::markdown::one_line;
+use crate::reply::read_judgement;
 use crate::{Diagnostic, Error, Host, Input, Report, Result, Warnings, codes};
 
 request! {
@@ -69,8 +69,8 @@ pub fn verdict(request: &IssueVerdictRequest, host: &dyn Host) -> Result<Report<
             let headline = Note::new(Headline::Blocked, missing.ok_or_else(absent)?);
             return Ok(Some(finish(&pinned, parts, headline, Vec::new())));
         };
-        json::read_lenient(judgement.open("judgement", faults), |json| {
-            let Some(judgement) = json.root_object().and_then(Judgement::read) else {
+        read_judgement(judgement.open("judgement", faults), |root| {
+            let Some(judgement) = root.whole_object().and_then(Judgement::read) else {
                 return Ok(None);
             };
             Prover::with(git, &pinned, |prover| {

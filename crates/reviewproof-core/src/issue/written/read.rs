@@ -12,6 +12,7 @@ use crate::faults::Faults;
 use crate::issue::evidence::split_statement;
 use crate::keyword::Keyword;
 use crate::markdown;
+use crate::prose;
 use crate::prose::{Block, form_outline};
 use crate::{Diagnostic, Document, Result, codes};
 
@@ -46,7 +47,7 @@ impl<'a> VerdictText<'a> {
         faults: &'a Faults,
     ) -> Result<Option<Self>> {
         let source = verdict.open("verdict", faults);
-        Ok(source.lenient_text()?.map(|text| Self { source, text }))
+        Ok(prose::text_of(source)?.map(|text| Self { source, text }))
     }
 
     pub(in crate::issue) fn report(&self, place: &Extent, fault: Diagnostic) {

@@ -185,7 +185,7 @@ fn check(call: &mut Call<'_>) -> Flow<String> {
                           that is true, quote the changed or deleted line that causes it, and check \
                           them all again.";
 
-    let request = call.request::<CheckRequest>(json!({"strict": true}))?;
+    let request = call.request::<CheckRequest>(json!({}))?;
     let report = request.run(call.host)?;
     call.print(&request, &report);
     let review = json!({"findings": report, "base": request.base, "head": request.head});

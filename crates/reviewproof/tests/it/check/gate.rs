@@ -39,11 +39,11 @@ fn only_a_valid_critical_finding_blocks() {
 
 /// Holds `findings`, in which `check` finds no blocker, to approving nothing on any surface.
 #[track_caller]
-fn approves_nothing(repo: &Scratch, findings: &Value, warning: &str) {
+fn approves_nothing(repo: &Scratch, findings: &Value) {
     let failed = check(repo, "--fail-on critical --format json", findings);
     assert_eq!(
         (failed.status, failed.codes()),
-        (1, ["unsound-review", warning].map(String::from).into())
+        (1, ["unsound-review", "other-commit"].map(String::from).into())
     );
     assert_eq!(review(repo, "--event APPROVE", findings)["event"], "COMMENT");
 
@@ -64,7 +64,7 @@ fn approves_nothing(repo: &Scratch, findings: &Value, warning: &str) {
 }
 
 #[test]
-fn a_review_that_is_not_read_whole_approves_nothing() {
+fn a_review_that_is_not_read_whole_is_refused() {
     let repo = scoped();
     let unrated = json!({"path": "src/a.js", "quote": "first(edit)", "evidence": "Odd.", "importance": "critical"});
     for findings in [
@@ -74,8 +74,9 @@ fn a_review_that_is_not_read_whole_approves_nothing() {
         json!([unrated]),
         json!({"schema": "play-review/findings/v3", "verification": {"state": "failed"}, "findings": []}),
     ] {
-        approves_nothing(&repo, &findings, "key-not-read");
-        let refused = report(&repo, "--strict", &findings);
+        let refused = report(&repo, "", &findings);
+        assert_eq!(column(list(&refused["diagnostics"]), "/code"), json!(["key-not-read"]));
+        assert_eq!((&refused["ok"], &refused["result"]), (&json!(false), &Value::Null));
         assert_eq!(pipe(&repo, "derive summary --findings -", &refused).status, 1, "{findings}");
     }
     let finished = json!({"status": "Success", "comments": []});
@@ -94,7 +95,7 @@ fn a_clean_review_or_scan_of_another_range_approves_nothing() {
         json!({"base_sha": head, "findings": []}),
         json!({"base_sha": "a".repeat(40), "findings": []}),
     ] {
-        approves_nothing(&repo, &findings, "other-commit");
+        approves_nothing(&repo, &findings);
     }
     let of_this_range = json!({"base_sha": &base[..9], "head_sha": head, "findings": []});
     for flags in ["", "--worktree"] {
@@ -108,7 +109,7 @@ fn a_clean_review_or_scan_of_another_range_approves_nothing() {
 }
 
 #[test]
-fn another_commit_under_any_key_approves_nothing() {
+fn another_commit_under_any_key_is_refused() {
     let repo = two_hunks();
     repo.commit(&[]);
     let scope = "derive scope --surface branch-review --base main --checked --write";
@@ -117,7 +118,8 @@ fn another_commit_under_any_key_approves_nothing() {
         ["main", "HEAD~", "HEAD", "HEAD^{tree}"].map(|name| repo.git(&["rev-parse", name]));
 
     for id in [&earlier[..], &earlier[..9]] {
-        approves_nothing(&repo, &json!({"reviewed": id, "findings": []}), "key-not-read");
+        let ran = check(&repo, "--format json", &json!({"reviewed": id, "findings": []}));
+        assert_eq!((ran.status, ran.codes()), (1, vec!["key-not-read".to_owned()]));
     }
     for findings in [
         json!({"reviewed": head, "since": earlier, "findings": []}),

@@ -47,7 +47,7 @@ fn what_is_not_findings_never_passes_as_none() {
     let repo = two_hunks();
     for clean in [
         json!([]),
-        json!({"commit_id": "", "body": "Fine.", "owner": "example", "pull_number": 3}),
+        json!({"commit_id": "", "body": "Fine.", "comments": [], "owner": "example", "pull_number": 3}),
         json!({"runs": [{"results": []}]}),
         json!({"runs": [{"invocations": [{"executionSuccessful": true}]}]}),
     ] {
@@ -64,6 +64,7 @@ fn what_is_not_findings_never_passes_as_none() {
         (json!({"message": "Done.", "nits": [{"path": "src/a.js"}]}), "unknown-format"),
         (json!({"type": "error", "message": "Overloaded"}), "tool-failed"),
         (json!({"path": "src/a.js", "findings": [{"line": 3}]}), "missing-key"),
+        (json!({"commit_id": "", "body": "Fine."}), "tool-failed"),
         (json!({"runs": [{}]}), "tool-failed"),
         (json!({"runs": [{"results": null}]}), "tool-failed"),
         (json!({"runs": [{"invocations": [{"executionSuccessful": false}]}]}), "tool-failed"),

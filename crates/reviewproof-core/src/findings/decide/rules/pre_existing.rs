@@ -19,6 +19,9 @@ pub(super) fn check(
         return Some(ruling(case, fact));
     }
     let proved = proved?;
+    if case.finding.details.is_for_edited_lines {
+        return Some(ruling(case, Untouched::of_unedited(proved, file)?));
+    }
     let fact = Untouched::of_lines(proved, file)?;
     let cites_change = case.cited.usable().is_some_and(|cited| cited.touches(file.hunks()));
     let names_change =

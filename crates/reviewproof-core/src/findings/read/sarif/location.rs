@@ -2,7 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::{Run, SHARED_CHARS, at, index_at, items, number_at, text_at};
+use super::{Run, SHARED_CHARS, index_at, items, number_at};
 use crate::citation::paths::WrittenPath;
 use crate::findings::decide::fix::{Fix, Point, TextEdit};
 use crate::findings::locate::offset::{Offset, Unit};
@@ -43,7 +43,7 @@ impl<'a> Run<'a> {
         let offset = |start, length, unit| {
             Some(Offset::Text { start: number(start)?, length: number(length).unwrap_or(0), unit })
         };
-        let snippet = region.and_then(|region| text_at(region, &["snippet", "text"]));
+        let snippet = region.and_then(|region| region.text_at(&["snippet", "text"]));
         Location {
             path: place.get("artifactLocation").and_then(|it| self.path(it)).unwrap_or_default(),
             lines: between(first, last),
@@ -101,13 +101,13 @@ impl<'a> Run<'a> {
 
     /// The address of `location`, and that of its bases. A base with none stands for the root.
     fn address(&self, mut location: Node<'a>) -> Option<(String, Option<String>)> {
-        let uri = |node| text_at(node, &["uri"]).map(|uri| shortened(uri, SHARED_CHARS));
+        let uri = |node: Node<'a>| node.text_at(&["uri"]).map(|uri| shortened(uri, SHARED_CHARS));
         let (own, mut above) = (uri(location)?.into_owned(), None::<String>);
         for _ in 0..MOST_BASES {
             if above.as_deref().is_some_and(is_absolute) {
                 break;
             }
-            let base = text_at(location, &["uriBaseId"]).and_then(|id| self.bases.get(id));
+            let base = location.text_at(&["uriBaseId"]).and_then(|id| self.bases.get(id));
             let Some((base, address)) = base.and_then(|base| Some((*base, uri(*base)?))) else {
                 break;
             };
@@ -141,6 +141,6 @@ fn edit(replacement: Node<'_>) -> Option<TextEdit> {
     };
     // Binary content cannot be suggested.
     let inserted =
-        at(replacement, &["insertedContent"]).map_or(Some(""), |it| text_at(it, &["text"]))?;
+        replacement.below(&["insertedContent"]).map_or(Some(""), |it| it.text_at(&["text"]))?;
     Some(TextEdit { start, end, text: inserted.to_owned() })
 }

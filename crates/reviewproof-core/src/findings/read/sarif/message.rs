@@ -1,6 +1,6 @@
 //! The text of a result.
 
-use super::{Run, SHARED_CHARS, at, items, text_at};
+use super::{Run, SHARED_CHARS, items};
 use crate::json::Node;
 use crate::text::shortened;
 
@@ -16,12 +16,12 @@ impl<'a> Run<'a> {
     ) -> Option<(String, String)> {
         let message = result.get("message")?;
         let by_id = || {
-            let id = text_at(message, &["id"])?;
-            let of_rule = descriptor.and_then(|rule| at(rule, &["messageStrings", id]));
+            let id = message.text_at(&["id"])?;
+            let of_rule = descriptor.and_then(|rule| rule.below(&["messageStrings", id]));
             let shared = of_rule.or(self.messages.get(id).copied())?;
-            Some(shortened(text_at(shared, &["text"])?, SHARED_CHARS))
+            Some(shortened(shared.text_at(&["text"])?, SHARED_CHARS))
         };
-        let own = |key| text_at(message, &[key]).map(Into::into);
+        let own = |key| message.text_at(&[key]).map(Into::into);
         let template = own("text").or_else(by_id).or_else(|| own("markdown"))?;
         let arguments: Vec<_> = items(message, "arguments").filter_map(Node::as_str).collect();
         let filled = filled(&template, &arguments);

@@ -33,21 +33,26 @@ pub(super) fn log(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Reporte
         let tool = tool_name(node).map(|name| reader.ran(&name));
         let Some(results) = results else { return Some(Vec::new()) };
         let is_finding =
-            |result| text_at(result, &["kind"]).is_none_or(|kind| !PASSED.contains(&kind));
+            |result: Node<'_>| result.text_at(&["kind"]).is_none_or(|kind| !PASSED.contains(&kind));
         let mut finding = |result| {
+            reader.count(node.source())?;
             let mut reported = run.finding(reader, result, version);
             reported.finding.tool.clone_from(&tool);
-            reported
+            Some(reported)
         };
-        results.list(|it| it.open(|_| is_finding(it).then(|| finding(it))))?.into_whole()
+        results
+            .list(|it| {
+                it.open(|_| if is_finding(it) { finding(it).map(Some) } else { Some(None) })?
+            })?
+            .into_whole()
     })?;
     Some(runs.into_whole()?.into_iter().flatten().flatten().collect())
 }
 
 /// One tool can run once for each language or folder, and then each run has a category.
 fn tool_name(run: Node<'_>) -> Option<String> {
-    let name = text_at(run, &["tool", "driver", "name"])?;
-    let category = text_at(run, &["automationDetails", "id"]).and_then(|id| id.rsplit_once('/'));
+    let name = run.text_at(&["tool", "driver", "name"])?;
+    let category = run.text_at(&["automationDetails", "id"]).and_then(|id| id.rsplit_once('/'));
     Some(category.map_or(name.to_owned(), |(category, _)| format!("{name} {category}")))
 }
 
@@ -57,26 +62,34 @@ fn require_success(run: Node<'_>, has_results: bool) -> Option<()> {
     let outcomes = || items(run, "invocations").filter_map(|it| it.get("executionSuccessful"));
     let says = |success| outcomes().find(|outcome| *outcome.value() == Value::Bool(success));
     let lists = ["toolExecutionNotifications", "toolConfigurationNotifications"];
+    // Qodana tells of its sanity checks so, in a run that has succeeded.
+    let driver = run.text_at(&["tool", "driver", "name"]).unwrap_or_default();
+    let is_sanity = |note: Node<'_>| {
+        is_qodana(driver)
+            && note.text_at(&["properties", "qodanaKind"]).is_none_or(|it| it.starts_with("sanity"))
+    };
+    let is_failure =
+        |note: &Node<'_>| note.text_at(&["level"]) == Some("error") && !is_sanity(*note);
     let mut notes = items(run, "invocations")
         .flat_map(|it| lists.into_iter().flat_map(move |key| items(it, key)));
-    match (notes.find(|note| text_at(*note, &["level"]) == Some("error")), says(false)) {
-        (Some(note), _) => failed(note, text_at(note, &["message", "text"])),
+    match (notes.find(is_failure), says(false)) {
+        (Some(note), _) => failed(note, note.text_at(&["message", "text"])),
         (None, Some(outcome)) => failed(outcome, None),
         (None, None) if !has_results && says(true).is_none() => failed(run, None),
         (None, None) => Some(()),
     }
 }
 
-fn at<'a>(node: Node<'a>, keys: &[&str]) -> Option<Node<'a>> {
-    keys.iter().try_fold(node, |node, key| node.get(key))
-}
-
-fn text_at<'a>(node: Node<'a>, keys: &[&str]) -> Option<&'a str> {
-    at(node, keys)?.as_str()
+/// Its drivers are named for their editions, such as `QDJVM` and `QDPY`.
+fn is_qodana(driver: &str) -> bool {
+    let is_edition =
+        |rest: &str| !rest.is_empty() && rest.bytes().all(|it| it.is_ascii_uppercase());
+    driver.strip_prefix("QD").is_some_and(is_edition)
+        || driver.to_ascii_lowercase().starts_with("qodana")
 }
 
 fn number_at(node: Node<'_>, keys: &[&str]) -> Option<u64> {
-    loose_number(at(node, keys)?)
+    loose_number(node.below(keys)?)
 }
 
 fn index_at(node: Node<'_>, keys: &[&str]) -> Option<usize> {
@@ -105,14 +118,14 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn new(run: Node<'a>) -> Self {
         let by_key = |keys| {
-            at(run, keys)
+            run.below(keys)
                 .into_iter()
                 .flat_map(Node::children)
                 .filter_map(|member| Some((member.key()?, member)))
                 .collect()
         };
         let extensions = run.get("tool").into_iter().flat_map(|tool| items(tool, "extensions"));
-        let components = [at(run, &["tool", "driver"])].into_iter().chain(extensions.map(Some));
+        let components = [run.below(&["tool", "driver"])].into_iter().chain(extensions.map(Some));
         let rules: Vec<Vec<_>> = components
             .map(|part| part.into_iter().flat_map(|part| items(part, "rules")).collect())
             .collect();
@@ -120,7 +133,7 @@ impl<'a> Run<'a> {
             rules_by_id: rules
                 .iter()
                 .flatten()
-                .filter_map(|rule| Some((text_at(*rule, &["id"])?, *rule)))
+                .filter_map(|rule| Some((rule.text_at(&["id"])?, *rule)))
                 .collect(),
             rules,
             overrides: HashMap::new(),
@@ -128,7 +141,7 @@ impl<'a> Run<'a> {
             artifacts: items(run, "artifacts").collect(),
             bases: by_key(&["originalUriBaseIds"]),
             working_directory: items(run, "invocations").find_map(|it| it.get("workingDirectory")),
-            unit: if text_at(run, &["columnKind"]) == Some("unicodeCodePoints") {
+            unit: if run.text_at(&["columnKind"]) == Some("unicodeCodePoints") {
                 Unit::CodePoint
             } else {
                 Unit::Utf16
@@ -139,7 +152,7 @@ impl<'a> Run<'a> {
         });
         let overrides = settings.filter_map(|(index, setting)| {
             let id = indexed.rule(setting.get("descriptor"), None, None).0?;
-            Some(((index, id), text_at(setting, &["configuration", "level"])?))
+            Some(((index, id), setting.text_at(&["configuration", "level"])?))
         });
         indexed.overrides = overrides.collect();
         indexed
@@ -152,28 +165,29 @@ impl<'a> Run<'a> {
         id: Option<&'a str>,
         index: Option<usize>,
     ) -> (Option<&'a str>, Option<Node<'a>>) {
-        let id = id.or_else(|| text_at(reference?, &["id"]));
+        let id = id.or_else(|| reference?.text_at(&["id"]));
         let index = index.or_else(|| index_at(reference?, &["index"]));
         let component = reference
             .and_then(|reference| index_at(reference, &["toolComponent", "index"]))
             .map_or(0, |index| index.saturating_add(1));
         let by_index = index.and_then(|index| self.rules.get(component)?.get(index));
         let descriptor = by_index.or_else(|| self.rules_by_id.get(id?)).copied();
-        (id.or_else(|| text_at(descriptor?, &["id"])), descriptor)
+        (id.or_else(|| descriptor?.text_at(&["id"])), descriptor)
     }
 
     fn finding(&self, reader: &mut Reader<'_>, result: Node<'a>, version: Version) -> Reported {
-        let (id, index) = (text_at(result, &["ruleId"]), index_at(result, &["ruleIndex"]));
+        let (id, index) = (result.text_at(&["ruleId"]), index_at(result, &["ruleIndex"]));
         let (rule, descriptor) = self.rule(result.get("rule"), id, index);
-        let is_accepted = |suppression| {
-            text_at(suppression, &["status"])
+        let is_accepted = |suppression: Node<'_>| {
+            suppression
+                .text_at(&["status"])
                 .is_none_or(|status| status.eq_ignore_ascii_case("accepted"))
         };
         let (text, lead) = self.message(result, descriptor).unwrap_or_default();
         let is_suppressed = items(result, "suppressions").any(is_accepted)
-            || text_at(result, &["baselineState"]) == Some("absent");
+            || result.text_at(&["baselineState"]) == Some("absent");
         let details = Details {
-            id: text_at(result, &["guid"]).map(str::to_owned),
+            id: result.text_at(&["guid"]).map(str::to_owned),
             version,
             lead: Some(lead).filter(|lead| *lead != text),
             is_from_tool: true,
@@ -199,13 +213,14 @@ impl<'a> Run<'a> {
         rule: Option<&'a str>,
         descriptor: Option<Node<'a>>,
     ) -> &'a str {
-        if text_at(result, &["kind"]).is_some_and(|kind| !kind.eq_ignore_ascii_case("fail")) {
+        if result.text_at(&["kind"]).is_some_and(|kind| !kind.eq_ignore_ascii_case("fail")) {
             return "none";
         }
         let invocation = index_at(result, &["provenance", "invocationIndex"]).unwrap_or(0);
-        text_at(result, &["level"])
+        result
+            .text_at(&["level"])
             .or_else(|| self.overrides.get(&(invocation, rule?)).copied())
-            .or_else(|| text_at(descriptor?, &["defaultConfiguration", "level"]))
+            .or_else(|| descriptor?.text_at(&["defaultConfiguration", "level"]))
             .unwrap_or("warning")
     }
 }
