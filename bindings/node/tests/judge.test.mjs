@@ -111,6 +111,10 @@ test("findings, replies and results fit their schemas", async (t) => {
   const { result } = await check(judged, { cwd: repository(t) });
   assert(fits("check-findings", { findings }), ajv.errorsText());
   assert(!fits("check-findings", { findings: [{ line: 1 }] }));
+  const strict = { findings: [], summary: null, resolved: [{ id: "F1", reason: "It is gone." }] };
+  assert(fits("strict-findings", strict), ajv.errorsText());
+  // `claude --json-schema` refuses a schema that names its draft.
+  assert(!("$schema" in schemaSync({ name: "strict-findings" }).result.schema));
   assert(fits("judge-decisions", reply), ajv.errorsText());
   assert(fits("check-result", result), ajv.errorsText());
 });

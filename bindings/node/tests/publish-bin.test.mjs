@@ -64,15 +64,28 @@ test("in GitHub Actions it needs only the findings", async (t) => {
   );
 });
 
-test("with --strict, a review that may not have finished is not published", async (t) => {
+test("a review that may not have finished is not published", async (t) => {
   const { cwd, forge, actions, publish } = await setUp(t, github);
   write(cwd, "aborted.json", '{"status": "aborted", "comments": []}');
   const env = { ...actions, GITHUB_TOKEN: TOKEN };
 
-  const { status, stderr } = await publish(env, "aborted.json", "--strict", "--event=APPROVE");
+  const { status, stderr } = await publish(env, "aborted.json", "--event=APPROVE");
 
   assert.deepEqual([status, stderr.split(":")[0]], [1, "error[key-not-read]"]);
   assert.deepEqual(forge.requests.filter(isWrite), []);
+});
+
+test("a tool that prints nothing is clean only if its format is named", async (t) => {
+  const { cwd, actions, publish } = await setUp(t, github);
+  write(cwd, "tsc.txt", "");
+  const env = { ...actions, GITHUB_TOKEN: TOKEN };
+
+  const runs = [await publish(env, "tsc.txt"), await publish(env, "tsc.txt", "--from=lines")];
+
+  assert.deepEqual(
+    runs.map(({ status }) => status),
+    [1, 0],
+  );
 });
 
 test("in GitLab CI it finds the head behind a trial merge", async (t) => {
@@ -197,6 +210,8 @@ test("the action installs the package, and passes its inputs as data", async (t)
   assert.deepEqual([unclear.status, inline()], [2, []]);
   const named = await runAction(cwd, env, { ...inputs, name: "a --dry-run" });
   assert.match(named.stderr, /`a --dry-run` is no name/);
+  const other = await runAction(cwd, env, { ...inputs, from: "lines" });
+  assert.match(other.stderr, /not what `from` names/);
   const gated = await runAction(cwd, env, { ...inputs, "fail-on": "warning" });
   assert.deepEqual([gated.status, inline()], [1, ["many-1", "many-2", "many-3"]]);
 });

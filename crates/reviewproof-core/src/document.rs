@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use crate::faults::Faults;
 use crate::{Diagnostic, Digest, Error, Result, codes, limits};
 
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+pub(crate) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The bytes of one input, and the file that they came from, if any.
 #[derive(Clone, Debug)]

@@ -21,6 +21,7 @@ use crate::pattern::constant;
 use crate::text::quoted;
 use crate::{Diagnostic, Document, Result, codes};
 pub(crate) use blocks::{Block, Setting};
+pub(crate) use reasoning::after_reasoning;
 
 /// How the prompt of `prepare` starts. A command that is no model may only print that again.
 pub(crate) const PROMPT_OPENING: &str = "Review the change below.";
@@ -78,7 +79,7 @@ fn open(
     read: &mut dyn FnMut(&Reply<'_>) -> Result<()>,
 ) -> Result<()> {
     let text = &*without_colours(text);
-    let Some(start) = reasoning::end(source, text) else { return Ok(()) };
+    let Some(start) = after_reasoning(source, text) else { return Ok(()) };
     read(&Reply { source, text, start, blocks: &blocks::find(source, text, start)?, role })
 }
 

@@ -8,7 +8,7 @@ const TAGS: [(&str, &str); 3] =
     [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<reasoning>", "</reasoning>")];
 
 /// The byte at which the reply starts. Gives nothing if the reasoning never ends.
-pub(super) fn end(source: Source<'_>, text: &str) -> Option<usize> {
+pub(crate) fn after_reasoning(source: Source<'_>, text: &str) -> Option<usize> {
     let mut end = 0;
     loop {
         let rest = text[end..].trim_start();

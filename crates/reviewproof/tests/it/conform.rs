@@ -244,6 +244,21 @@ fn only_a_pass_exits_with_zero() {
 }
 
 #[test]
+fn a_draft_in_the_reasoning_gives_no_pass() {
+    let shop = shop();
+    let (draft, mut last) = (all_met(&shop), all_met(&shop));
+    last["items"][0] = json!({"id": last["items"][0]["id"], "status": "unmet", "note": "No."});
+    let status = |after: String| {
+        shop.write(".ephemeral/judgement", format!("<think>\n```json\n{draft}\n```\n{after}"));
+        let flags = "--issue .ephemeral/issue.md --judgement .ephemeral/judgement";
+        reviewproof(&shop, &format!("conform verdict --base main {flags}")).status
+    };
+    let endings =
+        [format!("</think>{draft}"), format!("</think>{last}"), "</think>".into(), String::new()];
+    assert_eq!(endings.map(status), [0, 1, 1, 1]);
+}
+
+#[test]
 fn a_caller_can_name_its_own_test_files() {
     let shop = shop();
     let judgement = all_met(&shop).to_string().replace("cards.test.js", "cards.js");

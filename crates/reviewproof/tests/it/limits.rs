@@ -68,6 +68,42 @@ fn documents() {
 }
 
 #[test]
+fn replies() {
+    let shop = shop();
+    let many = |count: usize, text: &str| text.repeat(count + 1);
+    let cases = [
+        (
+            "findings",
+            format!("findings:\n{}", many(limits::YAML_BYTES / 4, "- a\n")),
+            limits::YAML_BYTES,
+        ),
+        ("findings", many(limits::REPLY_BLOCKS, "[]\nAgain:\n"), limits::REPLY_BLOCKS),
+        ("findings", many(limits::FINDINGS, "{\"path\": \"a\"}\n"), limits::FINDINGS),
+        ("posted", format!("[{}0]", many(limits::JSON_VALUES, "0,")), limits::JSON_VALUES),
+    ];
+    for (field, text, limit) in cases {
+        shop.write("input", text);
+        let (mut request, file) =
+            (json!({"findings": [], "base": "main"}), json!({"path": "input"}));
+        request[field] = if field == "posted" { json!([file]) } else { file };
+        assert_refused(&shop, "check", request, "limit-exceeded", limit);
+    }
+}
+
+#[test]
+fn the_text_of_an_issue() {
+    let shop = shop();
+    for (text, limit) in [("a", limits::PROSE_BYTES), ("a\n", limits::PROSE_LINES)] {
+        let (half, whole) = (text.repeat(limit / 2 + 1), text.repeat(limit + 1));
+        let issue = json!({"title": "Long", "updatedAt": "now", "body": half, "comments": [half]});
+        let request = json!({"reference": "7", "issue": issue});
+        assert_refused(&shop, "issue-baseline", request, "limit-exceeded", limit);
+        let request = json!({"issue": whole, "base": "main"});
+        assert_refused(&shop, "conform-plan", request, "limit-exceeded", limit);
+    }
+}
+
+#[test]
 fn a_pipe_that_never_ends() {
     let script = r#"ulimit -v 2000000; yes | "$0" check - --base main --format json"#;
     let ran = shop().run("sh", &["-c", script, crate::BINARY]);

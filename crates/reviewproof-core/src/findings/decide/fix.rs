@@ -51,6 +51,7 @@ pub(crate) fn apply(
         let Some(span) = held(line).filter(|span| span.len() <= MOST_BYTES) else {
             return if before == Some(0) { Some(held(line.checked_sub(1)?)?.end) } else { None };
         };
+        let span = span.start.max(unit.origin(text))..span.end;
         let content = &text.text()[span.clone()];
         let into = before.map_or(Some(content.trim_end_matches(['\r', '\n']).len()), |it| {
             unit.bytes(content, it)

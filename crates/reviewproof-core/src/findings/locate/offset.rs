@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::place::Place;
 use crate::citation::{FileText, Lines};
+use crate::document::BYTE_ORDER_MARK;
 use crate::git::{Hunk, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,12 @@ impl Unit {
             Self::CodePoint => text.chars().count(),
         };
         count as u64
+    }
+
+    /// The byte of a file's `text` from which these count. A byte order mark is no character.
+    pub(crate) fn origin(self, text: &FileText) -> usize {
+        let is_marked = text.text().starts_with(BYTE_ORDER_MARK);
+        if is_marked && self != Self::Byte { BYTE_ORDER_MARK.len() } else { 0 }
     }
 
     /// How many bytes the first `count` of these take in `text`, if it has so many.
@@ -89,7 +96,7 @@ impl Offsets {
 }
 
 fn line_ends(text: &FileText, unit: Unit) -> Vec<u64> {
-    let ends = text.text().split_inclusive('\n').scan(0, |end, line| {
+    let ends = text.text()[unit.origin(text)..].split_inclusive('\n').scan(0, |end, line| {
         *end += unit.count(line);
         Some(*end)
     });

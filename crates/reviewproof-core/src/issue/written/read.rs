@@ -14,6 +14,7 @@ use crate::keyword::Keyword;
 use crate::markdown;
 use crate::prose;
 use crate::prose::{Block, form_outline};
+use crate::reply::after_reasoning;
 use crate::{Diagnostic, Document, Result, codes};
 
 keywords! {
@@ -67,12 +68,11 @@ impl<'a> VerdictText<'a> {
     pub(in crate::issue) fn read(&self) -> Option<WrittenVerdict> {
         let has_headline =
             |text: &str| markdown::lines(text).any(|line| split_headline(line.text).is_some());
-        let fenced = || {
-            markdown::fences(&self.text)
-                .map(|fence| fence.content)
-                .find(|span| has_headline(&self.text[span.clone()]))
-        };
-        let span = if has_headline(&self.text) { Some(0..self.text.len()) } else { fenced() };
+        let start = after_reasoning(self.source, &self.text)?;
+        let fenced = markdown::fences(&self.text[start..])
+            .map(|fence| start + fence.content.start..start + fence.content.end);
+        let mut spans = std::iter::once(start..self.text.len()).chain(fenced);
+        let span = spans.find(|span| has_headline(&self.text[span.clone()]));
         let Some(span) = span else {
             let help = "write a line that starts `**#N: Update issue description?`, `**#N: Close issue? Yes` or `**#N: Validation blocked`";
             self.misplaced(&Extent::default(), "there is no verdict line", help);

@@ -114,6 +114,16 @@ fn a_made_id_is_never_a_given_one() {
 }
 
 #[test]
+fn inputs_share_no_id_and_none_grows_with_their_number() {
+    let repo = two_hunks();
+    let twice = json!(vec![json!({"path": "pr", "id": "A"}); 2]);
+    let request = json!({"findings": twice, "more_findings": vec![&twice; 3], "base": "main"});
+    let report = super::pipe(&repo, "call check", &request).succeeded().json();
+    let ids = json!(["A", "A", "A+", "A+", "A+2", "A+2", "A+3", "A+3"]);
+    assert_eq!(column(list(&report["result"]["decisions"]), "/id"), ids);
+}
+
+#[test]
 fn a_text_is_read_under_its_usual_names_and_never_posted_empty() {
     let repo = two_hunks();
     let input = json!([

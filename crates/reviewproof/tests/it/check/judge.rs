@@ -52,6 +52,16 @@ fn a_finding_is_dropped_only_if_every_decision_on_its_id_says_so() {
 }
 
 #[test]
+fn a_draft_in_the_judge_s_reasoning_drops_nothing() {
+    let repo = two_hunks();
+    let [draft, last] = ["invalid", "valid"].map(|it| reply(&[("A", it), ("B", "invalid")]));
+    for (after, expected) in [(format!("</think>\n{last}"), "AA"), (String::new(), "ABA")] {
+        repo.write("reply.json", format!("<think>\n```json\n{draft}\n```\n{after}"));
+        assert_eq!(kept(&merge(&repo, "--decisions reply.json")), expected);
+    }
+}
+
+#[test]
 fn a_dropped_finding_has_the_judges_reason_and_no_anchor() {
     let repo = two_hunks();
     repo.write("reply.json", reply(&[("A", "invalid")]).to_string());

@@ -11,8 +11,10 @@ mod prepare;
 mod property;
 mod pushes;
 mod repeats;
+mod replies;
 mod review;
 mod sizes;
+mod tools;
 mod trial_merge;
 mod uncommitted;
 

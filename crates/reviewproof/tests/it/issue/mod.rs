@@ -155,6 +155,28 @@ fn signed(request: Value) -> Value {
 }
 
 #[test]
+fn a_draft_in_the_reasoning_closes_nothing() {
+    let shop = crate::bad_input::shop();
+    let baseline = pin(&shop, json!({}));
+    let closes = |operation, key: &str, reply: String| {
+        let request = json!({"baseline": baseline, "issue": issue(), key: reply});
+        let verdict = call(&shop, operation, request)["result"]["markdown"].take();
+        verdict.as_str().filter(|it| it.contains("Close issue? Yes")).map(str::to_owned)
+    };
+    let (draft, last) = (judgement(completed()), judgement(json!({})));
+    let written = closes("verdict", "judgement", format!("<think>{last}</think>{draft}")).unwrap();
+    assert_eq!(closes("check", "verdict", written.clone()).as_ref(), Some(&written));
+
+    for after in [format!("</think>\n{last}"), "</think>".into(), String::new()] {
+        let reply = format!("<think>\n```json\n{draft}\n```\n{after}");
+        assert_eq!(closes("verdict", "judgement", reply), None);
+    }
+    for after in ["</think>\nI cannot tell.", ""] {
+        assert_eq!(closes("check", "verdict", format!("<think>\n{written}\n{after}")), None);
+    }
+}
+
+#[test]
 fn score_needs_no_repository_and_refuses_every_grade_above_4() {
     let folder = Scratch::folder();
     let score = |grades: [u8; 5]| {
