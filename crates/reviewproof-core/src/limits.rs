@@ -6,16 +6,24 @@ pub const DOCUMENT_BYTES: usize = 64 << 20;
 pub const JSON_DEPTH: usize = 100;
 /// The most values in a JSON document, which also bounds the length of any list.
 pub const JSON_VALUES: usize = 2_000_000;
-/// The most bytes in a YAML document, whose parser holds many times its size.
+/// The most bytes of YAML in one reply, whose parser holds many times its size.
 pub const YAML_BYTES: usize = 2 << 20;
 /// The most blocks of JSON, YAML or XML in one reply.
 pub const REPLY_BLOCKS: usize = 10_000;
+/// The most bytes of prose in the findings of one check, and of texts in them that are not read.
+pub const REPLY_TEXT_BYTES: usize = 8 << 20;
+/// The most lines that a compiler or a formatter prints.
+pub const TOOL_LINES: usize = 1_000_000;
+/// The most files in a diff that is given as a document.
+pub const DIFF_FILES: usize = 100_000;
 /// The most different places and severities that the text beside findings speaks of.
 pub const REPLY_MENTIONS: usize = 1000;
 /// The most values in all that a forge replies to one run.
 pub const FORGE_VALUES: usize = 1_000_000;
 /// The most findings in one check.
 pub const FINDINGS: usize = 100_000;
+/// The most bytes in the paths of those findings.
+pub const FINDING_PATH_BYTES: usize = 16 << 20;
 /// The most bytes of Markdown in an issue with its comments, a feature's specs, a verdict or an assessment.
 pub const PROSE_BYTES: usize = 4 << 20;
 /// The most lines of such Markdown, and so the most blocks.

@@ -66,11 +66,12 @@ impl<'a> Change<'a> {
         let report = Faults::collect(Warnings::Ignore, |faults| {
             let source = diff.open("diff", faults);
             let Some(text) = source.lossy_text()? else { return Ok(None) };
-            Ok(if is_json(&text) {
+            let patches = if is_json(&text) {
                 Json::lenient(source, &text)?.and_then(|json| file_list::read(&json))
             } else {
                 unified::read(source, &text)
-            })
+            };
+            Ok(patches.and_then(|patches| patches.bounded(source)))
         })?;
         let (files, shown) = Patches::finish(report.into_result()?);
         Ok(Self::new(files.into(), Origin::Diff(shown)))

@@ -6,8 +6,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::citation::{Excerpts, FileText};
+use crate::document::Source;
 use crate::git::hunk_reader::read_hunk;
 use crate::git::{Dialect, Edit, FileChange, FileStatus, Hunk, HunksByPath};
+use crate::{Error, limits};
 
 /// The hunks of one file, and the lines in them.
 #[derive(Default)]
@@ -93,6 +95,9 @@ pub(super) struct Patches {
 impl Patches {
     /// Adds a file. It has no `body` if the diff leaves its hunks out.
     pub(super) fn push(&mut self, change: FileChange, body: Option<Body>) {
+        if self.is_past_limit() {
+            return;
+        }
         let (hunks, old, new) = match body {
             Some(Body { hunks, old, new }) => (Some(hunks), old, new),
             None => Default::default(),
@@ -119,6 +124,21 @@ impl Patches {
         let index = self.indices.get(change.previous_path.as_ref().unwrap_or(&change.path));
         let earlier = index.and_then(|index| self.patches[*index].as_ref());
         earlier.is_some_and(|it| (it.change.status, change.status) != CHANGE_OF_TYPE)
+    }
+
+    /// Once it is, no more is held, and the diff is to be refused.
+    fn is_past_limit(&self) -> bool {
+        self.patches.len() > limits::DIFF_FILES
+    }
+
+    /// Gives nothing if it is past the limit, and reports that.
+    pub(super) fn bounded(self, source: Source<'_>) -> Option<Self> {
+        if !self.is_past_limit() {
+            return Some(self);
+        }
+        let excess = Error::limit("the diff", limits::DIFF_FILES, "files", "split it");
+        source.report(excess.cause().clone());
+        None
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -57,9 +57,11 @@ pub(crate) fn edits_of<'a>(
         counted = start;
         other(number, content(line));
     };
-    let edits = patches(text, &mut numbered).map(Patches::into_edits);
     let help = "give the whole output of one run, as a unified diff with no colours";
-    edits.map_or_else(|fault| fault.report(source, text, help), Some)
+    match patches(text, &mut numbered) {
+        Ok(patches) => patches.bounded(source).map(Patches::into_edits),
+        Err(fault) => fault.report(source, text, help),
+    }
 }
 
 fn patches<'a>(text: &'a str, other: &mut dyn FnMut(&'a [u8])) -> Result<Patches, Fault<'a>> {

@@ -130,6 +130,12 @@ impl<'a> Json<'a> {
         self.root()?.whole_object()
     }
 
+    /// How many bytes its keys and texts have.
+    pub(crate) fn text_bytes(&'a self) -> usize {
+        let nodes = self.roots().flat_map(Node::with_descendants);
+        nodes.flat_map(|it| [it.key(), it.as_str()]).flatten().map(str::len).sum()
+    }
+
     /// How many values it has.
     pub(crate) fn size(&self) -> usize {
         self.slots.len()

@@ -52,7 +52,7 @@ impl From<Error> for Failure {
 
 impl<'a> Json<'a> {
     /// Parses the bytes `span` of `text`, which have so many lines `above` them, as YAML. Its nodes are
-    /// as [lenient](Self::lenient) as a model's JSON.
+    /// as [lenient](Self::lenient) as a model's JSON. The caller holds it to `YAML_BYTES`.
     pub(crate) fn from_yaml(
         source: Source<'a>,
         text: &'a str,
@@ -60,10 +60,6 @@ impl<'a> Json<'a> {
         above: usize,
     ) -> Result<Parsed<'a>> {
         let yaml = &text[span.clone()];
-        if yaml.len() > limits::YAML_BYTES {
-            let error = Error::limit("the YAML", limits::YAML_BYTES, "bytes", "give it as JSON");
-            return Err(source.named(error));
-        }
         let refuse = |line: usize, cause: &str| {
             let start: usize =
                 yaml.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();

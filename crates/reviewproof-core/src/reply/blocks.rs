@@ -33,13 +33,15 @@ struct Finder<'a> {
     text: &'a str,
     blocks: Vec<Block<'a>>,
     values: usize,
+    yaml_bytes: usize,
     /// How many lines there are before a byte, so that none is counted twice.
     counted: (usize, usize),
 }
 
 /// The blocks from the byte `start` on.
 pub(super) fn find<'a>(source: Source<'a>, text: &'a str, start: usize) -> Result<Vec<Block<'a>>> {
-    let finder = || Finder { source, text, blocks: Vec::new(), values: 0, counted: (0, 0) };
+    let finder =
+        || Finder { source, text, blocks: Vec::new(), values: 0, yaml_bytes: 0, counted: (0, 0) };
     let mut found = finder();
     found.scan(start)?;
     // What is indented is then a text of the YAML.
@@ -111,11 +113,16 @@ impl<'a> Finder<'a> {
 
     fn yaml(&mut self, span: Range<usize>, setting: Setting) -> Result<usize> {
         let above = self.lines_before(span.start);
-        self.add(
-            span.start,
-            setting,
-            Json::from_yaml(self.source, self.text, span.clone(), above)?,
-        )?;
+        self.yaml_bytes += span.len();
+        if self.yaml_bytes > limits::YAML_BYTES {
+            let error = Error::limit("the YAML", limits::YAML_BYTES, "bytes", "give it as JSON");
+            return Err(self.source.named(error));
+        }
+        let parsed = Json::from_yaml(self.source, self.text, span.clone(), above)?;
+        // Aliases make a block larger than it is written.
+        let held = parsed.as_ref().map_or(0, |(json, _)| json.text_bytes());
+        self.yaml_bytes += held.saturating_sub(span.len());
+        self.add(span.start, setting, parsed)?;
         Ok(span.end)
     }
 

@@ -110,6 +110,11 @@ impl<'a> Reply<'a> {
         &self.text[self.start..]
     }
 
+    /// How many of its bytes are in no block.
+    pub(crate) fn prose_bytes(&self) -> usize {
+        self.body().len().saturating_sub(self.blocks.iter().map(|block| block.span.len()).sum())
+    }
+
     /// Whether it may answer in words, and not only as data.
     pub(crate) fn may_be_prose(&self) -> bool {
         matches!(self.role, Role::Answer)

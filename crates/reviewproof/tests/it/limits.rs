@@ -79,6 +79,18 @@ fn replies() {
         ),
         ("findings", many(limits::REPLY_BLOCKS, "[]\nAgain:\n"), limits::REPLY_BLOCKS),
         ("findings", many(limits::FINDINGS, "{\"path\": \"a\"}\n"), limits::FINDINGS),
+        ("findings", many(limits::REPLY_TEXT_BYTES, "a"), limits::REPLY_TEXT_BYTES),
+        (
+            "findings",
+            json!({"findings": [], "log": many(limits::REPLY_TEXT_BYTES / 2, "a ")}).to_string(),
+            limits::REPLY_TEXT_BYTES,
+        ),
+        (
+            "findings",
+            json!({"filePath": "a".repeat(1 << 20), "messages": vec![json!({}); 10_000]})
+                .to_string(),
+            limits::FINDING_PATH_BYTES,
+        ),
         ("posted", format!("[{}0]", many(limits::JSON_VALUES, "0,")), limits::JSON_VALUES),
     ];
     for (field, text, limit) in cases {
@@ -88,6 +100,13 @@ fn replies() {
         request[field] = if field == "posted" { json!([file]) } else { file };
         assert_refused(&shop, "check", request, "limit-exceeded", limit);
     }
+    let output =
+        json!({"findings": many(limits::TOOL_LINES, "\n"), "from": "lines", "base": "main"});
+    assert_refused(&shop, "check", output, "limit-exceeded", limits::TOOL_LINES);
+    let patch = |name| format!("diff --git a/{name} b/{name}\nnew file mode 100644\n");
+    let diff =
+        json!({"findings": [], "diff": String::from_iter((0..=limits::DIFF_FILES).map(patch))});
+    assert_refused(&shop, "check", diff, "limit-exceeded", limits::DIFF_FILES);
 }
 
 #[test]

@@ -117,13 +117,12 @@ pub(super) fn read(
         };
         match (found, findings.last_mut()) {
             (Some(note), Some(last)) if note.severity == Some("note") && note.rule.is_none() => {
-                last.finding.text.extend(["\n", note.text]);
-                last.elsewhere.push(Location { is_related: true, ..location(&note) });
-                reader.count(source)?;
+                let note = finding(reader, source, &note)?;
+                last.finding.text.extend(["\n", &note.finding.text]);
+                last.elsewhere.push(Location { is_related: true, ..note.location });
             }
             (Some(found), _) => {
-                reader.count(source)?;
-                findings.push(finding(reader, &found));
+                findings.push(finding(reader, source, &found)?);
                 goes_on = true;
             }
             (None, Some(last)) if goes_on && line.starts_with([' ', '\t']) => {
@@ -139,11 +138,7 @@ pub(super) fn read(
     Some(findings)
 }
 
-fn location(found: &Message<'_>) -> Location {
-    Location { path: WrittenPath::new(found.path), lines: Some(found.lines), ..Location::default() }
-}
-
-fn finding(reader: &mut Reader<'_>, found: &Message<'_>) -> Reported {
+fn finding(reader: &mut Reader<'_>, source: Source<'_>, found: &Message<'_>) -> Option<Reported> {
     let mut finding = Finding {
         rule: found.rule.map(str::to_owned),
         text: found.text.to_owned(),
@@ -156,7 +151,9 @@ fn finding(reader: &mut Reader<'_>, found: &Message<'_>) -> Reported {
         ..Finding::default()
     };
     reader.rate(&mut finding, found.severity);
-    Reported { finding, location: location(found), elsewhere: Vec::new() }
+    let (path, lines) = (WrittenPath::new(found.path), Some(found.lines));
+    let location = Location { path, lines, ..Location::default() };
+    reader.admit(source, Reported { finding, location, elsewhere: Vec::new() })
 }
 
 /// The lines of a tool's output that are no findings.

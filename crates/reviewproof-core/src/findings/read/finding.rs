@@ -142,7 +142,6 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>, version: Version) ->
     if !node.is_object() {
         return node.wrong_type("an object");
     }
-    reader.count(node.source())?;
     let mut parts = Parts::default();
     parts.gather(node);
     // A text or a rule that is only a severity's word is used, but not as that.
@@ -188,7 +187,7 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>, version: Version) ->
         Some(Critic::Downgrade) => finding.level = Level::Suggestion,
         Some(Critic::Valid) | None => {}
     }
-    Some(Reported { finding, location, elsewhere: Vec::new() })
+    reader.admit(node.source(), Reported { finding, location, elsewhere: Vec::new() })
 }
 
 fn location(node: Node<'_>, parts: &mut Parts<'_>) -> Option<Location> {

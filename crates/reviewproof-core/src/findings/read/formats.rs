@@ -1,5 +1,7 @@
 //! Tells the formats of findings apart.
 
+use std::borrow::Cow;
+
 use super::report_text::Grammar;
 use super::reported::Reported;
 use super::{
@@ -10,7 +12,7 @@ use crate::document::Source;
 use crate::findings::InputFormat;
 use crate::json::{Node, is_bare};
 use crate::reply::{self, Block, Reply, Setting, unfinished, without_colours};
-use crate::{Diagnostic, Result, codes};
+use crate::{Diagnostic, Error, Result, codes, limits};
 
 type Test = fn(Node<'_>) -> bool;
 type Read = fn(&mut Reader<'_>, Node<'_>) -> Option<Vec<Reported>>;
@@ -63,6 +65,7 @@ pub(super) fn read(reader: &mut Reader<'_>, source: Source<'_>) -> Result<Option
             Some(findings)
         }
     };
+    reader.left_over.require_room(source, 0)?;
     if let Some(trouble) = reader.left_over.trouble.take()
         && findings.as_ref().is_some_and(Vec::is_empty)
     {
@@ -72,8 +75,12 @@ pub(super) fn read(reader: &mut Reader<'_>, source: Source<'_>) -> Result<Option
 }
 
 /// The text of a tool that prints no data. It quotes code, which may be in any encoding.
-fn tool_output(source: Source<'_>) -> Result<Option<std::borrow::Cow<'_, str>>> {
+fn tool_output(source: Source<'_>) -> Result<Option<Cow<'_, str>>> {
     let Some(text) = source.lossy_text()? else { return Ok(None) };
+    if memchr::memchr_iter(b'\n', text.as_bytes()).count() > limits::TOOL_LINES {
+        let help = "have the tool read only the changed files";
+        return Err(source.named(Error::limit("the output", limits::TOOL_LINES, "lines", help)));
+    }
     let is_data = text.trim_start().starts_with(['{', '<'])
         || is_bare(&text) && serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
     if is_data && !text.starts_with("<stdin>") {
@@ -92,6 +99,7 @@ fn tool_output(source: Source<'_>) -> Result<Option<std::borrow::Cow<'_, str>>> 
 }
 
 fn read_reply(reader: &mut Reader<'_>, reply: &Reply<'_>) -> Result<Option<Vec<Reported>>> {
+    reader.left_over.require_room(reply.source, reply.prose_bytes())?;
     let is_only_data = || {
         reply.blocks.first().is_some_and(|it| it.setting == Setting::Bare) && is_bare(reply.body())
     };

@@ -28,8 +28,7 @@ pub(super) fn read(
         // One half of a move would lose code.
         let is_divided = steps.iter().filter(|(_, is_balanced)| !is_balanced).count() > 1;
         for (edit, is_balanced) in steps {
-            reader.count(source)?;
-            findings.push(finding(file, edit, is_balanced || !is_divided));
+            findings.push(reader.admit(source, finding(file, edit, is_balanced || !is_divided))?);
         }
     }
     others.require_success(source, &findings)?;

@@ -16,7 +16,7 @@ use crate::json::Node;
 use crate::pattern::constant;
 use crate::reply::{PROMPT_OPENING, failure};
 use crate::text::{quoted, words};
-use crate::{Change, Diagnostic, codes, limits};
+use crate::{Change, Diagnostic, Error, Result, codes, limits};
 
 /// A key and its value, as JSON, YAML, XML or Markdown write them.
 static FIELD: LazyLock<Regex> = LazyLock::new(|| {
@@ -57,6 +57,8 @@ pub(crate) struct LeftOver<'a> {
     mentions: BTreeMap<Mention, Diagnostic>,
     /// The first sign that the present input is no review. It counts only if that has no finding.
     pub(super) trouble: Option<Diagnostic>,
+    /// How much text there has been. Past the limit no more is looked at.
+    bytes: usize,
 }
 
 /// Where a text stands, for a message.
@@ -81,13 +83,27 @@ impl Whence<'_> {
 
 impl<'a> LeftOver<'a> {
     pub(super) fn new(change: &'a Change<'a>, faults: &'a Faults) -> Self {
-        Self { change, faults, mentions: BTreeMap::new(), trouble: None }
+        Self { change, faults, mentions: BTreeMap::new(), trouble: None, bytes: 0 }
+    }
+
+    fn has_room_for(&mut self, text: &str) -> bool {
+        self.bytes += text.len() + 1;
+        self.bytes <= limits::REPLY_TEXT_BYTES
+    }
+
+    /// Refuses the input `source` if its text so far, and `more` bytes, are past the limit.
+    pub(super) fn require_room(&self, source: Source<'_>, more: usize) -> Result<()> {
+        if self.bytes + more <= limits::REPLY_TEXT_BYTES {
+            return Ok(());
+        }
+        let (what, help) = ("the text that is no data", "leave logs out of the findings");
+        Err(source.named(Error::limit(what, limits::REPLY_TEXT_BYTES, "bytes", help)))
     }
 
     /// Takes in the line with that `number`, which is part of no finding.
     pub(super) fn line(&mut self, source: Source<'_>, number: usize, line: &str) {
         let (whence, line) = (Whence::Line(source, number), line.trim());
-        if line.is_empty() || is_log(line) {
+        if line.is_empty() || is_log(line) || !self.has_room_for(line) {
             return;
         }
         if self.trouble.is_none() && line.contains(PROMPT_OPENING) {
@@ -101,12 +117,15 @@ impl<'a> LeftOver<'a> {
 
     /// Takes in a text of `member`, which is not read.
     pub(super) fn member(&mut self, member: Node<'_>, text: &str) {
-        text.lines().for_each(|line| self.unused(Whence::Member(member), line));
+        if self.has_room_for(text) {
+            text.lines().for_each(|line| self.unused(Whence::Member(member), line));
+        }
     }
 
     /// Takes in a summary. It is posted and may speak of any place, but a blocker in it would not count.
     pub(super) fn summary(&mut self, member: Node<'_>) {
-        for line in member.as_str().unwrap_or_default().lines() {
+        let Some(text) = member.as_str().filter(|text| self.has_room_for(text)) else { return };
+        for line in text.lines() {
             self.require_no_skip(Whence::Member(member), line);
             self.note(
                 Whence::Member(member),

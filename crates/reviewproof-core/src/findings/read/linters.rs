@@ -171,7 +171,6 @@ impl Linter {
         node: Node<'_>,
         path: Option<&str>,
     ) -> Option<Reported> {
-        reader.count(node.source())?;
         let text = |keys| node.below(keys).and_then(filled);
         let number = |keys| node.below(keys).and_then(loose_number);
         let mut finding = Finding {
@@ -191,7 +190,7 @@ impl Linter {
             fix: (self.fix)(node),
             ..Location::default()
         };
-        Some(Reported { finding, location, elsewhere: Vec::new() })
+        reader.admit(node.source(), Reported { finding, location, elsewhere: Vec::new() })
     }
 }
 

@@ -45,6 +45,12 @@ use reported::{Reported, Version};
 const SHORTEST_ID: usize = 7;
 /// Each finding has a copy of its tool's name.
 const TOOL_CHARS: usize = 200;
+/// The limits on all the findings of one check.
+const HELD: [(usize, &str); 3] = [
+    (limits::FINDINGS, "findings"),
+    (limits::FINDING_PATH_BYTES, "bytes of paths"),
+    (limits::DOCUMENT_BYTES, "bytes of words"),
+];
 
 pub(crate) struct Batch<'a> {
     pub(crate) findings: Vec<Reported>,
@@ -77,8 +83,8 @@ struct Reader<'a> {
     unread_ids: BTreeMap<String, String>,
     from: Option<InputFormat>,
     left_over: LeftOver<'a>,
-    /// How many findings there are so far, and the input that took them past the limit.
-    count: usize,
+    /// How much of each of [`HELD`] there is so far, and the input that took one past its limit.
+    held: [usize; 3],
     excess: Option<Error>,
     /// Each warning is given once.
     warned: HashSet<String>,
@@ -99,7 +105,7 @@ pub(crate) fn read_all<'a>(head: Option<&CommitId>, call: Call<'a>) -> Result<Op
         unread_ids: BTreeMap::new(),
         from: call.request.from,
         left_over: LeftOver::new(call.change, call.faults),
-        count: 0,
+        held: [0; 3],
         excess: None,
         warned: HashSet::new(),
     };
@@ -219,17 +225,20 @@ impl Reader<'_> {
         })?
     }
 
-    /// Counts a finding. Gives nothing past the limit, so that no more are held.
-    fn count(&mut self, source: Source<'_>) -> Option<()> {
-        self.count += 1;
-        if self.count <= limits::FINDINGS {
-            return Some(());
+    /// Gives `found` back, unless it is past a limit. Findings can each copy one long path or text.
+    fn admit(&mut self, source: Source<'_>, found: Reported) -> Option<Reported> {
+        let Reported { finding, location, elsewhere } = &found;
+        let paths = [location].into_iter().chain(elsewhere).map(|it| it.path.path.len()).sum();
+        let words = finding.text.len() + finding.rule.as_ref().map_or(0, String::len);
+        for ((held, more), (limit, unit)) in self.held.iter_mut().zip([1, paths, words]).zip(HELD) {
+            *held += more;
+            if *held > limit {
+                let help = "have the tool read only the changed files";
+                let excess = || source.named(Error::limit("the review", limit, unit, help));
+                self.excess.get_or_insert_with(excess);
+            }
         }
-        let help = "have the tool read only the changed files";
-        self.excess.get_or_insert_with(|| {
-            source.named(Error::limit("the review", limits::FINDINGS, "findings", help))
-        });
-        None
+        if self.excess.is_none() { Some(found) } else { None }
     }
 
     /// Notes that the tool `name` ran, and gives that name as findings carry it.

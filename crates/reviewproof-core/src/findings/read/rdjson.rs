@@ -73,7 +73,6 @@ fn diagnostic(
     node: Node<'_>,
     default_severity: Option<&str>,
 ) -> Option<Reported> {
-    reader.count(node.source())?;
     node.open(|object| {
         let mut location =
             object.optional_member("location").map_or(Some(Location::default()), place)?;
@@ -103,11 +102,8 @@ fn diagnostic(
             let message = format!("the key {} is not read", unread::key_of(member));
             member.report_key(not_read(message, "give a diagnostic's severity as `severity`"));
         }
-        Some(Reported {
-            finding,
-            location,
-            elsewhere: related.map(|it| Location { is_related: true, ..it }).collect(),
-        })
+        let elsewhere = related.map(|it| Location { is_related: true, ..it }).collect();
+        reader.admit(node.source(), Reported { finding, location, elsewhere })
     })?
 }
 

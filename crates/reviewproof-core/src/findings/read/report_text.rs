@@ -130,10 +130,12 @@ impl Grammar {
             let (number, words) = (first + line.number as usize - 1, line.text.trim_end());
             match self.start(&line) {
                 Some(start) => {
-                    reader.count(source)?;
-                    review.begin(start, |finding, word| {
+                    let begun = review.begin(start, |finding, word| {
                         reader.rate(finding, word).into_iter().for_each(|it| source.report(it));
                     });
+                    if let Some(begun) = begun {
+                        review.findings.push(reader.admit(source, begun)?);
+                    }
                 }
                 None if review.add_to_body(words) => {
                     if !line.is_fenced {
@@ -177,13 +179,21 @@ struct Review<'a> {
 }
 
 impl<'a> Review<'a> {
-    fn begin(&mut self, start: Start<'a>, rate: impl FnOnce(&mut Finding, Option<&str>)) {
+    /// Gives the finding that `start` begins, if it begins one.
+    fn begin(
+        &mut self,
+        start: Start<'a>,
+        rate: impl FnOnce(&mut Finding, Option<&str>),
+    ) -> Option<Reported> {
         self.is_list_due =
             matches!(start, Start::List) || self.is_list_due && matches!(start, Start::Summary(_));
         self.margin = None;
         let (path, lines, title) = match start {
-            Start::List => return,
-            Start::Summary(words) => return self.summary.extend([words, "\n"]),
+            Start::List => return None,
+            Start::Summary(words) => {
+                self.summary.extend([words, "\n"]);
+                return None;
+            }
             Start::File(path) => {
                 self.file = path;
                 (None, None, "")
@@ -197,7 +207,7 @@ impl<'a> Review<'a> {
         rate(&mut finding, severity);
         let path = WrittenPath::new(path.unwrap_or_else(|| self.file.to_owned()));
         let location = Location { path, lines, ..Location::default() };
-        self.findings.push(Reported { finding, location, elsewhere: Vec::new() });
+        Some(Reported { finding, location, elsewhere: Vec::new() })
     }
 
     /// Whether `line` belongs to the last finding.

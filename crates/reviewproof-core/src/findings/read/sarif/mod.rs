@@ -35,10 +35,9 @@ pub(super) fn log(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Reporte
         let is_finding =
             |result: Node<'_>| result.text_at(&["kind"]).is_none_or(|kind| !PASSED.contains(&kind));
         let mut finding = |result| {
-            reader.count(node.source())?;
             let mut reported = run.finding(reader, result, version);
             reported.finding.tool.clone_from(&tool);
-            Some(reported)
+            reader.admit(node.source(), reported)
         };
         results
             .list(|it| {
