@@ -6,8 +6,8 @@ use std::num::NonZeroU64;
 
 use libfuzzer_sys::fuzz_target;
 use reviewproof_core::Input;
-use reviewproof_core::findings::CheckRequest;
-use reviewproof_core::publish::{Forge, PublishNext, PublishNextRequest};
+use reviewproof_core::findings::{CheckRequest, Forge};
+use reviewproof_core::publish::{PublishNext, PublishNextRequest};
 use reviewproof_fuzz::{shop, sound};
 use serde_json::{Value, json};
 

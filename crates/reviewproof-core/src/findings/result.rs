@@ -49,53 +49,25 @@ keywords! {
 }
 
 impl Level {
-    /// The level that reviewers and linters mean by `word`, in any letter case.
+    /// The level that reviewers and linters mean by `word`, in any letter case and with any separators.
     pub fn from_word(word: &str) -> Option<Self> {
+        #[rustfmt::skip]
         const WORDS: [(Level, &[&str]); 4] = [
             (Level::None, &["none", "praise"]),
-            (
-                Level::Suggestion,
-                &[
-                    "suggestion",
-                    "nit",
-                    "note",
-                    "info",
-                    "hint",
-                    "minor",
-                    "low",
-                    "nitpick",
-                    "trivial",
-                    "informational",
-                    "information",
-                    "notice",
-                    "optional",
-                    "style",
-                    "cosmetic",
-                    "p3",
-                    "p4",
-                ],
-            ),
+            (Level::Suggestion, &[
+                "suggestion", "nit", "note", "info", "hint", "minor", "low", "nitpick", "trivial", "informational",
+                "information", "notice", "optional", "style", "cosmetic", "nonblocking", "nicetohave", "question",
+                "advisory", "improvement", "p3", "p4",
+            ]),
             (Level::Warning, &["warning", "warn", "medium", "moderate", "p2"]),
-            (
-                Level::Critical,
-                &[
-                    "critical",
-                    "blocking",
-                    "blocker",
-                    "error",
-                    "major",
-                    "high",
-                    "important",
-                    "fatal",
-                    "p0",
-                    "p1",
-                ],
-            ),
+            (Level::Critical, &[
+                "critical", "blocking", "blocker", "error", "major", "high", "important", "fatal", "p0", "p1",
+            ]),
         ];
-        WORDS
-            .iter()
-            .find(|(_, words)| words.iter().any(|known| known.eq_ignore_ascii_case(word.trim())))
-            .map(|(level, _)| *level)
+        let letters = word.trim().bytes().filter(|byte| !b"_- ".contains(byte));
+        let is_word =
+            |known: &&str| letters.clone().map(|it| it.to_ascii_lowercase()).eq(known.bytes());
+        WORDS.iter().find(|(_, words)| words.iter().any(is_word)).map(|(level, _)| *level)
     }
 }
 

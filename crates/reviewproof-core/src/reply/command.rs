@@ -13,14 +13,24 @@ pub(super) struct Said<'a> {
     pub(super) data: Option<Node<'a>>,
 }
 
+/// What a command printed of a model's runs.
+#[derive(Default)]
+pub(super) struct Runs<'a> {
+    pub(super) replies: Vec<Said<'a>>,
+    /// The texts that the model sent on its way to them.
+    pub(super) earlier: Vec<Node<'a>>,
+}
+
 /// What one event says of its run.
 enum Event<'a> {
     /// It can come at any time.
     Aside,
     Start,
     Progress,
-    /// It is the reply, unless another follows it.
-    Message(Said<'a>),
+    /// A text, which is the reply unless another follows it.
+    Message(Node<'a>),
+    /// A list of texts and calls of tools.
+    Turn(Node<'a>),
     End(Option<Said<'a>>),
     Failed(Option<&'a str>),
 }
@@ -39,7 +49,12 @@ fn claude(event: Node<'_>) -> Option<Event<'_>> {
     match (event.text_at(&["type"])?, subtype) {
         ("result", _) if has("subtype") || has("is_error") => {}
         ("system", Some("init")) => return Some(Event::Start),
-        ("assistant", _) if has("message") => return Some(Event::Progress),
+        ("assistant", _) if has("message") => {
+            // A helper's words are for the model to weigh.
+            let is_own = event.get("parent_tool_use_id").is_none_or(Node::is_null);
+            let content = event.below(&["message", "content"]).filter(|_| is_own);
+            return Some(content.map_or(Event::Progress, Event::Turn));
+        }
         _ => return has("session_id").then_some(Event::Aside),
     }
     let is_error = event.get("is_error").is_some_and(|it| *it.value() != Value::Bool(false));
@@ -50,11 +65,16 @@ fn claude(event: Node<'_>) -> Option<Event<'_>> {
     Some(Event::End(Some(Said { data, ..said(event, "result") })))
 }
 
+/// The findings that a `part` of a turn hands to the tool of Claude's own review.
+fn reported(part: Node<'_>) -> Option<Node<'_>> {
+    part.get("input").filter(|_| part.text_at(&["name"]) == Some("ReportFindings"))
+}
+
 /// `codex exec --json`
 fn codex(event: Node<'_>) -> Option<Event<'_>> {
     let item = event.get("item").filter(|it| it.text_at(&["type"]) == Some("agent_message"));
     Some(match (event.text_at(&["type"])?.split_once('.')?, item) {
-        (("item", "completed"), Some(message)) => Event::Message(said(message, "text")),
+        (("item", "completed"), Some(message)) => Event::Message(message),
         (("turn", "completed"), _) => Event::End(None),
         (("turn", "failed"), _) => Event::Failed(event.text_at(&["error", "message"])),
         (("thread", "started"), _) => Event::Start,
@@ -84,7 +104,7 @@ fn gemini(event: Node<'_>) -> Option<Event<'_>> {
 }
 
 /// The reply of each run, if `reply` is what a command printed. What has failed is reported.
-pub(super) fn replies<'a>(reply: &Reply<'a>) -> Option<Vec<Said<'a>>> {
+pub(super) fn replies<'a>(reply: &Reply<'a>) -> Option<Runs<'a>> {
     let parsed = reply.blocks.iter().filter_map(|block| block.json.as_ref().ok());
     let mut values = parsed.flat_map(|json| json.roots().flat_map(Node::items)).peekable();
     let first = *values.peek()?;
@@ -93,32 +113,47 @@ pub(super) fn replies<'a>(reply: &Reply<'a>) -> Option<Vec<Said<'a>>> {
         malformed.report(reply.source, reply.text);
     }
 
-    let (mut replies, mut message, mut unended) = (Vec::new(), None, None);
+    let (mut runs, mut unended) = (Runs::default(), None);
+    let (mut messages, mut lists) = (Vec::new(), Vec::new());
     for value in values {
         match command(value).or_else(|| is_retried(value).then_some(Event::Aside)) {
             Some(Event::Aside) => {}
             // The run before this one was cut short.
             Some(Event::Start) if unended.is_some() => break,
             Some(Event::Start | Event::Progress) => unended = Some(value),
-            Some(Event::Message(said)) => (message, unended) = (Some(said), Some(value)),
-            Some(Event::End(said)) => {
-                let Some(said) = said.or(message.take()) else {
+            Some(Event::Message(message)) => {
+                messages.push(message);
+                unended = Some(value);
+            }
+            Some(Event::Turn(content)) => {
+                messages.extend(content.children());
+                lists.extend(content.children().filter_map(reported));
+                unended = Some(value);
+            }
+            Some(Event::End(reply)) => {
+                let Some(mut reply) = reply.or_else(|| Some(said(*messages.last()?, "text")))
+                else {
                     return refuse(value, unfinished(Some("its run has no reply")));
                 };
-                replies.push(said);
+                let texts = messages.drain(..).filter_map(|message| message.get("text"));
+                runs.earlier.extend(texts.filter(|text| text.as_str() != Some(reply.text)));
+                reply.data = reply.data.or_else(|| lists.pop());
+                let others =
+                    lists.drain(..).map(|it| Said { key: "input", text: "", data: Some(it) });
+                runs.replies.extend(others.chain([reply]));
                 unended = None;
             }
             Some(Event::Failed(said)) => return refuse(value, failure(said)),
             None => return refuse(value, second_value()),
         }
     }
-    match unended.or(replies.is_empty().then_some(first)) {
+    match unended.or(runs.replies.is_empty().then_some(first)) {
         Some(last) => refuse(last, unfinished(Some("its events stop before the end of its run"))),
-        None => Some(replies),
+        None => Some(runs),
     }
 }
 
-fn refuse<'a>(event: Node<'_>, fault: Diagnostic) -> Option<Vec<Said<'a>>> {
+fn refuse<'a>(event: Node<'_>, fault: Diagnostic) -> Option<Runs<'a>> {
     event.report(fault);
-    Some(Vec::new())
+    Some(Runs::default())
 }

@@ -42,8 +42,9 @@ enum Role<'a> {
     Answer,
     /// A command has given the answer as data, and this text came with it.
     Beside(Node<'a>),
-    /// Its blocks are a command's envelopes, and the replies in them have been read.
-    Around,
+    /// Its blocks are a command's envelopes, and the replies in them have been read. It has the texts
+    /// that the model sent before those.
+    Around(&'a [Node<'a>]),
 }
 
 /// The data that a reply gives.
@@ -62,13 +63,13 @@ pub(crate) fn unwrap(
 ) -> Result<()> {
     let Some(text) = source.lenient_text()? else { return Ok(()) };
     open(source, &text, Role::Answer, &mut |outer| {
-        let Some(said) = command::replies(outer) else { return read(outer) };
-        for command::Said { key, text, data } in said {
+        let Some(runs) = command::replies(outer) else { return read(outer) };
+        for command::Said { key, text, data } in runs.replies {
             // Its lines are not those of the file.
             let inner = Document::from_file(format!("{}#{key}", source.path().unwrap_or("")), []);
             open(source.with(&inner), text, data.map_or(Role::Answer, Role::Beside), read)?;
         }
-        read(&Reply { role: Role::Around, ..*outer })
+        read(&Reply { role: Role::Around(&runs.earlier), ..*outer })
     })
 }
 
@@ -120,6 +121,11 @@ impl<'a> Reply<'a> {
         matches!(self.role, Role::Answer)
     }
 
+    /// What the model said on its way to the replies, if this is the text around them.
+    pub(crate) fn earlier(&self) -> &'a [Node<'a>] {
+        if let Role::Around(texts) = self.role { texts } else { &[] }
+    }
+
     /// The first block that `is_answer` takes. Any other must be the same, since nothing says which
     /// counts. Gives nothing if there is a fault.
     pub(crate) fn answer(&self, is_answer: fn(Node<'_>) -> bool) -> Result<Option<Answer<'a>>> {
@@ -127,7 +133,7 @@ impl<'a> Reply<'a> {
         match self.role {
             Role::Answer => {}
             Role::Beside(data) => answer.roots.push(data),
-            Role::Around => {
+            Role::Around(_) => {
                 answer.used.extend(self.blocks.iter().map(|block| block.span.clone()));
                 return Ok(Some(answer));
             }

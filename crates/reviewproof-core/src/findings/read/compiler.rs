@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Reader;
 use super::reported::{Details, Location, Reported};
+use super::{Reader, linters, tag};
 use crate::Diagnostic;
 use crate::citation::Lines;
 use crate::citation::paths::WrittenPath;
@@ -17,15 +17,17 @@ use crate::reply::failure;
 /// `path:line:column: rest`, or `path(line,column): rest`. `tsc --pretty` has a dash for the last colon.
 static PLACED: LazyLock<Regex> = LazyLock::new(|| {
     constant(
-        r"^((?:[A-Za-z]:[\\/])?[^\s:|][^:]*?)(?::([0-9]+)(?:[:.-][0-9]+)*|\(([0-9]+)(?:[,-][0-9]+)*\))(?: ?:| -) +(\S.*)$",
+        r"^((?:[A-Za-z]:[\\/])?[^\s:|][^:]*?)(?::([0-9]+)(?:[:.-][0-9]+)*|\(([0-9]+)(?:[,-][0-9]+)*\))(?:\s?:|\s-)\s+(\S.*)$",
     )
 });
 /// `error CODE: `, `error[CODE]: ` or `error: `, and a `CODE ` after or in place of those.
 static RATED: LazyLock<Regex> = LazyLock::new(|| {
     constant(
-        r"^(?:(fatal )?([A-Za-z]+)(?:\[([^\]]+)\]| ([A-Z]+[0-9]+))?: +)?(?:([A-Z]+[0-9]+):? +)?",
+        r"^(?:(fatal )?([A-Za-z]+)(?:\[([^\]]+)\]|\s([A-Z]+[0-9]+))?:\s+)?(?:([A-Z]+[0-9]+):?\s+)?",
     )
 });
+/// `[Error/rule]` after the words, as in ESLint's `unix` format.
+static TRAILING: LazyLock<Regex> = LazyLock::new(|| constant(r"\[(Error|Warning)(?:/\S+)?\]$"));
 /// Lines that only show code, or say where the next diagnostic is.
 static CONTEXT: LazyLock<Regex> = LazyLock::new(|| {
     constant(
@@ -34,7 +36,7 @@ static CONTEXT: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// An error that has no place.
 static UNPLACED: LazyLock<Regex> = LazyLock::new(|| {
-    constant(r"(?i-u)^(?:[\w./+-]+: )?(?:fatal )?error(?:\[\w+\]| \w+)?:|^traceback ")
+    constant(r"(?i-u)^(?:[\w./+-]+: )?(?:fatal )?error(?:\[\w+\]| \w+)?:|^traceback |^::error")
 });
 /// A word that a run with nothing to report does not print, unless it counts none.
 static TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -74,17 +76,42 @@ impl<'a> Message<'a> {
 
     fn at(path: &'a str, lines: Lines, words: &'a str) -> Self {
         let plain = Self { path, lines, severity: None, rule: None, text: words, is_fatal: false };
-        let Some(rated) = RATED.captures(words) else { return plain };
+        let is_known = |word: regex::Match<'_>| Level::from_word(word.as_str()).is_some();
+        let Some(rated) = RATED.captures(words).filter(|it| it.get(2).is_none_or(is_known)) else {
+            return Self { severity: tag::of_finding(words), ..plain };
+        };
         let part = |index| rated.get(index).map(|it| it.as_str());
-        if part(2).is_some_and(|word| Level::from_word(word).is_none()) {
-            return plain;
-        }
         let (rule, text) = (part(3).or(part(4)).or(part(5)), &words[rated.get_match().end()..]);
-        Self { severity: part(2), rule, text, is_fatal: part(1).is_some(), ..plain }
+        let severity = part(2)
+            .or_else(|| pylint_severity(rule?))
+            .or_else(|| Some(TRAILING.captures(text)?.get(1)?.as_str()))
+            .or_else(|| tag::of_finding(text));
+        Self { severity, rule, text, is_fatal: part(1).is_some(), ..plain }
+    }
+
+    /// Whether it says that its file could not be checked.
+    fn is_failure(&self) -> bool {
+        let label = self.text.split_once(':').map(|(label, _)| label);
+        self.rule.and_then(pylint_severity) == Some("fatal")
+            || self.rule.or(label).is_some_and(linters::is_unparsed)
     }
 
     pub(super) fn level(&self) -> Option<Level> {
         Level::from_word(self.severity?)
+    }
+}
+
+/// What the letter of a code such as `E0602` means. Ruff's codes with one letter have three digits.
+fn pylint_severity(code: &str) -> Option<&'static str> {
+    match code
+        .split_at_checked(1)
+        .filter(|(_, digits)| digits.len() == 4 && digits.parse::<u16>().is_ok())?
+        .0
+    {
+        "F" => Some("fatal"),
+        "E" => Some("error"),
+        "C" | "R" | "I" => Some("note"),
+        _ => None,
     }
 }
 
@@ -116,6 +143,11 @@ pub(super) fn read(
             None => Message::read(line.trim()),
         };
         match (found, findings.last_mut()) {
+            (Some(found), _) if found.is_failure() => {
+                let said = format!("{}: {}", found.path, found.text);
+                source.report(Diagnostic { line: Some(number), ..failure(Some(&said)) });
+                return None;
+            }
             (Some(note), Some(last)) if note.severity == Some("note") && note.rule.is_none() => {
                 let note = finding(reader, source, &note)?;
                 last.finding.text.extend(["\n", &note.finding.text]);

@@ -36,11 +36,11 @@ pub(super) fn read(reader: &mut Reader<'_>, event: Node<'_>) -> Option<Vec<Repor
 
 /// Reports a stream that does not end with its end, or lacks findings that it counts there.
 pub(super) fn require_end(items: &[Node<'_>], findings: usize) -> Option<()> {
-    let events = items.iter().filter_map(|item| Some((kind(*item)?, *item)));
+    let mut events = items.iter().filter_map(|item| Some((kind(*item)?, *item)));
     let ends = events.clone().filter(|(kind, _)| *kind == END);
     let counted =
         ends.filter_map(|(_, end)| loose_number(end.get("findings")?)).fold(0, u64::saturating_add);
-    let (last, sign) = match events.last() {
+    let (last, sign) = match events.next_back() {
         None => return Some(()),
         Some((END, _)) if counted <= findings as u64 => return Some(()),
         Some((END, end)) => (end, "it counts more findings than it has"),

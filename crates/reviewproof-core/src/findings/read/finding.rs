@@ -173,7 +173,7 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>, version: Version) ->
     let priority = parts.take(Part::Priority, |it| {
         loose_number(it).map(|it| format!("P{it}")).or(filled(it).map(str::to_owned))
     });
-    let tagged = tag::opening(&finding.text).map(|(word, _)| word.to_owned());
+    let tagged = tag::of_finding(&finding.text).map(str::to_owned);
     let severity = parts.take(Part::Severity, filled).or(priority.as_deref()).or(tagged.as_deref());
     reader.rate(&mut finding, severity).into_iter().for_each(|fault| node.report(fault));
     if severity.is_none() {

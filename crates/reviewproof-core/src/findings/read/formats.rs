@@ -1,14 +1,12 @@
 //! Tells the formats of findings apart.
 
-use std::borrow::Cow;
-
 use super::report_text::Grammar;
 use super::reported::Reported;
 use super::{
     Reader, compiler, envelope, events, finding, formatter, has, has_only, is_among, linters,
     rdjson, sarif, status, unread,
 };
-use crate::document::Source;
+use crate::document::{Source, with_line_feeds};
 use crate::findings::InputFormat;
 use crate::json::{Node, is_bare};
 use crate::reply::{self, Block, Reply, Setting, unfinished, without_colours};
@@ -75,8 +73,9 @@ pub(super) fn read(reader: &mut Reader<'_>, source: Source<'_>) -> Result<Option
 }
 
 /// The text of a tool that prints no data. It quotes code, which may be in any encoding.
-fn tool_output(source: Source<'_>) -> Result<Option<Cow<'_, str>>> {
+fn tool_output(source: Source<'_>) -> Result<Option<String>> {
     let Some(text) = source.lossy_text()? else { return Ok(None) };
+    let text = with_line_feeds(&text).into_owned();
     if memchr::memchr_iter(b'\n', text.as_bytes()).count() > limits::TOOL_LINES {
         let help = "have the tool read only the changed files";
         return Err(source.named(Error::limit("the output", limits::TOOL_LINES, "lines", help)));
@@ -100,6 +99,7 @@ fn tool_output(source: Source<'_>) -> Result<Option<Cow<'_, str>>> {
 
 fn read_reply(reader: &mut Reader<'_>, reply: &Reply<'_>) -> Result<Option<Vec<Reported>>> {
     reader.left_over.require_room(reply.source, reply.prose_bytes())?;
+    reply.earlier().iter().for_each(|text| reader.left_over.earlier(*text));
     let is_only_data = || {
         reply.blocks.first().is_some_and(|it| it.setting == Setting::Bare) && is_bare(reply.body())
     };

@@ -138,9 +138,13 @@ pub(super) fn part_named(name: &str) -> Option<Part> {
     }))
 }
 
-#[rustfmt::skip]
 pub(super) fn section(member: Node<'_>) -> Option<Section> {
-    folded(member.key()?, |key| Some(match key {
+    section_named(member.key()?)
+}
+
+#[rustfmt::skip]
+pub(super) fn section_named(name: &str) -> Option<Section> {
+    folded(name, |key| Some(match key {
         "findings" | "carryforward" | "comments" | "reviewcomments" | "issues" | "problems" | "violations"
         | "suggestions" | "codesuggestions" | "keyissuestoreview" => Section::Findings,
         "args" | "review" => Section::Wrapper,

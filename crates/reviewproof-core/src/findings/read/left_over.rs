@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::keys::{self, Part};
-use super::{compiler, tag, unread};
+use super::keys::{self, Part, Section};
+use super::{compiler, status, tag, unread};
 use crate::citation::Lines;
 use crate::citation::scan::{FileLines, has_file_name};
 use crate::document::Source;
@@ -33,13 +33,13 @@ static SKIPPED: LazyLock<Regex> = LazyLock::new(|| {
 /// What a command prints when it fails. Beside findings, it may be quoted as their effect.
 static FAILED: LazyLock<Regex> = LazyLock::new(|| {
     constant(
-        r"(?i-u)^(?:\[[!-~]+\] )?(?:(?:API |stream |fatal )?error\b|fatal:|traceback |review was interrupted|reviewer failed)|: (?:command )?not found$|rate limit|usage limit|quota exceeded",
+        r"(?i-u)^(?:\[[!-~]+\] )?(?:(?:API |stream |fatal )?error(?: \w+)?(?::|$)|error (?:when|while|during)\b|fatal:|traceback |review was interrupted|reviewer failed)|: (?:command )?not found$|\b(?:hit|reached|exceeded) (?:\w+ ){0,2}(?:rate|usage) limit|\b(?:rate limit|usage limit|quota) (?:was |has been )?(?:hit|reached|exceeded)",
     )
 });
 /// The `gemini` command prints this where it stops, even in the middle of a review.
 const GEMINI_ERROR: &str = "[API Error";
-/// A heading such as `**Critical:** none` is no finding.
-const NOTHING: [&str; 4] = ["none", "no", "nothing", "0"];
+/// A file and its lines with fewer words than this only say what was read.
+const SENTENCE_WORDS: usize = 6;
 
 /// What a line says of a finding. It has at least one of these.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,6 +55,8 @@ pub(crate) struct LeftOver<'a> {
     faults: &'a Faults,
     /// Each with the fault that it is if no finding has it.
     mentions: BTreeMap<Mention, Diagnostic>,
+    /// A heading such as `## Critical`. It counts unless the next line says that there is nothing.
+    heading: Option<(Mention, Diagnostic)>,
     /// The first sign that the present input is no review. It counts only if that has no finding.
     pub(super) trouble: Option<Diagnostic>,
     /// How much text there has been. Past the limit no more is looked at.
@@ -83,7 +85,7 @@ impl Whence<'_> {
 
 impl<'a> LeftOver<'a> {
     pub(super) fn new(change: &'a Change<'a>, faults: &'a Faults) -> Self {
-        Self { change, faults, mentions: BTreeMap::new(), trouble: None, bytes: 0 }
+        Self { change, faults, mentions: BTreeMap::new(), heading: None, trouble: None, bytes: 0 }
     }
 
     fn has_room_for(&mut self, text: &str) -> bool {
@@ -122,17 +124,27 @@ impl<'a> LeftOver<'a> {
         }
     }
 
+    /// Takes in `member`, which is not read, and says that there is a finding of `level` or above.
+    pub(super) fn claim(&mut self, member: Node<'_>, said: &str, level: Level) {
+        self.note(Whence::Member(member), said, rated(Some(level)));
+    }
+
     /// Takes in a summary. It is posted and may speak of any place, but a blocker in it would not count.
     pub(super) fn summary(&mut self, member: Node<'_>) {
         let Some(text) = member.as_str().filter(|text| self.has_room_for(text)) else { return };
+        let whence = Whence::Member(member);
         for line in text.lines() {
-            self.require_no_skip(Whence::Member(member), line);
-            self.note(
-                Whence::Member(member),
-                line,
-                Mention { level: tagged(line), ..Mention::default() },
-            );
+            self.require_no_skip(whence, line);
+            let level = self.level(whence, line);
+            self.note(whence, line, rated(level));
         }
+    }
+
+    /// Takes in what a model said before its reply. It may speak of any place, and change its mind on all
+    /// but a severity.
+    pub(super) fn earlier(&mut self, member: Node<'_>) {
+        let Some(text) = member.as_str().filter(|text| self.has_room_for(text)) else { return };
+        text.lines().for_each(|line| self.severities(Whence::Member(member), line));
     }
 
     /// Takes in a line of a finding's body, which may be the start of another that was not recognised.
@@ -140,9 +152,29 @@ impl<'a> LeftOver<'a> {
         if line.starts_with(GEMINI_ERROR) {
             self.require_no_skip(Whence::Line(source, number), line);
         }
-        let in_field = || self.fields(line).into_iter().filter_map(|it| it.level).max();
-        let level = tagged(line).or_else(in_field);
-        self.note(Whence::Line(source, number), line, Mention { level, ..Mention::default() });
+        self.severities(Whence::Line(source, number), line);
+    }
+
+    fn severities(&mut self, whence: Whence<'_>, line: &str) {
+        let in_field = self.fields(line).into_iter().filter_map(|it| it.level).max();
+        let level = self.level(whence, line).max(in_field);
+        self.note(whence, line, rated(level));
+    }
+
+    /// The least level that some finding must have, if `line` gives a severity or objects.
+    fn level(&mut self, whence: Whence<'_>, line: &str) -> Option<Level> {
+        words(line).next()?;
+        if let Some((mention, fault)) = self.heading.take().filter(|_| !tag::says_none(line)) {
+            self.keep(mention, fault);
+        }
+        match tag::marked(line) {
+            Some(mark) if mark.is_heading => {
+                self.heading = Some((rated(Some(mark.level)), not_read(whence, line)));
+                None
+            }
+            Some(mark) => Some(mark.level),
+            None => objects(line).then_some(Level::Suggestion),
+        }
     }
 
     fn unused(&mut self, whence: Whence<'_>, line: &str) {
@@ -160,13 +192,14 @@ impl<'a> LeftOver<'a> {
     fn plain(&mut self, whence: Whence<'_>, line: &str) {
         self.require_no_skip(whence, line);
         let diagnostic = compiler::Message::read(line).filter(|it| self.is_file(it.path));
-        let level = tagged(line).or(diagnostic.as_ref().and_then(compiler::Message::level));
+        let level =
+            self.level(whence, line).or(diagnostic.as_ref().and_then(compiler::Message::level));
         let mut mentions = self.places(line);
         mentions.extend(diagnostic.map(|it| place(it.path, it.lines)));
         // Of several places, any may be the one that is meant.
         match &mut mentions[..] {
             [only] => only.level = level,
-            _ => mentions.push(Mention { level, ..Mention::default() }),
+            _ => mentions.push(rated(level)),
         }
         mentions.extend(self.fields(line));
         mentions.into_iter().for_each(|mention| self.note(whence, line, mention));
@@ -204,7 +237,10 @@ impl<'a> LeftOver<'a> {
                 break;
             }
         }
-        places.extend(file.zip(number).map(|(path, lines)| place(path, lines)));
+        let is_sentence = line.split_whitespace().nth(SENTENCE_WORDS - 1).is_some();
+        places.extend(
+            file.zip(number).filter(|_| is_sentence).map(|(path, lines)| place(path, lines)),
+        );
         places.dedup();
         places
     }
@@ -232,23 +268,22 @@ impl<'a> LeftOver<'a> {
     }
 
     fn note(&mut self, whence: Whence<'_>, line: &str, mention: Mention) {
-        if mention == Mention::default() || self.mentions.contains_key(&mention) {
-            return;
+        if mention != Mention::default() && !self.mentions.contains_key(&mention) {
+            self.keep(mention, not_read(whence, line));
         }
-        let message =
-            format!("this text is not read, and could be a finding: {}", quoted(line.trim()));
-        let fault = Diagnostic::new(codes::TEXT_NOT_READ, message);
-        let fault = whence
-            .place(fault.help("give each finding, with its severity, in the one list of findings"));
+    }
+
+    fn keep(&mut self, mention: Mention, fault: Diagnostic) {
         if self.mentions.len() < limits::REPLY_MENTIONS {
-            self.mentions.insert(mention, fault);
+            self.mentions.entry(mention).or_insert(fault);
         } else {
             self.faults.report(fault);
         }
     }
 
     /// Reports each mention that none of `decisions` has, now that they are placed.
-    pub(crate) fn settle(self, decisions: &[Decision]) {
+    pub(crate) fn settle(mut self, decisions: &[Decision]) {
+        self.mentions.extend(self.heading.take());
         let mut open: HashMap<Option<&str>, Vec<_>> = HashMap::new();
         for entry @ (mention, _) in &self.mentions {
             open.entry(mention.path.as_deref().map(file_name)).or_default().push(entry);
@@ -282,6 +317,16 @@ impl Mention {
     }
 }
 
+fn not_read(whence: Whence<'_>, line: &str) -> Diagnostic {
+    let message = format!("this text is not read, and could be a finding: {}", quoted(line.trim()));
+    let fault = Diagnostic::new(codes::TEXT_NOT_READ, message);
+    whence.place(fault.help("give each finding, with its severity, in the one list of findings"))
+}
+
+fn rated(level: Option<Level>) -> Mention {
+    Mention { level, ..Mention::default() }
+}
+
 fn place(path: &str, lines: Lines) -> Mention {
     Mention { path: Some(path.to_owned()), lines: Some(lines), level: None }
 }
@@ -295,16 +340,19 @@ fn file_name(path: &str) -> &str {
     segments(path).next().unwrap_or_default()
 }
 
-/// The level of the finding that `line` seems to start. Words such as `**Note:**` open any remark.
-fn tagged(line: &str) -> Option<Level> {
-    let (word, rest) = tag::opening(tag::unmarked(line))?;
-    let level = Level::from_word(word)?;
-    let is_priority = word.ends_with(|c: char| c.is_ascii_digit());
-    let is_severe = level == Level::Critical && !word.eq_ignore_ascii_case("important");
-    let says_nothing = words(rest)
-        .next()
-        .is_none_or(|it| NOTHING.contains(&&*it.to_lowercase()) && words(rest).count() < 5);
-    ((is_priority || is_severe) && !says_nothing).then_some(level)
+/// Whether a verdict against the change stands alone in `line`, and no clause then takes it back.
+fn objects(line: &str) -> bool {
+    let clauses = tag::clauses(line);
+    let is_verdict = |index: usize| {
+        // One word, such as `rejected`, may be said of anything. `Issues found` opens any list.
+        let is_plain = words(clauses[index]).count() > 1
+            && !clauses[index].to_lowercase().starts_with("issues");
+        let is_labelled =
+            index > 0 && keys::section_named(clauses[index - 1]) == Some(Section::Verdict);
+        (is_plain || is_labelled)
+            && !clauses.get(index + 1).is_some_and(|next| tag::says_none(next))
+    };
+    (0..clauses.len()).any(|index| status::objects(clauses[index]) && is_verdict(index))
 }
 
 /// Whether `line` is of a command's own log: a time, a level and a module.

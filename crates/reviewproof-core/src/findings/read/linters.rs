@@ -85,6 +85,7 @@ const LINTERS: &[Linter] = &[
         line: &["location", "row"],
         end_line: &["end_location", "row"],
         rule: &["code"],
+        failure: |it| it.text_at(&["code"]).is_none_or(is_unparsed).then(|| it.get("message"))?,
         ..USUAL
     },
     Linter {
@@ -111,6 +112,11 @@ const LINTERS: &[Linter] = &[
         ..USUAL
     },
 ];
+
+/// Whether `code` is how Ruff or Flake8 say that they could not check a file.
+pub(super) fn is_unparsed(code: &str) -> bool {
+    ["E902", "E999", "invalid-syntax", "SyntaxError"].contains(&code)
+}
 
 fn linter_of(report: Node<'_>) -> Option<&'static Linter> {
     LINTERS.iter().find(|linter| linter.marks.iter().all(|key| report.get(key).is_some()))

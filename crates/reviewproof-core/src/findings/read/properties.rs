@@ -92,8 +92,10 @@ fn reviews() -> Vec<[String; 2]> {
     reviews
 }
 
+type Wrapper = fn(&str) -> String;
+
 /// What may be put around a reply, from the inside out.
-const WRAPPERS: [&[fn(&str) -> String]; 4] = [
+const WRAPPERS: [&[Wrapper]; 4] = [
     &[|it| format!("```\n{it}\n```")],
     &[|it| format!("I read the change.\n\n{it}\n\nAsk if anything is unclear.")],
     &[|it| format!("<think>\n```json\n[]\n```\nNo, wait.\n</think>\n{it}")],

@@ -60,8 +60,8 @@ fn codex(line: &str) -> Option<Start<'_>> {
     })
 }
 
-/// The severity that opens `title`, or any word in brackets there, or else its first such that is a
-/// severity; and the title.
+/// The severity that opens `title`, or any word in brackets there, or else one that stands
+/// alone in it; and the title.
 fn split_severity(title: &str) -> (Option<&str>, &str) {
     if let Some((word, rest)) = tag::opening(title) {
         return (Some(word), rest);
@@ -69,7 +69,7 @@ fn split_severity(title: &str) -> (Option<&str>, &str) {
     match title.split_once('[').and_then(|(before, rest)| Some((before, rest.split_once(']')?))) {
         Some(("", (word, rest))) => (Some(word), rest),
         Some((_, (word, _))) if Level::from_word(word).is_some() => (Some(word), title),
-        _ => (None, title),
+        _ => (tag::marked(title).filter(|mark| !mark.is_heading).map(|mark| mark.word), title),
     }
 }
 

@@ -1,11 +1,11 @@
 //! What a review says of itself: whether it ran to its end, and whether it objects.
 
 use super::keys::{self, Section};
-use super::{filled, loose_number, not_read};
+use super::{filled, loose_number, not_read, tag};
 use crate::Diagnostic;
 use crate::json::{Node, Value};
 use crate::reply::{failure, unfinished};
-use crate::text::{quoted, words};
+use crate::text::quoted;
 
 /// What a word of a review's own status or verdict means.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,22 +15,32 @@ pub(super) enum Standing {
     Objects,
 }
 
-#[rustfmt::skip]
 fn standing(member: Node<'_>) -> Option<Standing> {
     match member.value() {
-        Value::Bool(true) => return Some(Standing::Finished),
-        Value::Bool(false) if keys::section(member) == Some(Section::Verdict) => return Some(Standing::Objects),
-        _ => {}
+        Value::Bool(true) => Some(Standing::Finished),
+        Value::Bool(false) if keys::section(member) == Some(Section::Verdict) => {
+            Some(Standing::Objects)
+        }
+        _ => meaning(member.as_str()?),
     }
-    keys::folded(member.as_str()?.trim().trim_end_matches('.'), |word| Some(match word {
+}
+
+#[rustfmt::skip]
+fn meaning(text: &str) -> Option<Standing> {
+    keys::folded(text.trim().trim_end_matches('.'), |word| Some(match word {
         "success" | "successful" | "succeeded" | "ok" | "done" | "finished" | "complete" | "completed"
         | "reviewcompleted" | "reviewed" | "stop" | "endturn" | "comment" | "commented" | "approve" | "approved"
-        | "approvedwithnits" | "pass" | "passed" | "clean" | "lgtm" | "looksgood" | "noissues"
-        | "patchiscorrect" => Standing::Finished,
+        | "approvedwithnits" | "approvedwithcomments" | "pass" | "passed" | "clean" | "lgtm" | "looksgood"
+        | "noissues" | "noissuesfound" | "nofindings" | "patchiscorrect" => Standing::Finished,
         "requestchanges" | "changesrequested" | "needschanges" | "needswork" | "reject" | "rejected" | "block"
-        | "blocked" | "patchisincorrect" => Standing::Objects,
+        | "blocked" | "donotmerge" | "issuesfound" | "patchisincorrect" => Standing::Objects,
         _ => return None,
     }))
+}
+
+/// Whether all of `text` is a verdict against the change.
+pub(super) fn objects(text: &str) -> bool {
+    meaning(text) == Some(Standing::Objects)
 }
 
 /// The standings that the members of `review` state.
@@ -43,17 +53,7 @@ pub(super) fn standings(review: Node<'_>) -> impl Iterator<Item = (Standing, Nod
 
 /// PR-Agent's concern, unless it says that there is none.
 pub(super) fn concern(member: Node<'_>) -> Option<&str> {
-    const NOTHING: [&str; 6] =
-        ["concern", "concerns", "issue", "issues", "vulnerability", "vulnerabilities"];
-
-    let text = filled(member)?.trim();
-    let clause = text.split(['.', ',', ':', ';', '\n']).next().unwrap_or_default().to_lowercase();
-    let is_none = match Vec::from_iter(words(&clause).take(5))[..] {
-        ["no"] | ["none", ..] | ["n", "a"] => true,
-        ["no", ref rest @ ..] => rest.iter().any(|word| NOTHING.contains(word)),
-        _ => false,
-    };
-    (!is_none).then_some(text)
+    filled(member).map(str::trim).filter(|text| !tag::says_none(text))
 }
 
 /// The fault that `member` tells of, if it says that its review failed.

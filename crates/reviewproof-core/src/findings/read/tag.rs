@@ -1,6 +1,30 @@
-//! A severity that is written in front of a finding's words.
+//! A severity that is written among a finding's words, and not in a field of its own.
 
 use crate::findings::result::Level;
+use crate::markdown::{Span, spans};
+use crate::text::words;
+
+/// These are severities wherever they stand alone. `High` may be a confidence, and `Error` a name.
+const PLAIN: [&str; 6] = ["critical", "blocker", "blocking", "p0", "p1", "p2"];
+/// A severity may be said of these.
+#[rustfmt::skip]
+const NOUNS: [&str; 14] = [
+    "issue", "issues", "finding", "findings", "bug", "bugs", "problem", "problems", "concern", "concerns",
+    "vulnerability", "vulnerabilities", "priority", "badge",
+];
+/// A line with so many levels explains them.
+const LEGEND_LEVELS: usize = 3;
+/// A finding's first line is its title only so far.
+const FIRST_LINE_BYTES: usize = 1000;
+
+/// A severity that a line gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Mark<'a> {
+    pub(super) word: &'a str,
+    pub(super) level: Level,
+    /// The line says no more, so it stands for what follows.
+    pub(super) is_heading: bool,
+}
 
 /// The severity that opens `text`, as `[P0]`, `**Critical**` or `CRITICAL:`, and the rest.
 pub(super) fn opening(text: &str) -> Option<(&str, &str)> {
@@ -17,13 +41,92 @@ pub(super) fn opening(text: &str) -> Option<(&str, &str)> {
     Level::from_word(word).map(|_| (word, rest.trim_start_matches(['*', ':']).trim_start()))
 }
 
+/// The severity that the first line of a finding's `text` gives.
+pub(super) fn of_finding(text: &str) -> Option<&str> {
+    let line = text.trim_start().lines().next()?;
+    let marked = marked(&line[..line.floor_char_boundary(FIRST_LINE_BYTES)]).map(|mark| mark.word);
+    marked
+        .into_iter()
+        .chain(opening(text).map(|(word, _)| word))
+        .max_by_key(|it| Level::from_word(it))
+}
+
 /// `line` without the marks of a heading or a list item, and without a label such as `L20:`.
-pub(super) fn unmarked(line: &str) -> &str {
+fn unmarked(line: &str) -> &str {
     let text = line.trim_start_matches(|c: char| !c.is_alphabetic() && c != '[' && c != '*');
     let text = text.strip_prefix("* ").unwrap_or(text).trim_start();
     let is_label =
         |label: &str| label.starts_with('L') && label.ends_with(|c: char| c.is_ascii_digit());
     text.split_once(':').filter(|(label, _)| is_label(label)).map_or(text, |(_, rest)| rest)
+}
+
+/// The highest severity that stands alone in `line`: as a tag, a cell, a parenthesis or a label.
+pub(super) fn marked(line: &str) -> Option<Mark<'_>> {
+    let clauses = clauses(line);
+    let mut levels = Vec::from_iter(clauses.iter().filter_map(|it| Level::from_word(it)));
+    levels.sort();
+    levels.dedup();
+    let is_count = |clause: &str| clause.parse::<u32>().is_ok();
+    if levels.len() >= LEGEND_LEVELS && !clauses.iter().any(|it| is_count(it)) {
+        return None;
+    }
+    // In front of its words, `[HIGH]` is a severity too. `**Note:**` and `**Important:**` open any remark.
+    let opens = opening(unmarked(line)).map(|(word, _)| word).filter(|word| {
+        Level::from_word(word) == Some(Level::Critical) && !word.eq_ignore_ascii_case("important")
+            || word.ends_with(|c: char| c.is_ascii_digit())
+    });
+    let is_heading = clauses.iter().filter(|it| !is_count(it)).count() == 1;
+    let marks = clauses.iter().enumerate().filter_map(|(index, clause)| {
+        let word = alone(clause).or(opens.filter(|word| word == clause))?;
+        let is_none = clauses.get(index + 1).is_some_and(|next| says_none(next));
+        Some(Mark { word, level: Level::from_word(word)?, is_heading }).filter(|_| !is_none)
+    });
+    marks.max_by_key(|mark| mark.level)
+}
+
+/// The severity that is all of `clause`, as in `Critical`, `blockers` or `High priority issues`.
+pub(super) fn alone(clause: &str) -> Option<&str> {
+    let mut words = words(clause).peekable();
+    let first = words.next()?;
+    let word = first.strip_suffix(['s', 'S']).unwrap_or(first);
+    let is_severity = match words.peek() {
+        None => is_any(word, &PLAIN),
+        Some(_) => Level::from_word(word) == Some(Level::Critical),
+    };
+    (is_severity && words.all(|it| is_any(it, &NOUNS))).then_some(word)
+}
+
+/// The pieces of `line` between its punctuation, but for code. `log.critical` is one piece.
+pub(super) fn clauses(line: &str) -> Vec<&str> {
+    let texts = spans(line).into_iter().filter_map(|span| match span {
+        Span::Text(text) => Some(text),
+        Span::Code(_) => None,
+    });
+    texts
+        .flat_map(|text| text.split(|c| "|()[]*:;,—–".contains(c)))
+        .flat_map(|text| text.split(". ").flat_map(|it| it.split(" - ")))
+        .map(|clause| clause.trim_matches(|c: char| !c.is_alphanumeric()))
+        .filter(|clause| !clause.is_empty())
+        .collect()
+}
+
+/// Whether `text` opens by saying that there is nothing to report. `No auth check` does not.
+pub(super) fn says_none(text: &str) -> bool {
+    const SEQUELS: [&str; 8] =
+        ["found", "identified", "detected", "noted", "to", "in", "at", "that"];
+
+    let clause = text.split(['.', ',', ':', ';', '\n']).next().unwrap_or_default();
+    let opening = Vec::from_iter(words(clause).take(5).map(str::to_lowercase));
+    match Vec::from_iter(opening.iter().map(String::as_str))[..] {
+        ["no" | "none" | "nothing" | "0"] | ["n", "a"] => true,
+        ["none" | "nothing", next, ..] if SEQUELS.contains(&next) => true,
+        ["no" | "0", ref rest @ ..] => rest.iter().any(|word| NOUNS.contains(word)),
+        _ => false,
+    }
+}
+
+fn is_any(word: &str, known: &[&str]) -> bool {
+    known.iter().any(|it| word.eq_ignore_ascii_case(it))
 }
 
 #[test]
@@ -33,11 +136,24 @@ fn only_a_severity_that_is_marked_as_one_counts() {
         ("* **[HIGH]** It runs its input", Some("HIGH")),
         ("#### L20: **CRITICAL** It runs its input", Some("CRITICAL")),
         ("🔴 **Blocker:** it runs its input", Some("Blocker")),
-        ("> CRITICAL: it runs its input", Some("CRITICAL")),
-        ("Critical: paths are unchanged", None),
+        ("> Critical: it runs its input", Some("Critical")),
+        ("| 1 | Critical | style | It runs its input |", Some("Critical")),
+        ("It runs its input (critical).", Some("critical")),
+        ("It runs its input. Severity: critical.", Some("critical")),
+        ("**<sub>![P1 Badge](p1.svg)</sub> It runs its input**", Some("P1")),
+        ("[P0] No auth check", Some("P0")),
+        ("[P0] None is not handled", Some("P0")),
+        ("### High priority issues", Some("High")),
+        ("Critical: 1, warning: 0, nit: 2", Some("Critical")),
+        ("Critical: 0, warning: 1, nit: 2", None),
+        ("**Blockers:** none found", None),
+        ("Severities are critical, warning, nit; or blocker, medium, low.", None),
+        ("It calls log.critical(text) on the critical path, with `critical`.", None),
+        ("Confidence: high (non-blocking)", None),
+        ("**Important:** run the tests", None),
         ("- [Error](errors.md) is the page", None),
         ("**Summary** of the change", None),
     ] {
-        assert_eq!(opening(unmarked(line)).map(|(word, _)| word), severity, "{line}");
+        assert_eq!(marked(line).map(|mark| mark.word), severity, "{line}");
     }
 }

@@ -1,7 +1,7 @@
 //! The members of JSON that no reader has used. One that could change the result is a refusal.
 
 use super::keys::{self, Part, Section};
-use super::{Reader, filled, loose_number, not_read};
+use super::{Reader, filled, loose_number, not_read, status, tag};
 use crate::findings::result::Level;
 use crate::json::{Node, Value};
 use crate::text::quoted;
@@ -28,6 +28,18 @@ pub(super) fn member(reader: &mut Reader<'_>, member: Node<'_>) {
     for words in member.with_descendants().filter_map(sentence) {
         reader.left_over.member(member, words);
     }
+    if let Some(verdict) = member.as_str().filter(|text| status::objects(text)) {
+        reader.left_over.claim(member, verdict, Level::Suggestion);
+    }
+    for (key, level) in member.with_descendants().filter_map(counted) {
+        reader.left_over.claim(member, key, level);
+    }
+}
+
+/// The key and the level of a count such as `"critical": 1`, unless it is 0.
+fn counted(count: Node<'_>) -> Option<(&str, Level)> {
+    let key = count.key().filter(|_| loose_number(count) > Some(0))?;
+    Some((key, Level::from_word(tag::alone(key)?)?))
 }
 
 pub(super) fn key_of(member: Node<'_>) -> String {

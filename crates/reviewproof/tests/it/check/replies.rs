@@ -17,6 +17,9 @@ fn words_beside_the_findings_may_speak_of_them_and_of_no_other() {
         "I read `src/a.js`. Ask if anything is unclear.",
         "It cites a.js:12, and the code is at `src/a.js:10`.",
         "**Critical:** none",
+        "### Critical issues\n\nNone found.",
+        "Files read:\n- src/a.js (lines 28-32)",
+        "Verdict: REQUEST_CHANGES",
         "See https://example.com:8080/a.js, as of 10:30.",
     ] {
         assert_eq!(codes(harmless), [""; 0], "{harmless}");
@@ -25,11 +28,85 @@ fn words_beside_the_findings_may_speak_of_them_and_of_no_other() {
         "And `src/a.js:30` runs its input.",
         "And line 30 of src/a.js runs its input.",
         "[P0] It runs its input at src/a.js:10",
+        "### Critical issues\n\nIt runs its input.",
+        "| Critical | It runs its input |",
         r#"Also {"file": "old.js", "message": "Odd."}"#,
     ] {
         assert_eq!(codes(other), ["text-not-read"], "{other}");
     }
     assert_eq!(codes("I could not read the other files."), ["tool-failed"]);
+}
+
+#[test]
+fn an_empty_list_is_not_clean_beside_a_verdict_or_a_count() {
+    let repo = two_hunks();
+    let codes = |reply: Value| check(&repo, "--fail-on critical --format json", &reply).codes();
+    let beside = |words: &str| json!(format!("{words}\n\n```json\n[]\n```\n"));
+    for clean in [
+        beside("Error handling looks good.\nThe rate limit is right, and bad input is rejected."),
+        beside("Issues found: none. Changes requested: 0"),
+        json!({"findings": [], "status": "no_issues_found", "counts": {"critical": 0}}),
+    ] {
+        assert_eq!(codes(clean.clone()), [""; 0], "{clean}");
+    }
+    for objecting in [
+        beside("**Verdict:** REQUEST_CHANGES"),
+        beside("Decision: reject"),
+        json!({"findings": [], "summary": "It runs its input. Do not merge."}),
+        json!({"findings": [], "recommendation": "do_not_merge"}),
+        json!({"findings": [], "counts": {"critical": 1}}),
+    ] {
+        assert_eq!(codes(objecting.clone()), ["text-not-read"], "{objecting}");
+    }
+}
+
+#[test]
+fn a_severity_in_a_finding_s_first_line_is_its_own() {
+    let repo = two_hunks();
+    for (words, level) in [
+        ("🔴 Critical: it runs its input.", "critical"),
+        ("It runs its input (blocker).\nSo do not.", "critical"),
+        ("**Note:** it runs its input (critical).", "critical"),
+        ("**Non-blocking:** an odd name.", "suggestion"),
+        ("It calls `critical` on the critical path.", "warning"),
+    ] {
+        let comment = json!([{"path": "src/a.js", "line": 10, "body": words}]);
+        assert_eq!(
+            result(&repo, "", &comment)["decisions"][0]["finding"]["level"],
+            level,
+            "{words}"
+        );
+    }
+}
+
+#[test]
+fn a_blocker_in_an_earlier_message_of_a_run_is_not_lost() {
+    let repo = two_hunks();
+    let run = |events: [Value; 3]| {
+        let stream = String::from_iter(events.map(|event| format!("{event}\n")));
+        let ran = check(&repo, "--fail-on critical --format json", &json!(stream));
+        (ran.status, ran.codes().contains(&"text-not-read".to_owned()))
+    };
+    let codex = |first: &str| {
+        let message = |text| json!({"type": "item.completed", "item": {"type": "agent_message", "text": text}});
+        run([message(first), message("[]"), json!({"type": "turn.completed"})])
+    };
+    let claude = |part: Value, reply: &str| {
+        let turn = |part| json!({"type": "assistant", "message": {"content": [part]}});
+        let end = json!({"type": "result", "subtype": "success", "result": reply});
+        run([turn(part), turn(json!({"type": "text", "text": reply})), end])
+    };
+    let blocker = FINDING.replace("warning", "critical");
+    let reports = |findings: &str| {
+        let findings: Value = serde_json::from_str(findings).unwrap();
+        json!({"type": "tool_use", "name": "ReportFindings", "input": {"findings": findings}})
+    };
+
+    assert_eq!(codex("I will read src/a.js:30 for critical faults."), (0, false));
+    assert_eq!(codex(&blocker), (1, true));
+    assert_eq!(claude(json!({"type": "text", "text": "[P0] It runs its input"}), "[]"), (1, true));
+    assert_eq!(claude(reports("[]"), "I found nothing."), (0, false));
+    assert_eq!(claude(reports(&blocker), "I found one fault."), (1, false));
 }
 
 #[test]

@@ -89,6 +89,25 @@ fn text_is_read_as_the_caller_names_it() {
 }
 
 #[test]
+fn a_line_keeps_its_severity_wherever_its_tool_writes_that() {
+    let lines = "src/cart.py:6:15: E0602: Undefined variable\nsrc/cart.py:4:0: C0116: No docstring\n\
+                 src/cart.py:1:8: F401 Unused import\nsrc/cart.js:4:16: Not defined. [Error/no-undef]\n\
+                 src/cart.c:5: [CRITICAL] Too many arguments\n";
+    let (shop, expected) = (
+        shop(),
+        "\
+valid | src/cart.py:6 | critical | E0602 | Undefined variable
+valid | src/cart.py:4 | suggestion | C0116 | No docstring
+valid | src/cart.py:1 | warning | F401 | Unused import
+valid | src/cart.js:4 | critical | Not defined. [Error/no-undef]
+valid | src/cart.c:5 | critical | [CRITICAL] Too many arguments",
+    );
+    for saved in [lines.to_owned(), lines.replace('\n', "\r"), lines.replace(": ", ":\u{a0}")] {
+        assert_eq!(read(&shop, "--from lines", &*saved), expected, "{saved:?}");
+    }
+}
+
+#[test]
 fn a_clean_run_is_clean_only_if_its_format_is_named() {
     let repo = two_hunks();
     for (from, output) in [
@@ -123,6 +142,13 @@ fn a_tool_that_failed_is_not_clean() {
         ("--from lines", json!("cc1: fatal error: a.c: No such file or directory\n")),
         ("--from lines", json!("sh: 1: tsc: not found\n")),
         ("--from lines", json!("src/a.js\n  10:1  error  No eval  no-eval\n")),
+        ("--from lines", json!("old.py:1:0: F0001: No module (fatal)\n")),
+        ("--from lines", json!("invalid-syntax: Expected a name\n --> old.py:1:5\n")),
+        ("--from lines", json!("::error file=src/a.js,line=10::No eval\n")),
+        (
+            "",
+            json!([{"filename": "old.py", "code": "E902", "message": "No such file", "location": {}, "end_location": {}}]),
+        ),
         ("--from lines", json!([])),
         ("--from diff", json!("error: Failed to parse a.py:1:5: Expected an expression\n")),
         ("--from diff", json!("--- src/a.js\n+++ src/a.js\n@@ -10,2 +10,2 @@\n-first(edit);\n")),
@@ -140,6 +166,10 @@ fn a_tool_that_failed_is_not_clean() {
     ! tool-failed the reviewer failed: `cc1: fatal error: a.c: No such file or directory`
     ! tool-failed the reviewer failed: `sh: 1: tsc: not found`
     ! tool-failed the reviewer failed: `10:1  error  No eval  no-eval`
+    ! tool-failed the reviewer failed: `old.py: No module (fatal)`
+    ! tool-failed the reviewer failed: `old.py: invalid-syntax: Expected a name`
+    ! tool-failed the reviewer failed: `::error file=src/a.js,line=10::No eval`
+    ! tool-failed the reviewer failed: `old.py: No such file`
     ! unknown-format the findings are JSON or markup, and not what `from` names
     ! tool-failed the reviewer failed: `error: Failed to parse a.py:1:5: Expected an expression`
     ! invalid-diff this hunk does not have the lines that it announces
