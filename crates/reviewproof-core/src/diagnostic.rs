@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Code;
-use crate::text::{brief, printable_line};
+use crate::text::{brief, line_ends, printable_line};
 
 keywords! {
     /// Whether a diagnostic fails the check.
@@ -151,7 +151,7 @@ impl Diagnostic {
             text += &show(&crate::text::shortened(trail, CONTEXT_CHARS));
         }
         Self {
-            line: Some(memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1),
+            line: Some(line_ends(before) + 1),
             column: Some(lead.chars().count() + 1),
             excerpt: Some(Excerpt { text, highlight }),
             ..self

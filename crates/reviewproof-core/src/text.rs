@@ -70,6 +70,28 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
+/// Whether `word` is among `known`, in any letter case.
+pub(crate) fn is_any(word: &str, known: &[&str]) -> bool {
+    known.iter().any(|it| word.eq_ignore_ascii_case(it))
+}
+
+/// What `look_up` makes of `name` in small letters, and without `_`, `-` and spaces.
+pub(crate) fn folded<T>(name: &str, look_up: fn(&str) -> Option<T>) -> Option<T> {
+    /// No name that is looked up is longer.
+    const LONGEST: usize = 32;
+
+    let (mut key, mut length) = ([0; LONGEST], 0);
+    for byte in name.bytes().filter(|byte| !b"_- ".contains(byte)) {
+        *key.get_mut(length)? = byte.to_ascii_lowercase();
+        length += 1;
+    }
+    look_up(str::from_utf8(&key[..length]).ok()?)
+}
+
+pub(crate) fn line_ends(text: impl AsRef<[u8]>) -> usize {
+    memchr::memchr_iter(b'\n', text.as_ref()).count()
+}
+
 /// Input as a message shows it: in backticks, on one line, and of bounded length.
 pub fn quoted(text: impl Display) -> String {
     format!("`{}`", brief(text))

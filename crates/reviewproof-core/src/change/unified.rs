@@ -6,6 +6,7 @@ use super::names;
 use super::shown::{Body, FileEdits, Patches, byte_lines};
 use crate::document::Source;
 use crate::git::{FileChange, FileStatus};
+use crate::text::line_ends;
 use crate::{Diagnostic, codes};
 
 /// Lines of Git's extended header that say nothing about names or existence.
@@ -53,7 +54,7 @@ pub(crate) fn edits_of<'a>(
     let (mut number, mut counted) = (1, 0);
     let mut numbered = |line: &'a [u8]| {
         let start = offset(text, line);
-        number += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..start]).count();
+        number += line_ends(&text[counted..start]);
         counted = start;
         other(number, content(line));
     };

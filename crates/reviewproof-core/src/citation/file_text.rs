@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::haystack::{Haystack, Match};
 use super::quotation::{Needle, gapped};
 use super::{Absence, Citation, Lines, Resolution, doubt, substance};
+use crate::text::line_ends;
 
 /// A search that finds more places than this is remembered, so equal citations share it.
 const MANY_PLACES: usize = 16;
@@ -100,7 +101,7 @@ impl FileText {
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
         let is_unended = !text.is_empty() && !text.ends_with('\n');
-        let count = memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(is_unended);
+        let count = line_ends(text.as_bytes()) + usize::from(is_unended);
         let (indices, numbers) = (0..count, 1..count as u64 + 1);
         let runs = Runs { indices: vec![indices], numbers: vec![numbers] };
         Excerpts { text, runs }.finish(true)

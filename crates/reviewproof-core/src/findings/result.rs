@@ -16,6 +16,7 @@ use crate::forge::Forge;
 use crate::forge::github::review::ReviewPayload;
 use crate::git::{CommitId, Side};
 use crate::pass::ReviewGap;
+use crate::text::folded;
 
 /// A document in a format that somebody else defines.
 type Foreign = serde_json::Map<String, serde_json::Value>;
@@ -64,10 +65,9 @@ impl Level {
                 "critical", "blocking", "blocker", "error", "major", "high", "important", "fatal", "p0", "p1",
             ]),
         ];
-        let letters = word.trim().bytes().filter(|byte| !b"_- ".contains(byte));
-        let is_word =
-            |known: &&str| letters.clone().map(|it| it.to_ascii_lowercase()).eq(known.bytes());
-        WORDS.iter().find(|(_, words)| words.iter().any(is_word)).map(|(level, _)| *level)
+        folded(word.trim(), |word| {
+            WORDS.iter().find(|(_, words)| words.contains(&word)).map(|(level, _)| *level)
+        })
     }
 }
 

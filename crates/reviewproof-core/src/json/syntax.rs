@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::document::Source;
 use crate::markdown::{Fence, fences};
+use crate::text::is_any;
 use crate::{Diagnostic, codes};
 
 /// Why a part of a text cannot be parsed. Whoever wanted that part reports it.
@@ -75,7 +76,7 @@ pub(crate) fn is_bare(text: &str) -> bool {
 
 /// Whether a fence's language says that it holds JSON.
 pub(crate) fn is_json_language(language: &str) -> bool {
-    ["json", "jsonc", "jsonl", "ndjson", "sarif"].iter().any(|it| language.eq_ignore_ascii_case(it))
+    is_any(language, &["json", "jsonc", "jsonl", "ndjson", "sarif"])
 }
 
 fn json_fences(text: &str) -> impl Iterator<Item = Fence<'_>> {

@@ -12,7 +12,7 @@ use quick_xml::{Reader, XmlVersion};
 use super::tape::{Lines, Tape, Value};
 use super::{Json, Malformed, Parsed};
 use crate::document::Source;
-use crate::text::brief;
+use crate::text::{brief, line_ends};
 use crate::{Diagnostic, Error, Result, codes};
 
 enum Failure {
@@ -84,7 +84,7 @@ impl<'a> Builder<'a> {
                 return Ok(());
             }
             let read = xml.get(start..reader.buffer_position() as usize).unwrap_or_default();
-            self.line += memchr::memchr_iter(b'\n', read).count();
+            self.line += line_ends(read);
         }
     }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::document::Source;
+use crate::text::line_ends;
 use crate::{Error, Result, limits};
 
 /// How much Markdown a reader has been given so far.
@@ -16,7 +17,7 @@ impl Amount {
     /// Counts `text`, which is in `source`, and refuses it past a limit.
     pub(crate) fn add(&mut self, source: Source<'_>, text: &str) -> Result<()> {
         self.bytes += text.len();
-        self.lines += 1 + memchr::memchr_iter(b'\n', text.as_bytes()).count();
+        self.lines += 1 + line_ends(text);
         let (limit, unit) = if self.bytes > limits::PROSE_BYTES {
             (limits::PROSE_BYTES, "bytes")
         } else if self.lines > limits::PROSE_LINES {

@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use super::line_ends;
 use crate::document::Source;
 use crate::json::{Json, Malformed, Parsed, is_bare, is_json_language};
 use crate::markdown::fence_marks;
+use crate::text::{is_any, line_ends};
 use crate::{Error, Result, limits};
 
 /// One or more values that stand together.
@@ -88,7 +88,7 @@ impl<'a> Finder<'a> {
             open = if open.is_some() && info.is_empty() { None } else { Some((language, setting)) };
             at = if is_json_language(language) {
                 self.json(next, setting)?
-            } else if ["yaml", "yml"].iter().any(|it| language.eq_ignore_ascii_case(it)) {
+            } else if is_any(language, &["yaml", "yml"]) {
                 self.fenced_yaml(
                     next,
                     line.len() - without_bullet(line).trim_start().len(),

@@ -18,7 +18,7 @@ use regex::Regex;
 use crate::document::Source;
 use crate::json::{self, Json, Node};
 use crate::pattern::constant;
-use crate::text::quoted;
+use crate::text::{line_ends, quoted};
 use crate::{Diagnostic, Document, Result, codes};
 pub(crate) use blocks::{Block, Setting};
 pub(crate) use reasoning::after_reasoning;
@@ -232,10 +232,6 @@ fn identities<'a>(roots: impl Iterator<Item = Node<'a>>) -> blake3::Hash {
     let mut all = blake3::Hasher::new();
     roots.for_each(|root| _ = all.update(root.identity().as_bytes()));
     all.finalize()
-}
-
-fn line_ends(text: &str) -> usize {
-    memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
 
 /// Output that was saved from a terminal may still have its control sequences.

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use self::rules::find_by;
+use crate::text::line_ends;
 use crate::{Diagnostic, codes};
 
 const HIDDEN: &str = "[hidden]";
@@ -34,7 +35,7 @@ pub(super) struct Secret {
 impl Secret {
     /// Its line in `text`, where it was found, from 1.
     pub(super) fn line_in(&self, text: &str) -> usize {
-        memchr::memchr_iter(b'\n', &text.as_bytes()[..self.span.start]).count() + 1
+        line_ends(&text.as_bytes()[..self.span.start]) + 1
     }
 
     /// Says that `holder` has it, without repeating it.

@@ -137,7 +137,9 @@ pub(super) fn read(
         let found = match Message::read_two(line, next) {
             Some(found) => lines.next().and(Some(found)),
             None if CONTEXT.is_match(line) => {
-                others.note_trouble(number, if line.starts_with("make") { line } else { "" });
+                if line.starts_with("make") {
+                    others.note_trouble(number, line);
+                }
                 continue;
             }
             None => Message::read(line.trim()),

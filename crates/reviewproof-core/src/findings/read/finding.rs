@@ -173,9 +173,9 @@ pub(super) fn read(reader: &mut Reader<'_>, node: Node<'_>, version: Version) ->
     let priority = parts.take(Part::Priority, |it| {
         loose_number(it).map(|it| format!("P{it}")).or(filled(it).map(str::to_owned))
     });
-    let tagged = tag::of_finding(&finding.text).map(str::to_owned);
-    let severity = parts.take(Part::Severity, filled).or(priority.as_deref()).or(tagged.as_deref());
-    reader.rate(&mut finding, severity).into_iter().for_each(|fault| node.report(fault));
+    let stated = parts.take(Part::Severity, filled).map(str::to_owned).or(priority);
+    let severity = stated.or_else(|| tag::of_finding(&finding.text).map(str::to_owned));
+    reader.rate(&mut finding, severity.as_deref()).into_iter().for_each(|fault| node.report(fault));
     if severity.is_none() {
         let is_severe =
             |it: &Node<'_>| it.as_str().and_then(Level::from_word) > Some(finding.level);

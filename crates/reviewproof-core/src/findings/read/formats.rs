@@ -10,6 +10,7 @@ use crate::document::{Source, with_line_feeds};
 use crate::findings::InputFormat;
 use crate::json::{Node, is_bare};
 use crate::reply::{self, Block, Reply, Setting, unfinished, without_colours};
+use crate::text::line_ends;
 use crate::{Diagnostic, Error, Result, codes, limits};
 
 type Test = fn(Node<'_>) -> bool;
@@ -76,7 +77,7 @@ pub(super) fn read(reader: &mut Reader<'_>, source: Source<'_>) -> Result<Option
 fn tool_output(source: Source<'_>) -> Result<Option<String>> {
     let Some(text) = source.lossy_text()? else { return Ok(None) };
     let text = with_line_feeds(&text).into_owned();
-    if memchr::memchr_iter(b'\n', text.as_bytes()).count() > limits::TOOL_LINES {
+    if line_ends(&text) > limits::TOOL_LINES {
         let help = "have the tool read only the changed files";
         return Err(source.named(Error::limit("the output", limits::TOOL_LINES, "lines", help)));
     }

@@ -1,8 +1,7 @@
 //! What reviewers call the parts of a finding and of a review. Letter case and separators do not count.
 
 use crate::json::Node;
-
-const LONGEST_KEY: usize = 32;
+use crate::text::folded;
 
 /// What a key of a finding holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,15 +74,6 @@ pub(super) enum Section {
     Resolved,
     /// It may have paths and lines, but no findings.
     Aside,
-}
-
-pub(super) fn folded<T>(name: &str, look_up: fn(&str) -> Option<T>) -> Option<T> {
-    let (mut key, mut length) = ([0; LONGEST_KEY], 0);
-    for byte in name.bytes().filter(|byte| !b"_- ".contains(byte)) {
-        *key.get_mut(length)? = byte.to_ascii_lowercase();
-        length += 1;
-    }
-    look_up(str::from_utf8(&key[..length]).ok()?)
 }
 
 pub(super) fn part(member: Node<'_>) -> Option<Part> {

@@ -15,7 +15,7 @@ use crate::findings::result::{Decision, Level};
 use crate::json::Node;
 use crate::pattern::constant;
 use crate::reply::{PROMPT_OPENING, failure};
-use crate::text::{quoted, words};
+use crate::text::{is_any, quoted, words};
 use crate::{Change, Diagnostic, Error, Result, codes, limits};
 
 /// A key and its value, as JSON, YAML, XML or Markdown write them.
@@ -167,13 +167,14 @@ impl<'a> LeftOver<'a> {
         if let Some((mention, fault)) = self.heading.take().filter(|_| !tag::says_none(line)) {
             self.keep(mention, fault);
         }
-        match tag::marked(line) {
+        let clauses = tag::clauses(line);
+        match tag::marked_among(line, &clauses) {
             Some(mark) if mark.is_heading => {
                 self.heading = Some((rated(Some(mark.level)), not_read(whence, line)));
                 None
             }
             Some(mark) => Some(mark.level),
-            None => objects(line).then_some(Level::Suggestion),
+            None => objects(&clauses).then_some(Level::Suggestion),
         }
     }
 
@@ -227,7 +228,7 @@ impl<'a> LeftOver<'a> {
                     places.extend(found.lines.parse().ok().map(|it| place(found.path, it)))
                 }
                 None if self.is_file(word) && !word.contains("://") => file = file.or(Some(word)),
-                None if ["line", "lines"].iter().any(|it| last.eq_ignore_ascii_case(it)) => {
+                None if is_any(last, &["line", "lines"]) => {
                     number = number.or(word.parse().ok());
                 }
                 None => {}
@@ -284,11 +285,14 @@ impl<'a> LeftOver<'a> {
     /// Reports each mention that none of `decisions` has, now that they are placed.
     pub(crate) fn settle(mut self, decisions: &[Decision]) {
         self.mentions.extend(self.heading.take());
+        if self.mentions.is_empty() {
+            return;
+        }
         let mut open: HashMap<Option<&str>, Vec<_>> = HashMap::new();
         for entry @ (mention, _) in &self.mentions {
             open.entry(mention.path.as_deref().map(file_name)).or_default().push(entry);
         }
-        for decision in decisions.iter().take(if open.is_empty() { 0 } else { usize::MAX }) {
+        for decision in decisions {
             for name in [None, Some(file_name(decision.shown_path()))] {
                 if let Some(mentions) = open.get_mut(&name) {
                     mentions.retain(|(mention, _)| !mention.is_of(decision));
@@ -340,9 +344,8 @@ fn file_name(path: &str) -> &str {
     segments(path).next().unwrap_or_default()
 }
 
-/// Whether a verdict against the change stands alone in `line`, and no clause then takes it back.
-fn objects(line: &str) -> bool {
-    let clauses = tag::clauses(line);
+/// Whether a verdict against the change is one of `clauses`, and the next does not take it back.
+fn objects(clauses: &[&str]) -> bool {
     let is_verdict = |index: usize| {
         // One word, such as `rejected`, may be said of anything. `Issues found` opens any list.
         let is_plain = words(clauses[index]).count() > 1

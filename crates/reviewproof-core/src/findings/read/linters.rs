@@ -129,7 +129,9 @@ pub(super) fn is_report(node: Node<'_>) -> bool {
 pub(super) fn report(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Vec<Reported>> {
     let linter = linter_of(node)?;
     let mut findings = Vec::new();
-    linter.name.inspect(|name| drop(reader.ran(name)));
+    if let Some(name) = linter.name {
+        reader.ran(name);
+    }
     linter.gather(reader, node, linter.lists, None, &mut findings)?;
     Some(findings)
 }

@@ -36,7 +36,7 @@ use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
 use crate::json::{Node, Object, Value};
 use crate::pass::ReviewGap;
-use crate::text::{quoted, shortened};
+use crate::text::{is_any, quoted, shortened};
 use crate::{Change, Diagnostic, Error, Result, codes, limits, reply};
 use left_over::LeftOver;
 use reported::{Reported, Version};
@@ -271,7 +271,7 @@ fn not_read(message: String, help: &str) -> Diagnostic {
 }
 
 fn is_among(member: Node<'_>, keys: &[&str]) -> bool {
-    member.key().is_some_and(|own| keys.iter().any(|key| own.eq_ignore_ascii_case(key)))
+    member.key().is_some_and(|own| is_any(own, keys))
 }
 
 /// Whether `object` has any of `keys`.

@@ -10,6 +10,7 @@ use crate::citation::{Citation, Lines};
 use crate::findings::result::{Finding, Level};
 use crate::markdown::{Fence, Line, all_lines, fences};
 use crate::reply::{Reply, unfinished};
+use crate::text::line_ends;
 
 /// What a line outside the fences starts.
 enum Start<'a> {
@@ -84,7 +85,7 @@ fn unwrapped<'a>(reply: &Reply<'a>) -> (&'a str, usize) {
     let opening = fences(whole).next().filter(is_wrapper);
     match opening.and_then(|it| whole[it.content.start..].strip_suffix("```")) {
         Some(inside) => {
-            (inside, first + 1 + body[..body.len() - body.trim_start().len()].matches('\n').count())
+            (inside, first + 1 + line_ends(&body[..body.len() - body.trim_start().len()]))
         }
         None => (body, first),
     }

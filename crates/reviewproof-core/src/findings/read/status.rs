@@ -1,11 +1,11 @@
 //! What a review says of itself: whether it ran to its end, and whether it objects.
 
 use super::keys::{self, Section};
-use super::{filled, loose_number, not_read, tag};
+use super::{filled, loose_number, not_read, tag, unread};
 use crate::Diagnostic;
 use crate::json::{Node, Value};
 use crate::reply::{failure, unfinished};
-use crate::text::quoted;
+use crate::text::folded;
 
 /// What a word of a review's own status or verdict means.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ fn standing(member: Node<'_>) -> Option<Standing> {
 
 #[rustfmt::skip]
 fn meaning(text: &str) -> Option<Standing> {
-    keys::folded(text.trim().trim_end_matches('.'), |word| Some(match word {
+    folded(text.trim().trim_end_matches('.'), |word| Some(match word {
         "success" | "successful" | "succeeded" | "ok" | "done" | "finished" | "complete" | "completed"
         | "reviewcompleted" | "reviewed" | "stop" | "endturn" | "comment" | "commented" | "approve" | "approved"
         | "approvedwithnits" | "approvedwithcomments" | "pass" | "passed" | "clean" | "lgtm" | "looksgood"
@@ -64,8 +64,7 @@ pub(super) fn trouble(member: Node<'_>) -> Option<Diagnostic> {
     let is_set = filled(member).is_some()
         || member.children().next().is_some()
         || *member.value() == Value::Bool(true);
-    let sign =
-        || unfinished(Some(&format!("see its {}", quoted(member.key().unwrap_or_default()))));
+    let sign = || unfinished(Some(&format!("see its {}", unread::key_of(member))));
     match keys::section(member)? {
         Section::Error if is_set => {
             let first = member.items().next()?;

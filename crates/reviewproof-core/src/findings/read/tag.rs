@@ -2,7 +2,7 @@
 
 use crate::findings::result::Level;
 use crate::markdown::{Span, spans};
-use crate::text::words;
+use crate::text::{is_any, words};
 
 /// These are severities wherever they stand alone. `High` may be a confidence, and `Error` a name.
 const PLAIN: [&str; 6] = ["critical", "blocker", "blocking", "p0", "p1", "p2"];
@@ -62,7 +62,11 @@ fn unmarked(line: &str) -> &str {
 
 /// The highest severity that stands alone in `line`: as a tag, a cell, a parenthesis or a label.
 pub(super) fn marked(line: &str) -> Option<Mark<'_>> {
-    let clauses = clauses(line);
+    marked_among(line, &clauses(line))
+}
+
+/// [`marked`], for a caller that has the line's `clauses`.
+pub(super) fn marked_among<'a>(line: &'a str, clauses: &[&'a str]) -> Option<Mark<'a>> {
     let mut levels = Vec::from_iter(clauses.iter().filter_map(|it| Level::from_word(it)));
     levels.sort();
     levels.dedup();
@@ -123,10 +127,6 @@ pub(super) fn says_none(text: &str) -> bool {
         ["no" | "0", ref rest @ ..] => rest.iter().any(|word| NOUNS.contains(word)),
         _ => false,
     }
-}
-
-fn is_any(word: &str, known: &[&str]) -> bool {
-    known.iter().any(|it| word.eq_ignore_ascii_case(it))
 }
 
 #[test]
