@@ -172,7 +172,21 @@ impl<'a> Reply<'a> {
             };
             answer = Answer { roots: json.roots().collect(), used: vec![span.clone()] };
         }
+        if let Some(element) = self.possible_draft(&answer) {
+            let fault = unfinished(Some("its only answer is in a tag that may hold reasoning"));
+            let help = "have it answer after the tag, or inside `<answer>`";
+            self.source.report_in(self.text, element, fault.help(help));
+            return Ok(None);
+        }
         Ok(Some(answer))
+    }
+
+    /// The unknown element that holds all of `answer`.
+    fn possible_draft(&self, answer: &Answer<'_>) -> Option<Range<usize>> {
+        let element = reasoning::unknown_element(self.text, self.start)?;
+        let is_inside =
+            |span: &Range<usize>| element.start < span.start && span.start < element.end;
+        (self.may_be_prose() && answer.used.iter().all(is_inside)).then_some(element)
     }
 
     fn report_second(&self, block: &Block<'_>) {

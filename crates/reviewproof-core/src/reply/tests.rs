@@ -59,6 +59,25 @@ fn only_what_follows_the_reasoning_counts() {
 }
 
 #[test]
+fn an_answer_in_an_unknown_tag_may_be_a_draft() {
+    let block = fenced(YES);
+    for draft in [
+        format!("<scratchpad>\n{block}No, wait"),
+        format!("<seed:think>\n{block}</seed:think>\nIt is broken."),
+        format!("<think></think>\n<thought>\n{block}</thought>"),
+    ] {
+        assert!(judgement(&draft).ends_with("a tag that may hold reasoning"), "{draft}");
+    }
+    for reply in [
+        format!("<code_review>\n{block}</code_review>"),
+        format!("<scratchpad>\nLet me see.\n</scratchpad>\n{block}"),
+        format!("<scratchpad>\n{block}</scratchpad>\n{block}"),
+    ] {
+        assert_eq!(judgement(&reply), "yes", "{reply}");
+    }
+}
+
+#[test]
 fn a_second_block_must_say_what_the_first_says() {
     let yaml = |word| format!("```yaml\npassed: '{word}'\n```\n");
     for second in [fenced(NO), fenced("{\n  \"passed\":\"no\"\n}"), yaml("no"), NO.to_owned()] {

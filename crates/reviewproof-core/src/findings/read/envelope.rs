@@ -3,7 +3,8 @@
 use super::keys::{self, Section};
 use super::reported::{Reported, Version};
 use super::status::{self, Standing};
-use super::{Reader, commit_id, filled, finding, nests_only, not_read, play_review, unread};
+use super::{Reader, clean, commit_id, filled, finding, nests_only, not_read, play_review, unread};
+use crate::Change;
 use crate::findings::result::{Finding, Level};
 use crate::findings_format::resolved;
 use crate::forge::github::review::ReviewEvent;
@@ -110,13 +111,13 @@ fn gather(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Review> {
         finding.details.stream = finding.details.stream.or(stream);
     }
     if review.findings.iter().all(|it| it.finding.level == Level::None) {
-        weigh_verdict(node, &mut review)?;
+        weigh_verdict(node, &mut review, reader.change)?;
     }
     Some(review)
 }
 
 /// A review that has no finding may still object, and then its words are one.
-fn weigh_verdict(node: Node<'_>, review: &mut Review) -> Option<()> {
+fn weigh_verdict(node: Node<'_>, review: &mut Review, change: &Change<'_>) -> Option<()> {
     if let Some(verdict) = objection(node) {
         let mut words = std::mem::take(&mut review.summaries).join("\n\n");
         if words.is_empty() {
@@ -129,6 +130,8 @@ fn weigh_verdict(node: Node<'_>, review: &mut Review) -> Option<()> {
             format!("{} is not known to approve, and there is no finding", verdict.name());
         verdict.report(not_read(message, "write `approve` or `request_changes`, or leave it out"));
         return None;
+    } else {
+        clean::require(node, change)?;
     }
     Some(())
 }

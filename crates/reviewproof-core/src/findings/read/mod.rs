@@ -3,6 +3,7 @@
 //! [`reply`](crate::reply) unwraps it, and `formats.rs` finds the reader of what is inside. What that
 //! does not use goes to `unread.rs` or `left_over.rs`, which refuse whatever could be a finding.
 
+mod clean;
 mod compiler;
 mod envelope;
 mod events;
@@ -81,6 +82,7 @@ struct Reader<'a> {
     bases: BTreeSet<String>,
     /// What may be a commit's id under a key that is not read, with that key as it is shown.
     unread_ids: BTreeMap<String, String>,
+    change: &'a Change<'a>,
     from: Option<InputFormat>,
     left_over: LeftOver<'a>,
     /// How much of each of [`HELD`] there is so far, and the input that took one past its limit.
@@ -103,6 +105,7 @@ pub(crate) fn read_all<'a>(head: Option<&CommitId>, call: Call<'a>) -> Result<Op
         trial_merge: call.change.trial_merge(),
         bases: BTreeSet::new(),
         unread_ids: BTreeMap::new(),
+        change: call.change,
         from: call.request.from,
         left_over: LeftOver::new(call.change, call.faults),
         held: [0; 3],

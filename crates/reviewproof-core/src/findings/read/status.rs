@@ -26,12 +26,13 @@ fn standing(member: Node<'_>) -> Option<Standing> {
 }
 
 #[rustfmt::skip]
-fn meaning(text: &str) -> Option<Standing> {
+pub(super) fn meaning(text: &str) -> Option<Standing> {
     folded(text.trim().trim_end_matches('.'), |word| Some(match word {
         "success" | "successful" | "succeeded" | "ok" | "done" | "finished" | "complete" | "completed"
         | "reviewcompleted" | "reviewed" | "stop" | "endturn" | "comment" | "commented" | "approve" | "approved"
         | "approvedwithnits" | "approvedwithcomments" | "pass" | "passed" | "clean" | "lgtm" | "looksgood"
-        | "noissues" | "noissuesfound" | "nofindings" | "patchiscorrect" => Standing::Finished,
+        | "noissues" | "noissuesfound" | "nofindings" | "patchiscorrect" | "safetomerge"
+        | "mergeable" => Standing::Finished,
         "requestchanges" | "changesrequested" | "needschanges" | "needswork" | "reject" | "rejected" | "block"
         | "blocked" | "donotmerge" | "issuesfound" | "patchisincorrect" => Standing::Objects,
         _ => return None,

@@ -118,13 +118,22 @@ pub(super) fn clauses(line: &str) -> Vec<&str> {
 pub(super) fn says_none(text: &str) -> bool {
     const SEQUELS: [&str; 8] =
         ["found", "identified", "detected", "noted", "to", "in", "at", "that"];
+    /// Any other word makes it a claim, as in `No escaping causes problems`.
+    #[rustfmt::skip]
+    const KINDS: [&str; 16] = [
+        "security", "new", "other", "further", "additional", "such", "known", "real", "obvious", "apparent",
+        "significant", "specific", "immediate", "direct", "potential", "or",
+    ];
 
     let clause = text.split(['.', ',', ':', ';', '\n']).next().unwrap_or_default();
     let opening = Vec::from_iter(words(clause).take(5).map(str::to_lowercase));
     match Vec::from_iter(opening.iter().map(String::as_str))[..] {
         ["no" | "none" | "nothing" | "0"] | ["n", "a"] => true,
         ["none" | "nothing", next, ..] if SEQUELS.contains(&next) => true,
-        ["no" | "0", ref rest @ ..] => rest.iter().any(|word| NOUNS.contains(word)),
+        ["no" | "0", ref rest @ ..] => {
+            let is_kind = |word: &str| KINDS.contains(&word) || Level::from_word(word).is_some();
+            rest.iter().find(|word| !is_kind(word)).is_some_and(|word| NOUNS.contains(word))
+        }
         _ => false,
     }
 }

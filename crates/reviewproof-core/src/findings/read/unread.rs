@@ -7,7 +7,7 @@ use crate::json::{Node, Value};
 use crate::text::quoted;
 
 /// A list under a key that ends so holds findings, whatever they look like.
-const LIST_ENDINGS: [&str; 8] = [
+pub(super) const LIST_ENDINGS: [&str; 8] = [
     "findings",
     "issues",
     "problems",

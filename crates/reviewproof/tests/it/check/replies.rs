@@ -61,6 +61,39 @@ fn an_empty_list_is_not_clean_beside_a_verdict_or_a_count() {
 }
 
 #[test]
+fn an_empty_list_is_clean_only_beside_flags_and_files_that_are_known_to_be_harmless() {
+    let repo = two_hunks();
+    let codes = |mut reply: Value| {
+        reply["findings"] = json!([]);
+        check(&repo, "--fail-on critical --format json", &reply).codes()
+    };
+    for harmless in [
+        json!({"is_complete": true, "lgtm": true, "safe_to_merge": true}),
+        json!({"hasIssues": false, "issues_found": false, "errors": 0}),
+        json!({"review_status": "completed", "final_verdict": "approve"}),
+        json!({"files_reviewed": ["src/a.js"], "checkedFiles": ["src/a.js"], "not_seen": []}),
+        json!({"model": "large", "tags": ["style"], "security_concerns": "No obvious security concerns."}),
+    ] {
+        assert_eq!(codes(harmless.clone()), [""; 0], "{harmless}");
+    }
+    for doubtful in [
+        json!({"is_complete": false}),
+        json!({"safe_to_merge": false}),
+        json!({"has_blockers": true}),
+        json!({"gave_up": true}),
+        json!({"review_status": "aborted"}),
+        json!({"final_verdict": "nope"}),
+        json!({"files_not_reviewed": ["src/a.js"]}),
+        json!({"too_large": [{"name": "src/a.js"}]}),
+        json!({"error": 500}),
+    ] {
+        assert_eq!(codes(doubtful.clone()), ["key-not-read"], "{doubtful}");
+    }
+    let concern = json!({"findings": [], "security_concerns": "No escaping causes problems"});
+    assert_eq!(result(&repo, "", &concern)["decisions"][0]["finding"]["level"], "critical");
+}
+
+#[test]
 fn a_severity_in_a_finding_s_first_line_is_its_own() {
     let repo = two_hunks();
     for (words, level) in [
