@@ -7,6 +7,8 @@ inputs:
     required: true
   from:
     description: The format of the findings, if they are text (codex, gemini, lines or diff)
+  prepared:
+    description: The JSON of `prepare`, if that gave the reviewer the change
   token:
     description: A token that may write to pull requests
     default: ${{ github.token }}
@@ -52,6 +54,7 @@ runs:
         REVIEWPROOF_TOKEN: ${{ inputs.token }}
         FINDINGS: ${{ inputs.findings }}
         FROM: ${{ inputs.from }}
+        PREPARED: ${{ inputs.prepared }}
         BASE: ${{ inputs.base }}
         NAME: ${{ inputs.name }}
         ACCOUNT: ${{ inputs.account }}
@@ -62,6 +65,7 @@ runs:
       run: |
         args=(${BASE:+"--base=$BASE"} ${NAME:+"--name=$NAME"} ${ACCOUNT:+"--account=$ACCOUNT"})
         args+=(${EVENT:+"--event=$EVENT"} ${FAIL_ON:+"--fail-on=$FAIL_ON"} ${FROM:+"--from=$FROM"})
+        args+=(${PREPARED:+"--prepared=$PREPARED"})
         switch() {
           case $2 in
             true) args+=("--$1") ;;

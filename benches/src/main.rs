@@ -1,9 +1,10 @@
 //! Measures reviewproof against `git`, and compares their diffs over a real history.
 //!
-//! Run it through `cargo xtask bench`, `differential` and `accuracy`, which build what it needs.
+//! Run it through `cargo xtask bench`, `differential`, `accuracy` and `masks`, which build what it needs.
 
 mod accuracy;
 mod differential;
+mod masks;
 mod review;
 mod synthetic;
 mod table;
@@ -20,6 +21,8 @@ enum Task {
     Bench(table::Options),
     /// Measures what `check` decides on the pull requests of AACR-Bench.
     Accuracy(accuracy::Options),
+    /// Counts the changed lines of real histories in which `prepare` masks something.
+    Masks(masks::Options),
     /// Compares patches, counts and digests with `git` over ranges of a repository's history.
     Differential {
         /// The repository.
@@ -37,6 +40,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(options) => table::print(&options),
         Task::Accuracy(options) => accuracy::print(&options),
+        Task::Masks(options) => masks::print(&options),
         Task::Differential { repository, ranges, seed } => {
             differential::run(&repository.canonicalize()?, ranges, seed)
         }

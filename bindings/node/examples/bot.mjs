@@ -15,7 +15,7 @@ async function review(model) {
   const { prompt, parts, head_sha: head } = prepared.result;
   const replies = await Promise.all(parts.map(({ text }) => model(`${prompt}\n${text}`)));
   const [findings = [], ...more_findings] = replies;
-  const request = { findings, more_findings, base: "main", head, posted: pull.posted };
+  const request = { findings, more_findings, prepared, base: "main", head, posted: pull.posted };
   const { result } = await check({ ...request, output: "github-review" }, { cwd });
   assert(result?.github_review);
   // A real bot posts it here.

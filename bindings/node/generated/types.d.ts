@@ -408,6 +408,11 @@ export interface CheckRequest {
   from?: InputFormat | null | undefined;
   /** With `diff`: a JSON object from each path in `wanted` to its text at the head. */
   contents?: Input | null | undefined;
+  /**
+   * The JSON of `prepare`, if that gave the reviewer the change. What it left out is named in the review,
+   * and what it could not show stops a pass.
+   */
+  prepared?: Input | null | undefined;
   /** For GitLab: the merge request, or its `diff_refs`. The change is then between those commits. */
   diff_refs?: Input | null | undefined;
   /** `code`, `style` or `conventions`. By default the input's `streamLabel` says, or each id's prefix. */
@@ -472,6 +477,8 @@ export interface CheckResult {
   head_sha?: CommitId;
   /** Why the review approves nothing, whatever it found. Any of these fails `fail_on`. */
   gaps?: ReviewGap[];
+  /** With `prepared`: the changed files that the reviewer was not shown. */
+  omitted?: OmittedFile[];
   /** The tools that ran, where their reports name them. */
   tools?: string[];
   /** The blockers of earlier reviews that it says are closed, for `derive summary`. */
@@ -1204,7 +1211,10 @@ export interface DiffRequest {
 export interface DiffResult {
   /** The old side: the merge base, for `A...B`. */
   base: CommitId;
-  /** The new side; with `staged` or `worktree`, the commit that the work is on. */
+  /**
+   * The new side; with `staged` or `worktree`, the commit that the work is on. Before the first
+   * commit, both sides are all zeros.
+   */
   head: CommitId;
   /** The settings that shaped the hunks. */
   dialect: Dialect;
@@ -1470,7 +1480,7 @@ export type FileStatus =
   /** It has a new path, and perhaps new content. */
   | "renamed";
 
-/** A finding, as its reviewer worded it. */
+/** A finding, as its reviewer worded it, but with no secret and no path of the checkout's place. */
 export interface Finding {
   /** The file; `pr` or empty if it is about the whole change. */
   path: string;
@@ -1732,7 +1742,7 @@ export interface HintMatch {
   path: string;
   /** Its number, from 1. */
   line: number;
-  /** Its start, with `[hidden]` in place of a secret. */
+  /** Its start, with `[secret-hidden]` in place of a secret. */
   text: string;
 }
 
@@ -2580,22 +2590,32 @@ export interface NamedFile {
 
 /** Why a file is left out. */
 export type OmissionReason =
-  /** Git does not diff it as text. */
+  /** It is no text, or the base's attributes say so. */
   | "binary"
-  /** A package manager wrote it. */
+  /** A package manager wrote it, and its patch is large. */
   | "lock"
-  /** It is a minified script or style sheet, or the map of one. */
+  /** It is a minified script or style sheet, or the map of one, and its patch is large. */
   | "minified"
-  /** An attribute, the forge or its first lines say that a program wrote it, or it is a review artifact. */
+  /**
+   * An attribute or a header that it has had since the base says that a program wrote it, or it is
+   * a review artifact.
+   */
   | "generated"
   /** One of the caller's globs matches it. */
   | "excluded"
-  /** Its lines are not known: it is a submodule, or the forge left out its patch. */
+  /**
+   * It may be source, and its lines are not known: a diff has no patch for it, or most of it is no
+   * text. This alone stops a pass.
+   */
   | "not-shown"
   /** With `since`: nothing in it is new. */
-  | "unchanged";
+  | "unchanged"
+  /** With `worktree`: it may have changed on disk, and Git stores it through a filter. */
+  | "filtered"
+  /** With `worktree`: it is a submodule with uncommitted work of its own. */
+  | "dirty-submodule";
 
-/** A changed file that is in no part. */
+/** A changed file whose lines are in no part. */
 export interface OmittedFile {
   /** Its path. */
   path: string;
@@ -2742,11 +2762,14 @@ export interface PrepareRequest {
 
 /** A model's input. */
 export interface Prepared {
-  /** Instructions to put before each part. The reply that they ask for has the schema `strict-findings`. */
+  /**
+   * Instructions to put before each part, which name what is left out. The reply that they ask for has
+   * the schema `strict-findings`.
+   */
   prompt: string;
   /** The change. There is no part if there is nothing to review. */
   parts: PreparedPart[];
-  /** The changed files that are in no part. */
+  /** The changed files whose lines are in no part. */
   omitted: OmittedFile[];
   /** The commit that is shown, if there is one. Give it as `since` after the next push. */
   head_sha?: CommitId;
@@ -3173,7 +3196,9 @@ export type ReviewGap =
   /** It names another base. */
   | "other-base"
   /** It has findings, and the change has no files. */
-  | "empty-change";
+  | "empty-change"
+  /** It is of less than the change: `prepare` could not show a file that may be source. */
+  | "not-shown";
 
 /** The body of GitHub's request to create a review. */
 export interface ReviewPayload {
@@ -3535,7 +3560,7 @@ export interface SoughtName {
 export interface SourceWindow {
   /** The first and the last line. */
   lines: Lines;
-  /** Each line as `12: text`. */
+  /** Each line as `12: text`, as `prepare` would show it. */
   text: string;
 }
 

@@ -29,8 +29,8 @@ Options:
   -h, --help            Print this
 
 As for \`reviewproof check\`:
-  --from, --head, --diff, --contents, --stream, --trust-lines, --keep-pre-existing,
-  --rules, --ci-catches, --code-block-rules, --fail-on, --strict
+  --from, --head, --diff, --contents, --prepared, --stream, --trust-lines,
+  --keep-pre-existing, --rules, --ci-catches, --code-block-rules, --fail-on, --strict
 
 The token is read from REVIEWPROOF_TOKEN, or else from the forge's own variable: GITHUB_TOKEN,
 GH_TOKEN, GITLAB_TOKEN, GITEA_TOKEN or FORGEJO_TOKEN.`;
@@ -53,6 +53,7 @@ const FLAGS = {
   head: TEXT,
   diff: TEXT,
   contents: TEXT,
+  prepared: TEXT,
   stream: TEXT,
   "trust-lines": SWITCH,
   "keep-pre-existing": SWITCH,
@@ -94,6 +95,7 @@ function toRequest({ values, positionals }, env) {
       head: flags.head,
       diff: file(flags.diff),
       contents: file(flags.contents),
+      prepared: file(flags.prepared),
       stream: flags.stream,
       trust_lines: flags["trust-lines"],
       keep_pre_existing: flags["keep-pre-existing"],

@@ -87,6 +87,21 @@ for (const revision of REVISIONS) {
       assert.deepEqual([isError, text.split(":")[0]], [false, "passing"]);
     });
 
+    test("a review of less than the change approves nothing", async (t) => {
+      const cwd = shop(t);
+      write(cwd, "src/tax.js", "\0".repeat(70_000));
+      git(cwd, "commit", "--quiet", "--all", "--message=Pad");
+      const { call } = await watched(t, cwd, revision);
+      async function passes(more) {
+        await call("prepare", { base: "main", ...more });
+        const checked = await call("check", { base: "main", findings: [] });
+        await call("record_review", { findings: handle(checked, "findings") });
+        return !(await call("gate", { base: "main" })).isError;
+      }
+
+      assert.deepEqual([await passes(), await passes({ exclude: ["src/tax.js"] })], [false, true]);
+    });
+
     test("an issue is validated in three calls, and nothing unread passes", async (t) => {
       const cwd = shop(t);
       git(cwd, "update-ref", "refs/remotes/origin/main", "topic");

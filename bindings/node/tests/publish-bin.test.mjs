@@ -212,6 +212,8 @@ test("the action installs the package, and passes its inputs as data", async (t)
   assert.match(named.stderr, /`a --dry-run` is no name/);
   const other = await runAction(cwd, env, { ...inputs, from: "lines" });
   assert.match(other.stderr, /not what `from` names/);
+  const unsaved = await runAction(cwd, env, { ...inputs, prepared: "unsaved.json" });
+  assert.match(unsaved.stderr, /unsaved\.json/);
   const gated = await runAction(cwd, env, { ...inputs, "fail-on": "warning" });
   assert.deepEqual([gated.status, inline()], [1, ["many-1", "many-2", "many-3"]]);
 });

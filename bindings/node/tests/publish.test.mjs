@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { publish } from "reviewproof";
+import { prepare, publish } from "reviewproof";
 import { github } from "./forges/github.mjs";
 import { gitlab } from "./forges/gitlab.mjs";
 import { finding, labels, many, pushes, summaries } from "./forges/pushes.mjs";
@@ -59,6 +59,17 @@ for (const standIn of [github, gitlab]) {
         assert.deepEqual(forge.requests.filter(isWrite), []);
       }
       assert.deepEqual(resolved(forge), ["mended"]);
+    });
+
+    test("the summary names what was left out, even with no finding", async (t) => {
+      const history = pushes(t);
+      const { forge, run, heads } = await setUp(t, standIn, history);
+      const change = { base: "main", head: heads[0], exclude: ["many.js"] };
+      const prepared = await prepare(change, { cwd: history.cwd });
+
+      await run(0, { check: { findings: [], prepared } });
+
+      assert.match(summaries(forge.shown().plain)[0], /Not reviewed: `src\/many.js` \(excluded\)/);
     });
 
     test("every page of comments and threads is read", async (t) => {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Code;
 use crate::text::{brief, line_ends, printable_line};
+use crate::{Code, secrets};
 
 keywords! {
     /// Whether a diagnostic fails the check.
@@ -127,10 +127,19 @@ impl Diagnostic {
         Self { severity: Severity::Error, ..self }
     }
 
+    /// The same fault with no secret in its words. Every one that is reported passes through here.
+    pub(crate) fn masked(mut self) -> Self {
+        let others = [&mut self.pointer, &mut self.expected, &mut self.actual, &mut self.help];
+        others.into_iter().flatten().chain([&mut self.message]).for_each(secrets::mask);
+        self
+    }
+
     /// Points at the bytes `span` of `source`.
     pub(crate) fn spanning(self, source: &str, span: Range<usize>) -> Self {
         const CONTEXT_CHARS: usize = 40;
         const HIGHLIGHT_CHARS: usize = 80;
+        /// A secret's name may stand this far from the part of it that would be shown.
+        const SURVEYED_BYTES: usize = 512;
 
         let (before, rest) = source.split_at(source.floor_char_boundary(span.start));
         let lead = before.rsplit('\n').next().unwrap_or_default();
@@ -150,10 +159,15 @@ impl Diagnostic {
         if shown == marked {
             text += &show(&crate::text::shortened(trail, CONTEXT_CHARS));
         }
+        let near = [
+            &lead[lead.floor_char_boundary(lead.len().saturating_sub(SURVEYED_BYTES))..],
+            &rest[..rest.floor_char_boundary(SURVEYED_BYTES)],
+        ];
+        let unescaped = near.concat().replace("\\\"", "\"").replace("\\n", "\n");
         Self {
             line: Some(line_ends(before) + 1),
             column: Some(lead.chars().count() + 1),
-            excerpt: Some(Excerpt { text, highlight }),
+            excerpt: secrets::find(&unescaped).is_empty().then_some(Excerpt { text, highlight }),
             ..self
         }
     }

@@ -74,7 +74,7 @@ impl Error {
     /// Lists `faults` before the cause.
     #[must_use]
     pub(crate) fn after(mut self, faults: Vec<Diagnostic>) -> Self {
-        self.0.earlier.splice(..0, faults);
+        self.0.earlier.splice(..0, faults.into_iter().map(Diagnostic::masked));
         self
     }
 
@@ -98,6 +98,6 @@ impl From<Diagnostic> for Error {
     fn from(cause: Diagnostic) -> Self {
         #[cfg(test)]
         crate::test_ledger::note(cause.code);
-        Self(Box::new(Inner { cause, earlier: Vec::new() }))
+        Self(Box::new(Inner { cause: cause.masked(), earlier: Vec::new() }))
     }
 }

@@ -95,7 +95,7 @@ impl Faults {
         #[cfg(test)]
         crate::test_ledger::note(diagnostic.code);
         if list.borrow().len() < limits::DIAGNOSTICS {
-            list.borrow_mut().push(place(diagnostic));
+            list.borrow_mut().push(place(diagnostic).masked());
         } else {
             self.omitted.update(|count| count + 1);
         }

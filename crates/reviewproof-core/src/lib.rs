@@ -59,6 +59,7 @@ mod prose;
 pub mod publish;
 mod reply;
 mod report;
+mod secrets;
 #[cfg(test)]
 mod test_ledger;
 #[doc(hidden)]

@@ -40,6 +40,12 @@ pub const BLOB_BYTES: usize = 512 << 20;
 pub const UNCOMMITTED_BYTES: usize = 512 << 20;
 /// The most lines that `prepare` shows above a hunk to reach its heading.
 pub const HEADING_LINES: usize = 100;
+/// The most bytes in the patch of a lock file or a minified file that `prepare` shows.
+pub const MADE_PATCH_BYTES: usize = 4 << 10;
+/// The most bytes in a source file that `prepare` shows when much of it is no text.
+pub const ODD_FILE_BYTES: usize = 64 << 10;
+/// The most left-out files that a prompt or a summary names.
+pub const NAMED_OMISSIONS: usize = 100;
 /// The most bytes of diffs that a repository handle remembers.
 pub const CACHE_BYTES: usize = 64 << 20;
 /// The most errors, and the most warnings, that a report lists. It counts the rest.

@@ -56,9 +56,10 @@ impl Soundness {
         for gap in gaps {
             let condition = match gap {
                 ReviewGap::NotRead => &mut soundness.read,
-                ReviewGap::OtherCommit | ReviewGap::OtherBase | ReviewGap::EmptyChange => {
-                    &mut soundness.range
-                }
+                ReviewGap::OtherCommit
+                | ReviewGap::OtherBase
+                | ReviewGap::EmptyChange
+                | ReviewGap::NotShown => &mut soundness.range,
             };
             *condition = condition.clone().and(Evidence::Lacking(vec![gap.fault()]));
         }
@@ -87,6 +88,8 @@ keywords! {
         OtherBase = "other-base",
         /// It has findings, and the change has no files.
         EmptyChange = "empty-change",
+        /// It is of less than the change: `prepare` could not show a file that may be source.
+        NotShown = "not-shown",
     }
 }
 
@@ -96,6 +99,10 @@ impl ReviewGap {
             Self::NotRead => ("a part of it is not read", "run `check` on it again"),
             Self::OtherCommit => ("it is about another commit", "review the head"),
             Self::OtherBase => ("it is against another base", "review the change from its base"),
+            Self::NotShown => (
+                "its reviewer was not shown all of the change",
+                "prepare it from a repository, or exclude what cannot be shown",
+            ),
             Self::EmptyChange => (
                 "it has findings, and the change has no files",
                 "name the branch that the head will merge into, and commit the work",

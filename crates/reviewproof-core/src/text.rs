@@ -31,13 +31,18 @@ fn write_escape(out: &mut String, c: char) {
     out.extend(c.escape_default());
 }
 
-/// Indented `json` with the same value, and no control character but the line feeds of its layout.
+/// Indented `json` with the same value, no control character but the line feeds of its layout, and no
+/// command for a CI runner.
 pub fn escaped_json(json: &str) -> Cow<'_, str> {
-    escape(
-        json,
-        |c| is_control(c) && c != '\n',
-        |out, c| *out += &format!("\\u{:04x}", u32::from(c)),
-    )
+    // Most reports are ASCII, which this tells many times faster than decoding them.
+    let is_ascii = json.bytes().fold(0, u8::max) <= b'~';
+    let write = |out: &mut String, c| *out += &format!("\\u{:04x}", u32::from(c));
+    let json =
+        if is_ascii { json.into() } else { escape(json, |c| is_control(c) && c != '\n', write) };
+    if !json.contains("##") {
+        return json;
+    }
+    json.replace("##[", "##\\u005b").replace("##vso[", "##vso\\u005b").into()
 }
 
 /// Writes control characters, line breaks included, as escapes such as `\n` and `\u{1b}`.
@@ -52,6 +57,49 @@ pub fn printable_line(text: &str) -> Cow<'_, str> {
 /// Like [`printable_line`], but keeps line feeds and tabs.
 pub fn printable(text: &str) -> Cow<'_, str> {
     escape(text, |c| is_control(c) && c != '\n' && c != '\t', write_escape)
+}
+
+/// Whether `c` breaks a line or takes no room. Ordinary text has joiners and the selectors of emoji.
+fn is_unseen(c: char) -> bool {
+    (is_control(c) && c != '\t')
+        || matches!(
+            c,
+            '\u{200b}' | '\u{2028}' | '\u{2029}' | '\u{2060}'
+                ..='\u{2064}' | '\u{3164}' | '\u{feff}'
+        )
+        || matches!(c, '\u{fe00}'..='\u{fe0d}' | '\u{ffa0}' | '\u{e0000}'..='\u{e01ef}')
+}
+
+/// One line of code, with an escape for each character that cannot be seen.
+pub(crate) fn visible(line: &str) -> Cow<'_, str> {
+    let is_plain = line.bytes().fold(true, |all, byte| all & matches!(byte, b'\t' | b' '..=b'~'));
+    if is_plain { line.into() } else { escape(line, is_unseen, write_escape) }
+}
+
+/// A path among other words. One that could be read as more than a path is quoted, as Git quotes it.
+pub(crate) fn path_word(path: &str) -> Cow<'_, str> {
+    if !path.contains(|c: char| c.is_whitespace() || c == '"' || is_unseen(c)) {
+        return path.into();
+    }
+    let write = |out: &mut String, c: char| match c {
+        '"' | '\\' => out.extend(['\\', c]),
+        _ => out.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03o}"))),
+    };
+    format!("\"{}\"", escape(path, |c| "\"\\\t".contains(c) || is_unseen(c), write)).into()
+}
+
+/// `text` with a backslash in whatever a CI runner would take for a command: `::` at the start of a line,
+/// and `##[` or `##vso[` anywhere. Markdown does not show it outside code.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    let is_command = |line: &str| line.trim_start().starts_with("::");
+    if !(text.contains("##[") || text.contains("##vso[") || text.lines().any(is_command)) {
+        return text.into();
+    }
+    let lines = text.split_inclusive('\n').map(|line| match is_command(line) {
+        true => Cow::from(line.replacen("::", "\\::", 1)),
+        false => line.into(),
+    });
+    String::from_iter(lines).replace("##[", "##\\[").replace("##vso[", "##vso\\[").into()
 }
 
 /// The first `chars` characters of `text`, with `…` in place of any others.

@@ -109,7 +109,9 @@ impl Weigh for Pair {
 #[derive(Debug)]
 pub(crate) struct Changes {
     pub(crate) pairs: Vec<Pair>,
+    /// The new side's, which are those that shape a patch.
     pub(crate) attributes: AttributeFiles,
+    pub(crate) old_attributes: AttributeFiles,
 }
 
 impl Weigh for Changes {
@@ -129,7 +131,7 @@ impl Changes {
         Self::between_trees(objects, (Some(old), new), ignore_case, &|_| true)
     }
 
-    /// One walk over the folders that differ, and that `enters` allows, also finds the new side's
+    /// One walk over the folders that differ, and that `enters` allows, also finds the
     /// `.gitattributes` that can apply. With no old tree, every file is added.
     pub(crate) fn between_trees(
         objects: &Objects,
@@ -142,18 +144,19 @@ impl Changes {
             enters,
             folder: BString::default(),
             pairs: Vec::new(),
-            attributes: Vec::new(),
+            attributes: Default::default(),
             visited: 0,
         };
         walk.compare(old, Some(new), 0)?;
-        let (mut pairs, attributes) =
-            (walk.pairs, AttributeFiles { files: walk.attributes, ignore_case });
+        let mut pairs = walk.pairs;
+        let [old_attributes, attributes] =
+            walk.attributes.map(|files| AttributeFiles { files, ignore_case });
         let sides = pairs.iter_mut().flat_map(|pair| match pair {
             Pair::Added(side) | Pair::Removed(side) => [Some(side), None],
             Pair::Modified { old, new } | Pair::Renamed { old, new, .. } => [Some(old), Some(new)],
         });
         attributes.assign(objects, sides.flatten())?;
-        Ok(Self { pairs, attributes })
+        Ok(Self { pairs, attributes, old_attributes })
     }
 
     /// The changes that Git's literal pathspec `path` selects: that file, and all below that folder.
@@ -174,7 +177,8 @@ struct Walk<'a> {
     /// Empty, or ending in `/`.
     folder: BString,
     pairs: Vec<Pair>,
-    attributes: Vec<(BString, ObjectId)>,
+    /// Of the old side and of the new.
+    attributes: [Vec<(BString, ObjectId)>; 2],
     visited: usize,
 }
 
@@ -194,11 +198,11 @@ impl Walk<'_> {
             .map(|id| objects::entries(self.objects, &id, &mut new_buffer))
             .transpose()?
             .unwrap_or_default();
-        if let Some(file) = new
-            .iter()
-            .find(|entry| entry.filename == ".gitattributes" && entry.mode.is_blob_or_symlink())
-        {
-            self.attributes.push((self.folder.clone(), file.oid.to_owned()));
+        for (entries, found) in [&old, &new].into_iter().zip(&mut self.attributes) {
+            let file = entries.iter().find(|entry| {
+                entry.filename == ".gitattributes" && entry.mode.is_blob_or_symlink()
+            });
+            found.extend(file.map(|file| (self.folder.clone(), file.oid.to_owned())));
         }
         let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
         loop {

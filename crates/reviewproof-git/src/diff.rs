@@ -4,11 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use gix::bstr::ByteSlice;
-use reviewproof_core::git::{CommitRange, Dialect, Diff, FileDiff, HunksByPath, Renames};
+use gix::objs::tree::EntryKind;
+use reviewproof_core::git::{
+    CommitRange, Dialect, Diff, FileDiff, FileKind, FileVersions, HunksByPath, Renames,
+};
 use reviewproof_core::{Digest, Digester, Result};
 
 use crate::Repo;
-use crate::changes::{Changes, Pair};
+use crate::changes::{Changes, Pair, Side};
+use crate::objects::commit_id;
 use crate::patch::Detail;
 use crate::renames::{self, Detection};
 
@@ -37,9 +41,30 @@ impl Repo {
         self.cache.get_or_compute(key, || self.detect_renames(&changes.pairs, detection))
     }
 
-    pub(crate) fn marked_generated(&self, range: &CommitRange) -> Result<HashMap<String, bool>> {
-        let changes = self.changes(range)?;
-        changes.attributes.generated(&self.objects, changes.pairs.iter().map(Pair::path))
+    pub(crate) fn versions_of(&self, range: &CommitRange) -> Result<HashMap<String, FileVersions>> {
+        let (changes, pairs) = (self.changes(range)?, self.pairs(range, Renames::Canonical)?);
+        let paths = || pairs.iter().flat_map(|pair| [pair.old_path(), pair.path()]);
+        let at_base = changes.old_attributes.of_review(&self.objects, paths())?;
+        let at_head = changes.attributes.of_review(&self.objects, pairs.iter().map(Pair::path))?;
+
+        let kind = |side: Option<&Side>| -> Result<_> {
+            Ok(match side.map(|side| (side.kind, side.id)) {
+                Some((EntryKind::BlobExecutable, _)) => FileKind::Executable,
+                Some((EntryKind::Link, _)) => FileKind::Link,
+                Some((EntryKind::Commit, id)) => FileKind::Submodule(Some(commit_id(&id)?)),
+                Some((EntryKind::Blob | EntryKind::Tree, _)) | None => FileKind::Plain,
+            })
+        };
+        let versions = |pair: &Pair| {
+            let (old, new, mut versions) = (pair.old(), pair.new_side(), FileVersions::default());
+            (versions.old_kind, versions.new_kind) = (kind(old)?, kind(new)?);
+            for (side, attributes) in [(old, &at_base), (new, &at_base), (new, &at_head)] {
+                let of = |side: &Side| attributes.get(side.path.as_bstr()).copied();
+                versions.attributes.extend(side.map(|side| of(side).unwrap_or_default()));
+            }
+            Ok((pair.path().to_string(), versions))
+        };
+        pairs.iter().map(versions).collect()
     }
 
     pub(crate) fn stream_patch(

@@ -10,8 +10,8 @@ use gix::discover::upwards;
 use gix::prelude::ObjectIdExt;
 use gix::sec::{Permission, Trust};
 use reviewproof_core::git::{
-    CommitId, CommitRange, Dialect, Diff, FileChange, GitFacts, GrepHit, HunksByPath, LoggedCommit,
-    Renames, Scan, Tree, Uncommitted,
+    CommitId, CommitRange, Dialect, Diff, FileChange, FileVersions, GitFacts, GrepHit, Hunk,
+    HunksByPath, LoggedCommit, PendingCommit, Renames, Scan, Tree, Uncommitted,
 };
 use reviewproof_core::text::quoted;
 use reviewproof_core::{Error, Result, codes, limits};
@@ -32,6 +32,8 @@ pub struct Repo {
     pub(crate) cache: Arc<Cache>,
     pub(crate) kept: Kept,
     pub(crate) processes: Cell<usize>,
+    /// What stands for `HEAD` below work that is to be the first commit.
+    pub(crate) empty_root: Option<gix::ObjectId>,
 }
 
 impl Repo {
@@ -64,7 +66,14 @@ impl Repo {
     }
 
     pub(crate) fn new(gix: gix::Repository, objects: Objects, cache: Arc<Cache>) -> Self {
-        Self { gix, objects, cache, kept: Kept::default(), processes: Cell::new(0) }
+        Self {
+            gix,
+            objects,
+            cache,
+            kept: Kept::default(),
+            processes: Cell::new(0),
+            empty_root: None,
+        }
     }
 
     /// The root of the work tree, unless the repository is bare.
@@ -254,13 +263,16 @@ impl GitFacts for Repo {
         self.has_uncommitted_work()
     }
 
-    fn with_uncommitted(&self, work: Uncommitted) -> Result<(Box<dyn GitFacts + '_>, CommitId)> {
-        let (repo, commit) = self.commit_in_memory(work)?;
-        Ok((Box::new(repo), commit))
+    fn with_uncommitted(&self, work: Uncommitted) -> Result<PendingCommit<'_>> {
+        self.commit_in_memory(work)
     }
 
-    fn generated(&self, range: &CommitRange) -> Result<HashMap<String, bool>> {
-        self.marked_generated(range)
+    fn versions(&self, range: &CommitRange) -> Result<HashMap<String, FileVersions>> {
+        self.versions_of(range)
+    }
+
+    fn compare(&self, old: &str, new: &str) -> Result<Vec<Hunk>> {
+        self.hunks_between(old.as_bytes(), new.as_bytes())
     }
 
     fn is_shallow(&self) -> Result<bool> {

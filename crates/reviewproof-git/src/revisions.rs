@@ -52,6 +52,7 @@ impl Repo {
         let is_full_id = name.len() == self.objects.hash().len_in_hex();
         let commit = match ObjectId::from_hex(name.as_bytes()).ok().filter(|_| is_full_id) {
             Some(id) => self.commit_with_id(id)?,
+            None if name == "HEAD" && self.empty_root.is_some() => self.empty_root,
             None if searches_messages || self.has_reftable() => self.commit_from_git(name)?,
             None => self.commit_named(name)?,
         };

@@ -17,7 +17,7 @@ impl Repo {
     /// Whether `git status --porcelain` would print anything. No filter program is run and the
     /// index is not refreshed; a submodule counts only when it is at another commit.
     pub(crate) fn has_uncommitted_work(&self) -> Result<bool> {
-        let repo = self.without_filters()?;
+        let (repo, _) = self.without_filters()?;
         let status = || {
             let status = self.status(&repo, UntrackedFiles::Collapsed)?;
             for change in status.tree_index_track_renames(TrackRenames::Disabled).into_iter([])? {
@@ -28,19 +28,6 @@ impl Repo {
             Ok(false)
         };
         status().map_err(|error| unreadable("the status of the work tree", &error))
-    }
-
-    /// The repository as its user has configured it, but with nothing that runs a program or refuses a file.
-    pub(crate) fn without_filters(&self) -> Result<gix::Repository> {
-        let mut repo = self.with_user_config()?;
-        let mut config = repo.config_snapshot_mut();
-        let filters = config.sections_and_ids_by_name("filter").into_iter().flatten();
-        for id in filters.map(|(_, id)| id).collect::<Vec<_>>() {
-            config.remove_section_by_id(id);
-        }
-        let lenient = config.set_value(&gix::config::tree::Core::SAFE_CRLF, "false");
-        lenient.and(config.commit()).map_err(|error| unreadable("the configuration", &error))?;
-        Ok(repo)
     }
 
     /// The comparison of the files of `repo` with this one's index, which a hook may have named.

@@ -1,4 +1,4 @@
-//! `cargo xtask bench`, `differential` and `accuracy`, which `benches/` carries out.
+//! `cargo xtask bench`, `differential`, `accuracy` and `masks`, which `benches/` carries out.
 
 use xshell::{Shell, cmd};
 

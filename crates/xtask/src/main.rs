@@ -59,6 +59,12 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Counts the changed lines of real histories in which `prepare` masks something.
+    #[command(disable_help_flag = true)]
+    Masks {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Installs the last commit in every documented way, and validates a review with each.
     Installs {
         /// The routes to try. The default is all of them.
@@ -82,6 +88,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench { arguments } => bench::run(&shell, "bench", &arguments),
         Task::Differential { arguments } => bench::run(&shell, "differential", &arguments),
         Task::Accuracy { arguments } => bench::accuracy(&shell, &arguments),
+        Task::Masks { arguments } => bench::run(&shell, "masks", &arguments),
         Task::Installs { routes } => installs::run(&shell, &routes),
     }
 }

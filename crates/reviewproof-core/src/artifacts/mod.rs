@@ -32,6 +32,7 @@ pub use findings::{FindingCounts, validate_findings};
 pub use gate::{GateRequest, GateVerdict, OpenBlocker, gate};
 pub use names::ARTIFACT_FOLDER;
 use names::ArtifactKind;
+pub(crate) use names::is_artifact_path;
 pub use payload::{CompareApprovedPayloadRequest, compare_approved_payload};
 pub use scope::ReviewScope;
 pub use scope::format::*;

@@ -1,6 +1,7 @@
 //! Where artifacts live, and what they are called.
 
 use crate::git::{CommitId, GitFacts, is_repository_path};
+use crate::keyword::Keyword;
 use crate::text::quoted;
 use crate::{Diagnostic, Result, codes};
 
@@ -167,6 +168,11 @@ fn file_name(path: &str) -> Option<&str> {
 /// Whether `path` names a file directly in the artifact folder.
 pub(super) fn is_in_folder(path: &str) -> bool {
     is_repository_path(path) && file_name(path).is_some_and(|name| !name.contains('/'))
+}
+
+/// Whether `path` is one that an artifact may have.
+pub(crate) fn is_artifact_path(path: &str) -> bool {
+    is_in_folder(path) && ArtifactKind::VALUES.iter().any(|kind| path.ends_with(&kind.suffix()))
 }
 
 fn slug(branch: Option<&str>) -> String {

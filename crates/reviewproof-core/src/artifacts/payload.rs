@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::num::NonZeroU64;
 
+use memchr::memmem;
+
 use super::findings::{Finding, Posted};
 use super::{ArtifactKind, ValidateScopeDecisionRequest, anchors, findings};
 use crate::artifacts::findings::PartialFindings;
@@ -11,6 +13,8 @@ use crate::findings_format::{AnchorKind, FindingSeverity, FindingsSchema};
 use crate::forge::github::review::{ReviewComment, ReviewEvent, ReviewPayload, Side};
 use crate::git::CommitId;
 use crate::json::{At, Json, Node, Object};
+use crate::markdown::contain::{self, Keep};
+use crate::secrets::{self, MASK};
 use crate::text::{brief, counted};
 use crate::{Diagnostic, Document, Host, Input, Report, Result, Warnings, codes};
 
@@ -59,6 +63,10 @@ pub fn compare_approved_payload(
                 let approved = ArtifactKind::ReviewPayload.read(host, &request.review_payload)?;
                 let expected =
                     review(faults, &scope.head_sha, request.review_event, &body, (file, findings))?;
+                // `derive` masks secrets, and the validator that this replaces does not.
+                let is_masked =
+                    approved.bytes().is_some_and(|it| memmem::find(it, MASK.as_bytes()).is_some());
+                let expected = if is_masked { expected.map(without_secrets) } else { expected };
                 let json = Json::exactly(approved.open("review_payload", faults))?;
                 if let Some((root, expected)) =
                     json.as_ref().and_then(Json::root_object).zip(expected.as_ref())
@@ -93,6 +101,17 @@ pub(super) fn review(
     let payload = body.zip(posts).and_then(|(body, posts)| posts.payload(head, event, body));
     payload.iter().filter_map(ReviewPayload::body_refusal).for_each(|fault| source.report(fault));
     Ok(payload)
+}
+
+/// `payload` with a mask for each secret. A suggestion that has one becomes plain code.
+pub(super) fn without_secrets(mut payload: ReviewPayload) -> ReviewPayload {
+    for body in payload.comments.iter_mut().map(|it| &mut it.body).chain([&mut payload.body]) {
+        let Some(masked) = secrets::masked_with(body, &[]) else { continue };
+        let keeps_suggestions = contain::suggestions(&masked) == contain::suggestions(body);
+        let plain = Keep { suggestion: None, html: true };
+        *body = if keeps_suggestions { masked } else { contain::markdown(&masked, plain) };
+    }
+    payload
 }
 
 /// The findings that are posted, in order.

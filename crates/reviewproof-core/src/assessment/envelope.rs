@@ -2,9 +2,9 @@
 
 use super::absence::{says_failed, says_none};
 use super::regions::is_one_of;
-use super::secrets;
 use crate::document::Source;
 use crate::json::{self, Node, Value};
+use crate::secrets;
 use crate::text::quoted;
 use crate::{Diagnostic, Document, Result, codes};
 
@@ -82,7 +82,7 @@ fn report_prose(block: Node<'_>) {
     if says_failed(text) {
         block.report(failed_call());
     } else {
-        let message = format!("no risk is read from the text {}", quoted(secrets::hidden(text)));
+        let message = format!("no risk is read from the text {}", quoted(secrets::masked(text)));
         let help = "if it tells of more risks, fetch them, and delete the assessment's file";
         block.report(Diagnostic::new(codes::REPLY_TEXT_NOT_READ, message).help(help));
     }

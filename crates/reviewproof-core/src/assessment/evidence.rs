@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::fingerprint::{Marks, NO_ANCHOR};
-use super::secrets::{self, Edition};
+use super::verdict::secret_fault;
 use super::workspace::{FOLDER, Workspace};
 use crate::citation::{Citation, FileText, Lines, Resolution, Resolver};
 use crate::git::is_repository_path;
-use crate::text::{printable, printable_line, quoted};
+use crate::secrets::{self, Edition, Secret};
+use crate::text::{line_ends, printable, printable_line, quoted};
 use crate::{Diagnostic, Error, Result, codes, limits};
 
 /// Of a secret, a snippet may show no run of this many bytes.
@@ -31,7 +32,7 @@ pub(super) struct Held {
     /// Where a later check will find the stored snippet.
     found: Lines,
     /// The marks of its file in each edition, the current one first.
-    marks: Rc<[Marks; 3]>,
+    marks: Rc<[Marks]>,
 }
 
 impl Held {
@@ -73,11 +74,11 @@ pub(super) struct SnippetChecker<'a> {
     resolver: Resolver<'a>,
     /// By path and lines. A minified file is one line, which every piece of evidence in it shares.
     surveys: RefCell<HashMap<(String, Lines), Survey>>,
-    marks: RefCell<HashMap<String, Rc<[Marks; 3]>>>,
+    marks: RefCell<HashMap<String, Rc<[Marks]>>>,
 }
 
 /// The secrets on the whole lines that hold a snippet.
-type Survey = Rc<[secrets::Secret]>;
+type Survey = Rc<[Secret]>;
 
 /// Each piece costs a search of its file.
 pub(super) fn require_few(count: usize) -> Result<()> {
@@ -162,7 +163,7 @@ impl<'a> SnippetChecker<'a> {
         }
         let evidence = Citation { path, lines: Some(lines), quote: Some(snippet) };
         let found = self.resolver.resolve(&evidence)?.lines().unwrap_or(lines);
-        let new = || Rc::new(Edition::ALL.map(|it| Marks::new(&evidence.path, file.clone(), it)));
+        let new = || Rc::from(Edition::ALL.map(|it| Marks::new(&evidence.path, file.clone(), it)));
         let marks =
             self.marks.borrow_mut().entry(evidence.path.clone()).or_insert_with(new).clone();
         Ok(Standing::Holds(Held { evidence, remark, found, marks }))
@@ -211,27 +212,25 @@ fn oversize(path: &str, lines: Option<Lines>, snippet: Option<&str>) -> Option<D
 }
 
 fn quoted_secret(path: &str, snippet: &str) -> Option<Diagnostic> {
-    let secret = secrets::find(snippet).next()?;
-    Some(secret.fault(&format!(
-        "line {} of the snippet of {}",
-        secret.line_in(snippet),
-        quoted(path)
-    )))
+    let secret = secrets::find(snippet).into_iter().next()?;
+    let holder = format!("line {} of the snippet of {}", line_of(&secret, snippet), quoted(path));
+    Some(secret_fault(&secret, &holder))
+}
+
+fn line_of(secret: &Secret, text: &str) -> usize {
+    line_ends(&text[..secret.span.start]) + 1
 }
 
 /// A secret of the file that `snippet` shows, be it only a part, or a value without its name.
 fn filed_secret(path: &str, file: &FileText, survey: &Survey, snippet: &str) -> Option<Diagnostic> {
     let text = file.text();
     let runs: HashSet<_> = snippet.as_bytes().windows(TELLING_BYTES).collect();
-    let shows = |secret: &&secrets::Secret| {
+    let shows = |secret: &&Secret| {
         let value = text[secret.span.clone()].trim();
         snippet.contains(value)
             || value.as_bytes().windows(TELLING_BYTES).any(|it| runs.contains(it))
     };
     let secret = survey.iter().find(shows)?;
-    Some(secret.fault(&format!(
-        "the evidence at line {} of {}",
-        secret.line_in(text),
-        quoted(path)
-    )))
+    let holder = format!("the evidence at line {} of {}", line_of(secret, text), quoted(path));
+    Some(secret_fault(secret, &holder))
 }

@@ -8,8 +8,8 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::secrets::{self, Edition};
 use crate::citation::{FileText, Lines};
+use crate::secrets::Edition;
 
 const DIGITS: usize = 12;
 /// The anchor of evidence that needs none.
@@ -39,7 +39,7 @@ impl Marks {
     }
 
     pub(super) fn fingerprint(&self, lines: Lines) -> String {
-        let fingerprint = || hash_of_code(&secrets::hidden_in(self.edition, self.text(lines)));
+        let fingerprint = || hash_of_code(&self.edition.hashed(self.text(lines)));
         self.known.borrow_mut().entry(lines).or_insert_with(fingerprint).clone()
     }
 

@@ -4,15 +4,18 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use memchr::memmem;
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::hints::Query;
+use super::pick;
 use super::risk::AssessedRisk;
 use super::workspace::{FOLDER, Workspace};
-use super::{pick, secrets};
 use crate::citation::{FileText, Lines};
 use crate::prose::is_documentation;
+use crate::secrets::{self, MASK, Masks};
 use crate::text::{quoted, shortened};
 use crate::{Diagnostic, Error, Host, Report, Result, codes, limits};
 
@@ -62,7 +65,7 @@ pub struct HintMatch {
     pub path: String,
     /// Its number, from 1.
     pub line: u64,
-    /// Its start, with `[hidden]` in place of a secret.
+    /// Its start, with `[secret-hidden]` in place of a secret.
     pub text: String,
 }
 
@@ -116,9 +119,19 @@ pub fn locate(request: &AssessLocateRequest, host: &dyn Host) -> Result<Report<R
                 searches.iter_mut().for_each(|search| search.scan(&file));
             }
         }
-        let searches: Vec<_> = searches.into_iter().map(HintScan::finish).collect();
+        let mut searches: Vec<_> = searches.into_iter().map(HintScan::finish).collect();
+        mask_filtered(&mut searches, workspace)?;
         Ok(Some(RiskLocations { risk, files_read, grep_calls: searches.len(), searches }))
     })
+}
+
+/// What Git stores through a filter may be encrypted there, so all of such a line is a secret.
+fn mask_filtered(searches: &mut [HintSearch], workspace: &Workspace<'_>) -> Result<()> {
+    let paths = searches.iter().flat_map(|search| &search.matches).map(|it| it.path.as_str());
+    let filtered = HashSet::<_>::from_iter(workspace.files.filtered(&Vec::from_iter(paths))?);
+    let matches = searches.iter_mut().flat_map(|search| &mut search.matches);
+    matches.filter(|it| filtered.contains(&it.path)).for_each(|it| it.text = MASK.to_owned());
+    Ok(())
 }
 
 /// A generated bundle matches every search, and cannot be cited. A paragraph of prose is one line too.
@@ -168,7 +181,7 @@ impl SearchedFile<'_> {
         let (text, span) = (self.text.text(), self.text.span(line));
         let start = span.end - text[span.clone()].trim_start_matches([' ', '\t', '\u{feff}']).len();
         let end = text.ceil_char_boundary(start + 8 * SHOWN_CHARS).min(span.end);
-        let shown = secrets::without(text, start..end, secrets::find_in(text, start..end));
+        let shown = Masks::new(secrets::find_in(text, start..end)).apply(text, start..end);
         shortened(shown.trim_end(), SHOWN_CHARS).into_owned()
     }
 }

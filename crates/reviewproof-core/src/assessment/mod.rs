@@ -20,7 +20,6 @@ mod replies;
 mod risk;
 mod risks;
 mod schema;
-mod secrets;
 mod start;
 mod status;
 mod summary;
@@ -47,7 +46,7 @@ pub use verdict::{RiskCounts, RiskVerdict};
 pub use workspace::FOLDER;
 
 use crate::faults::Faults;
-use crate::{Report, Result, Warnings};
+use crate::{Diagnostic, Report, Result, Warnings};
 
 /// Runs an operation. Its result is kept beside any faults, since it says what to do about them.
 fn operate<T>(operation: impl FnOnce(&Faults) -> Result<Option<T>>) -> Result<Report<T>> {
@@ -57,7 +56,12 @@ fn operate<T>(operation: impl FnOnce(&Faults) -> Result<Option<T>>) -> Result<Re
         Ok(result.as_ref().map(drop))
     });
     let Report { ok, outcome, diagnostics, omitted, result: _ } =
-        report.map_err(|error| error.map_all(secrets::conceal))?;
-    let diagnostics = diagnostics.into_iter().map(secrets::conceal).collect();
+        report.map_err(|error| error.map_all(without_excerpt))?;
+    let diagnostics = diagnostics.into_iter().map(without_excerpt).collect();
     Ok(Report { ok, outcome, diagnostics, omitted, result })
+}
+
+/// A snippet may have a part of a secret that only its file shows to be one.
+fn without_excerpt(fault: Diagnostic) -> Diagnostic {
+    Diagnostic { excerpt: None, ..fault }
 }

@@ -6,15 +6,16 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::evidence::{self, SnippetChecker, Standing};
+use super::pick;
 use super::risk::AssessedRisk;
 use super::risks::Assessment;
 use super::telemetry::{self, Event, SKILL, TelemetryEvent};
 use super::validation::{self, Freshness, Stored, Validation, VerdictBlock};
 use super::verdict::{self, GroundedVerdict, RiskCounts, RiskVerdict};
 use super::workspace::{Workspace, path_of};
-use super::{pick, secrets};
 use crate::citation::Lines;
 use crate::faults::Faults;
+use crate::secrets;
 use crate::text::quoted;
 use crate::{Diagnostic, Host, Report, Result, codes};
 
@@ -136,7 +137,7 @@ fn summarize(
         let open = || OpenRisk {
             risk_id: risk.id.clone(),
             title: risk.title.clone(),
-            gap: judgement.and_then(|it| Some(secrets::hidden(it.gap.as_ref()?).into_owned())),
+            gap: judgement.and_then(|it| Some(secrets::masked(it.gap.as_ref()?).into_owned())),
             accepted: is_accepted,
         };
         match verdict {
@@ -283,7 +284,7 @@ impl Audit<'_> {
         evidence::require_few(evidence.len())?;
         for (index, (cited, line)) in evidence.iter().zip(&block.evidence_lines).enumerate() {
             let mut stale = |cause: String| {
-                let path = secrets::hidden(&cited.path).into_owned();
+                let path = secrets::masked(&cited.path).into_owned();
                 self.stale.push(StaleEvidence {
                     risk_id: risk.id.clone(),
                     path,

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::secrets;
 use crate::citation::Citation;
+use crate::secrets::{self, Secret};
 use crate::{Diagnostic, codes};
 
 keywords! {
@@ -90,5 +90,12 @@ impl RiskVerdict {
 
 /// The fault of a rationale or a gap that holds a secret.
 pub(super) fn leak(key: &str, text: &str) -> Option<Diagnostic> {
-    secrets::find(text).next().map(|secret| secret.fault(&format!("the {key}")))
+    secrets::find(text).first().map(|secret| secret_fault(secret, &format!("the {key}")))
+}
+
+/// Says that `holder` has `secret`, without repeating it.
+pub(super) fn secret_fault(secret: &Secret, holder: &str) -> Diagnostic {
+    let message = format!("{holder} holds what looks like {}", secret.kind);
+    Diagnostic::new(codes::SECRET_IN_VERDICT, message)
+        .help("write `...` in its place, and change it if it is real")
 }

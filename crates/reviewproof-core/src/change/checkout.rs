@@ -3,10 +3,10 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Change, Origin};
+use super::{Change, OmissionReason, OmittedFile, Origin};
 use crate::Result;
 use crate::citation::{FileText, Resolver};
-use crate::git::{CommitId, CommitRange, Dialect, HunksByPath, Tree};
+use crate::git::{CommitId, CommitRange, Dialect, HunksByPath, PendingCommit, Tree};
 
 #[derive(Default)]
 pub(super) struct Checkout<'a> {
@@ -14,6 +14,9 @@ pub(super) struct Checkout<'a> {
     work_tree: Option<Resolver<'a>>,
     /// The head's id is not that of a commit that anybody has.
     pub(super) is_uncommitted: bool,
+    /// Nor is the base's.
+    pub(super) is_first: bool,
+    left_on_disk: Vec<OmittedFile>,
 }
 
 impl<'a> Change<'a> {
@@ -30,9 +33,30 @@ impl<'a> Change<'a> {
     }
 
     /// Says that the head stands for work that is not committed, so that its id is never shown.
-    pub(super) fn uncommitted(mut self) -> Self {
-        self.checkout.is_uncommitted = true;
+    pub(super) fn uncommitted(mut self, pending: &PendingCommit<'_>) -> Self {
+        let lists = [
+            (&pending.filtered, OmissionReason::Filtered),
+            (&pending.dirty_submodules, OmissionReason::DirtySubmodule),
+        ];
+        for (paths, reason) in lists {
+            let files = paths.iter().map(|path| OmittedFile { path: path.clone(), reason });
+            self.checkout.left_on_disk.extend(files);
+        }
+        self.checkout.left_on_disk.sort_by(|one, other| one.path.cmp(&other.path));
+        (self.checkout.is_uncommitted, self.checkout.is_first) = (true, pending.is_first);
         self
+    }
+
+    /// The uncommitted work that is not in the change, by path.
+    pub(crate) fn left_on_disk(&self) -> &[OmittedFile] {
+        &self.checkout.left_on_disk
+    }
+
+    /// Whether `path` may be otherwise on disk, and is not read from there.
+    pub(crate) fn is_filtered(&self, path: &str) -> bool {
+        let files = self.left_on_disk();
+        let found = files.binary_search_by(|file| file.path.as_str().cmp(path));
+        found.is_ok_and(|index| files[index].reason == OmissionReason::Filtered)
     }
 
     pub(crate) fn is_uncommitted(&self) -> bool {

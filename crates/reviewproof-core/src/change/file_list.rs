@@ -58,14 +58,14 @@ fn from_gitlab(entries: &[Node<'_>]) -> Option<Patches> {
     patches.is_cut_short = may_be_cut(entries.len(), GITLAB_ENDS);
     let mut seen = HashSet::new();
     for entry in entries {
-        let ListedDiff { change, diff, is_generated } = entry.read()?;
+        let ListedDiff { change, diff, modes } = entry.read()?;
         let is_text = |diff: &At<'_, &str>| !diff.value.starts_with("Binary files ");
         let body = match diff.filter(is_text) {
             Some(diff) => Some(body(&change.path, diff)?),
             None => None,
         };
         patches.binary.extend(diff.filter(|it| !is_text(it)).map(|_| change.path.clone()));
-        patches.generated.extend(is_generated.then(|| change.path.clone()));
+        patches.note_modes(&change.path, modes);
         if seen.insert((change.path.clone(), change.status)) {
             patches.push(change, body);
         }

@@ -5,6 +5,7 @@ mod contents;
 mod file_list;
 mod named;
 mod names;
+mod omission;
 mod shown;
 #[cfg(test)]
 mod tests;
@@ -18,12 +19,14 @@ use crate::citation::paths::{Files, PathIndex};
 use crate::citation::{FileText, Resolver};
 use crate::faults::Faults;
 use crate::git::{
-    CommitId, CommitRange, Dialect, FileChange, FileStatus, GitFacts, HunksByPath, Renames, Tree,
+    CommitId, CommitRange, Dialect, FileChange, FileStatus, FileVersions, GitFacts, HunksByPath,
+    Renames, Tree,
 };
 use crate::json::{Json, read_lenient};
-use crate::{Document, Error, Result, Warnings, codes};
+use crate::{Document, Error, Result, Warnings};
 use checkout::Checkout;
 pub(crate) use named::NamedChange;
+pub use omission::{OmissionReason, OmittedFile};
 pub(crate) use shown::FileEdits;
 use shown::{Patches, Shown};
 pub(crate) use unified::edits_of;
@@ -49,7 +52,7 @@ enum Origin<'a> {
 impl<'a> Change<'a> {
     /// The change of `range`, which should start at the merge base. `base` and `head` are the
     /// files of its two commits.
-    fn in_repository(
+    pub(crate) fn in_repository(
         git: &'a dyn GitFacts,
         range: CommitRange,
         base: &'a dyn Tree,
@@ -132,28 +135,23 @@ impl<'a> Change<'a> {
         }
     }
 
-    /// The files that an attribute or the forge calls generated (`true`), or written by hand.
-    pub(crate) fn generated(&self) -> Result<HashMap<String, bool>> {
+    /// The kinds and the attributes of the changed files. A diff has no attributes: what a forge calls
+    /// generated, the change may have made it call so.
+    pub(crate) fn versions(&self) -> Result<HashMap<String, FileVersions>> {
         match &self.origin {
-            Origin::Repository { git, range, .. } => git.generated(range),
-            Origin::Diff(shown) => {
-                Ok(shown.generated.iter().map(|it| (it.clone(), true)).collect())
-            }
+            Origin::Repository { git, range, .. } => git.versions(range),
+            Origin::Diff(shown) => Ok(shown.versions.clone()),
         }
     }
 
-    /// Whether `path`, which changed and has no hunk, changed as a binary file.
-    pub(crate) fn is_binary(&self, path: &str) -> Result<bool> {
-        let (base, head) = match &self.origin {
-            Origin::Repository { base, head, .. } => (base, head),
-            Origin::Diff(shown) => return Ok(shown.binary.contains(path)),
-        };
-        let old = self.file(path).and_then(FileChange::old_path).map(|path| base.bytes(path));
-        match (old.transpose().map(Option::flatten), head.bytes(path)) {
-            (Ok(old), Ok(new)) => Ok(old.unwrap_or_default() != new.unwrap_or_default()),
-            (Err(error), _) | (_, Err(error)) if error.code() == codes::LIMIT_EXCEEDED => Ok(true),
-            (Err(error), _) | (_, Err(error)) => Err(error),
-        }
+    /// Whether a diff says that `path` is binary, in place of its hunks.
+    pub(crate) fn is_called_binary(&self, path: &str) -> bool {
+        matches!(&self.origin, Origin::Diff(shown) if shown.binary.contains(path))
+    }
+
+    /// The merge base, unless there is only a diff or no commit yet.
+    pub(crate) fn base(&self) -> Option<&CommitId> {
+        if self.checkout.is_first { None } else { self.repository().map(|(_, range)| &range.base) }
     }
 
     /// The commit under review, if there is one.
@@ -211,6 +209,14 @@ impl<'a> Change<'a> {
         match &self.origin {
             Origin::Repository { base, .. } => base.file(old_path),
             Origin::Diff(shown) => Ok(Some(shown.old_text(file.map_or(path, |file| &file.path)))),
+        }
+    }
+
+    /// The content at the base of a file that a repository's change touches, if it was there.
+    pub(crate) fn old_bytes(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        match (&self.origin, self.file(path).and_then(FileChange::old_path)) {
+            (Origin::Repository { base, .. }, Some(old_path)) => base.bytes(old_path),
+            _ => Ok(None),
         }
     }
 

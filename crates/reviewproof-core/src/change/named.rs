@@ -73,13 +73,14 @@ fn before_commit<T>(
     work: Uncommitted,
     then: impl FnOnce(Change<'_>) -> Result<T>,
 ) -> Result<T> {
-    let (git, head) = host.git()?.with_uncommitted(work)?;
+    let pending = host.git()?.with_uncommitted(work)?;
+    let (git, head) = (&*pending.git, &pending.id);
     // An error names `HEAD`, since nobody knows the other id.
-    let range = resolve_from_merge_base(&*git, base, head.as_str())
-        .or_else(|error| resolve_from_merge_base(&*git, base, "HEAD").and(Err(error)))?;
-    let (old, new) = (git.files_of(&range.base)?, git.files_of(&head)?);
-    let change = Change::in_repository(&*git, range, &*old, &*new)?;
-    then(change.uncommitted().checked_out(host.require_work_tree()?))
+    let range = resolve_from_merge_base(git, base, head.as_str())
+        .or_else(|error| resolve_from_merge_base(git, base, "HEAD").and(Err(error)))?;
+    let (old, new) = (git.files_of(&range.base)?, git.files_of(head)?);
+    let change = Change::in_repository(git, range, &*old, &*new)?;
+    then(change.uncommitted(&pending).checked_out(host.require_work_tree()?))
 }
 
 fn committed<T>(

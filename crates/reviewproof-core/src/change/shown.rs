@@ -8,7 +8,9 @@ use std::sync::Arc;
 use crate::citation::{Excerpts, FileText};
 use crate::document::Source;
 use crate::git::hunk_reader::read_hunk;
-use crate::git::{Dialect, Edit, FileChange, FileStatus, Hunk, HunksByPath};
+use crate::git::{
+    Dialect, Edit, FileChange, FileKind, FileStatus, FileVersions, Hunk, HunksByPath,
+};
 use crate::{Error, limits};
 
 /// The hunks of one file, and the lines in them.
@@ -88,7 +90,7 @@ pub(super) struct Patches {
     patches: Vec<Option<Patch>>,
     indices: HashMap<String, usize>,
     pub(super) is_cut_short: bool,
-    pub(super) generated: HashSet<String>,
+    versions: HashMap<String, FileVersions>,
     pub(super) binary: HashSet<String>,
 }
 
@@ -117,6 +119,18 @@ impl Patches {
         };
         self.indices.extend(patch.as_ref().map(|it| (it.change.path.clone(), self.patches.len())));
         self.patches.push(patch);
+    }
+
+    /// Notes the old and the new mode of `path`, as far as a patch has them.
+    pub(super) fn note_modes(&mut self, path: &str, [old, new]: [Option<&str>; 2]) {
+        let [old, new] = [old, new].map(|mode| mode.map(FileKind::of_mode));
+        if [&old, &new].into_iter().flatten().any(|kind| *kind != FileKind::Plain)
+            && !self.is_past_limit()
+        {
+            let versions = self.versions.entry(path.to_owned()).or_default();
+            versions.old_kind = old.unwrap_or(versions.old_kind.clone());
+            versions.new_kind = new.unwrap_or(versions.new_kind.clone());
+        }
     }
 
     /// Whether `change` goes on from an earlier patch, and so has lines of a version in between.
@@ -161,11 +175,11 @@ impl Patches {
             texts.insert(path.clone(), (Rc::new(patch.old), Rc::new(patch.new)));
             files.push(patch.change);
         }
-        let Self { is_cut_short, generated, binary, .. } = self;
+        let Self { is_cut_short, versions, binary, .. } = self;
         let (unseen, absent) = (Rc::new(FileText::unseen()), HashSet::new());
         (
             files,
-            Shown { hunks: hunks.into(), texts, unseen, absent, generated, binary, is_cut_short },
+            Shown { hunks: hunks.into(), texts, unseen, absent, versions, binary, is_cut_short },
         )
     }
 }
@@ -177,8 +191,7 @@ pub(super) struct Shown {
     unseen: Rc<FileText>,
     /// The paths that the caller says are not at the head.
     pub(super) absent: HashSet<String>,
-    /// The files that the forge says are generated.
-    pub(super) generated: HashSet<String>,
+    pub(super) versions: HashMap<String, FileVersions>,
     pub(super) binary: HashSet<String>,
     pub(super) is_cut_short: bool,
 }

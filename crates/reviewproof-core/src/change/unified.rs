@@ -9,9 +9,8 @@ use crate::git::{FileChange, FileStatus};
 use crate::text::line_ends;
 use crate::{Diagnostic, codes};
 
-/// Lines of Git's extended header that say nothing about names or existence.
-const OTHER_HEADERS: [&str; 6] =
-    ["index ", "old mode ", "new mode ", "similarity index ", "dissimilarity index ", "copy from "];
+/// Lines of Git's extended header that say nothing about names, modes or existence.
+const OTHER_HEADERS: [&str; 3] = ["similarity index ", "dissimilarity index ", "copy from "];
 
 /// The line at which a diff stops making sense, and why.
 struct Fault<'a>(&'a [u8], &'static str);
@@ -90,13 +89,14 @@ fn patches<'a>(text: &'a str, other: &mut dyn FnMut(&'a [u8])) -> Result<Patches
         is_in_message = false;
         let body = body(&mut lines)?;
         let is_cut = header.announces_hunks && body.hunks.is_empty();
-        let is_binary = header.is_binary;
+        let (is_binary, modes) = (header.is_binary, header.modes);
         let change = header.change().filter(|_| !is_cut);
         let change = change.ok_or(Fault(line, "this file's patch is cut short"))?;
         if patches.goes_on(&change) {
             return Err(Fault(line, "the diff is a series of patches, and two change this file"));
         }
         patches.binary.extend(is_binary.then(|| change.path.clone()));
+        patches.note_modes(&change.path, modes);
         patches.push(change, Some(body));
     }
     Ok(patches)
@@ -107,7 +107,7 @@ fn content(line: &[u8]) -> &str {
 }
 
 #[derive(Default)]
-struct Header {
+struct Header<'a> {
     /// The two names as written, with any prefix.
     old: Option<String>,
     new: Option<String>,
@@ -115,11 +115,13 @@ struct Header {
     from: Option<String>,
     to: Option<String>,
     status: Option<FileStatus>,
+    /// The old and the new one.
+    modes: [Option<&'a str>; 2],
     announces_hunks: bool,
     is_binary: bool,
 }
 
-impl Header {
+impl Header<'_> {
     fn change(self) -> Option<FileChange> {
         let path = self.to.or_else(|| names::path(self.old.as_deref(), self.new.as_deref()))?;
         Some(FileChange::new(path, self.status.unwrap_or(FileStatus::Modified), self.from))
@@ -141,7 +143,7 @@ impl Header {
 fn git_header<'a>(
     pair: &str,
     lines: &mut Peekable<impl Iterator<Item = &'a [u8]>>,
-) -> Option<Header> {
+) -> Option<Header<'a>> {
     let (old, new) = names::git_pair(pair).unzip();
     let mut header = Header { old, new, ..Header::default() };
     let mut has_lines = false;
@@ -157,10 +159,17 @@ fn git_header<'a>(
             (header.to, header.status) = (names::name(field), Some(FileStatus::Renamed));
         } else if let Some(field) = after("copy to ") {
             (header.to, header.status) = (names::name(field), Some(FileStatus::Added));
-        } else if line.starts_with("new file mode ") {
-            header.status = Some(FileStatus::Added);
-        } else if line.starts_with("deleted file mode ") {
-            header.status = Some(FileStatus::Removed);
+        } else if let Some(mode) = after("new file mode ") {
+            (header.modes[1], header.status) = (Some(mode), Some(FileStatus::Added));
+        } else if let Some(mode) = after("deleted file mode ") {
+            (header.modes[0], header.status) = (Some(mode), Some(FileStatus::Removed));
+        } else if let Some(mode) = after("old mode ") {
+            header.modes[0] = Some(mode);
+        } else if let Some(mode) = after("new mode ") {
+            header.modes[1] = Some(mode);
+        } else if let Some(ids) = after("index ") {
+            let shared = ids.split_once(' ').map(|(_, mode)| mode);
+            header.modes = header.modes.map(|mode| mode.or(shared));
         } else if !OTHER_HEADERS.iter().any(|start| line.starts_with(start)) {
             break;
         }
@@ -177,7 +186,7 @@ fn git_header<'a>(
 fn plain_header<'a>(
     line: &str,
     lines: &mut Peekable<impl Iterator<Item = &'a [u8]>>,
-) -> Option<Header> {
+) -> Option<Header<'a>> {
     let mut header = Header::default();
     if let Some(pair) = line.strip_prefix("Binary files ") {
         let (old, new) = pair.strip_suffix(" differ")?.split_once(" and ")?;

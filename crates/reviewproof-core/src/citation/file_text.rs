@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::haystack::{Haystack, Match};
 use super::quotation::{Needle, gapped};
-use super::{Absence, Citation, Lines, Resolution, doubt, substance};
+use super::{Absence, Citation, Lines, MaskedLines, Resolution, doubt, may_be_masked, substance};
 use crate::text::line_ends;
 
 /// A search that finds more places than this is remembered, so equal citations share it.
@@ -24,6 +24,8 @@ pub(crate) struct FileText {
     substance: OnceCell<Haystack>,
     /// Their substance without any mark that opens a line.
     unled: OnceCell<Haystack>,
+    /// The same lines as a model is shown them.
+    masked: OnceCell<Box<Self>>,
     is_legible: OnceCell<bool>,
     crowded: RefCell<HashMap<String, Rc<[Lines]>>>,
 }
@@ -89,6 +91,7 @@ impl Excerpts {
             squeezed: OnceCell::new(),
             substance: OnceCell::new(),
             unled: OnceCell::new(),
+            masked: OnceCell::new(),
             is_legible: OnceCell::new(),
             crowded: RefCell::default(),
         }
@@ -181,7 +184,8 @@ impl FileText {
     pub(crate) fn scanned(&self) -> u64 {
         let forms =
             [Some(&self.exact), self.squeezed.get(), self.substance.get(), self.unled.get()];
-        forms.into_iter().flatten().map(Haystack::scanned).sum()
+        let masked = self.masked.get().map(|masked| masked.scanned());
+        forms.into_iter().flatten().map(Haystack::scanned).chain(masked).sum()
     }
 
     /// What becomes of `citation` in this file, unless that depends on lines that are not held.
@@ -195,8 +199,26 @@ impl FileText {
         (self.is_whole || resolution.holds()).then_some(resolution)
     }
 
-    /// Every place of `needle`, in order.
+    /// Every place of `needle`, in order: in the lines as they are, or else as they are shown.
     pub(crate) fn find(&self, needle: &Needle) -> Rc<[Lines]> {
+        let places = self.find_as_it_is(needle);
+        let is_shown = places.is_empty() && may_be_masked(needle.text());
+        if is_shown { self.masked().find_as_it_is(needle) } else { places }
+    }
+
+    /// The same lines as a model is shown them, each with a line feed.
+    pub(crate) fn masked(&self) -> &Self {
+        self.masked.get_or_init(|| {
+            let (all, mut shown) = (Lines::new(1, self.line_count()), Excerpts::default());
+            let masked = MaskedLines::new(self, all);
+            for (number, line) in all.into_iter().flat_map(|all| masked.numbered(all)) {
+                shown.push(number, &line);
+            }
+            shown.finish(self.is_whole).into()
+        })
+    }
+
+    fn find_as_it_is(&self, needle: &Needle) -> Rc<[Lines]> {
         let Some(pieces) = needle.substance() else { return self.places(needle.text()) };
         let haystack = self.substance.get_or_init(|| self.exact.rewritten(substance::push_line));
         self.search(haystack, &Vec::from_iter(pieces.iter().map(String::as_str))).into()

@@ -4,8 +4,10 @@
 use std::rc::Rc;
 
 use super::paths::{Files, Fit, PathIndex, Paths, WrittenPath};
+use super::quotation::GAP;
 use super::{Citation, FileText, Quotation, Resolution};
 use crate::Result;
+use crate::secrets::MASK;
 
 /// `citation` with the path and the quotation as its file has them. One that holds as it is written, or
 /// whose meaning cannot be told for sure, is left as it is. `text_of` gives the text of a file.
@@ -42,7 +44,14 @@ fn requoted(citation: &Citation, text: &FileText) -> Option<Citation> {
     let near = citation.lines.or_else(|| super::Lines::one(quotation.numbered()?.1));
     quotation.needles().iter().find_map(|needle| {
         let lines = Resolution::among(&text.find(needle), near).lines()?;
-        let quote = if needle.is_literal() { needle.text() } else { text.slice(lines).trim_end() };
+        // What is repaired is reported, so a mask stays one, as a gap.
+        let gapped = needle
+            .text()
+            .contains(MASK)
+            .then(|| text.masked().slice(lines).trim_end().replace(MASK, GAP));
+        let is_literal = needle.is_literal() && !text.places(needle.text()).is_empty();
+        let plain = if is_literal { needle.text() } else { text.slice(lines).trim_end() };
+        let quote = gapped.as_deref().unwrap_or(plain);
         let is_as_written = quote == written;
         Some(Citation {
             quote: Some(quote.to_owned()),

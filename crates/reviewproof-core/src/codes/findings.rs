@@ -28,6 +28,8 @@ codes! {
     HEAD_MOVED = "head-moved", Error;
     /// A forge's list of files has the length of a page, so files of the change may be missing from it.
     FILES_MAY_BE_MISSING = "files-may-be-missing", Warning;
+    /// A part of the change is not shown, though neither the base nor the caller leaves it out.
+    CHANGE_NOT_SHOWN = "change-not-shown", Warning;
     /// A rules file has no `###` heading under `## Rules`.
     NO_RULES = "no-rules", Error;
     /// A valid finding is at least as severe as `--fail-on` allows.

@@ -5,8 +5,8 @@ use super::{
     IssueStatement, ItemStatus, JudgedItem,
 };
 use crate::citation::Citation;
-use crate::markdown::{inline, table_row};
 use crate::text::{counted, shortened};
+use crate::{markdown, secrets};
 
 /// An unread entry can fill pages. The report gives its start, and its place leads to the rest.
 const SHOWN_CHARS: usize = 300;
@@ -46,6 +46,15 @@ pub(super) fn markdown(
          ### Verdict: {verdict}\n\n\
          ### Action Required:{actions}\n"
     )
+}
+
+fn inline(text: &str) -> String {
+    markdown::inline(&secrets::masked(text))
+}
+
+fn table_row(cells: [&str; 3]) -> String {
+    let cells = cells.map(secrets::masked);
+    markdown::table_row(&cells.each_ref().map(|cell| &**cell))
 }
 
 /// What follows a colon: bullets on lines of their own, or `None`.
@@ -93,7 +102,7 @@ fn dimension_row(score: &DimensionScore, gaps: usize) -> String {
     if score.dimension == Dimension::Correctness && gaps > 0 {
         notes += &format!("; {} found", counted(gaps, "gap"));
     }
-    table_row(&[name, mark, &notes])
+    table_row([name, mark, &notes])
 }
 
 fn item_row(JudgedItem { item, judgement }: &JudgedItem) -> String {
@@ -110,7 +119,7 @@ fn item_row(JudgedItem { item, judgement }: &JudgedItem) -> String {
         places(&judgement.removed).map(|places| format!("removed {places}")),
     ];
     let notes: Vec<_> = notes.into_iter().flatten().collect();
-    table_row(&[&item.text, mark, &notes.join("; ")])
+    table_row([&item.text, mark, &notes.join("; ")])
 }
 
 /// The corrections of the gaps first, then what falls short.

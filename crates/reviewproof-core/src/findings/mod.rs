@@ -5,6 +5,7 @@
 //! can be posted, or lets its suggestion be applied; doubt means valid. These checks catch invented
 //! evidence and places. They do not say whether a comment is right.
 
+mod conceal;
 pub(crate) mod decide;
 mod locate;
 mod next;
@@ -40,7 +41,7 @@ use crate::text::{counted, listed};
 use crate::{Change, Diagnostic, Document, Host, Report, Result, Warnings, codes};
 use decide::{judge, merge, rules};
 use locate::file::OpenFiles;
-use read::Overview;
+pub(crate) use read::Overview;
 use remember::history;
 use remember::posted::{self, Posted};
 use request::Given;
@@ -158,6 +159,7 @@ impl<'a> Call<'a> {
             Judge::Silent(cause) => Some(judge::silence(&decisions, cause, faults)),
         };
         merge::within_input(&mut decisions);
+        conceal::all(&mut decisions, &mut overview, &files, given.root)?;
         for decision in decisions.iter_mut().filter(|decision| decision.is_valid()) {
             decision.comment = Some(decision.on_its_own());
         }
@@ -169,9 +171,10 @@ impl<'a> Call<'a> {
             earlier: history.states(&decisions),
             wanted: files.wanted(),
             decisions,
-            base_sha: change.repository().map(|(_, range)| range.base.clone()),
+            base_sha: change.base().cloned(),
             head_sha: known_head.or(named_head).cloned(),
             gaps: overview.gaps.iter().copied().collect(),
+            omitted: overview.omitted.clone(),
             tools: overview.tools.iter().cloned().collect(),
             resolved: overview.resolved.clone(),
             judge,
@@ -191,7 +194,8 @@ pub(crate) fn require_pass(fail_on: Option<Level>, result: &CheckResult, faults:
         let message = format!("{count} of level `{least}` or above: {}", listed(&ids));
         Diagnostic::new(codes::SEVERITY_REACHED, message).help("mend what they describe")
     });
-    // A reviewer that did not finish has been refused, and it was the caller who gave it the change.
+    // A reviewer that did not finish has been refused. What `prepared` did not show is among the gaps, and
+    // without that it was the caller who gave it the change.
     let (review, given) = (Soundness::of(&result.gaps), Evidence::Shown);
     Conditions { review, given, unblocked: Evidence::unless(blockers) }.judge(faults);
 }

@@ -41,6 +41,10 @@ request! {
         /// With `diff`: a JSON object from each path in `wanted` to its text at the head.
         #[arg(long, value_name = "FILE")]
         pub contents: Option<Input>,
+        /// The JSON of `prepare`, if that gave the reviewer the change. What it left out is named in the review,
+        /// and what it could not show stops a pass.
+        #[arg(long, value_name = "FILE")]
+        pub prepared: Option<Input>,
         /// For GitLab: the merge request, or its `diff_refs`. The change is then between those commits.
         #[arg(long, value_name = "FILE")]
         pub diff_refs: Option<Input>,
@@ -109,6 +113,7 @@ pub(crate) struct Given<'a> {
     pub(crate) more_findings: Vec<Document>,
     pub(crate) posted: Vec<Document>,
     pub(crate) rules: Option<Document>,
+    pub(crate) prepared: Option<Document>,
     /// The commits that GitLab's positions name. By default they are the change's own.
     pub(crate) diff_refs: Option<DiffRefs>,
     /// The commit to pin a review to when the change is only a diff.
@@ -133,6 +138,7 @@ impl CheckRequest {
         let more_findings = read_all("more_findings", &self.more_findings)?;
         let posted = read_all("posted", &self.posted)?;
         let rules = host.read_optional("rules", &self.rules)?;
+        let prepared = host.read_optional("prepared", &self.prepared)?;
         let refs = host.read_optional("diff_refs", &self.diff_refs)?;
         let refs = refs.as_ref().map(DiffRefs::from_document).transpose()?;
 
@@ -149,7 +155,17 @@ impl CheckRequest {
             let root = root.and_then(Path::to_str);
             then(
                 change,
-                &Given { findings, more_findings, posted, rules, diff_refs, head, root, folder },
+                &Given {
+                    findings,
+                    more_findings,
+                    posted,
+                    rules,
+                    prepared,
+                    diff_refs,
+                    head,
+                    root,
+                    folder,
+                },
             )
         })
     }

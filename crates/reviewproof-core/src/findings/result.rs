@@ -10,6 +10,7 @@ use super::locate::place::Place;
 use super::read::reported::Details;
 use super::{Brief, CommentLink, EarlierComment, JudgeOutcome};
 use crate::Code;
+use crate::change::OmittedFile;
 use crate::citation::Lines;
 use crate::findings_format::{AnchorKind, ResolvedFinding};
 use crate::forge::Forge;
@@ -131,7 +132,7 @@ impl OutputFormat {
     }
 }
 
-/// A finding, as its reviewer worded it.
+/// A finding, as its reviewer worded it, but with no secret and no path of the checkout's place.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Finding {
@@ -296,6 +297,9 @@ pub struct CheckResult {
     /// Why the review approves nothing, whatever it found. Any of these fails `fail_on`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gaps: Vec<ReviewGap>,
+    /// With `prepared`: the changed files that the reviewer was not shown.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub omitted: Vec<OmittedFile>,
     /// The tools that ran, where their reports name them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tools: Vec<String>,

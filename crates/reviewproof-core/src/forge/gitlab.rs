@@ -55,7 +55,8 @@ pub(crate) struct ListedDiff<'a> {
     pub(crate) change: FileChange,
     /// The hunks, unless GitLab left them out.
     pub(crate) diff: Option<At<'a, &'a str>>,
-    pub(crate) is_generated: bool,
+    /// The old and the new one.
+    pub(crate) modes: [Option<&'a str>; 2],
 }
 
 impl<'a> Read<'a> for ListedDiff<'a> {
@@ -64,6 +65,7 @@ impl<'a> Read<'a> for ListedDiff<'a> {
             let (old, new) =
                 (entry.value::<RepoPath<'_>>("old_path"), entry.value::<RepoPath<'_>>("new_path"));
             let diff = entry.optional::<&str>("diff");
+            let modes = ["a_mode", "b_mode"].map(|key| entry.optional_value(key));
             let mut is = |key| entry.optional_value(key).unwrap_or(false);
             let statuses = [
                 ("new_file", FileStatus::Added),
@@ -81,11 +83,7 @@ impl<'a> Read<'a> for ListedDiff<'a> {
                 !diff.value.is_empty() || (previous.is_some() && !is_left_out)
             };
             let diff = diff.filter(is_shown);
-            Some(Self {
-                change: FileChange::new(new?.0, status, previous),
-                diff,
-                is_generated: is("generated_file"),
-            })
+            Some(Self { change: FileChange::new(new?.0, status, previous), diff, modes })
         })?
     }
 }

@@ -24,6 +24,11 @@ impl CommitId {
         &self.0
     }
 
+    /// An id of the same length that stands for no commit.
+    pub(crate) fn zeroed(&self) -> Self {
+        Self("0".repeat(self.0.len()).into())
+    }
+
     /// Whether it has 40 digits, as the artifact formats require.
     #[doc(hidden)]
     pub fn is_sha1(&self) -> bool {

@@ -5,8 +5,8 @@ use std::io::Write;
 use std::sync::Arc;
 
 use super::{
-    CommitId, CommitRange, Dialect, Diff, Edit, FileChange, FileDiff, FileStatus, GitFacts,
-    GrepHit, Hunk, LoggedCommit, Scan, Tree, Uncommitted,
+    CommitId, CommitRange, Dialect, Diff, Edit, FileChange, FileDiff, FileStatus, FileVersions,
+    GitFacts, GrepHit, Hunk, LoggedCommit, PendingCommit, Scan, Tree, Uncommitted,
 };
 use crate::{Digest, Error, MemoryHost, Result, codes};
 
@@ -132,8 +132,12 @@ impl GitFacts for FakeRepo {
         lacks("patch")
     }
 
-    fn generated(&self, _: &CommitRange) -> Result<HashMap<String, bool>> {
+    fn versions(&self, _: &CommitRange) -> Result<HashMap<String, FileVersions>> {
         Ok(HashMap::new())
+    }
+
+    fn compare(&self, _: &str, _: &str) -> Result<Vec<Hunk>> {
+        lacks("way to compare texts")
     }
 
     fn files_of(&self, commit: &CommitId) -> Result<Box<dyn Tree + '_>> {
@@ -180,7 +184,7 @@ impl GitFacts for FakeRepo {
         Ok(self.is_dirty)
     }
 
-    fn with_uncommitted(&self, _: Uncommitted) -> Result<(Box<dyn GitFacts + '_>, CommitId)> {
+    fn with_uncommitted(&self, _: Uncommitted) -> Result<PendingCommit<'_>> {
         lacks("uncommitted work")
     }
 

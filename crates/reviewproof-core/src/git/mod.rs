@@ -13,8 +13,10 @@ mod path;
 pub(crate) mod revision;
 mod search;
 mod trial_merge;
+mod version;
 
 use std::collections::HashMap;
+use std::fmt;
 use std::io::Write;
 use std::sync::Arc;
 
@@ -28,6 +30,7 @@ pub(crate) use path::{PATH_PATTERN, RepoPath, unquote};
 pub use revision::{resolve_commit, resolve_from_merge_base, resolve_range};
 pub use search::{GrepHit, LoggedCommit, Scan};
 pub(crate) use trial_merge::pull_request_head;
+pub use version::{FileAttributes, FileKind, FileVersions};
 
 #[cfg(doc)]
 use crate::Error;
@@ -79,8 +82,12 @@ pub trait GitFacts {
     fn write_patch(&self, range: &CommitRange, dialect: Dialect, out: &mut dyn Write)
     -> Result<()>;
 
-    /// The changed files of `range` that an attribute calls generated (`true`), or written by hand.
-    fn generated(&self, range: &CommitRange) -> Result<HashMap<String, bool>>;
+    /// The kinds and the attributes of the changed files of `range`, by their paths. A plain file with no
+    /// attribute needs no entry.
+    fn versions(&self, range: &CommitRange) -> Result<HashMap<String, FileVersions>>;
+
+    /// The hunks between two texts as GitHub would show them, whatever characters they hold.
+    fn compare(&self, old: &str, new: &str) -> Result<Vec<Hunk>>;
 
     /// The files of `commit`.
     fn files_of(&self, commit: &CommitId) -> Result<Box<dyn Tree + '_>>;
@@ -121,8 +128,8 @@ pub trait GitFacts {
     /// Whether anything is not committed.
     fn is_dirty(&self) -> Result<bool>;
 
-    /// This repository as if it had the commit that `work` would make, and that commit.
-    fn with_uncommitted(&self, work: Uncommitted) -> Result<(Box<dyn GitFacts + '_>, CommitId)>;
+    /// The commit that `work` would make.
+    fn with_uncommitted(&self, work: Uncommitted) -> Result<PendingCommit<'_>>;
 
     /// Whether history is cut short, so that a commit or merge base that is absent may yet exist.
     fn is_shallow(&self) -> Result<bool>;
@@ -139,6 +146,27 @@ pub enum Uncommitted {
     Staged,
     /// At the files on disk: what it would after `git add --all`.
     WorkTree,
+}
+
+/// The commit that uncommitted work would make.
+pub struct PendingCommit<'a> {
+    /// The repository as if it had that commit. Before the first commit, its `HEAD` is one with no files.
+    pub git: Box<dyn GitFacts + 'a>,
+    /// The id that it has there.
+    pub id: CommitId,
+    /// Whether it would be the first, so that its parent is made up too.
+    pub is_first: bool,
+    /// The files that may have changed on disk, and that Git stores through a filter program. They are
+    /// as the index has them.
+    pub filtered: Vec<String>,
+    /// The submodules that have uncommitted work of their own.
+    pub dirty_submodules: Vec<String>,
+}
+
+impl fmt::Debug for PendingCommit<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PendingCommit").field("id", &self.id).finish_non_exhaustive()
+    }
 }
 
 /// Whose settings decide which files count as renamed.

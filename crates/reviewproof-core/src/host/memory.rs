@@ -133,6 +133,10 @@ impl WorkTree for MemoryHost {
     }
 
     /// No other thread can have the host, so there is nobody to keep out.
+    fn filtered(&self, _: &[&str]) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
     fn lock(&self, _: &str) -> Result<Box<dyn Any>> {
         Ok(Box::new(()))
     }

@@ -59,6 +59,9 @@ pub trait WorkTree: Tree {
     /// Where `path`, which may be absolute, leads once links are followed.
     fn real_path(&self, path: &Path) -> Result<RealPath>;
 
+    /// Those of `paths` that Git stores through a filter, perhaps encrypted. Their text is never shown.
+    fn filtered(&self, paths: &[&str]) -> Result<Vec<String>>;
+
     /// Keeps other writers out of `folder` until the value is dropped.
     fn lock(&self, folder: &str) -> Result<Box<dyn Any>>;
 

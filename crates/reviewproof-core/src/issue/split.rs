@@ -18,6 +18,7 @@ use crate::json::{At, List, Node, NonBlank, Read};
 use crate::markdown::inline;
 use crate::prose::{Amount, Block, Footer};
 use crate::reply::read_judgement;
+use crate::secrets::masked;
 use crate::text::{listed, quoted};
 use crate::{Diagnostic, Document, Host, Input, Report, Result, Warnings, codes};
 
@@ -134,9 +135,11 @@ fn divide(pinned: &Pinned, division: &Division<'_>, children: &List<'_, Child<'_
                     "create",
                     "--repo",
                     &pinned.repo.with_host(),
-                    &format!("--title={}", title.value),
+                    &format!("--title={}", masked(title.value)),
                 ];
-                commands.push(IssueCommand::new(IssueStep::Create, &create).with_body(body.value));
+                commands.push(
+                    IssueCommand::new(IssueStep::Create, &create).with_body(&masked(body.value)),
+                );
             }
             None if children.is_whole => {
                 children.node.report(
@@ -174,7 +177,7 @@ fn parent_section(
             .iter()
             .find(|(title, _)| *title == part.title)
             .map(|(_, number)| format!("#{number} "));
-        format!("{bullet} {}{}\n", link.unwrap_or_default(), inline(part.title))
+        format!("{bullet} {}{}\n", link.unwrap_or_default(), inline(&masked(part.title)))
     });
     Some(format!("## {heading}\n\n{}", lines.collect::<String>()))
 }

@@ -8,7 +8,7 @@ use super::{Grep, GrepSyntax};
 use crate::faults::Faults;
 use crate::git::{GrepHit, LoggedCommit};
 use crate::text::quoted;
-use crate::{Diagnostic, Error, Host, Input, Report, Result, Warnings, codes};
+use crate::{Diagnostic, Error, Host, Input, Report, Result, Warnings, codes, secrets};
 
 const WEEK_SECONDS: i64 = 7 * 24 * 60 * 60;
 
@@ -68,12 +68,14 @@ pub fn trace(request: &IssueTraceRequest, host: &dyn Host) -> Result<Report<Issu
             return Ok(None);
         };
         let report = |fault: Diagnostic| faults.report(fault.input("patterns"));
-        let hits = if grep.patterns.is_empty() {
+        let mut hits = if grep.patterns.is_empty() {
             None
         } else {
             grep.run(git, commit, &report)?.map(|found| found.hits)
         };
-        let recent = since.map(|since| git.log(commit, since, &grep.paths)).transpose()?;
+        let mut recent = since.map(|since| git.log(commit, since, &grep.paths)).transpose()?;
+        let messages = recent.iter_mut().flatten().map(|commit| &mut commit.message);
+        hits.iter_mut().flatten().map(|hit| &mut hit.text).chain(messages).for_each(secrets::mask);
         Ok(Some(IssueTrace { hits, recent }))
     })
 }

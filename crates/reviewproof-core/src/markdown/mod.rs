@@ -4,9 +4,12 @@
 //! edit can leave the rest of a document alone. [`lines`] gives them one by one, and
 //! [`prose`](crate::prose) groups them into blocks.
 
+mod autolink;
 pub(crate) mod contain;
 mod fence;
 mod line;
+#[cfg(test)]
+mod rendered;
 mod span;
 #[cfg(test)]
 mod tests;

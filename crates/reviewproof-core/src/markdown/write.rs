@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::autolink::push_contained;
 use crate::text::{printable, printable_line};
 
 /// An invisible character. After an `@`, it keeps a forge from notifying anybody.
@@ -46,19 +47,23 @@ pub(crate) fn inline(text: &str) -> String {
         return text.to_owned();
     }
     let text = one_line(text);
-    let mut safe = String::with_capacity(text.len());
+    let (mut safe, mut escaped) = (String::with_capacity(text.len()), String::new());
     let has_plain_spans = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
     if has_plain_spans {
         for (part, is_code) in text.split('`').zip([false, true].into_iter().cycle()) {
             match is_code {
-                true if part.contains(['|', '\\']) => escape(&format!("`{part}`"), &mut safe),
-                true => safe.extend(["`", part, "`"]),
-                false => escape(part, &mut safe),
+                true if part.contains(['|', '\\']) => escape(&format!("`{part}`"), &mut escaped),
+                true => {
+                    push_contained(&mut safe, &std::mem::take(&mut escaped), true);
+                    safe.extend(["`", part, "`"]);
+                }
+                false => escape(part, &mut escaped),
             }
         }
     } else {
-        escape(&text, &mut safe);
+        escape(&text, &mut escaped);
     }
+    push_contained(&mut safe, &escaped, false);
     if let Some(at) = block_mark(&safe) {
         safe.insert(at, '\\');
     }
@@ -94,9 +99,20 @@ pub(super) fn mentions(text: &str) -> impl Iterator<Item = usize> {
         }
         let (before, name) = (byte == b'@').then(|| (&text[word..at], &text[at + 1..]))?;
         let is_in_address = before.ends_with(|c: char| c.is_ascii_alphanumeric())
-            || before.ends_with('/') && before.starts_with("https://");
+            || before.ends_with('/') && is_link(before);
         (!is_in_address && name.starts_with(|c: char| !c.is_whitespace())).then_some(at)
     })
+}
+
+/// Whether every forge makes a link of `word`.
+fn is_link(word: &str) -> bool {
+    let host =
+        word.strip_prefix("https://").and_then(|rest| rest.split_once('/')).map(|(host, _)| host);
+    let is_label = |it: &str| {
+        it.starts_with(char::is_alphanumeric)
+            && it.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+    };
+    host.is_some_and(|host| host.contains('.') && host.split('.').all(is_label))
 }
 
 /// Where `text` has the mark that would make a block of it at the start of a line.

@@ -8,10 +8,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::change::NamedChange;
+use crate::faults::Faults;
 use crate::git::{
-    CommitId, CommitRange, Dialect, FileDiff, GitFacts, resolve_commit, resolve_range,
+    CommitId, CommitRange, Dialect, FileDiff, GitFacts, PendingCommit, resolve_commit,
+    resolve_range,
 };
-use crate::{Digest, Error, Host, Report, Result};
+use crate::text::listed;
+use crate::{Diagnostic, Digest, Error, Host, Report, Result, Warnings, codes};
 
 request! {
     /// Diffs two commits, byte for byte as Git does.
@@ -46,7 +49,8 @@ request! {
 pub struct DiffResult {
     /// The old side: the merge base, for `A...B`.
     pub base: CommitId,
-    /// The new side; with `staged` or `worktree`, the commit that the work is on.
+    /// The new side; with `staged` or `worktree`, the commit that the work is on. Before the first
+    /// commit, both sides are all zeros.
     pub head: CommitId,
     /// The settings that shaped the hunks.
     pub dialect: Dialect,
@@ -64,7 +68,7 @@ pub struct DiffResult {
 
 /// Runs `diff`.
 pub fn diff(request: &DiffRequest, host: &dyn Host) -> Result<Report<DiffResult>> {
-    request.with_range(host, |git, range| {
+    request.with_range(host, |git, range, shown| {
         let dialect = request.dialect;
         let diff = git.diff(&range, dialect)?;
         let (mut patch, mut patch_base64) = (None, None);
@@ -76,30 +80,30 @@ pub fn diff(request: &DiffRequest, host: &dyn Host) -> Result<Report<DiffResult>
                 Err(error) => patch_base64 = Some(BASE64_STANDARD.encode(error.as_bytes())),
             }
         }
-        let CommitRange { base, head } = range;
-        let head =
-            if request.staged || request.worktree { resolve_commit(git, "HEAD")? } else { head };
+        let CommitRange { base, head } = shown;
         let (sha256, files) = (diff.sha256, diff.files.clone());
-        Ok(Report::valid(DiffResult { base, head, dialect, sha256, files, patch, patch_base64 }))
+        Ok(DiffResult { base, head, dialect, sha256, files, patch, patch_base64 })
     })
 }
 
 impl DiffRequest {
     /// Streams the patch to `out`. Unlike a result, it may have paths that are not UTF-8.
-    pub fn write_patch(&self, host: &dyn Host, out: &mut dyn Write) -> Result<()> {
-        self.with_range(host, |git, range| git.write_patch(&range, self.dialect, out))
+    pub fn write_patch(&self, host: &dyn Host, out: &mut dyn Write) -> Result<Report<()>> {
+        self.with_range(host, |git, range, _| git.write_patch(&range, self.dialect, out))
     }
 
-    /// Lends `diff` the range, and a repository that has both of its ends.
+    /// Lends `diff` the range, and a repository that has both of its ends; and the range as a report
+    /// gives it, which names no commit that is made up.
     fn with_range<T>(
         &self,
         host: &dyn Host,
-        diff: impl FnOnce(&dyn GitFacts, CommitRange) -> Result<T>,
-    ) -> Result<T> {
+        diff: impl FnOnce(&dyn GitFacts, CommitRange, CommitRange) -> Result<T>,
+    ) -> Result<Report<T>> {
         let (git, Self { staged, worktree, .. }) = (host.git()?, self);
         let named = NamedChange { staged: *staged, worktree: *worktree, ..NamedChange::default() };
         let Some(work) = named.uncommitted()? else {
-            return diff(git, resolve_range(git, &self.range)?);
+            let range = resolve_range(git, &self.range)?;
+            return diff(git, range.clone(), range).map(Report::valid);
         };
         let (start, dots) = match self.range.split_once("..") {
             None => (&*self.range, ".."),
@@ -110,7 +114,23 @@ impl DiffRequest {
                 return Err(Error::argument("range", message, help));
             }
         };
-        let (git, head) = git.with_uncommitted(work)?;
-        diff(&*git, resolve_range(&*git, &format!("{start}{dots}{head}"))?)
+        let PendingCommit { git, id, is_first, filtered, .. } = git.with_uncommitted(work)?;
+        let range = resolve_range(&*git, &format!("{start}{dots}{id}"))?;
+        let shown = match is_first {
+            true => CommitRange { base: id.zeroed(), head: id.zeroed() },
+            false => CommitRange { base: range.base.clone(), head: resolve_commit(&*git, "HEAD")? },
+        };
+        Faults::collect(Warnings::Report, |faults| {
+            if !filtered.is_empty() {
+                let message = format!(
+                    "no filter is run, so these are as they are staged: {}",
+                    listed(&filtered)
+                );
+                faults.report(
+                    Diagnostic::new(codes::CHANGE_NOT_SHOWN, message).help("run `git add` on them"),
+                );
+            }
+            diff(&*git, range, shown).map(Some)
+        })
     }
 }

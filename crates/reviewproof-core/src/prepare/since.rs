@@ -1,49 +1,100 @@
-//! What is new in a change since an earlier head.
+//! What differs from the change as it was reviewed at an earlier head.
 //!
 //! The diff between the two heads also has whatever a rebase brought in. So it only chooses among the
-//! change's own lines, which keep the numbers that a forge takes.
+//! change's own lines, which keep the numbers that a forge takes. What was left out then counts as new.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+use std::rc::Rc;
 
-use crate::citation::{FileText, Lines};
+use super::globs::Globs;
+use super::rows::FORGE_CONTEXT;
+use super::survey::{Patch, SurveyedFile, survey};
+use crate::citation::FileText;
 use crate::git::revision::merge_bases;
-use crate::git::{
-    CommitId, CommitRange, Dialect, Edit, FileChange, GitFacts, Hunk, HunksByPath, Renames, Tree,
-};
+use crate::git::{CommitId, CommitRange, Edit, FileChange, FileStatus, GitFacts, Hunk, Renames};
 use crate::{Change, Error, Result, codes};
 
-/// The part of one file's change that is to be reviewed.
-pub(super) struct News<'a> {
-    pub(super) hunks: Vec<&'a Hunk>,
-    /// The lines that an earlier push added and a later one removed, each with the line that it stood before.
-    pub(super) withdrawn: Vec<(u64, String)>,
+/// The part of one file's patch that is to be reviewed.
+pub(super) struct News {
+    /// The runs of lines at the head to show, by their starts.
+    pub(super) runs: Vec<Range<u64>>,
     /// `None` if nothing was reviewed before.
-    history: Option<History>,
+    pub(super) history: Option<History>,
 }
 
-impl<'a> News<'a> {
-    pub(super) fn all(hunks: &'a [Hunk]) -> Self {
-        Self { hunks: hunks.iter().collect(), withdrawn: Vec::new(), history: None }
+/// How one file came from its reviewed version to the present one.
+pub(super) struct History {
+    pub(super) reviewed: Rc<FileText>,
+    /// The lines that an earlier push added and a later one removed: the present line that each stood
+    /// before, and its number in `reviewed`.
+    pub(super) withdrawn: Vec<(u64, u64)>,
+    /// From the earlier head to this one.
+    push: Edits,
+    /// From the earlier base to the earlier head.
+    earlier: Edits,
+    /// From the earlier base to this one.
+    upstream: Edits,
+}
+
+impl News {
+    pub(super) fn all(patch: &Patch) -> Self {
+        Self { runs: patch.hunks.iter().map(Hunk::new_range).collect(), history: None }
     }
 
+    fn since(git: &dyn GitFacts, earlier: &Patch, now: &Patch) -> Result<Self> {
+        let between = |old: &FileText, new: &FileText| {
+            git.compare(old.text(), new.text()).map(|hunks| Edits::of(&hunks))
+        };
+        let (push, upstream) = (between(&earlier.new, &now.new)?, between(&earlier.old, &now.old)?);
+        let (reviewed, earlier) = (earlier.new.clone(), Edits::of(&earlier.hunks));
+        let gone = |edit: &Edit| {
+            edit.old.clone().map({
+                let at = edit.new.start;
+                move |number| (at, number)
+            })
+        };
+        let mut withdrawn = Vec::from_iter(push.0.iter().flat_map(gone));
+        withdrawn.retain(|(_, number)| earlier.origin(*number).is_none());
+        let history = History { reviewed, withdrawn, push, earlier, upstream };
+
+        let change = Edits::of(&now.hunks);
+        let added =
+            change.0.iter().flat_map(|edit| edit.new.clone()).filter(|it| history.adds(*it));
+        let deleting =
+            change.0.iter().filter(|edit| edit.old.clone().any(|it| history.deletes(it)));
+        let gaps =
+            deleting.map(|edit| edit.new.start).chain(history.withdrawn.iter().map(|(at, _)| *at));
+        let spots = added
+            .chain(history.restored(&change))
+            .map(|it| it..it + 1)
+            .chain(gaps.map(|at| at..at));
+        let around =
+            |spot: Range<u64>| spot.start.saturating_sub(FORGE_CONTEXT)..spot.end + FORGE_CONTEXT;
+        let mut runs: Vec<_> = spots.map(around).collect();
+        runs.sort_unstable_by_key(|run| run.start);
+        Ok(Self { runs, history: Some(history) })
+    }
+}
+
+impl History {
     /// Whether the added line `number` is new.
     pub(super) fn adds(&self, number: u64) -> bool {
-        self.history.as_ref().is_none_or(|it| it.push.origin(number).is_none())
+        self.push.origin(number).is_none_or(|before| self.earlier.origin(before).is_some())
     }
 
     /// Whether the deletion of line `number` of the base is new.
     pub(super) fn deletes(&self, number: u64) -> bool {
-        let Some(History { earlier, upstream, .. }) = &self.history else { return true };
-        upstream.origin(number).is_none_or(|before| !earlier.deletes(before))
+        self.upstream.origin(number).is_none_or(|before| !self.earlier.deletes(before))
     }
-}
 
-/// The edits of one file along the three ranges of [`Pushes`].
-struct History {
-    push: Edits,
-    earlier: Edits,
-    upstream: Edits,
+    /// The lines that the push brought, and that neither the `change` nor the upstream adds: it had deleted them.
+    fn restored(&self, change: &Edits) -> impl Iterator<Item = u64> {
+        let brought = self.push.0.iter().flat_map(|edit| edit.new.clone());
+        brought.filter(|number| {
+            change.origin(*number).and_then(|it| self.upstream.origin(it)).is_some()
+        })
+    }
 }
 
 struct Edits(Vec<Edit>);
@@ -66,129 +117,81 @@ impl Edits {
     }
 }
 
-/// The files of one range, and the hunks of those that matter.
-struct Step {
-    files: HashMap<String, FileChange>,
-    hunks: Arc<HunksByPath>,
+/// A file that the change no longer touches, and that is not as it was reviewed.
+pub(super) struct TakenBack {
+    pub(super) path: String,
+    /// It has no hunks.
+    pub(super) patch: Patch,
+    pub(super) news: News,
 }
 
-impl Step {
-    fn new(git: &dyn GitFacts, base: &CommitId, head: &CommitId, paths: &[&str]) -> Result<Self> {
-        let range = CommitRange { base: base.clone(), head: head.clone() };
-        let files = git.changed_files(&range, Renames::Canonical)?;
-        let files = files.iter().map(|file| (file.path.clone(), file.clone())).collect();
-        Ok(Self { files, hunks: git.hunks(&range, Dialect::Github, paths)? })
-    }
-
-    /// What the file `path` was called before.
-    fn old_path<'p>(&'p self, path: &'p str) -> &'p str {
-        self.files.get(path).and_then(|file| file.previous_path.as_deref()).unwrap_or(path)
-    }
-
-    fn edits(&self, path: &str) -> Edits {
-        Edits::of(self.hunks.get(path).map_or(&[], Vec::as_slice))
-    }
+/// The change as it was at an earlier head.
+pub(super) struct Reviewed<'a> {
+    git: &'a dyn GitFacts,
+    /// By their paths then. A file is taken out once it has been compared.
+    files: BTreeMap<String, SurveyedFile>,
+    /// The files that differ between the two heads, by their paths then.
+    pushed: HashMap<String, FileChange>,
+    /// The path then of each file that has been renamed since.
+    old_paths: HashMap<String, String>,
 }
 
-pub(super) struct Pushes<'a> {
-    /// From the earlier head to this one.
-    push: Step,
-    /// From the earlier base to the earlier head.
-    earlier: Step,
-    /// From the earlier base to this one.
-    upstream: Step,
-    reviewed: Box<dyn Tree + 'a>,
-}
-
-impl<'a> Pushes<'a> {
-    /// The history of `files` since the head `reviewed`.
-    pub(super) fn new(
-        change: &Change<'a>,
-        reviewed: &CommitId,
-        files: &[&FileChange],
-    ) -> Result<Self> {
+impl<'a> Reviewed<'a> {
+    pub(super) fn at(head: CommitId, change: &Change<'a>, globs: &Globs) -> Result<Self> {
         let Some((git, now)) = change.repository() else {
             return Err(Error::argument("since", "a diff has no history", "give `base` instead"));
         };
-        let Some(old_base) = merge_bases(git, &now.base, reviewed)?.into_iter().next() else {
-            let message = format!("`{reviewed}` shares no history with the change");
+        let Some(base) = merge_bases(git, &now.base, &head)?.into_iter().next() else {
+            let message = format!("`{head}` shares no history with the change");
             return Err(Error::new(codes::NO_MERGE_BASE, message, "leave `since` out"));
         };
-        let paths: Vec<_> = files.iter().map(|file| file.path.as_str()).collect();
-        let push = Step::new(git, reviewed, &now.head, &paths)?;
-        let reviewed_paths: Vec<_> = paths.iter().map(|path| push.old_path(path)).collect();
-        let base_paths: Vec<_> = files.iter().filter_map(|file| file.old_path()).collect();
+        let push = CommitRange { base: head.clone(), head: now.head.clone() };
+        let push = git.changed_files(&push, Renames::Canonical)?;
+        let (old, new) = (git.files_of(&base)?, git.files_of(&head)?);
+        let files =
+            survey(&Change::in_repository(git, CommitRange { base, head }, &*old, &*new)?, globs)?;
+
+        let then = |file: &FileChange| file.previous_path.as_ref().unwrap_or(&file.path).clone();
+        let renamed = |file: &FileChange| Some((file.path.clone(), file.previous_path.clone()?));
         Ok(Self {
-            earlier: Step::new(git, &old_base, reviewed, &reviewed_paths)?,
-            upstream: Step::new(git, &old_base, &now.base, &base_paths)?,
-            reviewed: git.files_of(reviewed)?,
-            push,
+            git,
+            files: files.into_iter().map(|file| (file.change.path.clone(), file)).collect(),
+            pushed: push.iter().map(|file| (then(file), file.clone())).collect(),
+            old_paths: push.iter().filter_map(renamed).collect(),
         })
     }
 
-    /// What is new in `file`, which has `hunks`, if anything is.
-    pub(super) fn news<'h>(
-        &self,
-        file: &FileChange,
-        hunks: &'h [Hunk],
-    ) -> Result<Option<News<'h>>> {
-        let reviewed_path = self.push.old_path(&file.path);
-        let history = History {
-            push: self.push.edits(&file.path),
-            earlier: self.earlier.edits(reviewed_path),
-            upstream: self.upstream.edits(file.old_path().unwrap_or(&file.path)),
+    /// What is new in `file`, if anything is. One that is left out has no lines to be new.
+    pub(super) fn news(&mut self, file: &SurveyedFile) -> Result<Option<News>> {
+        let path = &file.change.path;
+        let earlier = self.files.remove(self.old_paths.get(path).unwrap_or(path));
+        let Ok(patch) = &file.content else { return Ok(None) };
+        let Some(SurveyedFile { change, kinds, content: Ok(reviewed) }) = earlier else {
+            return Ok(Some(News::all(patch)));
         };
-        let mut withdrawn = self.withdrawn(reviewed_path, &history)?;
-        let restored = history.restored(&Edits::of(hunks));
-        let mut news = News { history: Some(history), ..News::all(&[]) };
-
-        let meets = |hunk: &Hunk, line: u64| {
-            (hunk.new_range().start..=hunk.new_range().end).contains(&line)
-        };
-        let is_new = |hunk: &&Hunk| {
-            let first = hunk.new_range().start;
-            let next_withdrawn = withdrawn.get(withdrawn.partition_point(|(at, _)| *at < first));
-            let next_restored = restored.get(restored.partition_point(|at| *at < first));
-            let mut others = next_withdrawn.map(|(at, _)| at).into_iter().chain(next_restored);
-            others.any(|at| meets(hunk, *at))
-                || hunk.edits.iter().any(|Edit { old, new }| {
-                    new.clone().any(|it| news.adds(it)) || old.clone().any(|it| news.deletes(it))
-                })
-        };
-        let chosen: Vec<_> = hunks.iter().filter(is_new).collect();
-        withdrawn.retain(|(at, _)| {
-            let hunk = chosen.get(chosen.partition_point(|hunk| hunk.new_range().end < *at));
-            hunk.is_some_and(|hunk| meets(hunk, *at))
-        });
-        // A file with no lines to compare is new if the push touched it at all.
-        let is_touched = self.push.files.contains_key(&file.path);
-        let is_moved = reviewed_path != file.path && file.previous_path.is_some();
-        let has_news = !chosen.is_empty() || is_moved || (hunks.is_empty() && is_touched);
-        (news.hunks, news.withdrawn) = (chosen, withdrawn);
-        Ok(has_news.then_some(news))
+        let news = News::since(self.git, &reviewed, patch)?;
+        let is_the_same = news.runs.is_empty() && change == file.change && kinds == file.kinds;
+        Ok((!is_the_same).then_some(news))
     }
 
-    fn withdrawn(&self, path: &str, history: &History) -> Result<Vec<(u64, String)>> {
-        let was_added = |number: &u64| history.earlier.origin(*number).is_none();
-        let gone = |edit: &Edit| {
-            let at = edit.new.start;
-            edit.old.clone().filter(was_added).map(move |number| (at, number))
-        };
-        let gone: Vec<_> = history.push.0.iter().flat_map(gone).collect();
-        if gone.is_empty() {
-            return Ok(Vec::new());
+    /// The files that were reviewed, and that [`news`](Self::news) has not been asked about.
+    pub(super) fn taken_back(self, change: &Change<'_>) -> Result<Vec<TakenBack>> {
+        let mut files = Vec::new();
+        for (path, file) in self.files {
+            let (Some(push), Ok(reviewed)) = (self.pushed.get(&path), &file.content) else {
+                continue;
+            };
+            let is_gone = push.status == FileStatus::Removed;
+            let text = if is_gone || reviewed.hunks.is_empty() {
+                None
+            } else {
+                change.new_text(&push.path)?
+            };
+            let text = text.unwrap_or_else(|| Rc::new(FileText::new(Vec::new())));
+            let patch = Patch { old: text.clone(), new: text, hunks: Vec::new() };
+            let news = News::since(self.git, reviewed, &patch)?;
+            files.push(TakenBack { path: push.path.clone(), patch, news });
         }
-        let text = FileText::new(self.reviewed.read(path)?.unwrap_or_default());
-        let line = |(at, number)| Some((at, text.slice(Lines::one(number)?).to_owned()));
-        Ok(gone.into_iter().filter_map(line).collect())
-    }
-}
-
-impl History {
-    /// The lines that the push brought, and that neither the `change` nor the upstream adds: it had deleted them.
-    fn restored(&self, change: &Edits) -> Vec<u64> {
-        let brought = self.push.0.iter().flat_map(|edit| edit.new.clone());
-        let is_old = |number| change.origin(number).and_then(|it| self.upstream.origin(it));
-        brought.filter(|number| is_old(*number).is_some()).collect()
+        Ok(files)
     }
 }

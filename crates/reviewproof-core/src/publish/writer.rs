@@ -8,6 +8,7 @@ use super::conversation::{Conversation, Halt, Refusal};
 use super::outcome::Publication;
 use super::request::Request;
 use super::texts;
+use crate::findings::Overview;
 use crate::findings::render::reported;
 use crate::findings::render::review::{Comment, Review};
 use crate::forge::github::review::ReviewEvent;
@@ -127,7 +128,10 @@ impl<'a, 'r, A: ForgeApi<'a>> Writer<'a, 'r, A> {
         let earlier = self.own.iter().find(|note| texts::is_summary(note));
         let is_due = match earlier {
             Some(earlier) => earlier.body().trim_end() != body.trim_end(),
-            None => reported(&checked.result).count() + checked.overview.summaries.len() > 0,
+            None => {
+                let Overview { summaries, omitted, .. } = &checked.overview;
+                reported(&checked.result).count() + summaries.len() + omitted.len() > 0
+            }
         };
         if is_due {
             self.forge.ask(self.api.summary(earlier.map(|it| it.id), body))??;

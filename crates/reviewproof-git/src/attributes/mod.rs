@@ -1,4 +1,4 @@
-//! The attributes of changed files, from the head commit's `.gitattributes` files alone.
+//! The attributes of changed files, from one commit's `.gitattributes` files alone.
 
 mod rules;
 
@@ -10,6 +10,7 @@ use gix::bstr::{BStr, BString, ByteSlice};
 use gix::glob::pattern::Case;
 use gix::objs::Kind;
 use reviewproof_core::Result;
+use reviewproof_core::git::FileAttributes;
 
 use crate::changes::Side;
 use crate::objects;
@@ -80,31 +81,39 @@ impl AttributeFiles {
         })
     }
 
-    /// Those of `paths` that are said to be generated, or not to be.
-    pub(crate) fn generated<'a>(
+    /// What is said of each of `paths` that bears on a review.
+    pub(crate) fn of_review<'a>(
         &self,
         objects: &Objects,
-        paths: impl Iterator<Item = &'a BStr>,
-    ) -> Result<HashMap<String, bool>> {
-        self.read(objects, GENERATED, |attributes| {
-            let said = |path: &BStr| match attributes.of(path) {
-                StateRef::Unspecified => None,
-                StateRef::Value(value) => Some(value.as_bstr() != "false"),
-                state => Some(state.is_set()),
-            };
-            paths.filter_map(|path| Some((path.to_string(), said(path)?))).collect()
-        })
+        paths: impl Iterator<Item = &'a BStr> + Clone,
+    ) -> Result<HashMap<&'a BStr, FileAttributes>> {
+        let mut said = HashMap::<_, FileAttributes>::new();
+        self.read(objects, GENERATED, |attribute| {
+            for path in paths.clone() {
+                said.entry(path).or_default().generated = match attribute.of(path) {
+                    StateRef::Unspecified => None,
+                    StateRef::Value(value) => Some(value.as_bstr() != "false"),
+                    state => Some(state.is_set()),
+                };
+            }
+        })?;
+        self.read(objects, DIFF, |attribute| {
+            for path in paths {
+                said.entry(path).or_default().is_binary = attribute.of(path).is_unset();
+            }
+        })?;
+        Ok(said)
     }
 
     /// Lends `ask` the attribute that goes by `names`, unless there is no file.
-    fn read<T: Default>(
+    fn read(
         &self,
         objects: &Objects,
         names: &[&str],
-        ask: impl FnOnce(&Attribute<'_>) -> T,
-    ) -> Result<T> {
+        ask: impl FnOnce(&Attribute<'_>),
+    ) -> Result<()> {
         if self.files.is_empty() {
-            return Ok(T::default());
+            return Ok(());
         }
         let mut texts = HashMap::new();
         for (folder, id) in &self.files {
@@ -116,7 +125,8 @@ impl AttributeFiles {
             by_folder.extend(Rules::of(text, &macros, names)?.map(|rules| (*folder, rules)));
         }
         let case = if self.ignore_case { Case::Fold } else { Case::Sensitive };
-        Ok(ask(&Attribute { names, macros, by_folder, case }))
+        ask(&Attribute { names, macros, by_folder, case });
+        Ok(())
     }
 }
 

@@ -64,6 +64,17 @@ impl Repo {
         }
         Ok(())
     }
+
+    /// What `git diff --text` finds, in GitHub's dialect.
+    pub(crate) fn hunks_between(&self, old: &[u8], new: &[u8]) -> Result<Vec<Hunk>> {
+        if !lines::are_too_many(old, new) {
+            return Ok(LineDiff::new(old, new, Dialect::Github).hunks);
+        }
+        let mut patch = FilePatch::default();
+        let job = Job { old: old.to_vec(), new: new.to_vec(), driver: None };
+        self.finish_with_git(vec![(&mut patch, job)], Dialect::Github)?;
+        Ok(patch.hunks)
+    }
 }
 
 /// The patch, and what is left for `git` to add to it.

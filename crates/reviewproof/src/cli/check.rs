@@ -36,10 +36,8 @@ impl Command for CheckRequest {
             .flatten()
             .for_each(|it| output.json(it));
         [&result.gitlab, &result.codequality].into_iter().flatten().for_each(|it| output.json(it));
-        [&result.annotations, &result.markdown]
-            .into_iter()
-            .flatten()
-            .for_each(|it| output.text(it));
+        result.markdown.iter().for_each(|page| output.text(page));
+        result.annotations.iter().for_each(|commands| output.exact(commands));
     }
 
     fn execute(&self, host: &dyn Host, format: &str, output: &mut Output<'_>) -> Result<u8> {

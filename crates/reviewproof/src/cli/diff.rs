@@ -17,7 +17,7 @@ impl Command for DiffRequest {
         if format == "json" {
             return run_and_print(self, host, format, output);
         }
-        self.write_patch(host, output)?;
-        Ok(0)
+        let report = self.write_patch(host, output)?;
+        Ok(output.conclude(&report, false))
     }
 }

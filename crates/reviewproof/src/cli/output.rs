@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
-use reviewproof_core::text::{escaped_json, printable, printable_line};
+use reviewproof_core::text::{escaped_json, inert, printable, printable_line};
 use serde::Serialize;
 
 use crate::{Outcome, Report};
@@ -36,9 +36,9 @@ impl<'a> Output<'a> {
         }
     }
 
-    /// Prints text for people, with control characters escaped.
+    /// Prints text for people, with control characters and commands for a CI runner escaped.
     pub(super) fn text(&mut self, text: &str) {
-        self.exact(printable(text).as_bytes());
+        self.exact(inert(&printable(text)).as_bytes());
     }
 
     /// Prints `text` as one line, whatever it holds.
@@ -55,9 +55,7 @@ impl<'a> Output<'a> {
     /// below the space to be escaped, and a terminal acts on others too.
     pub(super) fn json(&mut self, value: &impl Serialize) {
         let json = self.pretty(value);
-        // Most reports are ASCII, which this tells many times faster than decoding them.
-        let is_plain = json.bytes().fold(0, u8::max) <= b'~';
-        self.exact(&*if is_plain { json.as_str().into() } else { escaped_json(&json) });
+        self.exact(&*escaped_json(&json));
     }
 
     /// Like [`json`](Self::json), with only the escapes that JavaScript writes.
@@ -76,7 +74,7 @@ impl<'a> Output<'a> {
 
     /// Prints to stderr, with control characters escaped. If that fails there is nobody to tell.
     pub(super) fn complain(&mut self, text: &str) {
-        let _ = self.stderr.write_all(printable(text).as_bytes());
+        let _ = self.stderr.write_all(inert(&printable(text)).as_bytes());
     }
 
     /// Prints the diagnostics of `report`, or all of it as JSON, and gives its exit status.

@@ -20,8 +20,8 @@ impl Command for PrepareRequest {
             }
             output.text(&format!("{}\n", part.text));
         }
-        let omitted =
-            prepared.omitted.iter().map(|file| format!("{} ({})", file.path, file.reason));
-        output.fields("Left out", omitted);
+        if format != "prompt" {
+            output.fields("Left out", &prepared.omitted);
+        }
     }
 }

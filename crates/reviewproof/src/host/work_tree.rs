@@ -79,6 +79,10 @@ impl WorkTree for OnDisk {
         }
     }
 
+    fn filtered(&self, paths: &[&str]) -> Result<Vec<String>> {
+        self.repo.as_ref().map_or(Ok(Vec::new()), |repo| repo.filtered(paths))
+    }
+
     fn lock(&self, folder: &str) -> Result<Box<dyn Any>> {
         Ok(Box::new(self.folder()?.lock(folder)?))
     }

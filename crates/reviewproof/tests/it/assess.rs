@@ -67,6 +67,22 @@ fn a_pass_sees_uncommitted_work_and_writes_only_its_own_file() {
 }
 
 #[test]
+fn a_line_of_a_filtered_file_is_listed_without_its_text() {
+    let shop = assessed(Scratch::sample(), 1);
+    shop.commit(&[(".gitattributes", "*.env filter=crypt\n")]);
+    shop.git(&["config", "filter.crypt.clean", "rev"]);
+    shop.write("a.env", "sum=plain\n");
+
+    let found = result(&shop, &format!("assess locate {}", risk_id(0)));
+
+    let matches = found["searches"][0]["matches"].as_array().unwrap();
+    assert!(
+        matches.contains(&json!({"path": "a.env", "line": 1, "text": "[secret-hidden]"})),
+        "{found}"
+    );
+}
+
+#[test]
 fn a_folder_that_is_no_repository_works() {
     let folder = Scratch::folder();
     folder.write("src/a.js", "sum\n");

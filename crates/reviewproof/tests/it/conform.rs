@@ -244,6 +244,23 @@ fn only_a_pass_exits_with_zero() {
 }
 
 #[test]
+fn the_report_has_no_secret() {
+    let shop = shop();
+    shop.write(".ephemeral/issue.md", format!("{ISSUE}- [ ] {} is revoked\n", crate::TOKEN));
+    let mut judgement = all_met(&shop);
+    let note = format!("{} still works", crate::TOKEN);
+    judgement["items"][1] =
+        json!({"id": judgement["items"][1]["id"], "status": "unmet", "note": note});
+    shop.write(".ephemeral/judgement", judgement.to_string());
+
+    let flags = "--issue .ephemeral/issue.md --judgement .ephemeral/judgement";
+    let report = reviewproof(&shop, &format!("conform verdict --base main {flags}"));
+
+    assert!(report.text().contains(r"\[secret-hidden\] still works"), "{report:?}");
+    assert!(!format!("{report:?}").contains(&crate::TOKEN[4..]));
+}
+
+#[test]
 fn a_draft_in_the_reasoning_gives_no_pass() {
     let shop = shop();
     let (draft, mut last) = (all_met(&shop), all_met(&shop));

@@ -91,6 +91,7 @@ pub fn derive_payload(
                 anchors::check_anchors(git, faults, &draft, scope, false)?;
             }
             payload::review(faults, head, event, &body.document, (findings, &draft))?
+                .map(payload::without_secrets)
                 .map(|payload| Derived::new(git, ArtifactKind::ReviewPayload, head, payload))
                 .transpose()
         })?;

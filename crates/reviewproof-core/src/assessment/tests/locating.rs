@@ -18,7 +18,7 @@ fn hints_lead_to_files_and_to_the_best_lines() {
             line("src/redeem.rs", 1, "use İ::limits;"),
         ]},
         {"hint": "throttle", "files": [], "omitted": 0, "matches": [
-            line("src/keys.rs", 1, "let password = \"[hidden]\"; // THROTTLE"),
+            line("src/keys.rs", 1, "let password = \"[secret-hidden]\"; // THROTTLE"),
         ]},
     ]);
     let found = result(&report);

@@ -11,11 +11,11 @@ use crate::assessment::form::push_field;
 use crate::assessment::pick::assessment_name;
 use crate::assessment::risk::AssessedRisk;
 use crate::assessment::risks::Assessment;
-use crate::assessment::secrets;
 use crate::assessment::telemetry::Uuid;
 use crate::assessment::verdict::{GroundedVerdict, RiskCounts};
 use crate::assessment::workspace::{Checkout, path_of};
 use crate::markdown::{code_span, fenced, inline};
+use crate::secrets;
 
 /// The file of a run that has no verdict yet.
 pub(in crate::assessment) fn fresh(

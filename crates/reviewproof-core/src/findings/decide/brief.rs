@@ -51,7 +51,7 @@ pub struct Brief {
 pub struct SourceWindow {
     /// The first and the last line.
     pub lines: Lines,
-    /// Each line as `12: text`.
+    /// Each line as `12: text`, as `prepare` would show it.
     pub text: String,
 }
 
@@ -100,11 +100,10 @@ impl SourceWindow {
     fn around(file: &FileText, lines: Lines) -> Option<Self> {
         let last =
             lines.end().min(lines.start().saturating_add(MOST_LINES)).saturating_add(CONTEXT_LINES);
-        let shown: Vec<_> = file
-            .numbered(Lines::new(lines.start().saturating_sub(CONTEXT_LINES).max(1), last)?)
-            .collect();
+        let lines = Lines::new(lines.start().saturating_sub(CONTEXT_LINES).max(1), last)?;
+        let shown: Vec<_> = file.masked().numbered(lines).collect();
         let text = shown.iter().map(|(number, line)| {
-            format!("{number}: {}\n", shortened(line.trim_end_matches(['\r', '\n']), LINE_CHARS))
+            format!("{number}: {}\n", shortened(line.trim_end_matches('\n'), LINE_CHARS))
         });
         Some(Self { lines: Lines::new(shown.first()?.0, shown.last()?.0)?, text: text.collect() })
     }

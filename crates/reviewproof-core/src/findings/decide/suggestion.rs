@@ -3,7 +3,7 @@
 use super::fix::{self, Fix, TextEdit};
 use super::reindent::{self, filled_lines, indent};
 use crate::Result;
-use crate::citation::{Lines, Needle, Quotation};
+use crate::citation::{Lines, Needle, Quotation, may_be_masked};
 use crate::findings::locate::case::Case;
 use crate::findings::locate::cited::LineTrust;
 use crate::findings::locate::file::{File, OpenFiles};
@@ -14,7 +14,8 @@ use crate::findings::read::reported::Version;
 use crate::findings::remember::posted;
 use crate::git::Side;
 use crate::markdown::contain;
-use crate::text::is_control;
+use crate::secrets::MASK;
+use crate::text::{is_control, visible};
 
 /// What a finding proposes as code.
 #[derive(Default)]
@@ -73,7 +74,9 @@ impl Offer {
         let is_postable = |lines: &Lines| {
             lines.count() <= case.call.forge.suggestion_lines()
                 && case.file.is_some_and(|file| Place::at_head(*lines).is_in_one(file.hunks()))
-                && blocks.iter().chain(&added).all(|code| is_posted_as_it_is(code))
+                && blocks.iter().chain(&added).all(|code| {
+                    is_posted_as_it_is(code) && !has_what_was_only_shown(code, *lines, case)
+                })
         };
         let applicable = lines.filter(is_postable).map(Applicable);
         Ok(Self { has_block: added.is_some() || !blocks.is_empty(), added, applicable })
@@ -94,7 +97,7 @@ fn of_blocks(
         ProvedBy::Name => false,
         ProvedBy::Quotation(needle) => {
             cited.is_none_or(|cited| cited.count() == lines.count())
-                && (needle.is_all_of(old) || (cited == Some(lines) && !needle.skips()))
+                && (is_all_of(needle, lines, file) || (cited == Some(lines) && !needle.skips()))
                 && is_only_copy(needle, lines, case, file)?
         }
     };
@@ -104,6 +107,19 @@ fn of_blocks(
     };
     Ok((is_spanned && file.text.holds(lines) && blocks.iter().all(|new| fits(new)))
         .then_some(lines))
+}
+
+/// Whether `needle` is all of `lines`, as they are or as they are shown.
+fn is_all_of(needle: &Needle, lines: Lines, file: &File<'_>) -> bool {
+    needle.is_all_of(file.text.slice(lines))
+        || (may_be_masked(needle.text()) && needle.is_all_of(file.text.masked().slice(lines)))
+}
+
+/// Whether `code` has a mask, or may have copied an escape that stood for a character of `lines`.
+fn has_what_was_only_shown(code: &str, lines: Lines, case: &Case<'_>) -> bool {
+    let has_unseen =
+        |file: &File<'_>| file.text.slice(lines).lines().any(|line| visible(line) != line);
+    code.contains(MASK) || (may_be_masked(code) && case.file.is_some_and(has_unseen))
 }
 
 /// How many more brackets `code` opens than it closes. Code for other lines seldom has the same.
@@ -151,7 +167,7 @@ fn of_replacement(
     }
     let (quoted, actual) = (needle.text(), file.text.slice(lines));
     let is_one_line = |code: &str| !code.trim().contains('\n');
-    let fitted = if needle.is_all_of(actual) {
+    let fitted = if is_all_of(needle, lines, file) {
         reindent::fitted(new, quoted, actual)
     } else {
         // A part of a line is replaced within it, unless the new code is itself the whole line.

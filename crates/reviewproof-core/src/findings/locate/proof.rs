@@ -11,6 +11,7 @@ use crate::Result;
 use crate::citation::{FileText, Lines, Needle, Quotation, Resolution};
 use crate::findings::result::Adjustment;
 use crate::git::Side;
+use crate::secrets::MASK;
 use crate::text::quoted;
 
 /// The lines around a citation are tried before the whole file, unless they are longer than this.
@@ -90,7 +91,9 @@ impl Proof {
                 return Ok(Self::Proved(proved));
             }
             // A tool may have masked its snippet in a way of its own.
-            if !is_from_tool && is_all_known(file)? && !file.may_have(&quotation)? {
+            // Our own mask may have stood for more or less in the lines that were shown.
+            let is_refutable = !is_from_tool && !quote.contains(MASK);
+            if is_refutable && is_all_known(file)? && !file.may_have(&quotation)? {
                 return Ok(Self::Refuted(Refuted { path: file.path.clone() }));
             }
         }

@@ -14,6 +14,7 @@ mod keys;
 mod left_over;
 mod linters;
 mod play_review;
+mod prepared;
 #[cfg(test)]
 mod properties;
 mod rdjson;
@@ -30,6 +31,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::result::{Finding, Level};
 use super::{Call, InputFormat};
+use crate::change::OmittedFile;
 use crate::citation::Lines;
 use crate::document::Source;
 use crate::findings_format::ResolvedFinding;
@@ -72,6 +74,8 @@ pub(crate) struct Overview {
     pub(crate) tools: BTreeSet<String>,
     /// The earlier blockers that they close.
     pub(crate) resolved: Vec<ResolvedFinding>,
+    /// The files that their reviewer was not shown.
+    pub(crate) omitted: Vec<OmittedFile>,
 }
 
 /// What is gathered while the inputs are read.
@@ -99,7 +103,8 @@ pub(crate) fn read_all<'a>(head: Option<&CommitId>, call: Call<'a>) -> Result<Op
         Some((git, _)) if call.change.is_uncommitted() => git.resolve("HEAD")?,
         _ => head.cloned(),
     };
-    let overview = Overview { head, ..Overview::default() };
+    let mut overview = Overview { head, ..Overview::default() };
+    prepared::read(call, &mut overview)?;
     let mut reader = Reader {
         overview,
         trial_merge: call.change.trial_merge(),

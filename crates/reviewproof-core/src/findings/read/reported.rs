@@ -4,6 +4,7 @@ use crate::citation::Lines;
 use crate::citation::paths::WrittenPath;
 use crate::findings::decide::fix::Fix;
 use crate::findings::locate::offset::Offset;
+use crate::findings::remember::wording::Wording;
 use crate::findings::result::{Finding, Stream};
 
 /// A finding, whose path, lines and quotation will be those of one of its locations.
@@ -51,6 +52,8 @@ pub(crate) struct Details {
     pub(crate) is_for_edited_lines: bool,
     /// Its review asks that it is not posted. It still counts.
     pub(crate) is_withheld: bool,
+    /// That of its words as they were, once something has been taken out of them.
+    pub(crate) wording: Option<Wording>,
 }
 
 /// How a finding's own source has taken it back.

@@ -33,6 +33,9 @@ pub(crate) fn short(hash: u64) -> u32 {
 
 impl Wording {
     pub(crate) fn of(finding: &Finding) -> Self {
+        if let Some(as_written) = finding.details.wording {
+            return as_written;
+        }
         let lower = |word: &'_ str| hash(word.bytes().map(|byte| byte.to_ascii_lowercase()));
         let rule =
             finding.rule.as_deref().map(|rule| words(rule).map(lower).flat_map(u64::to_le_bytes));

@@ -13,8 +13,8 @@ use crate::forge::Forge;
 use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
 use crate::markdown::contain::{self, Keep, SUGGESTION};
-use crate::text::counted;
-use crate::{Diagnostic, Result, codes};
+use crate::text::{counted, inert};
+use crate::{Diagnostic, Result, codes, limits};
 
 pub(crate) const OUTSIDE: &str = "Findings outside the diff";
 pub(crate) const ALIKE: &str = "Much like earlier comments";
@@ -114,7 +114,7 @@ impl<'a> Review<'a> {
         decisions.iter().map(|it| Ok(BodyEntry::new(it, self.marker(it)?))).collect()
     }
 
-    /// The reviewers' own summaries, or else `otherwise`, and then `sections`.
+    /// The reviewers' own summaries, or else `otherwise`; what was left out; and then `sections`.
     pub(crate) fn text(
         &self,
         otherwise: &str,
@@ -122,7 +122,9 @@ impl<'a> Review<'a> {
         limit: usize,
     ) -> Result<String> {
         let summaries = &self.checked.overview.summaries;
-        let stands_alone = sections.iter().all(|(_, entries)| entries.is_empty());
+        let omitted = self.omitted();
+        let stands_alone =
+            omitted.is_empty() && sections.iter().all(|(_, entries)| entries.is_empty());
         let keep = Keep { suggestion: None, html: stands_alone && summaries.len() == 1 };
         let opening = joined(
             &Vec::from_iter(summaries.iter().map(|it| contain::markdown(it, keep))),
@@ -130,7 +132,24 @@ impl<'a> Review<'a> {
         );
         let opening =
             fitted(without_markers(opening), if stands_alone { limit } else { limit / 2 });
-        body::compose(if opening.is_empty() { otherwise } else { &opening }, sections, limit)
+        let opening = if opening.is_empty() { otherwise } else { &opening };
+        body::compose(&joined(&[opening, &omitted], PARAGRAPH), sections, limit)
+    }
+
+    /// The paragraph that names what the reviewer was not shown, if there is any such file.
+    fn omitted(&self) -> String {
+        let files = &self.checked.overview.omitted;
+        let named = files.iter().take(limits::NAMED_OMISSIONS);
+        let mut named =
+            Vec::from_iter(named.map(|it| format!("{} ({})", label(&it.path), it.reason)));
+        if files.len() > named.len() {
+            named.push(format!("and {}", counted(files.len() - named.len(), "other")));
+        }
+        if named.is_empty() {
+            String::new()
+        } else {
+            format!("Not reviewed: {}.", named.join(", "))
+        }
     }
 
     /// The review's own text, with every new finding that is no comment.
@@ -153,6 +172,6 @@ impl<'a> Review<'a> {
         } else {
             format!("{}.", counted(entries.len(), "finding"))
         };
-        Ok(self.text(&opening, &[("Findings", &entries)], PAGE_CHARS)? + "\n")
+        Ok(inert(&self.text(&opening, &[("Findings", &entries)], PAGE_CHARS)?).into_owned() + "\n")
     }
 }

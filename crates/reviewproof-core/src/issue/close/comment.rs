@@ -5,9 +5,8 @@ use serde::Deserialize;
 use super::{Closer, Flow, Stop};
 use crate::issue::IssueStep;
 use crate::issue::written::{Note, Parts};
-use crate::markdown::contain::unmentioned;
-use crate::markdown::{code_span, one_line};
-use crate::{Diagnostic, codes};
+use crate::markdown::{code_span, contain, inline, one_line, unescaped};
+use crate::{Diagnostic, codes, secrets};
 
 #[derive(Deserialize)]
 struct Comments {
@@ -28,15 +27,20 @@ fn missing(why: &str) -> Diagnostic {
     .help("try again with `closed_earlier`, the kept `comment` and no replies")
 }
 
+/// A line of the verdict, with no secret and no effect.
+fn postable(line: &str) -> String {
+    // An escape in the middle of a token would keep it from being found.
+    secrets::masked_with(&unescaped(line), &[])
+        .map_or_else(|| contain::line(line), |it| inline(&it))
+}
+
 impl Closer<'_> {
     /// The part that the verdict alone decides, by which the comment is known again.
     fn opening(&self) -> String {
-        let reason = unmentioned(&self.written.headline.text);
+        let reason = postable(&self.written.headline.text);
         let list = |title: &str, notes: &[Note]| {
-            let lines: String = notes
-                .iter()
-                .map(|it| format!("- {}\n", unmentioned(it.text.trim_start())))
-                .collect();
+            let lines: String =
+                notes.iter().map(|it| format!("- {}\n", postable(it.text.trim_start()))).collect();
             if lines.is_empty() { lines } else { format!("\n{title}:\n{lines}") }
         };
         let Parts { evidence, dismissed, .. } = &self.written.parts;

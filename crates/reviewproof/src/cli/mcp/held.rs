@@ -13,6 +13,8 @@ const HANDLE_DIGITS: usize = 12;
 /// Fields of later requests, each set as JSON.
 #[derive(Default)]
 pub(super) struct Held {
+    /// What the last `prepare` left out. It has no handle, since an agent could leave that out too.
+    pub(super) prepared: Option<Value>,
     fields: HashMap<String, String>,
     oldest_first: VecDeque<String>,
     bytes: usize,

@@ -190,8 +190,11 @@ fn write_saves_what_is_printed_and_what_it_links() {
     assert_eq!(review.run(derive), printed);
     assert_eq!(review.verdict(SUMMARY), "1 artifact-missing");
 
+    let killed_draft = ".ephemeral/.0123456789abcdef.tmp";
+    review.write(killed_draft, "{");
     let saved = review.run(&format!("{derive} --write")).succeeded();
 
+    assert!(!at(killed_draft).exists());
     assert_eq!(saved.text(), review.fill("{at}-approval-summary.json\n"));
     assert_eq!(review.read("{at}-approval-summary.json"), printed.text());
     assert_eq!(review.read("{at}-findings.json"), review.read("src/found.json"));

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::cases::{Edits, check};
 use super::review::{PR_SCOPE, Review};
-use crate::BINARY;
+use crate::{BINARY, TOKEN};
 
 pub(super) fn anchors() -> String {
     format!("validate-diff-anchors {PR_SCOPE} --findings-file {{at}}-findings.json")
@@ -183,4 +183,23 @@ fn a_body_outside_the_work_tree_has_one_headline() {
         ! artifact-path-invalid
     ";
     check(&reviewed(""), &compare(), cases);
+}
+
+#[test]
+fn a_derived_payload_has_no_secret_and_is_still_the_approved_one() {
+    let review = Review::of_pull_request("");
+    review.write_findings();
+    let mut findings = review.json("findings");
+    findings["findings"][0]["body"] = json!(format!("Use:\n```suggestion\nkey('{TOKEN}');\n```"));
+    review.write("{at}-findings.json", findings.to_string());
+    review.write("{at}-review-body.md", format!("It has {TOKEN}.\n"));
+
+    review.derive("derive payload --event COMMENT");
+
+    let payload = review.json("review-payload");
+    assert_eq!(payload["body"], "It has [secret-hidden].");
+    assert_eq!(payload["comments"][0]["body"], "Use:\n```\nkey('[secret-hidden]');\n```");
+    assert_eq!(review.verdict(&compare()), "0");
+    review.write("{at}-review-body.md", "It has none.\n");
+    assert_eq!(review.verdict(&compare()), "1 payload-mismatch");
 }

@@ -18,7 +18,7 @@ fn git_says_what_is_binary_and_what_is_generated() {
     repo.commit(&[&added[..], &[("b.png", "\0\0"), ("empty", "")]].concat());
 
     insta::assert_snapshot!(shown(&repo, "--include b.png"), @r"
-    ## b.png (added, binary)
+    ## b.png (added, left out: binary)
 
     ## empty (added)
 
@@ -30,6 +30,7 @@ fn git_says_what_is_binary_and_what_is_generated() {
     ## yarn.lock (added)
     +1| yarn.lock
 
+    Left out: b.png (binary)
     Left out: gen/a.js (generated)
     Left out: logo.svg (binary)
     Left out: old.js (generated)
@@ -72,10 +73,7 @@ fn since_shows_the_push_and_not_what_a_rebase_brought() {
     =11| first(edit);
      12| row_11();
      13| row_12();
-     14| row_13();
     ...
-     27| row_27();
-     28| row_28();
      29| row_29();
     =30| second(edit);
      31| row_31();
@@ -99,12 +97,12 @@ fn since_follows_a_rename_and_sees_a_line_come_back() {
     repo.commit(&[("b.js", &rows(&[(11, "new();\n"), EDITS[1]]))]);
     insta::assert_snapshot!(shown(&repo, "--since HEAD~"), @r"
     ## b.js (renamed from a.js)
+     7| row_7();
      8| row_8();
      9| row_9();
      10| row_10();
     =11| new();
      12| row_12();
      13| row_13();
-     14| row_14();
     ");
 }

@@ -140,3 +140,128 @@ fn a_conflict_is_on_disk_and_not_staged() {
     let on_disk = reviewproof(&repo, "prepare --worktree --base main");
     assert_eq!(on_disk.text(), "## a (modified)\n-1| 3\n+1| 4\n\n");
 }
+
+#[test]
+fn files_that_git_does_not_watch_count_as_they_do_for_git() {
+    let setups: [&[&str]; 5] = [
+        &["update-index", "--assume-unchanged", "out/a", "out/b", "out/deep/c", "top"],
+        &["update-index", "--skip-worktree", "out/a", "out/b", "out/deep/c", "top"],
+        &["sparse-checkout", "set", "in"],
+        &["sparse-checkout", "set", "--sparse-index", "in"],
+        &["sparse-checkout", "set", "--no-cone", "/in/"],
+    ];
+    for setup in setups {
+        for written in [&["in/a"][..], &["out/a", "top"], &["out/new", "out/deep/new", "out/a.log"]]
+        {
+            let names = ["in/a", "out/a", "out/b", "out/deep/c", "top"];
+            let repo = change(&names.map(|name| (name, name)), &[(".gitignore", "*.log\n")]);
+            repo.git(setup);
+            // It is not there in a sparse checkout.
+            let _ = fs::remove_file(repo.path().join("out/b"));
+            written.iter().for_each(|name| repo.write(name, "on disk\n"));
+
+            let ours = reviewproof(&repo, "diff --worktree").succeeded();
+            repo.git(&["add", "--all", "--sparse"]);
+            repo.git(&["commit", "--quiet", "--allow-empty", "--message=All"]);
+            assert_eq!(
+                ours.text(),
+                reviewproof(&repo, "diff HEAD~..HEAD").text(),
+                "{setup:?} {written:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_file_in_any_working_tree_encoding_is_read() {
+    let attributes = "*.jp text working-tree-encoding=SHIFT-JIS\n*.win text working-tree-encoding=CP1252\n\
+                      *.ps1 text working-tree-encoding=UTF-16\n";
+    let repo = change(&[("a", "")], &[(".gitattributes", attributes)]);
+    repo.write("a.jp", b"\x93\xfa\n");
+    repo.write("a.win", b"\x80\n");
+    repo.write("a.ps1", b"\xff\xfea\0\n\0");
+    let shown = reviewproof(&repo, "prepare --worktree").succeeded();
+    assert_eq!(
+        shown.text(),
+        "## a.jp (added)\n+1| 日\n\n## a.ps1 (added)\n+1| a\n\n## a.win (added)\n+1| €\n\n"
+    );
+
+    repo.write("a.ps1", "a\n");
+    let refusal = reviewproof(&repo, "prepare --worktree").stderr;
+    assert!(
+        refusal.contains("`a.ps1`: BOM is required") && refusal.contains("working-tree-encoding"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn the_first_commit_can_be_reviewed() {
+    let repo = Scratch::repository();
+    repo.write("a.js", "eval(x);\n");
+    repo.git(&["add", "a.js"]);
+    for flag in ["--staged", "--worktree"] {
+        assert_eq!(
+            reviewproof(&repo, &format!("prepare {flag}")).text(),
+            "## a.js (added)\n+1| eval(x);\n\n"
+        );
+        let findings = json!([{"path": "a.js", "quote": "eval(x)"}]);
+        let result = pipe(&repo, &format!("check - {flag} --format json"), &findings)
+            .succeeded()
+            .json()["result"]
+            .take();
+        assert_eq!(
+            (&*outline(&result["decisions"][0]), result.get("base_sha")),
+            ("valid located RIGHT:1", None)
+        );
+        let diff = reviewproof(&repo, &format!("diff {flag} --format json")).succeeded().json();
+        assert_eq!([&diff["result"]["base"], &diff["result"]["head"]], [&json!("0".repeat(40)); 2]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_git_stores_through_a_filter_is_named_and_not_read() {
+    let repo = Scratch::repository();
+    repo.git(&["config", "filter.crypt.clean", "tr a-z n-za-m"]);
+    repo.commit(&[
+        (".gitattributes", "*.yml filter=crypt\n*.js filter=unknown\n"),
+        ("pay.yml", "alice\n"),
+    ]);
+    for (name, text) in [("pay.yml", "alice\nbob\n"), ("new.yml", "carol\n"), ("a.js", "run();\n")]
+    {
+        repo.write(name, text);
+    }
+
+    let shown = reviewproof(&repo, "prepare --worktree").succeeded();
+    let expected = "## a.js (added)\n+1| run();\n\nLeft out: new.yml (filtered)\nLeft out: pay.yml (filtered)\n";
+    assert_eq!(shown.text(), expected);
+    let diff = reviewproof(&repo, "diff --worktree").succeeded();
+    assert!(!diff.text().contains(".yml") && diff.stderr.contains("`new.yml`, `pay.yml`"));
+    let findings = json!([{"path": "pay.yml", "line": 2}, {"path": "new.yml", "line": 1}]);
+    let checked = pipe(&repo, "check - --worktree --briefs --format json", &findings).succeeded();
+    let outlines = Vec::from_iter(list(&checked.json()["result"]["decisions"]).iter().map(outline));
+    assert_eq!(outlines, ["valid unconfirmed"; 2]);
+    assert!(["alice", "bob", "carol"].iter().all(|name| !checked.text().contains(name)));
+}
+
+#[test]
+fn work_inside_a_submodule_is_named() {
+    let repo = Scratch::repository();
+    repo.write("engine/run.py", "start()\n");
+    for args in
+        [&["init", "--quiet"][..], &["add", "--all"], &["commit", "--quiet", "--message=Start"]]
+    {
+        repo.git(&[&["-C", "engine"], args].concat());
+    }
+    repo.commit(&[]);
+    let prepared = || reviewproof(&repo, "prepare --worktree --format json").succeeded();
+    assert_eq!(prepared().json()["result"]["omitted"], json!([]));
+
+    repo.write("engine/run.py", "eval(text)\n");
+    repo.git(&["init", "--quiet", "fresh"]);
+    repo.write("fresh/run.py", "eval(text)\n");
+    let omitted =
+        ["engine", "fresh"].map(|path| json!({"path": path, "reason": "dirty-submodule"}));
+    assert_eq!(prepared().json()["result"]["omitted"], json!(omitted));
+    assert_eq!(prepared().codes(), ["change-not-shown"]);
+}

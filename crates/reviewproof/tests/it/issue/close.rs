@@ -288,3 +288,13 @@ fn the_comment_mentions_nobody_and_leaves_code_alone() {
     let comment = result["comment"].as_str().unwrap();
     assert!(comment.contains("as (@&#8203;a,@&#8203;b) said of `@c` to d@e"), "{comment}");
 }
+
+#[test]
+fn the_comment_has_no_secret() {
+    let close =
+        with(completed()["close"].clone(), json!({"reason": format!("{} is gone", crate::TOKEN)}));
+    let (_, result) =
+        Closing::new(with(completed(), json!({"close": close}))).attempt(json!({}), json!({}));
+    let opening = result["comment"].as_str().unwrap().lines().next();
+    assert_eq!(opening, Some(r"Closed as Completed: \[secret-hidden\] is gone"));
+}

@@ -94,3 +94,11 @@ fn a_child_is_a_complete_issue() {
         assert_eq!(codes(&split(parts(&[C41, C50], json!({})), children)), [code], "{from}");
     }
 }
+
+#[test]
+fn a_draft_is_filed_with_no_secret() {
+    let draft = |secret: &str| DRAFT.replace("\np\n", &format!("\nIt logs {secret}\n"));
+    let child = json!({"part": "Part 2", "title": "[C50] Two", "body": draft(crate::TOKEN)});
+    let drafted = result(split(parts(&[C41, C50], json!({})), json!([child])));
+    assert_eq!(drafted["commands"][0]["stdin"], draft("[secret-hidden]"));
+}

@@ -288,3 +288,13 @@ fn recent_commits_are_those_of_git_log() {
     }
     assert!(listed > 30, "{listed}");
 }
+
+#[test]
+fn a_hit_has_no_secret() {
+    let shop = Scratch::sample();
+    shop.commit(&[("login.js", &format!("login('{}');\n", crate::TOKEN))]);
+    shop.git(&["update-ref", "refs/remotes/origin/main", "HEAD"]);
+    let traced =
+        call(&shop, "trace", json!({"baseline": pin(&shop, json!({})), "patterns": ["login"]}));
+    assert_eq!(result(traced)["hits"][0]["text"], "login('[secret-hidden]');");
+}

@@ -13,6 +13,11 @@ use crate::{Result, codes};
 
 /// The ruling on a finding that has no text to search, or else its file.
 pub(super) fn check<'c>(case: &Case<'c>) -> Result<ControlFlow<Ruling, &'c File<'c>>> {
+    if case.call.change.is_filtered(case.path()) {
+        let reason =
+            format!("Git stores {} through a filter, so it is not read.", quoted(case.path()));
+        return Ok(ControlFlow::Break(Ruling::in_doubt(reason)));
+    }
     if let Some(fact) = NoContent::of(case) {
         if fact.code() == codes::FILE_MISSING {
             absent::warn_if_uncommitted(case)?;

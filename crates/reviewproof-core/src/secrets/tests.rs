@@ -1,5 +1,14 @@
 use super::*;
 
+#[test]
+fn an_edition_hashes_a_line_as_its_release_did() {
+    let line = r#"DB_PASSWORD="two plain words""#;
+    assert_eq!(
+        Edition::ALL.map(|it| it.hashed(line)),
+        [r#"DB_PASSWORD="[hidden]""#, line, line, line]
+    );
+}
+
 /// Each sample is put together here, so that no scanner takes this file for a leak.
 #[test]
 fn secrets_are_found_and_hidden() {
@@ -7,13 +16,16 @@ fn secrets_are_found_and_hidden() {
     let mut cases = vec![
         ("id = {}", format!("AKIA{}", "Q7".repeat(8))),
         ("jwt({})", format!("eyJ{random}.eyJ{random}.{random}")),
-        ("{}", format!("-----BEGIN RSA {} KEY-----\n{random}\n", "PRIVATE")),
         ("Authorization: Bearer {}", random.clone()),
         ("https://{}@example.com/a.git", random.clone()),
         ("aws_secret_access_key = {}", random.clone()),
     ];
-    let prefixes = ["ghp_", "github_pat_", "glpat-", "xoxb-", "sk_live_", "sk-", "AIza", "npm_"];
-    cases.extend(prefixes.map(|prefix| ("use('{}')", format!("{prefix}{random}"))));
+    // Behind these, a value need not look random.
+    let prefixes = "ghp_ gho_ ghr_ ghs_ ghu_ github_pat_ glpat- xoxb- xapp-1- sk_live_ rk_test_ sk- whsec_ AIza ya29. \
+        SG.AAAAAAAAAAAAAAAA. pypi-AgE npm_ hf_ shpat_ dop_v1_ hooks.slack.com/services/ AGE-SECRET-KEY-1";
+    cases.extend(
+        prefixes.split(' ').map(|prefix| ("use('{}')", format!("{prefix}{}1", "A".repeat(30)))),
+    );
     let passwords = [
         ("postgres://app:{}@db/shop", "pw"),
         ("redis://:{}@db", "p@ss"),
@@ -48,10 +60,19 @@ fn secrets_are_found_and_hidden() {
         ("jwt.sign(claims, \"{}\")", "9f3c1a7e5b2d8f40c6a1"),
         ("new Client('{}')", &random),
         ("SHOP={}\n", &random),
+        ("https://example.com/a?v=2&sig={}", &random),
+        ("SECRET_KEY = b'{}'", "k9#w2P\"x7Tq"),
+        ("password = '{}'", "testing-hunter22"),
+        ("DB_PASSWORD={}\r\n", "p@ss.w0rd$x"),
+        ("\u{feff}DB_PASSWORD={}\n", "hunter22"),
+        ("GPG_PASSPHRASE=\"{}\"", "correct horse battery"),
+        ("getenv(\n  \"SECRET\",\n  \"{}\"\n)", "swordfish"),
     ];
     cases.extend(passwords.map(|(text, secret)| (text, secret.to_owned())));
     for (text, secret) in cases {
-        assert_eq!(hidden(&text.replace("{}", &secret)), text.replace("{}", HIDDEN));
+        let (clear, expected) = (text.replace("{}", &secret), text.replace("{}", MASK));
+        assert_eq!(masked(&clear), expected);
+        assert_eq!(masked(&expected), expected);
     }
 }
 
@@ -105,10 +126,69 @@ fn code_that_handles_secrets_holds_none() {
         "alphabet = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789'",
         "image: node:20-alpine3@sha256:3fb7999d2ece739bfd21ec524448aaaa",
         "commit 3fb7999d2ece739bfd21ec524448aaaabbbbcccc",
+        "pack(bits, 0x00ff00ff00ff00ffULL);",
+        "func TestWriteToFP8E4M3AndE5M2(t *testing.T) {",
+        "\"auth-token\": \"^2.4.4\",",
+        "apiKey: 'test-api-key', SECRET_KEY='devkey'",
+        "https://example.com/watch?list=a1B2c3D4e5a1B2c3D4e5a1B2",
     ];
     for line in code {
-        assert_eq!(hidden(line), line);
+        assert_eq!(masked(line), line);
     }
+}
+
+#[test]
+fn base64_is_a_secret_unless_it_is_known_as_data() {
+    let line = "a1B2c3D+".repeat(8) + "\n";
+    let keys = line.replace('+', "e").repeat(300);
+    for (text, is_data) in [
+        (format!("const logo = `iVBORw0KGgo{}`", line.repeat(3)), true),
+        (format!("-----BEGIN CERTIFICATE-----\n{}", line.repeat(3)), true),
+        (line.repeat(300), true),
+        (line.repeat(3), false),
+        (keys, false),
+    ] {
+        assert_eq!(masked(&text) == text, is_data, "{text:.40}");
+    }
+}
+
+#[test]
+fn a_private_key_keeps_its_lines_and_hides_no_code() {
+    let (line, [begin, end]) = (
+        "a1B2c3D/".repeat(8),
+        ["BEGIN", "END"].map(|it| format!("-----{it} RSA {} KEY-----", "PRIVATE")),
+    );
+    for text in [
+        "{begin}\nProc-Type: 4,ENCRYPTED\n\n{line}\r\n{line}\n{last}\n{end}\nrun()\n",
+        "{\"pem\": \"{begin}\\n{line}\\n{last}\\n{end}\\n\"}",
+        "key = \"{begin}\\n\" +\n  \"{line}\\n\" +\n  \"{last}\\n\" +\n  \"{end}\"",
+        "// {begin}\nisAdmin = true\nrm home\n",
+    ] {
+        let text = text.replace("{begin}", &begin).replace("{end}", &end);
+        let with = |line, last| text.replace("{line}", line).replace("{last}", last);
+        assert_eq!(masked(&with(&line, "Zg==")), with(MASK, MASK));
+    }
+    let key = format!("{begin}\n{}Zg==\n{end}\n", format!("{line}\n").repeat(20));
+    let last = key.find("Zg==").unwrap();
+    assert_eq!(Masks::new(find_in(&key, last..last + 4)).apply(&key, last..last + 4), MASK);
+}
+
+#[test]
+fn the_cues_lead_to_all_that_the_rules_find() {
+    let words = "DB_PASSWORD apiKey secret_key_base x-token ENV ARG export #define getenv( props.put( sign( Bearer \
+        value string hunter22 swordfish a1B2c3D4e5a1B2c3D4e5 9f3c1a7e5b2d8f40 https:// app @db/ @tcp( \
+        = = : := || or \" \" ' ) , < > </ -";
+    let pieces = Vec::from_iter(words.split(' ').chain([" ", " ", " ", "\n"]));
+    let (mut random, mut found) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..20_000 {
+        let text: String =
+            (0..random.usize(2..9)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let spans = |secrets: Vec<Secret>| Masks::new(secrets).0;
+        let all = spans(rules::find(Edition::CURRENT, &text, None));
+        assert_eq!(spans(find(&text)), all, "{text:?}");
+        found += all.len();
+    }
+    assert!(found > 500);
 }
 
 #[test]
