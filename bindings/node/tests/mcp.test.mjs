@@ -89,9 +89,9 @@ for (const revision of REVISIONS) {
 
     test("a review of less than the change approves nothing", async (t) => {
       const cwd = shop(t);
-      write(cwd, "src/tax.js", "\0".repeat(70_000));
+      write(cwd, "src/cart.js", "\0".repeat(70_000));
       git(cwd, "commit", "--quiet", "--all", "--message=Pad");
-      const { call } = await watched(t, cwd, revision);
+      const { call } = await connect(t, cwd, { revision });
       async function passes(more) {
         await call("prepare", { base: "main", ...more });
         const checked = await call("check", { base: "main", findings: [] });
@@ -99,7 +99,7 @@ for (const revision of REVISIONS) {
         return !(await call("gate", { base: "main" })).isError;
       }
 
-      assert.deepEqual([await passes(), await passes({ exclude: ["src/tax.js"] })], [false, true]);
+      assert.deepEqual([await passes(), await passes({ exclude: ["src/cart.js"] })], [false, true]);
     });
 
     test("an issue is validated in three calls, and nothing unread passes", async (t) => {
@@ -183,7 +183,8 @@ test("an assessment that has no file is made from the server's replies", async (
 
 test("a long result comes in pages that lose nothing", async (t) => {
   const cwd = shop(t);
-  const noise = (it) => Buffer.from(String(Math.sin(it))).toString("base64");
+  // It starts as an image does, and so is not masked.
+  const noise = (it) => `R0lGOD${Buffer.from(String(Math.sin(it))).toString("base64")}`;
   const lines = Array.from({ length: 1500 }, (_, it) => `row("${noise(it)}", "日本語 🧪");`);
   write(cwd, "rows.js", `${lines.join("\n")}\n`);
   const { call } = await connect(t, cwd);
