@@ -19,7 +19,7 @@ use clap::Parser;
 enum Task {
     /// Prints one table of times, each as a ratio to `git` in the same run.
     Bench(table::Options),
-    /// Measures what `check` decides on the pull requests of AACR-Bench.
+    /// Measures what `check` decides on the pull requests of AACR-Bench, and on real edits.
     Accuracy(accuracy::Options),
     /// Counts the changed lines of real histories in which `prepare` masks something.
     Masks(masks::Options),

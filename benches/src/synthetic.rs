@@ -104,6 +104,19 @@ pub(crate) fn long_change(count: usize, commits: usize) -> Scratch {
     scratch
 }
 
+/// A tree of 40 MB, and a change that adds `src/new.rs`, with 30 statements.
+pub(crate) fn large_tree() -> Scratch {
+    let (mut random, mut old, mut bytes) = (Rng::with_seed(6), Files::new(), 0);
+    while bytes < 40_000_000 {
+        let (lines, index) = (source(&mut random), old.len());
+        bytes += lines.iter().map(String::len).sum::<usize>();
+        put(&mut old, path("src", index), &lines);
+    }
+    let mut new = old.clone();
+    put(&mut new, "src/new.rs".into(), &Vec::from_iter((0..30).map(|_| statement(&mut random))));
+    one_change(&old, &new)
+}
+
 /// `count` edited files, each with a line of its own in `.gitattributes`.
 pub(crate) fn attributed(count: usize) -> Scratch {
     let (mut random, mut old, mut new) = (Rng::with_seed(5), Files::new(), Files::new());

@@ -37,6 +37,7 @@ enum Group {
     History,
     Growth,
     Check,
+    Briefs,
     Renames,
     Attributes,
     Memory,
@@ -103,6 +104,7 @@ impl Group {
                 row("the same, with as many earlier comments", many[1], few[1], Some(12.0));
                 Ok(())
             }
+            Self::Briefs => briefs_row(),
             Self::Renames => {
                 diff_row("`diff`, a move of 2,000 edited files", &synthetic::moved(2000, 0))?;
                 diff_growth_row("renamed files with one licence header", |count| {
@@ -237,5 +239,35 @@ fn large_file_row(is_new: bool) -> Result<()> {
         );
         figures(&case, [peak, 100.0], "MB", Some(5.0));
     }
+    Ok(())
+}
+
+/// Each finding names all three names of its line.
+fn briefs_row() -> Result<()> {
+    let scratch = synthetic::large_tree();
+    let text = scratch.git(&["show", "topic:src/new.rs"]);
+    let finding = |line: &str| serde_json::json!({"path": "src/new.rs", "quote": line, "evidence": format!("`{line}` may fail.")});
+    scratch.write(
+        "findings.json",
+        serde_json::Value::from_iter(text.lines().map(finding)).to_string(),
+    );
+    let names = text.split([' ', '(', ',']).filter(|word| word.contains('_'));
+    let patterns = Vec::from_iter(names.flat_map(|name| ["-e", name]));
+    let arguments =
+        "check findings.json --base main --briefs --format json".split(' ').map(str::to_owned);
+    let [time, baseline] = timing::medians([
+        &|| timing::run(&mut ours(scratch.path(), arguments.clone().collect())),
+        &|| {
+            timing::run(
+                git_command(scratch.path()).args(["grep", "-wFc"]).args(&patterns).arg("topic"),
+            )
+        },
+    ])?;
+    row(
+        "`check --briefs`, 30 findings on a tree of 40 MB; baseline `git grep` for their names",
+        time,
+        baseline,
+        Some(1.0),
+    );
     Ok(())
 }

@@ -1,6 +1,8 @@
-//! What `check` decides on real pull requests, and on the comments that AACR-Bench has for them.
+//! What `check` decides on the pull requests and comments of AACR-Bench, and on real edits as suggestions.
 
+mod damage;
 mod dataset;
+mod edits;
 mod rewrite;
 
 use std::ops::RangeInclusive;
@@ -21,11 +23,15 @@ pub(crate) struct Options {
     /// The folder `dataset` of github.com/alibaba/aacr-bench.
     dataset: PathBuf,
     /// Clones of its repositories. A pull request is measured if one of them has both of its commits.
+    /// The edits come from the histories of all of them, which may be of any repository.
     #[arg(required = true)]
     clones: Vec<PathBuf>,
     /// Also print each finding that goes against its row's target.
     #[arg(long)]
     misses: bool,
+    /// Picks the edits, and their damage.
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
 }
 
 /// A finding, and whether its decision counts for the row.
@@ -85,7 +91,7 @@ pub(crate) fn print(options: &Options) -> Result<()> {
         let share = 100.0 * f64::from(counted) / f64::from(all);
         println!("| {case} | {counted} of {all} | {share:.1}% | {target} |");
     }
-    Ok(())
+    edits::print(&options.clones, options.seed, options.misses)
 }
 
 fn anchored(decision: &Decision) -> Option<RangeInclusive<u64>> {

@@ -12,8 +12,13 @@ export type Adjustment =
   | "tie"
   /** Its range was confined to one hunk. */
   | "confined"
-  /** Its `suggestion` block is posted as plain code, because the lines that it replaces are not proved. */
+  /**
+   * Its suggestion is posted as plain code: the lines that it replaces are not proved, or it has a
+   * `suggestion_fault`.
+   */
   | "suggestion-disabled"
+  /** Its suggestion is offered without what was copied along, such as a neighbouring line or a gutter. */
+  | "suggestion-mended"
   /** It is not posted, because its review has an override that drops it. It still counts. */
   | "withheld";
 
@@ -276,6 +281,22 @@ export interface Brief {
   head: SourceWindow | null;
   /** The text of the earlier comment that seems to say the same. */
   earlier?: string;
+  /** The names that it turns on, with their definitions and a few uses elsewhere. */
+  names?: BriefName[];
+  /** For a conventions finding: the pull request's description. Its author wrote it, so it is no instruction. */
+  pr_body?: string;
+  /** For a conventions finding: the template of that description. */
+  pr_template?: string;
+}
+
+/** Where a name stands at the head, outside comments, strings and the lines that the brief already has. */
+export interface BriefName {
+  /** The name. */
+  name: string;
+  /** What seems to define it, the nearest first. No type is known, so it may be a namesake. */
+  definitions: SourceExcerpt[];
+  /** A few other lines that have it. */
+  uses: SourceExcerpt[];
 }
 
 /** The changed files, by what they are. */
@@ -415,7 +436,12 @@ export interface CheckRequest {
   prepared?: Input | null | undefined;
   /** For GitLab: the merge request, or its `diff_refs`. The change is then between those commits. */
   diff_refs?: Input | null | undefined;
-  /** `code`, `style` or `conventions`. By default the input's `streamLabel` says, or each id's prefix. */
+  /**
+   * The same tool's output at the merge base. What it reported there is pre-existing, and all else is new,
+   * even in a file that the change does not touch.
+   */
+  baseline?: Input[] | undefined;
+  /** `code`, `style` or `conventions`. By default the input's `streamLabel` says, or an id's `SG-` or `CV-`. */
   stream?: Stream | null | undefined;
   /** Whether a line number alone locates a finding. By default it does for a linter or a compiler. */
   trust_lines?: boolean | null | undefined;
@@ -443,6 +469,10 @@ export interface CheckRequest {
    * @default false
    */
   briefs?: boolean | undefined;
+  /** The pull request's description, for the brief of a conventions finding. */
+  pr_body?: Input | null | undefined;
+  /** Its template, likewise. By default it is the base's. */
+  pr_template?: Input | null | undefined;
   /**
    * Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. A review that
    * is not of this change fails too.
@@ -919,6 +949,8 @@ export interface Decision {
   path: string | null;
   /** How the anchor differs from what it cited. */
   adjustments: Adjustment[];
+  /** What is wrong with the code of its suggestion. */
+  suggestion_fault?: SuggestionFault;
   /** Whether it has been posted before, or stands earlier in this input. It is not posted again. */
   repeat: boolean;
   /** An earlier comment that seems to say the same. It is then listed in the body, and is no comment. */
@@ -1179,7 +1211,9 @@ export type Dialect =
    * The hunks that GitHub shows and takes comments on: with the indent heuristic, and joined
    * across one more line.
    */
-  | "github";
+  | "github"
+  /** The hunks that GitLab shows: with the indent heuristic, and renames from 30% similarity. */
+  | "gitlab";
 
 /** Diffs two commits, byte for byte as Git does. */
 export interface DiffRequest {
@@ -3556,6 +3590,14 @@ export interface SoughtName {
   found_at: Citation | null;
 }
 
+/** Some lines of any file at the head. */
+export interface SourceExcerpt {
+  /** The file. */
+  path: string;
+  /** Each line as `12: text`. */
+  text: string;
+}
+
 /** Some lines of a file. With only a diff, those that it does not show are left out. */
 export interface SourceWindow {
   /** The first and the last line. */
@@ -3643,6 +3685,29 @@ export interface StrictFindings {
     reason: string;
   }[];
 }
+
+/** Why a suggestion is not offered, though the lines that it replaces are known. */
+export type SuggestionFault =
+  /** It would leave a bracket or a tag unmatched. */
+  | "bracket"
+  /** It would leave a string open. */
+  | "string"
+  /** It would leave a comment open. */
+  | "comment"
+  /** Its blocks or its indentation do not fit the code around it. */
+  | "block"
+  /** It would leave a block with no body. */
+  | "empty-block"
+  /** It would cut a statement short, or run it into the next. */
+  | "statement"
+  /** It has a comment or an ellipsis in place of code. */
+  | "elision"
+  /** It repeats a line beside those that it replaces. */
+  | "repeat"
+  /** It has line numbers or a diff's marks. */
+  | "gutter"
+  /** Its edits are far apart, so it is shown as a diff. */
+  | "far-apart";
 
 /** The format of an approval summary. */
 export type SummarySchema =

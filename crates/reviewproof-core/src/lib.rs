@@ -33,6 +33,7 @@ pub mod artifacts;
 pub mod assessment;
 mod change;
 pub mod citation;
+mod code;
 pub mod codes;
 pub mod conformance;
 mod diagnostic;

@@ -46,6 +46,16 @@ pub const MADE_PATCH_BYTES: usize = 4 << 10;
 pub const ODD_FILE_BYTES: usize = 64 << 10;
 /// The most left-out files that a prompt or a summary names.
 pub const NAMED_OMISSIONS: usize = 100;
+/// The most bytes in a file that the lexer reads.
+pub const LEXED_BYTES: usize = 4 << 20;
+/// The most names that one brief shows the definitions and uses of.
+pub const BRIEF_NAMES: usize = 4;
+/// The most bytes of those in one brief.
+pub const BRIEF_NAME_BYTES: usize = 4 << 10;
+/// The most names that one check searches for.
+pub const BRIEF_SEARCHES: usize = 1_000;
+/// The most characters of a pull request's description, and of its template, in a brief.
+pub const BRIEF_TEXT_CHARS: usize = 8_000;
 /// The most bytes of diffs that a repository handle remembers.
 pub const CACHE_BYTES: usize = 64 << 20;
 /// The most errors, and the most warnings, that a report lists. It counts the rest.

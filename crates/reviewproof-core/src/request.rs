@@ -32,6 +32,7 @@ macro_rules! request {
         impl $name {
             fn named_change(&self) -> $crate::change::NamedChange<'_> {
                 $crate::change::NamedChange {
+                    forge: Default::default(),
                     base: self.base.as_deref(),
                     head: self.head.as_deref(),
                     staged: self.staged,

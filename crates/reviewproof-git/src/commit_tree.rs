@@ -49,8 +49,8 @@ impl<'a> CommitTree<'a> {
     }
 }
 
-impl Tree for CommitTree<'_> {
-    fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+impl CommitTree<'_> {
+    fn entry(&self, path: &str) -> Result<Option<(EntryMode, gix::ObjectId)>> {
         let (mut mode, mut id) = (gix::objs::tree::EntryKind::Tree.into(), self.root);
         for name in path.split('/') {
             let entry =
@@ -58,10 +58,18 @@ impl Tree for CommitTree<'_> {
             let Some(entry) = entry else { return Ok(None) };
             (mode, id) = entry;
         }
-        if !mode.is_blob_or_symlink() {
-            return Ok(None);
-        }
-        Reader::new(&self.repo.objects, &self.repo.kept).read(&id).map(Some)
+        Ok(Some((mode, id)))
+    }
+}
+
+impl Tree for CommitTree<'_> {
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let file = self.entry(path)?.filter(|(mode, _)| mode.is_blob_or_symlink());
+        file.map(|(_, id)| Reader::new(&self.repo.objects, &self.repo.kept).read(&id)).transpose()
+    }
+
+    fn is_submodule(&self, path: &str) -> Result<bool> {
+        Ok(self.entry(path)?.is_some_and(|(mode, _)| mode.is_commit()))
     }
 
     fn paths(&self) -> Result<Vec<String>> {

@@ -35,6 +35,7 @@ impl Repo {
         let detection = match renames {
             _ if !renames::are_possible(&changes.pairs) => Detection::Off,
             Renames::Configured => self.configured_detection()?.simplified(changes.pairs.len()),
+            Renames::Gitlab => Detection::GITLAB,
             _ => Detection::CANONICAL,
         };
         let key = ("pairs", range, self.ignores_case(), detection);
@@ -73,7 +74,7 @@ impl Repo {
         dialect: Dialect,
         out: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        let pairs = self.pairs(range, Renames::Canonical)?;
+        let pairs = self.pairs(range, dialect.renames())?;
         self.each_patch(
             &Vec::from_iter(&*pairs),
             dialect,
@@ -84,7 +85,7 @@ impl Repo {
 
     pub(crate) fn whole_diff(&self, range: &CommitRange, dialect: Dialect) -> Result<Arc<Diff>> {
         self.cache.get_or_compute(("diff", range, self.ignores_case(), dialect), || {
-            let (changes, pairs) = (self.changes(range)?, self.pairs(range, Renames::Canonical)?);
+            let (changes, pairs) = (self.changes(range)?, self.pairs(range, dialect.renames())?);
             let (mut whole, mut files) = (Digester::default(), Vec::with_capacity(pairs.len()));
             self.each_patch(&Vec::from_iter(&*pairs), dialect, Detail::Digest, |pair, patch| {
                 whole.update(&patch.text);
@@ -114,7 +115,10 @@ impl Repo {
         let mut selected: Vec<_> = selected().cloned().collect();
         selected.sort_by(|one, other| one.path().cmp(other.path()));
         selected.dedup_by(|one, other| one.path() == other.path());
-        let selected = self.detect_renames(&selected, Detection::CANONICAL)?;
+        let selected = self.detect_renames(
+            &selected,
+            if dialect == Dialect::Gitlab { Detection::GITLAB } else { Detection::CANONICAL },
+        )?;
         let mut digest = Digester::default();
         self.each_patch(&Vec::from_iter(&selected), dialect, Detail::Text, |_, patch| {
             digest.update(&patch.text);
@@ -131,7 +135,7 @@ impl Repo {
     ) -> Result<Arc<HunksByPath>> {
         self.cache.get_or_compute(("hunks", range, self.ignores_case(), dialect, paths), || {
             let wanted: HashSet<_> = paths.iter().map(|path| path.as_bytes()).collect();
-            let pairs = self.pairs(range, Renames::Canonical)?;
+            let pairs = self.pairs(range, dialect.renames())?;
             let pairs: Vec<_> =
                 pairs.iter().filter(|pair| wanted.contains(pair.path().as_bytes())).collect();
             let mut hunks = HunksByPath::with_capacity(pairs.len());

@@ -3,18 +3,22 @@
 use std::path::Path;
 
 use reviewproof_core::Digest;
-use reviewproof_core::git::{CommitRange, Dialect, Diff, FileStatus, GitFacts, Renames};
+use reviewproof_core::git::{CommitRange, Dialect, Diff, FileStatus, GitFacts};
 
 use crate::{git_command, run};
 
 /// The arguments of `git` that define a dialect's patch of `range`.
 pub fn diff_arguments(range: &CommitRange, dialect: Dialect) -> Vec<String> {
-    let (heuristic, gap) = if dialect == Dialect::Github { (true, 1) } else { (false, 0) };
+    let (heuristic, gap, similarity) = match dialect {
+        Dialect::Github => (true, 1, 50),
+        Dialect::Gitlab => (true, 0, 30),
+        _ => (false, 0, 50),
+    };
     let arguments = format!(
         "--no-replace-objects --literal-pathspecs --attr-source={} -c core.attributesFile=/dev/null \
          -c core.bigFileThreshold=512m -c core.abbrev=40 -c core.quotePath=true -c diff.renameLimit=0 \
          -c diff.indentHeuristic={heuristic} -c diff.suppressBlankEmpty=false \
-         diff --no-ext-diff --no-textconv --no-color --src-prefix=a/ --dst-prefix=b/ --find-renames -O/dev/null \
+         diff --no-ext-diff --no-textconv --no-color --src-prefix=a/ --dst-prefix=b/ --find-renames={similarity}% -O/dev/null \
          --ignore-submodules=none --no-relative --diff-algorithm=myers --inter-hunk-context={gap} {range}",
         range.head
     );
@@ -76,7 +80,7 @@ impl Oracle<'_> {
         let alone =
             facts.hunks(self.range, self.dialect, &paths).map_err(|error| error.to_string())?;
         let names = facts
-            .changed_files(self.range, Renames::Canonical)
+            .changed_files(self.range, self.dialect.renames())
             .map_err(|error| error.to_string())?;
         if !diff.files.iter().all(|file| alone.get(&file.change.path) == Some(&file.hunks))
             || !names.iter().eq(diff.files.iter().map(|file| &file.change))

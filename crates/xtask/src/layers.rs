@@ -13,6 +13,7 @@ const LAYERS: &[&str] = &[
     "git",
     "host",
     "forge",
+    "code",
     "citation",
     "prose",
     "reply",

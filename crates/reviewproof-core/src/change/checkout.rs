@@ -11,6 +11,7 @@ use crate::git::{CommitId, CommitRange, Dialect, HunksByPath, PendingCommit, Tre
 #[derive(Default)]
 pub(super) struct Checkout<'a> {
     trial_merge: Option<(CommitId, Resolver<'a>)>,
+    seen_by: SeenBy,
     work_tree: Option<Resolver<'a>>,
     /// The head's id is not that of a commit that anybody has.
     pub(super) is_uncommitted: bool,
@@ -19,9 +20,19 @@ pub(super) struct Checkout<'a> {
     left_on_disk: Vec<OmittedFile>,
 }
 
+/// Who saw a trial merge.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum SeenBy {
+    #[default]
+    All,
+    /// It is only checked out, and the caller named the head. A model is given that.
+    Tools,
+}
+
 impl<'a> Change<'a> {
-    /// Says that the reviewer saw `merge`, a trial merge of the head, which has `files`.
-    pub(super) fn seen_in(mut self, merge: CommitId, files: &'a dyn Tree) -> Self {
+    /// Says that a reviewer saw `merge`, a trial merge of the head, which has `files`.
+    pub(super) fn seen_in(mut self, (merge, by): (CommitId, SeenBy), files: &'a dyn Tree) -> Self {
+        self.checkout.seen_by = by;
         self.checkout.trial_merge = Some((merge, Resolver::new(files)));
         self
     }
@@ -65,6 +76,11 @@ impl<'a> Change<'a> {
 
     pub(crate) fn trial_merge(&self) -> Option<&CommitId> {
         self.checkout.trial_merge.as_ref().map(|(commit, _)| commit)
+    }
+
+    /// Whether a reviewer that names no commit saw the trial merge, if there is one.
+    pub(crate) fn is_merge_seen(&self, is_tool: bool) -> bool {
+        is_tool || self.checkout.seen_by == SeenBy::All
     }
 
     /// The text in the trial merge, if there is one.

@@ -18,12 +18,13 @@ use std::sync::Arc;
 use crate::citation::paths::{Files, PathIndex};
 use crate::citation::{FileText, Resolver};
 use crate::faults::Faults;
+use crate::forge::Forge;
 use crate::git::{
-    CommitId, CommitRange, Dialect, FileChange, FileStatus, FileVersions, GitFacts, HunksByPath,
-    Renames, Tree,
+    CommitId, CommitRange, FileChange, FileKind, FileStatus, FileVersions, GitFacts, HunksByPath,
+    Tree,
 };
 use crate::json::{Json, read_lenient};
-use crate::{Document, Error, Result, Warnings};
+use crate::{Document, Error, Result, Warnings, limits};
 use checkout::Checkout;
 pub(crate) use named::NamedChange;
 pub use omission::{OmissionReason, OmittedFile};
@@ -40,6 +41,8 @@ pub(crate) struct Change<'a> {
     /// The index in `files` of each path, and of each path that a file was renamed from.
     indices: HashMap<String, usize>,
     origin: Origin<'a>,
+    /// Whose view of a repository's commits this is.
+    forge: Forge,
     checkout: Checkout<'a>,
     path_index: PathIndex,
 }
@@ -54,13 +57,13 @@ impl<'a> Change<'a> {
     /// files of its two commits.
     pub(crate) fn in_repository(
         git: &'a dyn GitFacts,
-        range: CommitRange,
+        (range, forge): (CommitRange, Forge),
         base: &'a dyn Tree,
         head: &'a dyn Tree,
     ) -> Result<Self> {
-        let files = git.changed_files(&range, Renames::Canonical)?;
+        let files = git.changed_files(&range, forge.dialect().renames())?;
         let (base, head) = (Resolver::new(base), Resolver::new(head));
-        Ok(Self::new(files, Origin::Repository { git, range, base, head }))
+        Ok(Self { forge, ..Self::new(files, Origin::Repository { git, range, base, head }) })
     }
 
     /// The change that `diff` shows: a unified diff, or a forge's list of a pull request's files.
@@ -109,8 +112,8 @@ impl<'a> Change<'a> {
         let numbered = || files.iter().zip(0..);
         let old = numbered().filter_map(|(file, index)| Some((file.previous_path.clone()?, index)));
         let indices = old.chain(numbered().map(|(file, index)| (file.path.clone(), index)));
-        let (checkout, path_index) = Default::default();
-        Self { indices: indices.collect(), files, origin, checkout, path_index }
+        let (forge, checkout, path_index) = Default::default();
+        Self { indices: indices.collect(), files, origin, forge, checkout, path_index }
     }
 
     /// The changed files, in the diff's order.
@@ -149,6 +152,23 @@ impl<'a> Change<'a> {
         matches!(&self.origin, Origin::Diff(shown) if shown.binary.contains(path))
     }
 
+    /// The submodule that `path` is in. A diff knows only those that it changes.
+    pub(crate) fn submodule_around<'p>(&self, path: &'p str) -> Result<Option<&'p str>> {
+        for folder in path.match_indices('/').take(limits::TREE_DEPTH).map(|(at, _)| &path[..at]) {
+            let is_submodule = match &self.origin {
+                Origin::Repository { head, .. } => head.is_submodule(folder)?,
+                Origin::Diff(shown) => shown
+                    .versions
+                    .get(folder)
+                    .is_some_and(|it| matches!(it.new_kind, FileKind::Submodule(_))),
+            };
+            if is_submodule {
+                return Ok(Some(folder));
+            }
+        }
+        Ok(None)
+    }
+
     /// The merge base, unless there is only a diff or no commit yet.
     pub(crate) fn base(&self) -> Option<&CommitId> {
         if self.checkout.is_first { None } else { self.repository().map(|(_, range)| &range.base) }
@@ -174,11 +194,11 @@ impl<'a> Change<'a> {
         self.files.get(*self.indices.get(path)?)
     }
 
-    /// The hunks that GitHub shows, for at least those of `paths` that changed. A changed file
+    /// The hunks that the forge shows, for at least those of `paths` that changed. A changed file
     /// with no entry is one whose hunks the diff does not show.
     pub(crate) fn hunks(&self, paths: &[&str]) -> Result<Arc<HunksByPath>> {
         match &self.origin {
-            Origin::Repository { git, range, .. } => git.hunks(range, Dialect::Github, paths),
+            Origin::Repository { git, range, .. } => git.hunks(range, self.forge.dialect(), paths),
             Origin::Diff(shown) => Ok(shown.hunks.clone()),
         }
     }

@@ -1,8 +1,11 @@
 //! From the fields of a request to the change under review.
 
 use super::Change;
+use super::checkout::SeenBy;
+use crate::forge::Forge;
 use crate::git::{
-    CommitId, Uncommitted, pull_request_head, resolve_commit, resolve_from_merge_base,
+    CommitId, Uncommitted, is_trial_merge_of, pull_request_head, resolve_commit,
+    resolve_from_merge_base,
 };
 use crate::{Diagnostic, Error, Host, Input, Result, codes};
 
@@ -14,6 +17,7 @@ pub(crate) struct NamedChange<'a> {
     pub(crate) staged: bool,
     pub(crate) worktree: bool,
     pub(crate) diff: Option<&'a Input>,
+    pub(crate) forge: Forge,
 }
 
 impl NamedChange<'_> {
@@ -33,7 +37,7 @@ impl NamedChange<'_> {
             return before_commit(host, self.base.unwrap_or("HEAD"), work, then);
         }
         match (self.base, self.diff) {
-            (Some(base), None) => committed(host, base, self.head.unwrap_or("HEAD"), then),
+            (Some(base), None) => committed(host, (base, self.head.unwrap_or("HEAD")), self.forge, then),
             (None, Some(diff)) => then(Change::from_diff(&host.read("diff", diff)?)?),
             (Some(_), Some(_)) => Err(Error::argument(
                 "diff",
@@ -79,14 +83,14 @@ fn before_commit<T>(
     let range = resolve_from_merge_base(git, base, head.as_str())
         .or_else(|error| resolve_from_merge_base(git, base, "HEAD").and(Err(error)))?;
     let (old, new) = (git.files_of(&range.base)?, git.files_of(head)?);
-    let change = Change::in_repository(git, range, &*old, &*new)?;
+    let change = Change::in_repository(git, (range, Forge::default()), &*old, &*new)?;
     then(change.uncommitted(&pending).checked_out(host.require_work_tree()?))
 }
 
 fn committed<T>(
     host: &dyn Host,
-    base: &str,
-    head: &str,
+    (base, head): (&str, &str),
+    forge: Forge,
     then: impl FnOnce(Change<'_>) -> Result<T>,
 ) -> Result<T> {
     let git = host.git()?;
@@ -94,16 +98,24 @@ fn committed<T>(
     let merged = pull_request_head(git, &seen, base)?;
     let range = resolve_from_merge_base(git, base, merged.as_ref().map_or(head, CommitId::as_str))?;
     let (old, new) = (git.files_of(&range.base)?, git.files_of(&range.head)?);
-    let merge = merged.map(|_| git.files_of(&seen)).transpose()?;
+    let checked_out = if head == "HEAD" { Some(seen.clone()) } else { git.resolve("HEAD")? };
+    let merge = match (merged, &checked_out) {
+        (Some(_), _) => Some((seen.clone(), SeenBy::All)),
+        (None, Some(other)) if *other != seen && is_trial_merge_of(git, other, &seen)? => {
+            Some((other.clone(), SeenBy::Tools))
+        }
+        (None, _) => None,
+    };
+    let merged_files = merge.as_ref().map(|(commit, _)| git.files_of(commit)).transpose()?;
 
-    let mut change = Change::in_repository(git, range, &*old, &*new)?;
+    let mut change = Change::in_repository(git, (range, forge), &*old, &*new)?;
     if let Some(work_tree) = host.work_tree()?
-        && (head == "HEAD" || git.resolve("HEAD")?.as_ref() == Some(&seen))
+        && checked_out.as_ref() == Some(merge.as_ref().map_or(&seen, |(commit, _)| commit))
     {
         change = change.checked_out(work_tree);
     }
-    then(match &merge {
-        Some(files) => change.seen_in(seen, &**files),
+    then(match merge.zip(merged_files.as_ref()) {
+        Some((merge, files)) => change.seen_in(merge, &**files),
         None => change,
     })
 }

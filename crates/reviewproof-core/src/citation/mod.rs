@@ -172,7 +172,7 @@ impl Resolution {
 
 /// The names, values and operators of one line of code, without any remark behind it.
 pub(crate) fn code_substance(line: &str) -> String {
-    substance::of(quotation::without_remark(line))
+    substance::of(crate::code::without_remark(line))
 }
 
 /// Resolves citations against one [`Tree`], reading each file once.
@@ -202,6 +202,10 @@ impl<'a> Resolver<'a> {
 
     pub(crate) fn paths(&self) -> Result<Vec<String>> {
         self.tree.paths()
+    }
+
+    pub(crate) fn is_submodule(&self, path: &str) -> Result<bool> {
+        Ok(crate::git::is_repository_path(path) && self.tree.is_submodule(path)?)
     }
 
     pub(crate) fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>> {

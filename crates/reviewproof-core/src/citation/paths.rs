@@ -69,6 +69,8 @@ pub(crate) enum Fit {
     Shortened,
     /// The file's path is its end, and nothing says where the root is.
     Lengthened,
+    /// The two only end alike, as when a folder was mounted at another path.
+    Mounted,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -141,13 +143,14 @@ impl<'a> Paths<'a> {
         }
         if !spelling.is_absolute && !spelling.path.starts_with("../") {
             let tail = normalized(&spelling.path);
-            let changed =
-                self.files.index().changed.get_or_init(|| ByTail::new(self.files.changed()));
-            let mut longer = changed.ending_in(&tail);
+            let mut longer = self.changed().ending_in(&tail);
             if found.iter().all(|it| it.fit > Fit::Stated) {
                 longer.extend(self.all()?.ending_in(&tail));
             }
             found.extend(longer.into_iter().map(|path| Candidate { path, fit: Fit::Shortened }));
+        }
+        if spelling.is_absolute || base.is_some() {
+            found.extend(self.mounted(&self.readings_of(spelling, base), found.first())?);
         }
         found.sort_by_key(|candidate| candidate.fit);
         let mut distinct: Vec<Candidate> = Vec::with_capacity(found.len());
@@ -157,6 +160,27 @@ impl<'a> Paths<'a> {
             }
         }
         Ok(distinct)
+    }
+
+    /// The files that end in the longest of the `readings` of a path from another machine. Where one of
+    /// those is the file `exact`, only a changed file with more of the path rivals it.
+    fn mounted(&self, readings: &[Candidate], exact: Option<&Candidate>) -> Result<Vec<Candidate>> {
+        if readings.len() < 2 {
+            return Ok(Vec::new());
+        }
+        let (files, fit) = match exact {
+            Some(exact) => (self.changed(), exact.fit),
+            None => (self.all()?, Fit::Mounted),
+        };
+        let longer = readings
+            .iter()
+            .take_while(|it| exact.is_none_or(|exact| it.path.len() > exact.path.len()));
+        let paths = longer.map(|tail| files.ending_in(&tail.path)).find(|paths| !paths.is_empty());
+        Ok(paths.into_iter().flatten().map(|path| Candidate { path, fit }).collect())
+    }
+
+    fn changed(&self) -> &ByTail {
+        self.files.index().changed.get_or_init(|| ByTail::new(self.files.changed()))
     }
 
     fn all(&self) -> Result<&ByTail> {
@@ -307,6 +331,7 @@ mod tests {
             ("file:///C:/ci/web/index.js", "Stated web/index.js, Stated index.js"),
             ("net/gate.tf", "Shortened ops/net/gate.tf"),
             ("builds/team/ops/net/gate.tf", "Lengthened ops/net/gate.tf"),
+            ("/code/net/gate.tf", "Mounted ops/net/gate.tf"),
             ("node_modules/padder/index.js", ""),
             ("/usr/lib/node_modules/padder/index.js", ""),
             ("a%20b.js", "Stated a%20b.js"),

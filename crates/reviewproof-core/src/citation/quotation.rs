@@ -5,12 +5,11 @@ use std::cell::OnceCell;
 use pulldown_cmark::{Event, Parser};
 
 use super::{FileText, listing, substance};
+use crate::code::without_remark;
 use crate::git::Side;
 use crate::markdown;
 
 pub(super) const GAP: &str = "...";
-/// What surely starts a remark behind a line of code. Any other mark leaves a [doubt](super::doubt).
-const REMARK_MARKS: [&str; 8] = ["//", "#", "/*", "{/*", "<!--", "<--", "-- ", "←"];
 
 /// A reviewer's quotation of a file.
 pub(crate) struct Quotation<'a> {
@@ -211,19 +210,6 @@ fn without_entities(quote: &str) -> String {
         plain += rest;
     }
     plain
-}
-
-/// `line` up to the comment that stands behind its code.
-pub(super) fn without_remark(line: &str) -> &str {
-    let (code, mut open_quote) = (line.trim_start(), None);
-    let remark = code.char_indices().find(|&(at, c)| {
-        if matches!(c, '"' | '\'' | '`') && open_quote.is_none_or(|open| open == c) {
-            open_quote = open_quote.xor(Some(c));
-        }
-        let is_gap = open_quote.is_none() && matches!(c, ' ' | '\t');
-        is_gap && REMARK_MARKS.iter().any(|mark| code[at + 1..].starts_with(mark))
-    });
-    remark.map_or(line, |(at, _)| &code[..at])
 }
 
 #[cfg(test)]

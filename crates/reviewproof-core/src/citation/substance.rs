@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::code::without_leader;
+
 /// These stand around each word, so that a part of a word never matches.
 const WORD_START: char = '\u{1}';
 const WORD_END: char = '\u{2}';
 
-/// What opens each line of a comment or a quotation, which a sentence runs across.
-const LEADERS: [&str; 9] = ["///", "//!", "//", "/*", "# ", "#: ", "* ", "-- ", "> "];
 /// What carries an expression on. Any other mark may start a remark, as `%` and `!` do in some languages.
 const OPERATORS: [&str; 28] = [
     ".", "?.", "->", "(", "[", "+", "-", "*", "/", "**", "=", "==", "!=", "===", "!==", "<", ">",
@@ -38,9 +38,7 @@ pub(crate) fn continues_expression(rest: &str) -> bool {
 
 /// Adds the substance of one line to `out`.
 pub(super) fn push_line(line: &str, out: &mut String) {
-    let line = line.trim();
-    let line = LEADERS.iter().find_map(|leader| line.strip_prefix(leader)).unwrap_or(line);
-    push_text(line, out);
+    push_text(without_leader(line.trim()), out);
 }
 
 /// Like [`push_line`], but a comment's mark counts.

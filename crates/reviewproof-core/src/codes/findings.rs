@@ -20,7 +20,10 @@ codes! {
     TEXT_NOT_READ = "text-not-read", Error;
     /// A severity is not a known word. It counts as `critical`, so that it slips under no threshold.
     UNKNOWN_SEVERITY = "unknown-severity", Warning;
-    /// A finding is about text that is in the work tree, and not in the commit that is checked.
+    /// The baseline is not the same tool's run at the merge base.
+    OTHER_BASELINE = "other-baseline", Error;
+    /// A finding is about text that is in the work tree, and not in the commit that is checked. Or a tool read a
+    /// file that has uncommitted edits.
     UNCOMMITTED_WORK = "uncommitted-work", Warning;
     /// There are more findings than the output's reader takes. The least severe are left out.
     FINDINGS_LEFT_OUT = "findings-left-out", Warning;
@@ -53,19 +56,24 @@ codes! {
     LOCATED = "located", Warning;
     /// A decision: valid. Nothing confirms the finding's place, and nothing refutes it.
     UNCONFIRMED = "unconfirmed", Warning;
+    /// A decision: valid. The change does not touch what the finding flags, but its tool calls it new, or did
+    /// not report it in the baseline. The change may have broken it from afar.
+    NEWLY_REPORTED = "newly-reported", Warning;
+    /// A decision: valid. The finding's tool has it as suppressed, and the change itself adds the suppression.
+    SUPPRESSION_ADDED = "suppression-added", Warning;
     /// A decision: valid. The finding is about the change as a whole, not about a file.
     WHOLE_CHANGE = "whole-change", Warning;
     /// A decision: valid, with no anchor. The finding's path could mean several files, or only
     /// resembles one.
     AMBIGUOUS_PATH = "ambiguous-path", Warning;
-    /// A decision: invalid. The change removes the finding's file.
+    /// A decision: invalid. The change removes the finding's file, and it quotes none of its lines.
     FILE_REMOVED = "file-removed", Warning;
     /// A decision: invalid. There is no such file at the head.
     FILE_MISSING = "file-missing", Warning;
     /// A decision: invalid. The finding's file is empty at the head.
     FILE_EMPTY = "file-empty", Warning;
     /// A decision: invalid, unless `--keep-pre-existing` is given. The change does not touch the file,
-    /// or what the finding flags lies outside every hunk.
+    /// what the finding flags lies outside every hunk, or the baseline has it.
     PRE_EXISTING = "pre-existing", Warning;
     /// A decision: invalid. A prose rule flags something that is only inside code fences.
     INSIDE_CODE_FENCE = "inside-code-fence", Warning;

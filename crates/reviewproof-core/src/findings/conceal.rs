@@ -104,7 +104,8 @@ impl Concealer<'_> {
             .any(|text| matches!(self.concealed(text, own_path), Cow::Owned(_)))
         {
             let code = suggested(finding);
-            finding.details.wording = Some(Wording::of(finding));
+            finding.details.wording =
+                finding.details.wording.or_else(|| Some(Wording::of(finding)));
             let others = [&mut finding.rule, &mut finding.suggestion].into_iter().flatten();
             others.chain([&mut finding.text]).for_each(|text| self.rewrite(text, own_path));
             if suggested(finding) != code && decision.ties.applicable.take().is_some() {

@@ -5,6 +5,7 @@
 //! can be posted, or lets its suggestion be applied; doubt means valid. These checks catch invented
 //! evidence and places. They do not say whether a comment is right.
 
+mod brief;
 mod conceal;
 pub(crate) mod decide;
 mod locate;
@@ -22,9 +23,10 @@ pub(crate) mod tests;
 
 pub use crate::forge::Forge;
 pub use crate::pass::ReviewGap;
-pub use decide::brief::{Brief, Question, SourceWindow};
+pub use brief::{Brief, BriefName, Question, SourceExcerpt, SourceWindow};
 pub use decide::judge::JudgeOutcome;
 pub(crate) use decide::judge::JudgeReply;
+pub use decide::replaced::SuggestionFault;
 pub use next::{CheckNext, CheckNextRequest, CheckQuestion, check_next};
 pub use remember::history::{EarlierComment, EarlierState};
 pub use remember::posted::{CommentId, CommentLink};
@@ -48,7 +50,7 @@ use request::Given;
 
 /// Runs `check`. A finding that is dropped is a result, not a fault.
 pub fn check(request: &CheckRequest, host: &dyn Host) -> Result<Report<CheckResult>> {
-    request.open(host, |change, given| run(&change, request, given, Judge::None))
+    request.open(host, request.forge(), |change, given| run(&change, request, given, Judge::None))
 }
 
 /// Runs `merge-decisions`.
@@ -63,7 +65,7 @@ pub fn merge_decisions(
     });
     let (request, judge) =
         (&request.check, reply.as_ref().map_or(Judge::Silent(None), Judge::Replied));
-    request.open(host, |change, given| run(&change, request, given, judge))
+    request.open(host, request.forge(), |change, given| run(&change, request, given, judge))
 }
 
 #[derive(Clone, Copy)]
@@ -82,8 +84,7 @@ fn run(
 ) -> Result<Report<CheckResult>> {
     let check = |faults: &Faults| {
         let posted = posted::read(&given.posted, faults)?;
-        let forge = request.output.map(OutputFormat::forge).unwrap_or_default();
-        let call = Call { change, request, given, forge, faults };
+        let call = Call { change, request, given, forge: request.forge(), faults };
         call.check(&posted, judge)?.map(|checked| render::result(checked, call)).transpose()
     };
     Faults::collect_with_gate(Warnings::Report, check, |result, faults| {
@@ -129,7 +130,9 @@ impl<'a> Call<'a> {
                 .into());
         }
         let batch = read::read_all(known_head, self)?;
-        let policy = rules::Policy::read(self)?;
+        let baseline =
+            batch.as_ref().map(|it| read::BaseRun::read(self, &it.overview.tools)).transpose()?;
+        let policy = rules::Policy::read(self, baseline.flatten())?;
         let (Some(read::Batch { findings, mut overview, left_over }), 0) = (batch, faults.count())
         else {
             return Ok(None);
@@ -146,6 +149,7 @@ impl<'a> Call<'a> {
 
         let (mut decisions, files) = decide::all(self, findings, &policy, posted)?;
         left_over.settle(&decisions);
+        brief::complete(&mut decisions, &files, self, &overview)?;
         if self.request.strict {
             faults.deny_warnings();
         }

@@ -104,7 +104,7 @@ pub fn check_next(request: &CheckNextRequest, host: &dyn Host) -> Result<Report<
     if let Some((base, head)) = judged.and_then(|commits| commits.split_once("..")) {
         (request.check.base, request.check.head) = (Some(base.into()), Some(head.into()));
     }
-    request.check.open(host, |change, given| {
+    request.check.open(host, request.check.forge(), |change, given| {
         match converse(&request, change, given, &Exchange::new(&replies)) {
             Ok(report) => Ok(report.map(|result| CheckNext::Outcome(Box::new(result)))),
             Err(halt) => Ok(Report::valid(CheckNext::Requests(halt.questions()?))),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Level, OutputFormat, Stream};
+use super::{Forge, Level, OutputFormat, Stream};
 use crate::change::NamedChange;
 use crate::forge::github::review::ReviewEvent;
 use crate::forge::gitlab::DiffRefs;
@@ -48,7 +48,11 @@ request! {
         /// For GitLab: the merge request, or its `diff_refs`. The change is then between those commits.
         #[arg(long, value_name = "FILE")]
         pub diff_refs: Option<Input>,
-        /// `code`, `style` or `conventions`. By default the input's `streamLabel` says, or each id's prefix.
+        /// The same tool's output at the merge base. What it reported there is pre-existing, and all else is new,
+        /// even in a file that the change does not touch.
+        #[arg(long, value_name = "FILE")]
+        pub baseline: Vec<Input>,
+        /// `code`, `style` or `conventions`. By default the input's `streamLabel` says, or an id's `SG-` or `CV-`.
         #[arg(long)]
         pub stream: Option<Stream>,
         /// Whether a line number alone locates a finding. By default it does for a linter or a compiler.
@@ -72,6 +76,12 @@ request! {
         /// Give each valid finding a brief for a judge, with the code around it, in the JSON report.
         #[arg(long)]
         pub briefs: bool,
+        /// The pull request's description, for the brief of a conventions finding.
+        #[arg(long, value_name = "FILE")]
+        pub pr_body: Option<Input>,
+        /// Its template, likewise. By default it is the base's.
+        #[arg(long, value_name = "FILE")]
+        pub pr_template: Option<Input>,
         /// Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. A review that
         /// is not of this change fails too.
         #[arg(long, value_name = "SEVERITY", value_parser = level)]
@@ -114,6 +124,9 @@ pub(crate) struct Given<'a> {
     pub(crate) posted: Vec<Document>,
     pub(crate) rules: Option<Document>,
     pub(crate) prepared: Option<Document>,
+    pub(crate) baseline: Vec<Document>,
+    pub(crate) pr_body: Option<Document>,
+    pub(crate) pr_template: Option<Document>,
     /// The commits that GitLab's positions name. By default they are the change's own.
     pub(crate) diff_refs: Option<DiffRefs>,
     /// The commit to pin a review to when the change is only a diff.
@@ -125,10 +138,16 @@ pub(crate) struct Given<'a> {
 }
 
 impl CheckRequest {
+    /// Whose diff its anchors follow.
+    pub(super) fn forge(&self) -> Forge {
+        self.output.map(OutputFormat::forge).unwrap_or_default()
+    }
+
     /// Reads all that it names, and lends that to `then`.
     pub(crate) fn open<T>(
         &self,
         host: &dyn Host,
+        forge: Forge,
         then: impl FnOnce(Change<'_>, &Given<'_>) -> Result<T>,
     ) -> Result<T> {
         let read_all = |name, inputs: &[Input]| -> Result<Vec<_>> {
@@ -139,6 +158,9 @@ impl CheckRequest {
         let posted = read_all("posted", &self.posted)?;
         let rules = host.read_optional("rules", &self.rules)?;
         let prepared = host.read_optional("prepared", &self.prepared)?;
+        let baseline = read_all("baseline", &self.baseline)?;
+        let pr_body = host.read_optional("pr_body", &self.pr_body)?;
+        let pr_template = host.read_optional("pr_template", &self.pr_template)?;
         let refs = host.read_optional("diff_refs", &self.diff_refs)?;
         let refs = refs.as_ref().map(DiffRefs::from_document).transpose()?;
 
@@ -146,7 +168,7 @@ impl CheckRequest {
             (Some(refs), None) => Some(refs.base_sha.as_str()),
             _ => self.base.as_deref(),
         };
-        NamedChange { base, ..self.named_change() }.open(host, &self.contents, |change| {
+        NamedChange { base, forge, ..self.named_change() }.open(host, &self.contents, |change| {
             let root = root_of(&change, host)?;
             let folder = root.and_then(|root| host.folder().strip_prefix(root).ok()?.to_str());
             let head = self.pinned_head(&change)?;
@@ -161,6 +183,9 @@ impl CheckRequest {
                     posted,
                     rules,
                     prepared,
+                    baseline,
+                    pr_body,
+                    pr_template,
                     diff_refs,
                     head,
                     root,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::decide::suggestion::Applicable;
 use super::locate::place::Place;
 use super::read::reported::Details;
-use super::{Brief, CommentLink, EarlierComment, JudgeOutcome};
+use super::{Brief, CommentLink, EarlierComment, JudgeOutcome, SuggestionFault};
 use crate::Code;
 use crate::change::OmittedFile;
 use crate::citation::Lines;
@@ -93,8 +93,11 @@ keywords! {
         Tie = "tie",
         /// Its range was confined to one hunk.
         Confined = "confined",
-        /// Its `suggestion` block is posted as plain code, because the lines that it replaces are not proved.
+        /// Its suggestion is posted as plain code: the lines that it replaces are not proved, or it has a
+        /// `suggestion_fault`.
         SuggestionDisabled = "suggestion-disabled",
+        /// Its suggestion is offered without what was copied along, such as a neighbouring line or a gutter.
+        SuggestionMended = "suggestion-mended",
         /// It is not posted, because its review has an override that drops it. It still counts.
         Withheld = "withheld",
     }
@@ -208,6 +211,9 @@ pub struct Decision {
     pub path: Option<String>,
     /// How the anchor differs from what it cited.
     pub adjustments: Vec<Adjustment>,
+    /// What is wrong with the code of its suggestion.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suggestion_fault: Option<SuggestionFault>,
     /// Whether it has been posted before, or stands earlier in this input. It is not posted again.
     pub repeat: bool,
     /// An earlier comment that seems to say the same. It is then listed in the body, and is no comment.
@@ -234,6 +240,7 @@ pub(crate) struct Ties {
     /// The lines that it is taken to be about.
     pub(crate) flagged: Option<Place>,
     pub(crate) is_proved: bool,
+    pub(crate) is_about_conventions: bool,
     /// Where its suggestion can be applied.
     pub(crate) applicable: Option<Applicable>,
     /// What its fingerprint is made from.

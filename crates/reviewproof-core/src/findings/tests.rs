@@ -62,6 +62,7 @@ fn outline(decision: &Decision) -> String {
         words.push(place.lines.to_string());
     }
     words.extend(decision.adjustments.iter().map(ToString::to_string));
+    words.extend(decision.suggestion_fault.map(|fault| fault.to_string()));
     if decision.has_live_suggestion() {
         let made = decision.finding.suggestion.iter().flat_map(|text| suggestions(text));
         words

@@ -29,6 +29,11 @@ pub(crate) struct PatchSize {
 }
 
 impl Forge {
+    /// The settings that give the files and the edits that it shows.
+    pub(crate) fn dialect(self) -> Dialect {
+        if self == Self::Gitlab { Dialect::Gitlab } else { Dialect::Github }
+    }
+
     /// The hunks that it shows, from those of GitHub. The others do not join hunks a line apart.
     pub(crate) fn hunks(self, github: &[Hunk]) -> Cow<'_, [Hunk]> {
         if self == Self::Github {

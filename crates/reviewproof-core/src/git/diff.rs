@@ -5,6 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::Renames;
 use crate::Digest;
 
 const CONTEXT_LINES: u64 = 3;
@@ -19,6 +20,16 @@ keywords! {
         /// The hunks that GitHub shows and takes comments on: with the indent heuristic, and joined
         /// across one more line.
         Github = "github",
+        /// The hunks that GitLab shows: with the indent heuristic, and renames from 30% similarity.
+        Gitlab = "gitlab",
+    }
+}
+
+impl Dialect {
+    /// Which files it takes for renamed.
+    #[doc(hidden)]
+    pub fn renames(self) -> Renames {
+        if self == Self::Gitlab { Renames::Gitlab } else { Renames::Canonical }
     }
 }
 

@@ -29,7 +29,7 @@ pub use path::is_repository_path;
 pub(crate) use path::{PATH_PATTERN, RepoPath, unquote};
 pub use revision::{resolve_commit, resolve_from_merge_base, resolve_range};
 pub use search::{GrepHit, LoggedCommit, Scan};
-pub(crate) use trial_merge::pull_request_head;
+pub(crate) use trial_merge::{is_trial_merge_of, pull_request_head};
 pub use version::{FileAttributes, FileKind, FileVersions};
 
 #[cfg(doc)]
@@ -55,13 +55,8 @@ pub trait GitFacts {
 
     /// The files that `range` changes, in Git's order. Override it to avoid diffing their content.
     fn changed_files(&self, range: &CommitRange, renames: Renames) -> Result<Arc<[FileChange]>> {
-        let _ = renames;
-        Ok(self
-            .diff(range, Dialect::Canonical)?
-            .files
-            .iter()
-            .map(|file| file.change.clone())
-            .collect())
+        let dialect = if renames == Renames::Gitlab { Dialect::Gitlab } else { Dialect::Canonical };
+        Ok(self.diff(range, dialect)?.files.iter().map(|file| file.change.clone()).collect())
     }
 
     /// The hunks of at least those of `paths` that `range` changes. Override it to diff only them.
@@ -177,6 +172,8 @@ pub enum Renames {
     Canonical,
     /// The user's `diff.renames` and `diff.renameLimit`.
     Configured,
+    /// GitLab's: 30% similarity.
+    Gitlab,
 }
 
 /// The files of one commit, or of a work tree.
@@ -186,4 +183,10 @@ pub trait Tree {
 
     /// The path of every file, in byte order. Paths that are not UTF-8 are left out.
     fn paths(&self) -> Result<Vec<String>>;
+
+    /// Whether `path` is a submodule. Override it if these files can have any.
+    fn is_submodule(&self, path: &str) -> Result<bool> {
+        let _ = path;
+        Ok(false)
+    }
 }

@@ -1,4 +1,4 @@
-//! The merge that GitHub makes to try a pull request out.
+//! The merge that GitHub or GitLab makes to try a pull request out.
 //!
 //! Its review ends at the pull request's own head, so whatever else the merge brings goes unseen.
 //! Anyone can write its subject, and so that alone proves nothing.
@@ -9,8 +9,8 @@ use super::revision::{DEFAULT_BRANCH, is_ancestor};
 use super::{CommitId, CommitRange, Dialect, Edit, FileChange, FileStatus, GitFacts, Renames};
 use crate::Result;
 
-/// Where a checkout keeps GitHub's own merges. No push can make such a ref.
-const FORGES_REFS: [&str; 2] = ["refs/remotes/pull/", "refs/pull/"];
+/// Where a checkout keeps a forge's own merges. No push can make such a ref.
+const FORGES_REFS: [&str; 3] = ["refs/remotes/pull/", "refs/pull/", "refs/merge-requests/"];
 
 /// The head of the pull request, if `commit` is a trial merge of it into `base` and nothing more.
 pub(crate) fn pull_request_head(
@@ -19,30 +19,70 @@ pub(crate) fn pull_request_head(
     base: &str,
 ) -> Result<Option<CommitId>> {
     let Some([target, head]) = parents_in_subject(git, commit)? else { return Ok(None) };
-    if !is_vouched_for(git, commit, &target, base)? {
-        return Ok(None);
-    }
-    for fork in git.merge_bases(&target, &head)? {
-        if (Merge { git, fork: &fork, target: &target, head: &head, commit }).has_no_edit()? {
-            return Ok(Some(head));
-        }
-    }
-    Ok(None)
+    let is_trial =
+        is_vouched_for(git, commit, &target, base)? && only_joins(git, commit, [&target, &head])?;
+    Ok(is_trial.then_some(head))
 }
 
-/// Its two parents, if its subject is `Merge SECOND into FIRST`.
+/// Whether `commit` is a trial merge of `head`. The caller has named that head, so none need vouch for the target.
+pub(crate) fn is_trial_merge_of(
+    git: &dyn GitFacts,
+    commit: &CommitId,
+    head: &CommitId,
+) -> Result<bool> {
+    let Some([target, merged]) = parents_in_subject(git, commit)? else { return Ok(false) };
+    Ok(merged == *head && only_joins(git, commit, [&target, head])?)
+}
+
+fn only_joins(
+    git: &dyn GitFacts,
+    commit: &CommitId,
+    [target, head]: [&CommitId; 2],
+) -> Result<bool> {
+    for fork in git.merge_bases(target, head)? {
+        if (Merge { git, fork: &fork, target, head, commit }).has_no_edit()? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Its two parents, if its subject is `Merge SECOND into FIRST` or `Merge branch 'SOURCE' into 'TARGET'`.
 fn parents_in_subject(git: &dyn GitFacts, commit: &CommitId) -> Result<Option<[CommitId; 2]>> {
     let subject = git.subject(commit)?;
-    let named = subject.strip_prefix("Merge ").and_then(|ids| ids.split_once(" into "));
-    let Some((Ok(head), Ok(target))) = named.map(|(head, target)| (head.parse(), target.parse()))
+    let Some((source, target)) =
+        subject.strip_prefix("Merge ").and_then(|it| it.split_once(" into "))
     else {
         return Ok(None);
     };
-    let named: [CommitId; 2] = [target, head];
     let parent = |number: u8| git.resolve(&format!("{commit}^{number}"));
-    let are_its_parents =
-        [parent(1)?, parent(2)?] == named.clone().map(Some) && parent(3)?.is_none();
-    Ok(are_its_parents.then_some(named))
+    let (Some(first), Some(second), None) = (parent(1)?, parent(2)?, parent(3)?) else {
+        return Ok(None);
+    };
+    let branch = target.strip_prefix('\'').and_then(|it| it.strip_suffix('\''));
+    let is_trial = match branch.filter(|_| source.starts_with("branch '")) {
+        // GitLab's real merges have the same subject.
+        Some(branch) => !has_landed(git, commit, branch)?,
+        None => [target, source] == [first.as_str(), second.as_str()],
+    };
+    Ok(is_trial.then_some([first, second]))
+}
+
+/// Whether `merge` is on the `branch` that it names, or on the one that is checked out.
+fn has_landed(git: &dyn GitFacts, merge: &CommitId, branch: &str) -> Result<bool> {
+    let names = [format!("refs/heads/{branch}"), format!("refs/remotes/origin/{branch}")];
+    let checked_out = git.branch()?.map(|_| "HEAD");
+    let is_plain = |name: &&str| !name.contains([':', '^', '~', '@', ' ']) && !name.contains("..");
+    for name in
+        names.iter().map(String::as_str).filter(is_plain).chain(checked_out).chain([DEFAULT_BRANCH])
+    {
+        if let Some(tip) = git.resolve(name)?
+            && is_ancestor(git, merge, &tip)?
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Whether `target`, the first parent of `merge`, is no work of the change's author. The base that a

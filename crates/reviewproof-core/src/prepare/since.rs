@@ -148,8 +148,15 @@ impl<'a> Reviewed<'a> {
         let push = CommitRange { base: head.clone(), head: now.head.clone() };
         let push = git.changed_files(&push, Renames::Canonical)?;
         let (old, new) = (git.files_of(&base)?, git.files_of(&head)?);
-        let files =
-            survey(&Change::in_repository(git, CommitRange { base, head }, &*old, &*new)?, globs)?;
+        let files = survey(
+            &Change::in_repository(
+                git,
+                (CommitRange { base, head }, Default::default()),
+                &*old,
+                &*new,
+            )?,
+            globs,
+        )?;
 
         let then = |file: &FileChange| file.previous_path.as_ref().unwrap_or(&file.path).clone();
         let renamed = |file: &FileChange| Some((file.path.clone(), file.previous_path.clone()?));

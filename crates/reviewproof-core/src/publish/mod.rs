@@ -73,7 +73,7 @@ request! {
 /// Runs `publish-next`. For each later call, set `replies` and change nothing else.
 pub fn next(request: &PublishNextRequest, host: &dyn Host) -> Result<Report<PublishNext>> {
     let replies = host.read_optional("replies", &request.replies)?;
-    request.check.open(host, |change, given| {
+    request.check.open(host, request.forge, |change, given| {
         let next = |faults: &Faults| {
             let target = Target::new(request)?;
             let Some(replies) =

@@ -45,6 +45,7 @@ impl Repo {
         lay_out(folder.path(), jobs).map_err(|error| unavailable(WHY, error))?;
         let shape = match dialect {
             Dialect::Github => ["--indent-heuristic", "--inter-hunk-context=1"],
+            Dialect::Gitlab => ["--indent-heuristic", "--inter-hunk-context=0"],
             _ => ["--no-indent-heuristic", "--inter-hunk-context=0"],
         };
         let mut git = hardened_git();

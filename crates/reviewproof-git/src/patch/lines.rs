@@ -117,7 +117,7 @@ fn edits(old: &[&[u8]], new: &[&[u8]], dialect: Dialect) -> Vec<Edit> {
     let input = intern(old, new);
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     match dialect {
-        Dialect::Github => diff.postprocess_with_heuristic(
+        Dialect::Github | Dialect::Gitlab => diff.postprocess_with_heuristic(
             &input,
             |tokens: &[Token], block: Range<u32>, earliest_end: u32| {
                 let line = |index| tokens.get(index).map(|token| input.interner[*token]);

@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use reviewproof_core::Result;
 
 use super::similarity::{FULL_SCORE, Index, score};
-use super::{File, LEAST_SCORE, Matches};
+use super::{File, Matches};
 use crate::Repo;
 
 /// Each added file remembers only its best few sources.
@@ -42,14 +42,14 @@ impl Repo {
         &self,
         sources: &[File<'_>],
         destinations: &[File<'_>],
-        copies: bool,
+        (copies, least): (bool, u64),
         matches: &mut Matches,
     ) -> Result<()> {
         if sources.is_empty() || destinations.is_empty() {
             return Ok(());
         }
         let index = Index::of(&sources.iter().map(|source| &source.signature).collect::<Vec<_>>());
-        let search = Search { sources, destinations, index };
+        let search = Search { sources, destinations, index, least };
         let places = Vec::from_iter(0..destinations.len());
         let tasks: Vec<_> = places.chunks(DESTINATIONS_PER_TASK).collect();
         let found = self.map_all(&tasks, |_, places| {
@@ -85,6 +85,8 @@ struct Search<'a> {
     sources: &'a [File<'a>],
     destinations: &'a [File<'a>],
     index: Index,
+    /// The score of a rename.
+    least: u64,
 }
 
 impl Search<'_> {
@@ -101,7 +103,7 @@ impl Search<'_> {
             let highest_score =
                 |counted: u32| (u64::from(counted) + uncounted) * FULL_SCORE / destination.size;
             let rival = highest_score(tally.second_most);
-            if highest_score(tally.most()) < LEAST_SCORE {
+            if highest_score(tally.most()) < self.least {
                 return Vec::new();
             }
             // Scoring a leader takes a pass over both files, so it waits for a clear lead.
@@ -116,8 +118,8 @@ impl Search<'_> {
                         self.sources[tally.leader].signature.shared_bytes(&destination.signature);
                     (tally.leader, self.candidate(place, tally.leader, shared, None))
                 }));
-            if candidate.score > rival || rival < LEAST_SCORE {
-                return Vec::from_iter((candidate.score >= LEAST_SCORE).then_some(candidate));
+            if candidate.score > rival || rival < self.least {
+                return Vec::from_iter((candidate.score >= self.least).then_some(candidate));
             }
         }
         if chunks.is_empty() { Vec::new() } else { self.kept(place, tally) }
@@ -145,7 +147,7 @@ impl Search<'_> {
                     ranks.enumerate().min_by_key(|(_, rank)| *rank).unwrap_or_default();
             }
         }
-        kept.into_iter().flatten().filter(|candidate| candidate.score >= LEAST_SCORE).collect()
+        kept.into_iter().flatten().filter(|candidate| candidate.score >= self.least).collect()
     }
 
     fn candidate(
@@ -157,7 +159,7 @@ impl Search<'_> {
     ) -> Candidate {
         let (source, destination) = (&self.sources[source], &self.destinations[place]);
         Candidate {
-            score: score(shared, source.size, destination.size, LEAST_SCORE),
+            score: score(shared, source.size, destination.size, self.least),
             has_same_name: source.name == destination.name,
             destination: Reverse(place),
             slot: Reverse(slot),

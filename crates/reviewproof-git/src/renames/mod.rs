@@ -20,8 +20,6 @@ use crate::objects::damaged;
 pub(crate) use settings::Detection;
 use similarity::{FULL_SCORE, Signature, score, sizes_allow};
 
-const LEAST_SCORE: u64 = FULL_SCORE / 2;
-const LEAST_SCORE_BY_NAME: u64 = FULL_SCORE * 3 / 4;
 /// Of sources with equal content, no more are looked through for one with the same name.
 const MOST_EQUAL_SOURCES: usize = 100;
 
@@ -66,7 +64,8 @@ impl Matches {
 impl Repo {
     /// `pairs` with each rename in the place of its addition. A copy stays an addition.
     pub(crate) fn detect_renames(&self, pairs: &[Pair], detection: Detection) -> Result<Vec<Pair>> {
-        let Detection::On { copies, limit } = detection else { return Ok(pairs.to_vec()) };
+        let Detection::On { copies, limit, percent } = detection else { return Ok(pairs.to_vec()) };
+        let least = FULL_SCORE * u64::from(percent) / 100;
         let (mut sources, mut destinations) = (Vec::new(), Vec::new());
         for (index, pair) in pairs.iter().enumerate() {
             match pair {
@@ -86,21 +85,26 @@ impl Repo {
 
         match_equal(&sources, &destinations, copies, &mut matches);
         leave_open(&mut sources, &mut destinations, &matches);
-        self.measure(&mut sources, &mut destinations)?;
+        self.measure(&mut sources, &mut destinations, least)?;
         if !copies {
-            match_by_name(&sources, &destinations, &mut matches);
+            match_by_name(&sources, &destinations, least.midpoint(FULL_SCORE), &mut matches);
             leave_open(&mut sources, &mut destinations, &matches);
         }
         if limit == 0
             || sources.len().saturating_mul(destinations.len()) <= limit.saturating_mul(limit)
         {
-            self.match_best(&sources, &destinations, copies, &mut matches)?;
+            self.match_best(&sources, &destinations, (copies, least), &mut matches)?;
         }
         Ok(apply(pairs, &matches))
     }
 
     /// Finds the size of each file, and the signature of those whose size leaves them a chance.
-    fn measure<'a>(&self, sources: &mut [File<'a>], destinations: &mut [File<'a>]) -> Result<()> {
+    fn measure<'a>(
+        &self,
+        sources: &mut [File<'a>],
+        destinations: &mut [File<'a>],
+        least: u64,
+    ) -> Result<()> {
         if sources.is_empty() || destinations.is_empty() {
             return Ok(());
         }
@@ -119,7 +123,7 @@ impl Repo {
                     .last()
                     .into_iter()
                     .chain(larger.first())
-                    .any(|size| sizes_allow(file.size, *size, LEAST_SCORE))
+                    .any(|size| sizes_allow(file.size, *size, least))
         };
         let sources = regular(sources).map(|file| (has_chance(file, &destination_sizes), file));
         let destinations =
@@ -185,7 +189,12 @@ fn match_equal(
 }
 
 /// Pairs two files that alone have some name, if they are much alike.
-fn match_by_name(sources: &[File<'_>], destinations: &[File<'_>], matches: &mut Matches) {
+fn match_by_name(
+    sources: &[File<'_>],
+    destinations: &[File<'_>],
+    least: u64,
+    matches: &mut Matches,
+) {
     let [only_sources, only_destinations] = [sources, destinations].map(|files| {
         let mut by_name = HashMap::with_capacity(files.len());
         for file in files {
@@ -200,9 +209,9 @@ fn match_by_name(sources: &[File<'_>], destinations: &[File<'_>], matches: &mut 
             source.signature.shared_bytes(&destination.signature),
             source.size,
             destination.size,
-            LEAST_SCORE_BY_NAME,
+            least,
         );
-        if score >= LEAST_SCORE_BY_NAME {
+        if score >= least {
             matches.pair(source.index, destination.index, score);
         }
     }

@@ -7,6 +7,7 @@ use crate::Repo;
 
 /// Git's default for `diff.renameLimit`.
 const DEFAULT_LIMIT: usize = 1000;
+const GIT_PERCENT: u8 = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Detection {
@@ -16,16 +17,21 @@ pub(crate) enum Detection {
     On {
         copies: bool,
         limit: usize,
+        /// The least similarity.
+        percent: u8,
     },
 }
 
 impl Detection {
-    pub(crate) const CANONICAL: Self = Self::On { copies: false, limit: 0 };
+    pub(crate) const CANONICAL: Self = Self::On { copies: false, limit: 0, percent: GIT_PERCENT };
+    pub(crate) const GITLAB: Self = Self::On { copies: false, limit: 0, percent: 30 };
 
     /// The same detection in its plainest form for so many files, so that equal work is cached once.
     pub(crate) fn simplified(self, files: usize) -> Self {
         match self {
-            Self::On { copies, limit } if files <= limit => Self::On { copies, limit: 0 },
+            Self::On { copies, limit, percent } if files <= limit => {
+                Self::On { copies, limit: 0, percent }
+            }
             other => other,
         }
     }
@@ -58,6 +64,7 @@ impl Repo {
         Ok(Detection::On {
             copies,
             limit: limit.and_then(|limit| limit.try_into().ok()).unwrap_or(DEFAULT_LIMIT),
+            percent: GIT_PERCENT,
         })
     }
 }

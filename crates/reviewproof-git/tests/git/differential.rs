@@ -49,6 +49,11 @@ fn generated_changes_agree_in_githubs_dialect() {
     generated_changes_agree(Dialect::Github, 1 << 32);
 }
 
+#[test]
+fn generated_changes_agree_in_gitlabs_dialect() {
+    generated_changes_agree(Dialect::Gitlab, 2 << 32);
+}
+
 /// Two texts with `total` lines together, in which `moves` blocks have changed places.
 fn shuffled(total: usize, moves: usize) -> (Files, Files) {
     let mut random = fastrand::Rng::with_seed(7);

@@ -1,10 +1,11 @@
 //! One decision for each finding.
 
-pub(crate) mod brief;
+mod copied;
 pub(crate) mod fix;
 pub(crate) mod judge;
 pub(crate) mod merge;
-mod reindent;
+pub(super) mod reindent;
+pub(crate) mod replaced;
 pub(crate) mod rules;
 mod ruling;
 pub(crate) mod suggestion;
@@ -13,6 +14,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use super::Call;
+use super::brief::Brief;
 use super::locate::anchor::Placement;
 use super::locate::case::Case;
 use super::locate::cited::{Cited, LineTrust};
@@ -22,31 +24,23 @@ use super::locate::guess::Guess;
 use super::locate::place::Place;
 use super::locate::proof::{Proof, Proved, ProvedBy};
 use super::locate::subject::{Subject, Subjects};
-use super::read::reported::{Location, Reported};
+use super::read::reported::{Location, Reported, Retraction, Version};
 use super::remember::fingerprint::{self, Identity};
 use super::remember::history;
 use super::remember::posted::Posted;
 use super::result::{Adjustment, Decision, Finding, FindingVerdict, Stream, Ties};
-use crate::Result;
-use crate::markdown::contain::SUGGESTION;
-use crate::markdown::fenced;
 use crate::text::quoted;
-use brief::Brief;
-use rules::Policy;
+use crate::{Result, codes};
+use rules::{Policy, baseline, suppressed};
 use ruling::Ruling;
 use suggestion::Offer;
 
-const ID_PREFIXES: [(&str, Stream); 4] = [
-    ("SG-", Stream::Style),
-    ("S-", Stream::Style),
-    ("CV-", Stream::Conventions),
-    ("V-", Stream::Conventions),
-];
+const ID_PREFIXES: [(&str, Stream); 2] = [("SG-", Stream::Style), ("CV-", Stream::Conventions)];
 
 /// The decisions, and the files that they are about, with those of the `posted` comments.
 pub(crate) fn all<'a>(
     call: Call<'a>,
-    findings: Vec<Reported>,
+    mut findings: Vec<Reported>,
     policy: &Policy,
     posted: &[Posted],
 ) -> Result<(Vec<Decision>, OpenFiles<'a>)> {
@@ -62,6 +56,23 @@ pub(crate) fn all<'a>(
     let files = OpenFiles::open(call, paths)?;
 
     let decider = Decider { call, policy, files: &files };
+    let firsts = findings.iter().scan(0, |next, it| {
+        Some((it, &subjects[std::mem::replace(next, *next + 1 + it.elsewhere.len())]))
+    });
+    let is_of_checkout = |it: &Reported| {
+        it.finding.details.is_from_tool && it.finding.details.version == Version::CheckedOut
+    };
+    let read_by_tools =
+        firsts.clone().filter(|(it, _)| is_of_checkout(it)).filter_map(|(_, it)| it.file());
+    files.warn_of_uncommitted(read_by_tools.collect(), call)?;
+    if let Some(run) = &policy.baseline {
+        let cases = firsts.map(|(it, subject)| decider.case(&it.finding, &it.location, subject));
+        let novelties = baseline::compare(call, run, &cases.collect::<Result<Vec<_>>>()?)?;
+        findings
+            .iter_mut()
+            .zip(novelties)
+            .for_each(|(it, novelty)| it.finding.details.novelty = novelty);
+    }
     let mut subjects = subjects.iter();
     let mut decided = (Vec::with_capacity(findings.len()), Vec::with_capacity(findings.len()));
     for reported in findings {
@@ -105,7 +116,12 @@ impl Outcome {
         }
         self.offer = Offer::of(case, proved, files)?;
         match (self.offer.applicable, &mut self.placement.postable) {
-            (Some(applicable), Some(postable)) => *postable = applicable.place(),
+            (Some(applicable), Some(postable)) => {
+                *postable = applicable.place();
+                self.placement
+                    .adjustments
+                    .extend(self.offer.is_mended.then_some(Adjustment::SuggestionMended));
+            }
             _ if self.offer.has_block => {
                 self.placement.adjustments.push(Adjustment::SuggestionDisabled)
             }
@@ -146,10 +162,17 @@ impl<'a> Decider<'a> {
             }
         }
 
-        let Outcome { ruling, placement, offer, found, is_proved } = outcome;
+        let Outcome { mut ruling, placement, offer, found, is_proved } = outcome;
+        if case.is_silenced && ruling.is_kept() {
+            ruling = Ruling::Kept(
+                codes::SUPPRESSION_ADDED,
+                "The change itself adds what suppresses it.".into(),
+            );
+        }
         let (verdict, code, reason) = ruling.into_words();
         let Placement { flagged, postable, mut adjustments } = placement;
-        let (identity, Case { file, cited, location, .. }) = (Identity::of(&case, found)?, case);
+        let (identity, Case { file, cited, location, stream, .. }) =
+            (Identity::of(&case, found)?, case);
         let path = case.subject.file().map(str::to_owned);
         if path.as_ref().is_some_and(|path| *path != location.path.path) {
             adjustments.insert(0, Adjustment::Path);
@@ -161,11 +184,7 @@ impl<'a> Decider<'a> {
         let chosen =
             (location.path.path.clone(), cited.place.map(|it| it.lines), location.quote.clone());
         (finding.path, finding.lines, finding.quote) = chosen;
-        if let Some(code) = offer.added {
-            let advice =
-                finding.suggestion.take().map(|advice| advice + "\n\n").unwrap_or_default();
-            finding.suggestion = Some(advice + &fenced(SUGGESTION, &code));
-        }
+        offer.write_into(&mut finding);
         let wants_brief = self.call.request.briefs && verdict == FindingVerdict::Valid;
         let decision = Decision {
             id: finding.details.id.take().unwrap_or_default(),
@@ -174,7 +193,14 @@ impl<'a> Decider<'a> {
             brief: wants_brief
                 .then(|| Brief::new(&finding, file, flagged.or(found), code))
                 .transpose()?,
-            ties: Ties { flagged, is_proved, applicable: offer.applicable, ..Ties::default() },
+            ties: Ties {
+                flagged,
+                is_proved,
+                is_about_conventions: stream == Stream::Conventions,
+                applicable: offer.applicable,
+                ..Ties::default()
+            },
+            suggestion_fault: offer.fault,
             fingerprint: String::new(),
             repeat: false,
             similar_to: None,
@@ -209,7 +235,13 @@ impl<'a> Decider<'a> {
         let by_id =
             ID_PREFIXES.iter().find(|(prefix, _)| id.starts_with(prefix)).map(|(_, it)| *it);
         let stream = request.stream.or(details.stream).or(by_id).unwrap_or(Stream::Code);
-        Ok(Case { call: self.call, finding, stream, location, subject, file, cited })
+        let is_silenced = match (details.retraction, file, cited.usable()) {
+            (Some(Retraction::InSource), Some(file), Some(place)) => {
+                suppressed::is_added(file, place.lines)?
+            }
+            _ => false,
+        };
+        Ok(Case { call: self.call, finding, stream, location, subject, file, cited, is_silenced })
     }
 
     fn weigh(&self, case: &Case<'_>) -> Result<Outcome> {
@@ -254,7 +286,7 @@ fn is_in_doubt(case: &Case<'_>, proved: Option<&Proved>, offer: &Offer) -> bool 
         |proved: &Proved| proved.adjustment().is_some() && case.cited.place.is_some();
     let is_shown =
         case.cited.usable().zip(case.file).is_some_and(|(it, file)| it.touches(file.hunks()));
-    (offer.has_block && (has_quote || offer.added.is_some()))
+    (offer.has_block && (has_quote || proved.is_some() || case.location.fix.is_some()))
         || case.location.offset.is_some() && case.cited.trust == LineTrust::None
         || proved
             .map_or(has_quote || !is_shown && !clues(case.finding.lead()).is_empty(), is_elsewhere)

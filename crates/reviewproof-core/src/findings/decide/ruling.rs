@@ -1,7 +1,7 @@
 //! The verdict on one finding. To be dropped, it needs a ground.
 
 use super::judge::Objection;
-use super::rules::{CaughtByCi, Retracted, UnknownRule};
+use super::rules::{CaughtByCi, InBaseline, Retracted, UnknownRule};
 use crate::findings::FindingVerdict;
 use crate::findings::locate::facts::{Fenced, NoContent, Untouched};
 use crate::findings::locate::proof::Refuted;
@@ -19,6 +19,7 @@ pub(crate) enum Ground {
     NoContent(NoContent),
     QuotationAbsent(Refuted),
     PreExisting(Untouched),
+    InBaseline(InBaseline),
     InsideFence(Fenced),
     UnknownRule(UnknownRule),
     CaughtByCi(CaughtByCi),
@@ -51,6 +52,7 @@ impl Ruling {
                 Ground::NoContent(fact) => (fact.code(), fact.to_string()),
                 Ground::QuotationAbsent(fact) => (codes::QUOTATION_ABSENT, fact.to_string()),
                 Ground::PreExisting(fact) => (codes::PRE_EXISTING, fact.to_string()),
+                Ground::InBaseline(fact) => (codes::PRE_EXISTING, fact.to_string()),
                 Ground::InsideFence(fact) => (codes::INSIDE_CODE_FENCE, fact.to_string()),
                 Ground::UnknownRule(fact) => (codes::UNKNOWN_RULE, fact.to_string()),
                 Ground::CaughtByCi(fact) => (codes::CAUGHT_BY_CI, fact.to_string()),

@@ -1,7 +1,8 @@
-//! Whether a suggestion can be applied: only to lines that are proved, from the first to the last.
+//! Whether a suggestion can be applied: only to lines that are proved, from the first to the last, and
+//! only if its code is sound there.
 
-use super::fix::{self, Fix, TextEdit};
-use super::reindent::{self, filled_lines, indent};
+use super::fix::{self, Applied, Fix, TextEdit};
+use super::replaced::{Replaced, Sound, SuggestionFault, Vetted, Written};
 use crate::Result;
 use crate::citation::{Lines, Needle, Quotation, may_be_masked};
 use crate::findings::locate::case::Case;
@@ -10,20 +11,38 @@ use crate::findings::locate::file::{File, OpenFiles};
 use crate::findings::locate::offset::Unit;
 use crate::findings::locate::place::Place;
 use crate::findings::locate::proof::{Proved, ProvedBy};
-use crate::findings::read::reported::Version;
 use crate::findings::remember::posted;
+use crate::findings::remember::wording::Wording;
+use crate::findings::result::Finding;
 use crate::git::Side;
-use crate::markdown::contain;
+use crate::markdown::contain::{self, SUGGESTION};
+use crate::markdown::fenced;
 use crate::secrets::MASK;
 use crate::text::{is_control, visible};
 
 /// What a finding proposes as code.
 #[derive(Default)]
 pub(crate) struct Offer {
-    /// Code that came as data, and is to be added as a block.
-    pub(crate) added: Option<String>,
+    shown: Shown,
     pub(crate) applicable: Option<Applicable>,
+    pub(crate) fault: Option<SuggestionFault>,
+    pub(crate) is_mended: bool,
     pub(crate) has_block: bool,
+}
+
+/// How the finding's words change to show it.
+#[derive(Default)]
+enum Shown {
+    #[default]
+    AsWritten,
+    /// Code that came as data is added as a block.
+    Code(String),
+    Diff(String),
+    /// The one block that it has gets other code.
+    Rewritten {
+        block: String,
+        code: String,
+    },
 }
 
 /// The lines that a suggestion is proved to replace. Only this file can make one, and without one no
@@ -45,42 +64,96 @@ impl Offer {
     ) -> Result<Self> {
         let mut blocks = Vec::new();
         if !case.finding.details.is_from_tool {
-            let texts = [&case.finding.text].into_iter().chain(&case.finding.suggestion);
-            blocks.extend(texts.flat_map(|text| contain::suggestions(text)));
+            blocks.extend(texts(case.finding).flat_map(|text| contain::suggestions(text)));
         }
         let proof = case.file.zip(proved.filter(|it| it.place().side == Side::Right));
+        let is_deletion =
+            matches!(&case.location.fix, Some(Fix::Replacement(new)) if new.trim().is_empty());
+        // An empty replacement beside a block only says that the block is the suggestion.
+        let fix = case.location.fix.as_ref().filter(|_| !is_deletion || blocks.is_empty());
 
-        let (added, lines) = match (&case.location.fix, proof) {
+        let (shown, vetted) = match (fix, proof) {
             (None, _) if blocks.is_empty() => return Ok(Self::default()),
-            (None, Some((file, proved))) => (None, of_blocks(&blocks, case, file, proved)?),
+            (None, Some((file, proved))) => of_blocks(&blocks, case, file, proved)?,
             (Some(Fix::Edits(edits, unit)), Some((file, proved))) => {
-                let applied = of_edits((edits, *unit), case, (file, files), proved)?;
-                applied.map(|(lines, new)| (new, lines)).unzip()
+                of_edits((edits, *unit), case, (file, files), proved)?
             }
             (Some(Fix::Rewrite { before, after }), proof) => {
                 let lines = proof.map(|(file, proved)| (file, proved.place().lines));
-                let is_as_before = |(file, lines): &(&File<'_>, Lines)| {
+                let lines = lines.filter(|(file, lines)| {
                     file.text.is_legible() && file.text.slice(*lines).lines().eq(before.lines())
+                });
+                let vetted = lines
+                    .map(|(file, lines)| Replaced::new(file, lines).by_tool(after.clone(), false));
+                (Shown::Code(after.clone()), vetted)
+            }
+            (Some(Fix::Replacement(new)), proof) => {
+                let vetted = match proof {
+                    Some((file, proved)) if blocks.is_empty() => {
+                        of_replacement(new, case, file, proved)?
+                    }
+                    _ => None,
                 };
-                (Some(after.clone()), lines.filter(is_as_before).map(|(_, lines)| lines))
+                // Unless it is known to be whole lines, an empty text is as likely to mean no suggestion.
+                if is_deletion && vetted.is_none() {
+                    return Ok(Self::default());
+                }
+                let sound = vetted.as_ref().and_then(|it| it.as_ref().ok());
+                (Shown::Code(sound.map_or(&**new, Sound::code).to_owned()), vetted)
             }
-            (Some(Fix::Replacement(new)), Some((file, proved))) if blocks.is_empty() => {
-                let (lines, fitted) = of_replacement(new, case, file, proved)?.unzip();
-                (Some(fitted.unwrap_or_else(|| new.clone())), lines)
-            }
-            (Some(Fix::Replacement(new)), _) => (Some(new.clone()), None),
-            (_, None) => (None, None),
+            (_, None) => (Shown::AsWritten, None),
         };
-        let is_postable = |lines: &Lines| {
-            lines.count() <= case.call.forge.suggestion_lines()
-                && case.file.is_some_and(|file| Place::at_head(*lines).is_in_one(file.hunks()))
-                && blocks.iter().chain(&added).all(|code| {
-                    is_posted_as_it_is(code) && !has_what_was_only_shown(code, *lines, case)
-                })
-        };
-        let applicable = lines.filter(is_postable).map(Applicable);
-        Ok(Self { has_block: added.is_some() || !blocks.is_empty(), added, applicable })
+        let (sound, fault) = vetted.map_or((None, None), |it| {
+            it.map_or_else(|it| (None, Some(it)), |it| (Some(it), None))
+        });
+        let sound = sound.filter(|sound| is_postable(sound, &blocks, case));
+        Ok(Self {
+            has_block: !matches!(shown, Shown::AsWritten) || !blocks.is_empty(),
+            applicable: sound.as_ref().map(|it| Applicable(it.lines())),
+            is_mended: sound.is_some_and(|it| it.is_mended()),
+            fault,
+            shown,
+        })
     }
+
+    /// Puts its code among the words of `finding`.
+    pub(crate) fn write_into(&self, finding: &mut Finding) {
+        let block = match &self.shown {
+            Shown::AsWritten => return,
+            Shown::Code(code) if code.trim().is_empty() && self.applicable.is_none() => {
+                "Delete these lines.".to_owned()
+            }
+            Shown::Code(code) => fenced(SUGGESTION, code),
+            Shown::Diff(diff) => fenced("diff", diff),
+            Shown::Rewritten { block, code } => {
+                // A repeat is known by the words that its reviewer gave.
+                finding.details.wording = Some(Wording::of(finding));
+                for text in [&mut finding.text].into_iter().chain(&mut finding.suggestion) {
+                    *text = with_code(text, block, code);
+                }
+                return;
+            }
+        };
+        let advice = finding.suggestion.take().map(|advice| advice + "\n\n").unwrap_or_default();
+        finding.suggestion = Some(advice + &block);
+    }
+}
+
+fn texts(finding: &Finding) -> impl Iterator<Item = &String> {
+    [&finding.text].into_iter().chain(&finding.suggestion)
+}
+
+/// `text` with `code` in the suggestion that has `block`.
+fn with_code(text: &str, block: &str, code: &str) -> String {
+    text.replacen(&format!("{SUGGESTION}\n{block}"), &format!("{SUGGESTION}\n{code}"), 1)
+}
+
+fn is_postable(sound: &Sound, blocks: &[String], case: &Case<'_>) -> bool {
+    let (lines, mut codes) =
+        (sound.lines(), blocks.iter().map(String::as_str).chain([sound.code()]));
+    lines.count() <= case.call.forge.suggestion_lines()
+        && case.file.is_some_and(|file| Place::at_head(lines).is_in_one(file.hunks()))
+        && codes.all(|code| is_posted_as_it_is(code) && !has_what_was_only_shown(code, lines, case))
 }
 
 /// A block replaces the lines of its comment, so it is known to fit only if the proof spans as many.
@@ -89,9 +162,8 @@ fn of_blocks(
     case: &Case<'_>,
     file: &File<'_>,
     proved: &Proved,
-) -> Result<Option<Lines>> {
-    let lines = proved.place().lines;
-    let (cited, old) = (case.cited.place.map(|it| it.lines), file.text.slice(lines));
+) -> Result<(Shown, Option<Vetted>)> {
+    let (lines, cited) = (proved.place().lines, case.cited.place.map(|it| it.lines));
     let is_spanned = match proved.by() {
         ProvedBy::Line => true,
         ProvedBy::Name => false,
@@ -101,12 +173,27 @@ fn of_blocks(
                 && is_only_copy(needle, lines, case, file)?
         }
     };
-    let first_indent = |code| filled_lines(code).next().map(indent);
-    let fits = |new| {
-        first_indent(new).is_none_or(|it| Some(it) == first_indent(old)) && depth(new) == depth(old)
-    };
-    Ok((is_spanned && file.text.holds(lines) && blocks.iter().all(|new| fits(new)))
-        .then_some(lines))
+    if !is_spanned || !file.text.holds(lines) {
+        return Ok((Shown::AsWritten, None));
+    }
+    let (replaced, mut outcome) = (Replaced::new(file, lines), (Shown::AsWritten, None));
+    for block in blocks {
+        let sound = match replaced.by_writer(block, Written::Block) {
+            Ok(sound) => sound,
+            Err(fault) => return Ok((Shown::AsWritten, Some(Err(fault)))),
+        };
+        let code = sound.code().to_owned();
+        if code.lines().ne(block.lines()) {
+            let rewritten = texts(case.finding)
+                .flat_map(|it| contain::suggestions(&with_code(it, block, &code)));
+            if !rewritten.eq([code.clone()]) {
+                return Ok((Shown::AsWritten, None));
+            }
+            outcome.0 = Shown::Rewritten { block: block.clone(), code };
+        }
+        outcome.1 = Some(Ok(sound));
+    }
+    Ok(outcome)
 }
 
 /// Whether `needle` is all of `lines`, as they are or as they are shown.
@@ -120,11 +207,6 @@ fn has_what_was_only_shown(code: &str, lines: Lines, case: &Case<'_>) -> bool {
     let has_unseen =
         |file: &File<'_>| file.text.slice(lines).lines().any(|line| visible(line) != line);
     code.contains(MASK) || (may_be_masked(code) && case.file.is_some_and(has_unseen))
-}
-
-/// How many more brackets `code` opens than it closes. Code for other lines seldom has the same.
-fn depth(code: &str) -> isize {
-    code.matches(['(', '[', '{']).count() as isize - code.matches([')', ']', '}']).count() as isize
 }
 
 /// Between copies of a quotation only a line number chooses, and a counted one is no proof.
@@ -158,28 +240,43 @@ fn of_replacement(
     case: &Case<'_>,
     file: &File<'_>,
     proved: &Proved,
-) -> Result<Option<(Lines, String)>> {
+) -> Result<Option<Vetted>> {
     let (ProvedBy::Quotation(needle), lines) = (proved.by(), proved.place().lines) else {
         return Ok(None);
     };
     if !is_only_copy(needle, lines, case, file)? {
         return Ok(None);
     }
-    let (quoted, actual) = (needle.text(), file.text.slice(lines));
-    let is_one_line = |code: &str| !code.trim().contains('\n');
-    let fitted = if is_all_of(needle, lines, file) {
-        reindent::fitted(new, quoted, actual)
-    } else {
-        // A part of a line is replaced within it, unless the new code is itself the whole line.
-        let part =
-            actual.split_once(quoted.trim()).filter(|(_, after)| !after.contains(quoted.trim()));
-        let repeats = |beside: &str| !beside.trim().is_empty() && new.contains(beside.trim());
-        let part = part.filter(|(before, after)| {
-            is_one_line(new) && is_one_line(quoted) && !repeats(before) && !repeats(after)
-        });
-        part.map(|(before, after)| [before, new.trim(), after].concat())
-    };
-    Ok(fitted.filter(|new| depth(new) == depth(actual)).map(|new| (lines, new)))
+    let (quoted, actual, replaced) =
+        (needle.text(), file.text.slice(lines), Replaced::new(file, lines));
+    if is_all_of(needle, lines, file) {
+        return Ok(Some(
+            replaced.by_writer(with_own_blank_lines(new, quoted), Written::For(quoted)),
+        ));
+    }
+    // A part of a line is replaced within it, unless the new code is itself the whole line.
+    let is_one_line = |code: &str| !code.trim().is_empty() && !code.trim().contains('\n');
+    let part = actual.split_once(quoted.trim()).filter(|(_, after)| !after.contains(quoted.trim()));
+    let repeats = |beside: &str| !beside.trim().is_empty() && new.contains(beside.trim());
+    let part = part.filter(|(before, after)| {
+        is_one_line(new) && is_one_line(quoted) && !repeats(before) && !repeats(after)
+    });
+    Ok(part.map(|(before, after)| replaced.as_it_is([before, new.trim(), after].concat())))
+}
+
+/// `new` without the blank lines at its ends that `quoted` has too, since those are not among the lines that
+/// it replaces.
+fn with_own_blank_lines<'a>(new: &'a str, quoted: &str) -> &'a str {
+    let (mut new, mut quoted) = (if new.trim().is_empty() { "" } else { new }, quoted);
+    while let (Some(code), Some(old)) =
+        (new.strip_prefix(['\r', '\n']), quoted.strip_prefix(['\r', '\n']))
+    {
+        (new, quoted) = (code, old);
+    }
+    while let (Some(code), Some(old)) = (new.strip_suffix("\n\n"), quoted.strip_suffix("\n\n")) {
+        (new, quoted) = (&new[..=code.len()], &quoted[..=old.len()]);
+    }
+    new
 }
 
 /// A tool's edits count in the file that it read, which must be the one that is checked.
@@ -188,22 +285,34 @@ fn of_edits(
     case: &Case<'_>,
     (file, files): (&File<'_>, &OpenFiles<'_>),
     proved: &Proved,
-) -> Result<Option<(Lines, String)>> {
+) -> Result<(Shown, Option<Vetted>)> {
     if case.cited.computed().is_none() || proved.adjustment().is_some() || !file.text.is_legible() {
-        return Ok(None);
+        return Ok(Default::default());
     }
-    let is_of_checkout = case.finding.details.version == Version::CheckedOut;
-    let unmerging = if is_of_checkout { files.unmerging.get(&file.path) } else { None };
+    let unmerging = files.unmerging(file, &case.finding.details);
     let merged = unmerging.map(|_| files.change.merged_text(&file.path)).transpose()?.flatten();
-    let applied = fix::apply(
-        edits,
-        case.location.lines,
-        (merged.as_ref().unwrap_or(&file.text), &file.offsets),
-    );
-    Ok(applied.and_then(|(lines, new)| {
-        let (seen, hunks) = (Place::at_base(lines), unmerging.map_or(&[][..], Vec::as_slice));
-        if seen.is_edited(hunks) { None } else { Some((seen.on(Side::Right, hunks)?.lines, new)) }
-    }))
+    let (seen, hunks) = (merged.as_ref().unwrap_or(&file.text), unmerging.unwrap_or_default());
+    let at_head = |lines| {
+        let place = Place::at_base(lines);
+        if place.is_edited(hunks) { None } else { Some(place.on(Side::Right, hunks)?.lines) }
+    };
+    let outcome =
+        fix::apply(edits, case.location.lines, (seen, &file.offsets)).and_then(|applied| {
+            match applied {
+                Applied::Near { step: (lines, code), is_mended } => {
+                    let vetted =
+                        Replaced::new(file, at_head(lines)?).by_tool(code.clone(), is_mended);
+                    Some((Shown::Code(code), Some(vetted)))
+                }
+                Applied::Apart(steps) => {
+                    let steps =
+                        steps.into_iter().map(|(lines, code)| Some((at_head(lines)?, code)));
+                    let diff = fix::diff(&steps.collect::<Option<Vec<_>>>()?, &file.text);
+                    Some((Shown::Diff(diff), Some(Err(SuggestionFault::FarApart))))
+                }
+            }
+        });
+    Ok(outcome.unwrap_or_default())
 }
 
 /// Posting escapes control characters and markers, which would then be applied escaped.
@@ -227,11 +336,11 @@ mod tests {
             {line: 4, quote: log(no), body: "```suggestion\n  warn(no)\n```"}              valid located 2 moved applies
             {line: 5, quote: sum * 2, body: "```suggestion\npay(sum)\n```"}                valid located 5 applies
             {line: 4, quote: sum * 2, body: "```suggestion\npay(sum)\n```"}                valid located 5 moved suggestion-disabled
-            {line: 2, quote: log(no), body: "```suggestion\nwarn(no)\n```"}                valid located 2 suggestion-disabled
+            {line: 2, quote: log(no), body: "```suggestion\nwarn(no)\n```"}                valid located 2 applies
             {line: 3, quote: return null, body: "```suggestion\n  return\n```"}            valid located 3 suggestion-disabled
             {quote: '+3|   return null', body: "```suggestion\n  return\n```"}             valid located 3 applies
             {line: 1, end_line: 3, quote: log(no), body: "```suggestion\nif (a) {\n```"}   valid located 1-3 suggestion-disabled
-            {line: 1, quote: 'if (no) {', body: "```suggestion\nif (a) {\n}\n```"}         valid located 1 suggestion-disabled
+            {line: 1, quote: 'if (no) {', body: "```suggestion\nif (a) {\n}\n```"}         valid located 1 suggestion-disabled bracket
             {line: 2, body: "`log` is quiet.\n```suggestion\n  warn(no)\n```"}             valid located 2 suggestion-disabled
             {line: 2, body: "```suggestion\n  warn(no)\n```"}                              valid unconfirmed 2 suggestion-disabled
         "#,

@@ -20,6 +20,8 @@ pub(crate) struct Case<'a> {
     pub(crate) subject: &'a Subject,
     pub(crate) file: Option<&'a File<'a>>,
     pub(crate) cited: Cited,
+    /// Its tool has it as suppressed, and it is the change that suppresses it.
+    pub(crate) is_silenced: bool,
 }
 
 impl Case<'_> {

@@ -47,7 +47,7 @@ impl Cited {
         let is_of_checkout = details.version == Version::CheckedOut
             && !location.is_left
             && !matches!(location.offset, Some(Offset::Patch(_)));
-        let unmerging = if is_of_checkout { files.unmerging.get(&file.path) } else { None };
+        let unmerging = if is_of_checkout { files.unmerging(file, details) } else { None };
         let merged = unmerging.map(|_| files.change.merged_text(&file.path)).transpose()?.flatten();
         let seen = merged.as_ref().unwrap_or(&file.text);
         let place = match location.offset {

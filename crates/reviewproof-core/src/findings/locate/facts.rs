@@ -11,7 +11,7 @@ use super::place::Place;
 use super::proof::{Proved, ProvedBy};
 use super::subject::Subject;
 use crate::citation::Needle;
-use crate::git::{FileStatus, Side};
+use crate::git::Side;
 use crate::text::quoted;
 use crate::{Code, Result, codes};
 
@@ -30,14 +30,26 @@ enum Lack {
 impl NoContent {
     pub(crate) fn of(case: &Case<'_>) -> Option<Self> {
         let (change, path) = (case.call.change, case.path());
-        let is_removed = || change.file(path).is_some_and(|it| it.status == FileStatus::Removed);
         let lack = match (case.file, case.subject) {
-            (Some(file), _) if file.text.is_whole() && file.text.text().is_empty() => Lack::Empty,
-            (None, Subject::File(_)) if is_removed() => Lack::Removed,
+            // The deletion may be the fault, which only a quotation can show.
+            (Some(file), _)
+                if file.text.is_whole()
+                    && file.text.text().is_empty()
+                    && case.location.quote.is_none() =>
+            {
+                return Self::of_file(file);
+            }
             (None, Subject::Unknown) if change.knows_absent(path) => Lack::Missing,
             _ => return None,
         };
         Some(Self { path: path.to_owned(), lack })
+    }
+
+    /// That of a file which is removed or empty.
+    pub(crate) fn of_file(file: &File<'_>) -> Option<Self> {
+        let lack = if file.is_removed { Lack::Removed } else { Lack::Empty };
+        (file.text.is_whole() && file.text.text().is_empty())
+            .then(|| Self { path: file.path.clone(), lack })
     }
 
     pub(crate) fn code(&self) -> Code {
@@ -79,6 +91,7 @@ impl Untouched {
         let (change, path) = (case.call.change, case.path());
         let part = match (case.file, case.subject) {
             (None, Subject::Unknown) if change.lists_every_file() => Part::WholeFile,
+            (None, Subject::InSubmodule { is_untouched: true }) => Part::WholeFile,
             (Some(_), _) if change.file(path).is_none() => Part::WholeFile,
             (Some(_), _) if case.cited.trust == LineTrust::OnlyInMerge => Part::LineOfTrialMerge,
             _ => return None,

@@ -8,12 +8,15 @@ use std::sync::Arc;
 use super::offset::Offsets;
 use super::place::Place;
 use crate::citation::{FileText, Lines, Needle, Quotation, WholeLines};
+use crate::code::{Language, Source};
 use crate::findings::Call;
+use crate::findings::decide::rules::AddedSuppressions;
+use crate::findings::read::reported::{Details, Version};
 use crate::findings::remember::mark::LineIndex;
 use crate::forge::Forge;
-use crate::git::{Hunk, HunksByPath, Side};
-use crate::text::quoted;
-use crate::{Change, Error, Result, limits, markdown};
+use crate::git::{FileStatus, Hunk, HunksByPath, Side};
+use crate::text::{listed, quoted};
+use crate::{Change, Diagnostic, Error, Result, codes, limits, markdown};
 
 const MARKDOWN_ENDINGS: [&str; 3] = ["md", "mdx", "markdown"];
 /// A match counts as this many bytes scanned, so that the limit on searching bounds memory too.
@@ -23,11 +26,11 @@ pub(crate) struct OpenFiles<'a> {
     pub(crate) change: &'a Change<'a>,
     files: BTreeMap<String, File<'a>>,
     /// From a trial merge to the head.
-    pub(crate) unmerging: Arc<HunksByPath>,
+    unmerging: Arc<HunksByPath>,
 }
 
 impl<'a> OpenFiles<'a> {
-    /// Those of `paths` that are text at the head, and not gone or a submodule.
+    /// Those of `paths` that are text at the head, or that the change removes.
     pub(crate) fn open(call: Call<'a>, paths: BTreeSet<&str>) -> Result<Self> {
         let (change, paths) = (call.change, Vec::from_iter(paths));
         let (hunks, mut files) = (change.hunks(&paths)?, BTreeMap::new());
@@ -40,6 +43,30 @@ impl<'a> OpenFiles<'a> {
 
     pub(crate) fn get(&self, path: &str) -> Option<&File<'a>> {
         self.files.get(path)
+    }
+
+    /// The hunks from the trial merge to the head, if a finding with these `details` counts its lines in that.
+    pub(crate) fn unmerging(&self, file: &File<'_>, details: &Details) -> Option<&[Hunk]> {
+        let is_seen = details.version == Version::CheckedOut
+            && self.change.is_merge_seen(details.is_from_tool);
+        if is_seen { self.unmerging.get(&file.path).map(Vec::as_slice) } else { None }
+    }
+
+    /// Warns of each file in which a tool read other lines than those that are checked.
+    pub(crate) fn warn_of_uncommitted(&self, paths: BTreeSet<&str>, call: Call<'_>) -> Result<()> {
+        let mut edited = Vec::new();
+        for file in paths.into_iter().filter_map(|path| self.get(path)) {
+            edited.extend(file.is_uncommitted()?.then_some(&file.path));
+        }
+        if !edited.is_empty() {
+            let message = format!(
+                "a tool's lines prove nothing in {}, which has uncommitted edits",
+                listed(edited)
+            );
+            let fault = Diagnostic::new(codes::UNCOMMITTED_WORK, message).input("findings");
+            call.faults.report(fault.help("run it on a clean checkout, or check with `worktree`"));
+        }
+        Ok(())
     }
 
     pub(crate) fn wanted(&self) -> Vec<String> {
@@ -57,7 +84,11 @@ pub(crate) struct File<'a> {
     hunks: Vec<Hunk>,
     /// Whether `hunks` is all that changed. It is not for a binary file, or a patch that is left out.
     pub(crate) shows_every_edit: bool,
+    /// The change removes it, so its `text` is empty.
+    pub(crate) is_removed: bool,
     pub(crate) offsets: Offsets,
+    pub(crate) added_suppressions: OnceCell<AddedSuppressions>,
+    source: OnceCell<Option<Source>>,
     pub(crate) line_indices: [OnceCell<LineIndex>; 2],
     whole_lines: [OnceCell<WholeLines>; 2],
     takes_comments: OnceCell<bool>,
@@ -94,7 +125,13 @@ impl<'a> File<'a> {
         path: &str,
         hunks: Option<&[Hunk]>,
     ) -> Result<Option<Self>> {
-        let Some(text) = change.new_text(path)? else { return Ok(None) };
+        let is_removed = change.file(path).is_some_and(|it| it.status == FileStatus::Removed);
+        let text = if is_removed {
+            Some(Rc::new(FileText::new(Vec::new())))
+        } else {
+            change.new_text(path)?
+        };
+        let Some(text) = text else { return Ok(None) };
         let shows_every_edit = match hunks {
             None => change.file(path).is_none(),
             Some([]) => change.old_text(path)?.is_some_and(|old| old.text() == text.text()),
@@ -107,7 +144,10 @@ impl<'a> File<'a> {
             text: searched(text),
             hunks: forge.hunks(hunks.unwrap_or_default()).into(),
             shows_every_edit,
+            is_removed,
             offsets: Offsets::default(),
+            added_suppressions: OnceCell::new(),
+            source: OnceCell::new(),
             line_indices: Default::default(),
             whole_lines: Default::default(),
             takes_comments: OnceCell::new(),
@@ -124,11 +164,20 @@ impl<'a> File<'a> {
         &self.hunks
     }
 
+    /// What the lexer knows of it, if all of it is there to read.
+    pub(crate) fn source(&self) -> Option<&Source> {
+        let read = || {
+            let text = self.text.is_whole().then(|| self.text.text())?;
+            Source::read(Language::of(&self.path, text)?, text)
+        };
+        self.source.get_or_init(read).as_ref()
+    }
+
     /// The version `side`, if the file is there.
     pub(crate) fn version(&self, side: Side) -> Result<Option<Rc<FileText>>> {
         match side {
             Side::Left => Ok(self.change.old_text(&self.path)?.map(searched)),
-            Side::Right => Ok(Some(self.text.clone())),
+            Side::Right => Ok((!self.is_removed).then(|| self.text.clone())),
         }
     }
 

@@ -21,6 +21,11 @@ pub(crate) enum Subject {
     File(Rc<str>),
     /// A folder with a changed file below it.
     Folder,
+    /// A file of a submodule, whose content is not known.
+    InSubmodule {
+        /// The path can mean nothing else, and the submodule stays at its commit.
+        is_untouched: bool,
+    },
     /// One of some files, as a message lists them, or perhaps none of them.
     Doubtful(Rc<str>),
     /// No file that is known.
@@ -31,7 +36,11 @@ impl Subject {
     pub(crate) fn file(&self) -> Option<&str> {
         match self {
             Self::File(path) => Some(path),
-            Self::WholeChange | Self::Folder | Self::Doubtful(_) | Self::Unknown => None,
+            Self::WholeChange
+            | Self::Folder
+            | Self::InSubmodule { .. }
+            | Self::Doubtful(_)
+            | Self::Unknown => None,
         }
     }
 }
@@ -64,6 +73,11 @@ impl<'a> Subjects<'a> {
                 self.known.entry(written).or_insert(found).clone()
             }
         };
+        if candidates.first().is_none_or(|first| first.path != written.path)
+            && let Some(subject) = self.in_submodule(written, &candidates)?
+        {
+            return Ok(subject);
+        }
         let presumed = self.presumed(&candidates, is_from_tool);
         let chosen = match &location.quote {
             Some(quote) if presumed.is_none() || candidates.len() > 1 => {
@@ -77,6 +91,26 @@ impl<'a> Subjects<'a> {
             None if candidates.is_empty() => Subject::Unknown,
             None => Subject::Doubtful(listed(candidates.iter().map(|it| &it.path)).into()),
         })
+    }
+
+    /// The subject, if `written` leads into a submodule before it leads to one of the `candidates`.
+    fn in_submodule(
+        &self,
+        written: &WrittenPath,
+        candidates: &[Candidate],
+    ) -> Result<Option<Subject>> {
+        let readings = self.paths.readings(written);
+        for path in readings.iter().take_while(|path| candidates.iter().all(|it| it.path != **path))
+        {
+            if let Some(folder) = self.change.submodule_around(path)? {
+                let is_dirty = self.change.left_on_disk().iter().any(|it| it.path == folder);
+                // On another machine, the checkout itself may have the submodule's name.
+                let is_sure = candidates.iter().all(|it| it.fit > Fit::Stated);
+                let is_untouched = is_sure && !is_dirty && self.change.file(folder).is_none();
+                return Ok(Some(Subject::InSubmodule { is_untouched }));
+            }
+        }
+        Ok(None)
     }
 
     /// The candidate that the path alone points to.
@@ -93,6 +127,8 @@ impl<'a> Subjects<'a> {
             Fit::Shortened => rivals.next().is_none(),
             // A model may have made the path up, and a diff does not show that it is no file.
             Fit::Lengthened => is_from_tool && !self.change.is_only_diff(),
+            Fit::Mounted if is_changed(first) => is_from_tool && rivals.next().is_none(),
+            Fit::Mounted => !rivals.any(is_changed),
         };
         is_sure.then_some(first)
     }
@@ -137,7 +173,14 @@ impl<'a> Subjects<'a> {
 
 #[test]
 fn a_likely_path_is_taken_only_on_its_quotation_s_word() {
-    let files = [("index.js", "old();\n"), ("web/index.js", "+web();\n"), ("pay.js", "+pay();\n")];
+    let files = [
+        ("index.js", "old();\n"),
+        ("web/index.js", "+web();\n"),
+        ("pay.js", "+pay();\n"),
+        ("web/ui/cart.js", "+add();\n"),
+        ("web/ui/page.js", "+show();\n"),
+        ("web/old/page.js", "show();\n"),
+    ];
     crate::findings::tests::expect(
         &files,
         "
@@ -147,6 +190,9 @@ fn a_likely_path_is_taken_only_on_its_quotation_s_word() {
         {path: src/pay.js, line: 1}          valid ambiguous-path
         {path: src/pay.js, quote: pay()}     valid located 1 path
         {path: /ci/shop/pay.js, line: 1}     valid unconfirmed 1 path
+        {location: {path: /code/cart.js, range: {start: {line: 1}}}}   valid located 1 path
+        {location: {path: /code/page.js, range: {start: {line: 1}}}}   valid ambiguous-path
+        {location: {path: /code/old/page.js, range: {start: {line: 1}}}}   invalid pre-existing path
         {path: node_modules/x/pay.js}        invalid file-missing
         {path: web/}                         valid unconfirmed
     ",

@@ -99,6 +99,12 @@ fn gather(reader: &mut Reader<'_>, node: Node<'_>) -> Option<Review> {
             Some(Section::Stream) => {
                 stream = member.as_str().and_then(|it| it.trim().to_lowercase().parse().ok())
             }
+            Some(Section::PrBody) if member.as_str().is_some() => {
+                reader.overview.pr_body = member.as_str().map(str::to_owned);
+            }
+            Some(Section::PrTemplate) if member.as_str().is_some() => {
+                reader.overview.pr_template = filled(member).map(str::to_owned);
+            }
             Some(Section::Event) => note_event(reader, member.read()),
             Some(Section::Aside) => {}
             _ => unread::member(reader, member),

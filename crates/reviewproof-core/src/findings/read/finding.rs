@@ -216,19 +216,30 @@ fn location(node: Node<'_>, parts: &mut Parts<'_>) -> Option<Location> {
         .or(range)
         .or_else(|| Citation::from_text(path).lines);
     Some(Location {
-        path: WrittenPath::new(path),
+        path: WrittenPath::new(if is_placeholder(path) { "" } else { path }),
         lines: cited,
         offset: match (parts.take(Part::Position, loose_number), cited) {
             (Some(position), None) => Some(Offset::Patch(position)),
             _ => None,
         },
-        quote: parts.take(Part::Quote, prose).map(Cow::into_owned),
+        quote: parts.take(Part::Quote, prose).filter(|it| !is_placeholder(it)).map(Cow::into_owned),
         fix: parts
-            .take(Part::Replacement, filled)
+            .take(
+                Part::Replacement,
+                |it| if keys::may_delete(it) { it.as_str() } else { filled(it) },
+            )
+            .filter(|code| !is_placeholder(code))
             .map(|code| Fix::Replacement(unfenced(code).to_owned())),
         is_left: side == Some(Side::Left),
         ..Location::default()
     })
+}
+
+/// What models write in a field that they have nothing for.
+fn is_placeholder(text: &str) -> bool {
+    ["n/a", "(none)", "<none>", "not applicable"]
+        .iter()
+        .any(|it| text.trim().eq_ignore_ascii_case(it))
 }
 
 fn unfenced(code: &str) -> &str {

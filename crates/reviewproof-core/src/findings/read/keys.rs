@@ -57,6 +57,9 @@ pub(super) enum Section {
     Base,
     Event,
     Stream,
+    /// The pull request's description.
+    PrBody,
+    PrTemplate,
     /// A word for whether it ran to its end.
     Status,
     Error,
@@ -128,6 +131,13 @@ pub(super) fn part_named(name: &str) -> Option<Part> {
     }))
 }
 
+/// Whether an empty text under this key of a replacement deletes the quoted lines. Under the others, it is
+/// how a program writes that there is no suggestion.
+pub(super) fn may_delete(member: Node<'_>) -> bool {
+    let deletes = |key: &str| Some(["replacement", "improvedcode", "newcode"].contains(&key));
+    member.key().and_then(|key| folded(key, deletes)) == Some(true)
+}
+
 pub(super) fn section(member: Node<'_>) -> Option<Section> {
     section_named(member.key()?)
 }
@@ -145,6 +155,8 @@ pub(super) fn section_named(name: &str) -> Option<Section> {
         "basesha" => Section::Base,
         "event" => Section::Event,
         "streamlabel" => Section::Stream,
+        "prbody" => Section::PrBody,
+        "prtemplate" => Section::PrTemplate,
         "status" | "outcome" | "state" | "finishreason" | "stopreason" => Section::Status,
         "error" | "errors" => Section::Error,
         "success" | "finished" | "complete" | "completed" | "reviewcompleted" => Section::Finished,

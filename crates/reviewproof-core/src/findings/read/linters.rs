@@ -1,6 +1,6 @@
 //! Linters' own reports. Each is a row that says where the parts of a finding are.
 
-use super::reported::{Details, Location, Reported};
+use super::reported::{Details, Location, Reported, Retraction};
 use super::{Reader, between, failed, filled, loose_number, unread};
 use crate::citation::paths::WrittenPath;
 use crate::findings::decide::fix::{Fix, Point, TextEdit};
@@ -18,6 +18,8 @@ pub(super) struct Linter {
     marks: Keys,
     /// The lists that lead from the report to a finding.
     lists: Keys,
+    /// The list beside the last of them, whose findings a comment suppresses.
+    suppressed: Option<&'static str>,
     /// Members beside those lists that are known to hold no finding that counts.
     asides: Keys,
     /// In a finding, or in what holds it.
@@ -39,6 +41,7 @@ const USUAL: Linter = Linter {
     name: None,
     marks: &[],
     lists: &[],
+    suppressed: None,
     asides: &[],
     path: &["path"],
     line: &["line"],
@@ -66,7 +69,8 @@ const LINTERS: &[Linter] = &[
         name: Some("eslint"),
         marks: &["filePath", "messages"],
         lists: &["messages"],
-        asides: &["suppressedMessages", "usedDeprecatedRules", "source", "output"],
+        suppressed: Some("suppressedMessages"),
+        asides: &["usedDeprecatedRules", "source", "output"],
         path: &["filePath"],
         rule: &["ruleId"],
         words: &[("2", "error"), ("1", "warning")],
@@ -165,6 +169,13 @@ impl Linter {
                     member
                         .items()
                         .try_for_each(|it| self.gather(reader, it, inner, path, findings))?;
+                }
+                Some(key) if self.suppressed == Some(key) => {
+                    for entry in member.items() {
+                        let mut reported = self.finding(reader, entry, path)?;
+                        reported.finding.details.retraction = Some(Retraction::InSource);
+                        findings.push(reported);
+                    }
                 }
                 Some(key) if self.asides.contains(&key) => {}
                 _ => unread::member(reader, member),

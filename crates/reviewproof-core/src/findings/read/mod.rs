@@ -3,6 +3,7 @@
 //! [`reply`](crate::reply) unwraps it, and `formats.rs` finds the reader of what is inside. What that
 //! does not use goes to `unread.rs` or `left_over.rs`, which refuse whatever could be a finding.
 
+mod baseline;
 mod clean;
 mod compiler;
 mod envelope;
@@ -41,6 +42,7 @@ use crate::json::{Node, Object, Value};
 use crate::pass::ReviewGap;
 use crate::text::{is_any, quoted, shortened};
 use crate::{Change, Diagnostic, Error, Result, codes, limits, reply};
+pub(crate) use baseline::BaseRun;
 use left_over::LeftOver;
 use reported::{Reported, Version};
 
@@ -76,6 +78,9 @@ pub(crate) struct Overview {
     pub(crate) resolved: Vec<ResolvedFinding>,
     /// The files that their reviewer was not shown.
     pub(crate) omitted: Vec<OmittedFile>,
+    /// The pull request's description, and its template.
+    pub(crate) pr_body: Option<String>,
+    pub(crate) pr_template: Option<String>,
 }
 
 /// What is gathered while the inputs are read.
@@ -105,18 +110,7 @@ pub(crate) fn read_all<'a>(head: Option<&CommitId>, call: Call<'a>) -> Result<Op
     };
     let mut overview = Overview { head, ..Overview::default() };
     prepared::read(call, &mut overview)?;
-    let mut reader = Reader {
-        overview,
-        trial_merge: call.change.trial_merge(),
-        bases: BTreeSet::new(),
-        unread_ids: BTreeMap::new(),
-        change: call.change,
-        from: call.request.from,
-        left_over: LeftOver::new(call.change, call.faults),
-        held: [0; 3],
-        excess: None,
-        warned: HashSet::new(),
-    };
+    let mut reader = Reader::new(call, overview);
     let others = call.given.more_findings.iter().map(|it| it.open("more_findings", call.faults));
     let sources = [call.given.findings.open("findings", call.faults)].into_iter().chain(others);
     let read = |source| {
@@ -191,7 +185,22 @@ fn with_ids(inputs: Vec<Vec<Reported>>) -> Vec<Reported> {
     findings
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(call: Call<'a>, overview: Overview) -> Self {
+        Self {
+            overview,
+            trial_merge: call.change.trial_merge(),
+            bases: BTreeSet::new(),
+            unread_ids: BTreeMap::new(),
+            change: call.change,
+            from: call.request.from,
+            left_over: LeftOver::new(call.change, call.faults),
+            held: [0; 3],
+            excess: None,
+            warned: HashSet::new(),
+        }
+    }
+
     /// The version that `commit`, a text with a commit's id, says the lines count in.
     fn version(&mut self, commit: Node<'_>) -> Version {
         let Some(id) = commit_id(commit) else { return Version::CheckedOut };

@@ -3,6 +3,7 @@
 use crate::citation::Lines;
 use crate::citation::paths::WrittenPath;
 use crate::findings::decide::fix::Fix;
+use crate::findings::decide::rules::InBaseline;
 use crate::findings::locate::offset::Offset;
 use crate::findings::remember::wording::Wording;
 use crate::findings::result::{Finding, Stream};
@@ -46,6 +47,7 @@ pub(crate) struct Details {
     pub(crate) is_comment: bool,
     pub(crate) is_code_block_rule: bool,
     pub(crate) retraction: Option<Retraction>,
+    pub(crate) novelty: Novelty,
     /// Its review knows that it is outside the diff: it says so, or carries it forward.
     pub(crate) is_meant_outside: bool,
     /// It is about the form of its lines, which matters only where the change writes them.
@@ -59,10 +61,21 @@ pub(crate) struct Details {
 /// How a finding's own source has taken it back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Retraction {
-    /// The tool has it as suppressed or gone.
-    Suppressed,
+    /// A comment or an annotation in its file suppresses it.
+    InSource,
+    /// The tool has it as gone, or as suppressed elsewhere.
+    ByTool,
     /// The review's verifier calls it `INVALID`.
     Refuted,
+}
+
+/// Whether its tool reported it before the change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Novelty {
+    #[default]
+    Unknown,
+    New,
+    Old(InBaseline),
 }
 
 /// The version of the files that a finding's lines count in.

@@ -12,7 +12,7 @@ use super::fingerprint;
 use super::mark::{Copies, Mark};
 use super::posted::{CommentLink, Marker, Posted};
 use super::wording::Wording;
-use crate::findings::decide::brief::Question;
+use crate::findings::brief::Question;
 use crate::findings::locate::file::OpenFiles;
 use crate::findings::locate::place::Place;
 use crate::findings::result::Decision;

@@ -36,7 +36,17 @@ impl Decision {
         let text =
             if details.is_from_tool { contain::plain(text) } else { contain::markdown(text, keep) };
         let advice = suggestion.as_ref().map(|it| contain::markdown(it, keep)).unwrap_or_default();
-        without_markers(joined(&[text, advice], PARAGRAPH))
+        let notes = Vec::from_iter(self.notes().map(|note| format!("*{note}*"))).join(PARAGRAPH);
+        without_markers(joined(&[text, advice, notes], PARAGRAPH))
+    }
+
+    /// What we have to tell its reader.
+    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+        let silenced = (self.code == codes::SUPPRESSION_ADDED).then(|| self.reason.clone());
+        let withheld = self
+            .suggestion_fault
+            .map(|fault| format!("This fix cannot be applied as it is: {}.", fault.words()));
+        silenced.into_iter().chain(withheld)
     }
 
     /// "**rule** (severity)", as far as it has them.

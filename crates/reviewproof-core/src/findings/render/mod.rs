@@ -57,7 +57,7 @@ pub(crate) fn reported(result: &CheckResult) -> impl Iterator<Item = &Decision> 
 impl Decision {
     /// Its lines at the head. Deleted lines stand for those that took their place.
     fn head_lines(&self, files: &OpenFiles<'_>) -> Option<Lines> {
-        let file = files.get(self.path.as_deref()?)?;
+        let file = files.get(self.path.as_deref()?).filter(|file| !file.is_removed)?;
         let lines = self
             .anchor
             .as_ref()
@@ -78,7 +78,11 @@ impl Decision {
     /// All that it says, for a reader that shows no Markdown.
     fn plain_words(&self) -> String {
         let words = joined(
-            &[&self.finding.text, self.finding.suggestion.as_deref().unwrap_or_default()],
+            &[
+                &self.finding.text,
+                self.finding.suggestion.as_deref().unwrap_or_default(),
+                &Vec::from_iter(self.notes()).join(" "),
+            ],
             "\n\n",
         );
         if words.is_empty() {

@@ -13,12 +13,14 @@ const RULES: &str = "\
 ";
 
 #[test]
-fn a_file_that_is_removed_missing_or_empty_has_no_findings() {
+fn a_file_that_is_removed_missing_or_empty_has_findings_only_on_deleted_lines() {
     let repo = change(&[("gone.js", "gone();\n"), ("bare.js", "bare();\n")], &[("bare.js", "")]);
     repo.git(&["rm", "--quiet", "gone.js"]);
     repo.commit(&[]);
     let cases = json!([
-        [{"path": "gone.js", "quote": "gone();"}, "invalid file-removed"],
+        [{"path": "gone.js", "line": 1}, "invalid file-removed"],
+        [{"path": "gone.js", "quote": "gone();"}, "valid located LEFT:1"],
+        [{"path": "bare.js", "quote": "bare();"}, "valid located LEFT:1"],
         [{"path": "never.js"}, "invalid file-missing"],
         [{"path": "../../etc/hosts"}, "invalid file-missing"],
         [{"path": "bare.js"}, "invalid file-empty"],

@@ -1,9 +1,11 @@
 //! `check` and `merge-decisions`.
 
+mod briefs;
 mod checkouts;
 mod decisions;
 mod forges;
 mod gate;
+mod grounds;
 mod hiding;
 mod inputs;
 mod judge;

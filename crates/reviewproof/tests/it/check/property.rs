@@ -81,8 +81,8 @@ fn commentable(repo: &Scratch) -> HashMap<(String, &'static str, u64), usize> {
     let patch = repo.git(&[&["diff", &base, "HEAD"], &flags[..], &marks].concat());
     let (mut hunks, mut path, mut hunk, mut old, mut new) = (HashMap::new(), "", 0, 0, 0);
     for line in patch.lines() {
-        if let Some(name) = line.strip_prefix("+++ ") {
-            path = name.trim_start_matches("b/");
+        if let Some(name) = line.strip_prefix("--- a/").or(line.strip_prefix("+++ b/")) {
+            path = name;
         } else if let Some(ranges) = line.strip_prefix("@@ -") {
             let start = |range: &str| range.split([',', ' ']).next().unwrap().parse().unwrap();
             (hunk, old, new) = (hunk + 1, start(ranges), start(ranges.split_once('+').unwrap().1));

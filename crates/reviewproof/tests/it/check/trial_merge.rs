@@ -1,10 +1,11 @@
-//! A merge with GitHub's subject stands for its pull request only if it brings nothing else.
+//! A merge with a forge's subject stands for its pull request only if it brings nothing else.
 
 use fastrand::Rng;
 use reviewproof_testkit::Scratch;
 use serde_json::json;
 
-use super::{change, result, rows};
+use super::grounds::run_of;
+use super::{change, outlines, result, rows};
 
 /// Leaves the work tree with the merge of `topic` into `target`, not yet committed. Gives its subject.
 fn start_merge(repo: &Scratch, target: &str) -> Option<String> {
@@ -107,4 +108,24 @@ fn what_git_merges_by_itself_is_a_trial_merge() {
         }
     }
     assert!(merged >= 5, "{merged}");
+}
+
+#[test]
+fn gitlab_s_merged_result_is_mapped_and_its_real_merge_is_the_head() {
+    let repo = change(&[("a.js", &rows(&[]))], &[("a.js", &rows(&[(30, "eval(a);\n")]))]);
+    repo.git(&["checkout", "--quiet", "main"]);
+    let target = repo.commit(&[("a.js", &("new();\n".repeat(10) + &rows(&[])))]);
+    start_merge(&repo, "main").unwrap();
+    assert!(ends_at_topic(&repo, "Merge branch 'topic' into 'main'", "main"));
+
+    let run = run_of("eslint", &[("a.js", 40, "Bad.")]);
+    for flags in ["", "--head topic"] {
+        assert_eq!(outlines(&repo, flags, &run), ["valid located RIGHT:30"]);
+    }
+    // A model that is given the head counts its lines there.
+    let from_a_model = json!([{"path": "a.js", "line": 30}]);
+    assert_eq!(outlines(&repo, "--head topic", &from_a_model), ["valid unconfirmed RIGHT:30"]);
+
+    repo.git(&["branch", "--force", "main"]);
+    assert!(!is_topic_checked(&repo, &target));
 }

@@ -3,6 +3,7 @@
 use crate::citation::Quotation;
 use crate::findings::decide::ruling::{Ground, Ruling};
 use crate::findings::locate::case::Case;
+use crate::findings::locate::facts::NoContent;
 use crate::findings::locate::file::is_searched;
 use crate::findings::locate::proof::Refuted;
 use crate::text::quoted;
@@ -10,7 +11,8 @@ use crate::{Diagnostic, Result, codes};
 
 pub(super) fn ruling(case: &Case<'_>, refuted: &Refuted) -> Result<Ruling> {
     warn_if_uncommitted(case)?;
-    Ok(Ruling::Dropped(Ground::QuotationAbsent(refuted.clone())))
+    let no_content = case.file.and_then(NoContent::of_file).map(Ground::NoContent);
+    Ok(Ruling::Dropped(no_content.unwrap_or_else(|| Ground::QuotationAbsent(refuted.clone()))))
 }
 
 /// A reviewer that read the work tree is right about it, and the caller should learn why it is dropped.
@@ -46,6 +48,7 @@ fn only_substance_can_be_absent_and_only_from_a_text_that_can_be_read() {
         {quote: "ask('No');"}                       valid located 1
         {quote: "old(1);"}                          valid located old 1
         {quote: "ask('Yes')"}                       invalid quotation-absent
+        {line: 1, quote: N/A}                       valid unconfirmed 1
         {line: 1, evidence: 'It lacks `check()`.'}  valid unconfirmed 1
         {path: latin.php, line: 1, quote: prénom}   valid unconfirmed 1
         {path: wide.ps1, quote: eval}               valid unconfirmed

@@ -32,7 +32,7 @@ fn every_copy_must_be_fenced_whatever_line_is_cited() {
         &[("a.mdx", page), ("a.txt", page)],
         "
         {id: SG-1, path: a.mdx, line: 5, evidence: A raw <img> tag.}     invalid inside-code-fence
-        {id: S-1, path: a.mdx, quote: cat}                               invalid inside-code-fence
+        {id: S-1, path: a.mdx, quote: cat}                               valid located 3
         {id: SG-1, path: a.mdx, line: 3, evidence: A raw <b> tag.}       valid located 3
         {id: SG-1, path: a.mdx, line: 3, evidence: Wordy.}               valid unconfirmed 3
         {id: SG-1, path: a.mdx, quote: cat, code_block_rule: true}       valid located 3

@@ -1,12 +1,13 @@
 //! The reasons to drop a finding, one to a file. Each needs a [`Ground`]; doubt means valid.
 
 mod absent;
+pub(super) mod baseline;
 mod caught_by_ci;
 mod fenced;
 mod no_file;
 mod phrases;
 mod pre_existing;
-mod suppressed;
+pub(super) mod suppressed;
 mod unknown_convention;
 
 use std::ops::ControlFlow;
@@ -18,22 +19,26 @@ use crate::findings::locate::case::Case;
 use crate::findings::locate::file::File;
 use crate::findings::locate::guess::Guess;
 use crate::findings::locate::proof::Proof;
+use crate::findings::read::BaseRun;
+pub(crate) use baseline::InBaseline;
 pub(crate) use caught_by_ci::CaughtByCi;
 use phrases::Phrases;
-pub(crate) use suppressed::Retracted;
+pub(crate) use suppressed::{AddedSuppressions, Retracted};
 use unknown_convention::Conventions;
 pub(crate) use unknown_convention::UnknownRule;
 
-/// What the caller says about the rules that findings cite.
+/// What the caller says about the rules that findings cite, and about what was reported before.
 pub(crate) struct Policy {
+    pub(super) baseline: Option<BaseRun>,
     conventions: Option<Conventions>,
     ci_catches: Phrases,
     code_block_rules: Phrases,
 }
 
 impl Policy {
-    pub(crate) fn read(call: Call<'_>) -> Result<Self> {
+    pub(crate) fn read(call: Call<'_>, baseline: Option<BaseRun>) -> Result<Self> {
         Ok(Self {
+            baseline,
             conventions: Conventions::read(call)?,
             ci_catches: Phrases::new(&call.request.ci_catches),
             code_block_rules: Phrases::new(&call.request.code_block_rules),
@@ -46,6 +51,7 @@ impl Policy {
         case: &Case<'c>,
     ) -> Result<ControlFlow<Ruling, &'c File<'c>>> {
         let ground = (Retracted::of(case).map(Ground::Retracted))
+            .or_else(|| InBaseline::of(case).map(Ground::InBaseline))
             .or_else(|| UnknownRule::of(case, self.conventions.as_ref()?).map(Ground::UnknownRule))
             .or_else(|| CaughtByCi::of(case, &self.ci_catches).map(Ground::CaughtByCi));
         match ground {

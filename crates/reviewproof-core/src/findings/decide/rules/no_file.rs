@@ -42,6 +42,12 @@ pub(super) fn check<'c>(case: &Case<'c>) -> Result<ControlFlow<Ruling, &'c File<
         Subject::File(_) => {
             Ruling::in_doubt(format!("{name} is changed, and is not a file that can be read."))
         }
+        Subject::InSubmodule { .. } => match Untouched::of(case) {
+            Some(fact) => pre_existing::ruling(case, fact),
+            None => {
+                Ruling::in_doubt(format!("{name} is in a submodule, whose files are not known."))
+            }
+        },
         Subject::Unknown => match Untouched::of(case) {
             Some(fact) => pre_existing::ruling(case, fact),
             None => {
@@ -52,13 +58,16 @@ pub(super) fn check<'c>(case: &Case<'c>) -> Result<ControlFlow<Ruling, &'c File<
 }
 
 #[test]
-fn a_file_that_is_removed_or_missing_has_no_findings() {
+fn a_file_that_is_gone_has_findings_only_on_its_deleted_lines() {
     crate::findings::tests::expect(
         &[("gone.js", "-gone();\n")],
         "
-        {path: gone.js, quote: gone()}   invalid file-removed
+        {path: gone.js, quote: gone()}   valid located old 1
+        {path: gone.js, quote: here()}   invalid file-removed
+        {path: gone.js, line: 1}         invalid file-removed
         {path: never.js}                 invalid file-missing
         {path: ../../etc/hosts}          invalid file-missing
+        {path: N/A, title: Too big}      valid whole-change
         {path: pr}                       valid whole-change
         {path: null, title: Too big}     valid whole-change
     ",

@@ -7,6 +7,7 @@ use crate::findings::locate::facts::Untouched;
 use crate::findings::locate::file::File;
 use crate::findings::locate::guess::Guess;
 use crate::findings::locate::proof::{Proved, ProvedBy};
+use crate::findings::read::reported::Novelty;
 
 /// A cited line or a `guess` can only save the finding.
 pub(super) fn check(
@@ -30,7 +31,12 @@ pub(super) fn check(
 }
 
 pub(super) fn ruling(case: &Case<'_>, fact: Untouched) -> Ruling {
-    if case.call.request.keep_pre_existing || case.finding.details.is_meant_outside {
+    if case.finding.details.novelty == Novelty::New || case.is_silenced {
+        Ruling::Kept(
+            codes::NEWLY_REPORTED,
+            format!("{fact} But its tool did not report it before the change."),
+        )
+    } else if case.call.request.keep_pre_existing || case.finding.details.is_meant_outside {
         Ruling::Kept(codes::PRE_EXISTING, fact.to_string())
     } else {
         Ruling::Dropped(Ground::PreExisting(fact))

@@ -86,7 +86,8 @@ fn the_rules_are_those_of_the_base() {
         {id: CV-1, path: pr, rule: Name the product}   valid whole-change
         {id: CV-1, path: pr, rule: PR title format}    valid whole-change
         {id: CV-1, path: pr, rule: No emoji}           invalid unknown-rule
-        {id: V-1, path: pr, rule: Tone}                invalid unknown-rule
+        {id: CV-1, path: pr, rule: Tone}               invalid unknown-rule
+        {id: V-1, path: pr, rule: Tone}                valid whole-change
         {id: CR-1, path: pr, rule: Tone}               valid whole-change
     ",
     );

@@ -5,7 +5,7 @@ mod message;
 
 use std::collections::HashMap;
 
-use super::reported::{Details, Reported, Retraction, Version};
+use super::reported::{Details, Novelty, Reported, Retraction, Version};
 use super::{Reader, failed, loose_number};
 use crate::findings::locate::offset::Unit;
 use crate::findings::result::Finding;
@@ -183,14 +183,22 @@ impl<'a> Run<'a> {
                 .is_none_or(|status| status.eq_ignore_ascii_case("accepted"))
         };
         let (text, lead) = self.message(result, descriptor).unwrap_or_default();
-        let is_suppressed = items(result, "suppressions").any(is_accepted)
-            || result.text_at(&["baselineState"]) == Some("absent");
+        let state = result.text_at(&["baselineState"]);
+        let mut suppressions =
+            items(result, "suppressions").filter(|it| is_accepted(*it)).peekable();
+        let in_source = suppressions.peek().map(|_| Retraction::InSource);
+        let is_external = suppressions.any(|it| it.text_at(&["kind"]) == Some("external"));
         let details = Details {
             id: result.text_at(&["guid"]).map(str::to_owned),
             version,
             lead: Some(lead).filter(|lead| *lead != text),
             is_from_tool: true,
-            retraction: is_suppressed.then_some(Retraction::Suppressed),
+            retraction: if is_external || state == Some("absent") {
+                Some(Retraction::ByTool)
+            } else {
+                in_source
+            },
+            novelty: if state == Some("new") { Novelty::New } else { Novelty::Unknown },
             ..Details::default()
         };
         let mut finding = Finding {
