@@ -10,6 +10,7 @@ const ITEM_WORDS: [&str; 16] = [
     "module", "record", "struct", "trait", "type",
 ];
 const VARIABLE_WORDS: [&str; 6] = ["const", "let", "mut", "static", "val", "var"];
+const FIELD_WORDS: [&str; 4] = ["private", "protected", "public", "readonly"];
 /// These start a statement, which may call a name and open a block.
 #[rustfmt::skip]
 const STATEMENT_WORDS: [&str; 12] =
@@ -32,7 +33,9 @@ pub(crate) fn role(line: &str, span: Range<usize>) -> Role {
         Some(method) if method.ends_with("def ") => "def",
         _ => before.trim_end_matches(['*', '!']).rsplit(|c| !is_word(c)).next().unwrap_or_default(),
     };
-    let is_assigned = before.is_empty() && after.trim_start_matches(':').starts_with("= ");
+    let is_set = after.trim_start_matches(':').starts_with("= ");
+    let is_assigned = is_set && before.is_empty();
+    let is_field = is_set && FIELD_WORDS.contains(&introducer);
     let is_variable = is_assigned || VARIABLE_WORDS.contains(&introducer);
     let is_go_method =
         before.starts_with("func (") && before.ends_with(')') && after.starts_with('(');
@@ -45,7 +48,7 @@ pub(crate) fn role(line: &str, span: Range<usize>) -> Role {
         ["import ", "use "].iter().any(|it| before.starts_with(it)) || after.contains("require(");
     if is_import {
         Role::Use
-    } else if ITEM_WORDS.contains(&introducer) || is_go_method || is_signature {
+    } else if ITEM_WORDS.contains(&introducer) || is_go_method || is_signature || is_field {
         Role::Item
     } else if is_variable {
         if line.starts_with(char::is_whitespace) { Role::Local } else { Role::Item }
@@ -64,6 +67,7 @@ fn a_definition_is_told_from_a_use() {
         ("  public static int pay(Order order) throws Gone {", Role::Item),
         ("pay() {", Role::Item),
         ("pay = 3", Role::Item),
+        ("  private pay = (order) => {", Role::Item),
         ("  const pay = 3;", Role::Local),
         ("\tpay := 3", Role::Local),
         ("  if (pay(order)) {", Role::Use),

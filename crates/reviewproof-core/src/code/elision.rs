@@ -36,7 +36,7 @@ pub(crate) fn elides(old: &str, new: &str, spot: Option<&Spot<'_>>) -> bool {
     let old_comments: HashSet<_> = old.parts.iter().map(|it| it.comment.trim()).collect();
     let called: HashSet<_> = old.parts.iter().flat_map(|it| callees(&it.code, "(")).collect();
     let had_gap = old.parts.iter().any(|it| it.code.contains(GAP));
-    let loses_lines = old.lines.iter().any(|line| !new_lines.contains(line));
+    let loses_lines = old.lines.iter().any(|line| *line != "pass" && !new_lines.contains(line));
 
     let is_gap = |(line, Parts { code, comment }): (&&str, &Parts)| {
         // A long string loses its lines in the same way.

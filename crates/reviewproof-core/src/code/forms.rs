@@ -1,11 +1,12 @@
 //! The literals that no pair of marks describes.
 
 use super::language::{Blocks, DOUBLE, Form, Language, Quote, RUBY_HOLES};
-use super::lexer::{Lexer, Line, Next, Open, Text, Token, closer_of, first_word, is_word};
+use super::lexer::{Heredoc, Lexer, Line, Next, Open, Text, Token, closer_of, first_word, is_word};
 use super::markup;
 
 /// C++ allows no longer word around a raw string.
 const RAW_WORD_BYTES: usize = 16;
+const ANY_MARGIN: &[char] = &[' ', '\t'];
 
 impl Form {
     /// Reads it, if `line` is at one.
@@ -19,7 +20,9 @@ impl Form {
             Self::RubySigil => (ruby_sigil(lexer.next, rest)?, None),
             Self::ShellEscape => (after_char(rest.strip_prefix('\\')?)?, None),
             Self::Heredoc => (heredoc(lexer, line)?, None),
-            Self::PhpHeredoc => (heredoc_word(rest.strip_prefix("<<<")?.trim_start(), line)?, None),
+            Self::PhpHeredoc => {
+                (heredoc_word(rest.strip_prefix("<<<")?.trim_start(), ANY_MARGIN, line)?, None)
+            }
             Self::RustRaw => rust_raw(rest)?,
             Self::CppRaw => cpp_raw(rest)?,
             Self::RubyRegex => {
@@ -92,23 +95,35 @@ fn heredoc<'a>(lexer: &Lexer, line: &mut Line<'a>) -> Option<&'a str> {
     if lexer.language.blocks == Blocks::Ruby {
         let is_shift =
             word == after && !word.starts_with(|c: char| c.is_uppercase() || "'\"".contains(c));
-        return if is_shift { None } else { heredoc_word(word, line) };
+        return if is_shift {
+            None
+        } else {
+            heredoc_word(word, if word == after { &[] } else { ANY_MARGIN }, line)
+        };
     }
     let is_arithmetic = lexer.open.ends_with(&[Open::Bracket(b')'), Open::Bracket(b')')]);
     if is_arithmetic || line.before().ends_with('<') {
         return None;
     }
-    heredoc_word(word.trim_start().trim_start_matches('\\'), line)
+    heredoc_word(
+        word.trim_start().trim_start_matches('\\'),
+        if word == after { &[] } else { &['\t'] },
+        line,
+    )
 }
 
 /// Notes the word that `text` starts with, bare or quoted, and gives what follows it.
-fn heredoc_word<'a>(text: &'a str, line: &mut Line<'a>) -> Option<&'a str> {
+fn heredoc_word<'a>(
+    text: &'a str,
+    margin: &'static [char],
+    line: &mut Line<'a>,
+) -> Option<&'a str> {
     let (word, after) = match text.strip_prefix(['\'', '"']) {
         Some(quoted) => quoted.split_once(['\'', '"'])?,
         None => text.split_at(first_word(text).len()),
     };
     word.starts_with(|c: char| !c.is_ascii_digit()).then(|| {
-        line.heredocs.push(word.to_owned());
+        line.heredocs.push(Heredoc { word: word.to_owned(), margin });
         after
     })
 }

@@ -38,8 +38,7 @@ pub(super) enum Open {
     Keyword(&'static str),
     Comment(&'static str, &'static str),
     Text(Text),
-    /// With the word of its last line.
-    Heredoc(String),
+    Heredoc(Heredoc),
     /// Between `<name` and `>`.
     Tag(String),
     /// Between `<name>` and `</name>`.
@@ -53,6 +52,14 @@ pub(super) struct Text {
     pub(super) close: Cow<'static, str>,
     /// The bracket that nests inside it.
     pub(super) nests: Option<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Heredoc {
+    /// That of its last line.
+    pub(super) word: String,
+    /// What may stand before that word.
+    pub(super) margin: &'static [char],
 }
 
 /// What the code so far lets come next.
@@ -86,8 +93,8 @@ pub(super) struct Lexer {
 pub(super) struct Line<'a> {
     pub(super) text: &'a str,
     pub(super) at: usize,
-    /// The last words of the texts that start below it.
-    pub(super) heredocs: Vec<String>,
+    /// Those that start below it.
+    pub(super) heredocs: Vec<Heredoc>,
     /// A search for the end of a regular expression has failed, and is not made again.
     pub(super) lacks_regex: bool,
     /// It has begun a loop, whose `do` then opens nothing.
@@ -211,7 +218,7 @@ impl Lexer {
                 self.indents.expects_body = ends_with(&":");
             }
         }
-        line.heredocs.into_iter().rev().for_each(|word| self.push(Open::Heredoc(word)));
+        line.heredocs.into_iter().rev().for_each(|heredoc| self.push(Open::Heredoc(heredoc)));
     }
 
     /// Whether the next line starts a statement, in a language whose blocks are indented.
@@ -243,8 +250,8 @@ impl Lexer {
         match self.open.last() {
             Some(&Open::Comment(open, close)) => self.in_comment(line, open, close),
             Some(Open::Text(text)) => self.in_text(line, text.clone()),
-            Some(Open::Heredoc(word)) => {
-                let after = line.rest().strip_prefix(word.as_str());
+            Some(Open::Heredoc(Heredoc { word, margin })) => {
+                let after = line.text.trim_start_matches(*margin).strip_prefix(word.as_str());
                 match after.filter(|after| forms::ends_heredoc(self.language, after)) {
                     Some(after) => {
                         line.at = line.text.len() - after.len();
@@ -256,6 +263,13 @@ impl Lexer {
             }
             Some(Open::Tag(_)) => self.comment(line).unwrap_or_else(|| markup::in_tag(self, line)),
             Some(Open::Element(_)) => markup::in_element(self, line),
+            // Most tokens are words, and only a raw string starts with a letter.
+            _ if line
+                .rest()
+                .starts_with(|c: char| c.is_ascii_alphanumeric() && !"rbcRLuU".contains(c)) =>
+            {
+                self.code(line)
+            }
             _ => {
                 self.comment(line).or_else(|| self.literal(line)).unwrap_or_else(|| self.code(line))
             }

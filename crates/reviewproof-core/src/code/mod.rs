@@ -77,6 +77,12 @@ pub(crate) fn each_word<'a>(
     }
 }
 
+/// Whether the first line at `spot`, if it starts with `code`, has a comment there.
+pub(crate) fn has_comment(code: &str, spot: Option<&Spot<'_>>) -> bool {
+    let parts = spot.and_then(|it| it.parts(code).pop());
+    !parts.unwrap_or_else(|| Parts::of(&mut Lexer::new(&ANY), code)).comment.is_empty()
+}
+
 /// `line`, of any language, up to the comment that stands behind its code.
 pub(crate) fn without_remark(line: &str) -> &str {
     // A line that is all comment is what its writer quotes, and may have a remark too.

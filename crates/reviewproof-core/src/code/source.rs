@@ -106,6 +106,17 @@ impl Spot<'_> {
         self.before.language.is_indented()
     }
 
+    /// Whether each line of `code` in this place starts inside a string, so that its indentation is data.
+    pub(crate) fn lines_in_text(&self, code: &str) -> Vec<bool> {
+        let mut lexer = self.before.clone();
+        let is_in_text = |line| {
+            let is_in_text = matches!(lexer.open.last(), Some(Open::Text(_) | Open::Heredoc(_)));
+            lexer.line(line, |_, _| {});
+            is_in_text
+        };
+        code.lines().map(is_in_text).collect()
+    }
+
     /// Each line of `code` in this place.
     pub(super) fn parts(&self, code: &str) -> Vec<Parts> {
         let mut lexer = self.before.clone();

@@ -75,6 +75,7 @@ fn blocks_must_fit_in_each_way_that_languages_have_them() {
         ("a.sh", shell, "  b\n", "  if c; then b\n", Some(Flaw::Block)),
         ("a.sh", shell, "  b\n", "", Some(Flaw::EmptyBlock)),
         ("a.sh", shell, "  b\n", "  cat <<END\n", Some(Flaw::String)),
+        ("a.sh", shell, "  b\n", "  cat <<END\n  END\n", Some(Flaw::String)),
         ("a.rb", ruby, "  b\n", "  b if c\n", None),
         ("a.rb", ruby, "  b\n", "  c.each do\n", Some(Flaw::Block)),
         ("a.jsx", "f(<a>\n  b\n</a>)\n", "f(<a>\n", "f(<p>\n", Some(Flaw::Bracket)),

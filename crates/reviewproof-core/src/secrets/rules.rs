@@ -40,7 +40,7 @@ struct Rule {
     is_secret: fn(&str, &str) -> bool,
 }
 
-const RULES: [Rule; 22] = [
+const RULES: [Rule; 23] = [
     // It takes any words after the header for the key. `private_key.rs` has taken its place.
     Rule {
         kind: "a private key",
@@ -259,6 +259,18 @@ const RULES: [Rule; 22] = [
             r#"=(?P<value>[^\s"'`$()\[\]{},;][^\s"'`()\[\]{},;]{5,})[ \t]*(?: #.*)?\r?$"#
         ),
         is_secret: is_random,
+    },
+    // A formatter may put the value on the next line.
+    Rule {
+        kind: PASSWORD,
+        editions: Fourth..=Fourth,
+        cues: &[Cue::Name],
+        needs: &["=\n", "=\r", "(\n", "(\r", ":\n", ":\r", "\\\n"],
+        pattern: concat!(
+            name!(),
+            r#"["']?(?:: *\w+)? *[=:] *[(\\]?\r?\n[ \t]*[bru]?["'`](?P<value>[^\s"'`]{6,})["'`][;,]?\r?(?:\n|$)"#
+        ),
+        is_secret: is_declared,
     },
     // A passphrase of several words.
     Rule {

@@ -60,6 +60,8 @@ fn secrets_are_found_and_hidden() {
         ("jwt.sign(claims, \"{}\")", "9f3c1a7e5b2d8f40c6a1"),
         ("new Client('{}')", &random),
         ("SHOP={}\n", &random),
+        ("export const DB_PASSWORD =\n  \"{}\";", "swordfish"),
+        ("db_password = (\r\n    '{}'\r\n)", "hunter22"),
         ("https://example.com/a?v=2&sig={}", &random),
         ("SECRET_KEY = b'{}'", "k9#w2P\"x7Tq"),
         ("password = '{}'", "testing-hunter22"),

@@ -79,7 +79,7 @@ pub(super) fn add(decisions: &mut [Decision], files: &OpenFiles<'_>) -> Result<(
         if let Some(brief) = &mut decisions[same[0].0].brief {
             fill(
                 brief,
-                same.iter().map(|(_, index)| (&*queries[*index].name, &found[*index])),
+                same.iter().map(|(_, index)| (&queries[*index], &found[*index])),
                 files.change,
             )?;
         }
@@ -116,7 +116,7 @@ fn names(text: &str, flagged: &str) -> Vec<String> {
 /// Definitions come before any use, as far as the budget goes.
 fn fill<'a>(
     brief: &mut Brief,
-    found: impl Iterator<Item = (&'a str, &'a search::Found)>,
+    found: impl Iterator<Item = (&'a Query, &'a search::Found)>,
     change: &Change<'_>,
 ) -> Result<()> {
     let mut found =
@@ -144,9 +144,9 @@ fn fill<'a>(
         }
         Ok(excerpts)
     };
-    for (name, found) in &found {
-        let definitions = excerpts(&found.definitions, with_body)?;
-        brief.names.push(BriefName { name: (*name).to_owned(), definitions, uses: Vec::new() });
+    for (query, found) in &found {
+        let definitions = excerpts(&query.meant(&found.definitions), with_body)?;
+        brief.names.push(BriefName { name: query.name.clone(), definitions, uses: Vec::new() });
     }
     for (entry, (_, found)) in brief.names.iter_mut().zip(&found) {
         entry.uses = excerpts(&found.uses, |_, line| line)?;

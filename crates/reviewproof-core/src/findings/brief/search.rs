@@ -53,11 +53,23 @@ impl Query {
         family.map(|name| -> &str { name }).chain([last_word(&self.path)])
     }
 
+    fn shows(&self, line: u64) -> bool {
+        self.shown.zip(Lines::one(line)).is_some_and(|(shown, it)| shown.contains(it))
+    }
+
+    /// Those of its `definitions` that the judge lacks. One in its own file is the one that is meant.
+    pub(super) fn meant(&self, definitions: &[Hit]) -> Vec<Hit> {
+        let own = Vec::from_iter(definitions.iter().filter(|it| it.path == self.path));
+        if own.is_empty() {
+            return definitions.to_vec();
+        }
+        own.into_iter().filter(|it| !self.shows(it.line)).cloned().collect()
+    }
+
     /// The hit at `line` of `path`, and whether it is a definition, unless that line is of no use to the judge.
     fn hit(&self, path: &str, line: u64, role: Role) -> Option<(bool, Hit)> {
         let is_own = path == self.path;
-        let is_shown = is_own
-            && self.shown.zip(Lines::one(line)).is_some_and(|(shown, it)| shown.contains(it));
+        let is_shown = is_own && self.shows(line);
         let shared = path
             .split('/')
             .zip(self.path.split('/'))
@@ -65,7 +77,8 @@ impl Query {
             .count();
         let distance = (!is_own, path.contains("test") || path.contains("spec."), Reverse(shared));
         let is_meant = is_own || role != Role::Local;
-        (is_meant && !is_shown)
+        // A definition that is shown still rules its namesakes out.
+        (is_meant && (!is_shown || role == Role::Item))
             .then(|| (role != Role::Use, Hit { distance, path: path.to_owned(), line }))
     }
 }

@@ -67,7 +67,7 @@ pub(crate) fn all<'a>(
     files.warn_of_uncommitted(read_by_tools.collect(), call)?;
     if let Some(run) = &policy.baseline {
         let cases = firsts.map(|(it, subject)| decider.case(&it.finding, &it.location, subject));
-        let novelties = baseline::compare(call, run, &cases.collect::<Result<Vec<_>>>()?)?;
+        let novelties = baseline::compare(call, run, &cases.collect::<Result<Vec<_>>>()?, &files)?;
         findings
             .iter_mut()
             .zip(novelties)
@@ -237,7 +237,7 @@ impl<'a> Decider<'a> {
         let stream = request.stream.or(details.stream).or(by_id).unwrap_or(Stream::Code);
         let is_silenced = match (details.retraction, file, cited.usable()) {
             (Some(Retraction::InSource), Some(file), Some(place)) => {
-                suppressed::is_added(file, place.lines)?
+                suppressed::is_added(file, place.lines, finding.rule.as_deref())?
             }
             _ => false,
         };

@@ -2,6 +2,9 @@
 
 /// After one of these the next line is deeper.
 const OPENERS: [char; 4] = [':', '{', '(', '['];
+/// A block that starts with one of these is a statement, and no definition.
+const CONTROL_WORDS: [&str; 9] =
+    ["for", "if", "let", "match", "return", "switch", "try", "while", "with"];
 
 pub(crate) fn indent(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
@@ -11,8 +14,9 @@ pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.lines().filter(|line| !line.trim().is_empty())
 }
 
-/// `new` as it should stand in place of `actual`, which its writer gave as `quoted`.
-pub(crate) fn fitted(new: &str, quoted: &str, actual: &str) -> Option<String> {
+/// `new` as it should stand in place of `actual`, which its writer gave as `quoted`. If the result `is_lexed`
+/// afterwards, the likelier of two readings may be taken.
+pub(crate) fn fitted(new: &str, quoted: &str, actual: &str, is_lexed: bool) -> Option<String> {
     let new = new.trim_matches(['\r', '\n']);
     let Some(first) = filled_lines(new).next() else { return Some(String::new()) };
     let (wanted, given) = (indent(filled_lines(actual).next()?), indent(first));
@@ -25,14 +29,31 @@ pub(crate) fn fitted(new: &str, quoted: &str, actual: &str) -> Option<String> {
     {
         return None;
     }
-    if given.is_empty() && is_only_first_trimmed(new, quoted, actual)? {
+    if given.is_empty() && is_only_first_trimmed(new, quoted, actual).or(is_lexed.then_some(true))?
+    {
         return Some(format!("{wanted}{new}\n"));
+    }
+    if given.is_empty() && may_leave_its_block(new) {
+        return None;
     }
     let shifted = |line: &str| match line.trim() {
         "" => Some("\n".to_owned()),
         _ => Some(format!("{wanted}{}\n", line.strip_prefix(given)?)),
     };
     new.lines().map(shifted).collect()
+}
+
+/// Whether a definition follows a blank line at the margin, where it may be meant to stay.
+fn may_leave_its_block(new: &str) -> bool {
+    let mut after_blanks =
+        new.lines().zip(new.lines().skip(1)).filter(|(above, _)| above.trim().is_empty());
+    after_blanks.any(|(_, line)| {
+        let word = line.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        line.starts_with('@')
+            || (!word.is_empty()
+                && !CONTROL_WORDS.contains(&word)
+                && line.trim_end().ends_with([':', '{']))
+    })
 }
 
 /// Whether the lines of `new` after its first stand at the file's own depth, if that can be told.
@@ -67,6 +88,6 @@ fn new_code_is_indented_as_the_old_or_not_offered() {
         ("if b:\n    a()", "a()", "\ta()\n", None),
         ("  b()\nc()", "a()", "    a()\n", None),
     ] {
-        assert_eq!(fitted(new, quoted, actual).as_deref(), expected, "{new:?}");
+        assert_eq!(fitted(new, quoted, actual, false).as_deref(), expected, "{new:?}");
     }
 }

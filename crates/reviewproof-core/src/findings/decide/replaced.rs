@@ -13,7 +13,7 @@ keywords! {
         Bracket = "bracket",
         /// It would leave a string open.
         String = "string",
-        /// It would leave a comment open.
+        /// It would leave a comment open, or put code in one.
         Comment = "comment",
         /// Its blocks or its indentation do not fit the code around it.
         Block = "block",
@@ -38,7 +38,7 @@ impl SuggestionFault {
         match self {
             Self::Bracket => "it would leave a bracket unmatched",
             Self::String => "it would leave a string open",
-            Self::Comment => "it would leave a comment open",
+            Self::Comment => "it would leave a comment open, or put code in one",
             Self::Block => "its blocks or its indentation do not fit the code around it",
             Self::EmptyBlock => "it would leave a block with no body",
             Self::Statement => "it would cut a statement short, or run it into the next",
@@ -129,6 +129,10 @@ impl<'a> Replaced<'a> {
         let mut fault = None;
         for reading in self.neighbours.readings(&bare, self.old)? {
             for placed in self.indented(reading, written) {
+                // What is put right until it changes nothing was meant otherwise.
+                if placed.lines().eq(self.old.lines()) && bare.trim_end() != self.old.trim_end() {
+                    continue;
+                }
                 let is_shifted = filled_lines(&placed).next() != filled_lines(reading).next();
                 let vetted = match is_shifted && self.neighbours.are_echoed(&placed, self.old) {
                     true => Err(SuggestionFault::Repeat),
@@ -143,8 +147,26 @@ impl<'a> Replaced<'a> {
         Err(fault.unwrap_or(SuggestionFault::Block))
     }
 
-    /// The same, with nothing mended.
-    pub(super) fn as_it_is(&self, code: String) -> Vetted {
+    /// `code` in place of what stands between `before` and `after` on the one line, unless it is more than that part.
+    pub(super) fn by_part(&self, [before, code, after]: [&str; 3]) -> Option<Vetted> {
+        let repeats = |beside: &str| !beside.trim().is_empty() && code.contains(beside.trim());
+        let assigns_twice = before.contains(" = ")
+            && code.matches(" = ").count() > self.old[before.len()..].matches(" = ").count();
+        if repeats(before) || repeats(after) || assigns_twice {
+            return None;
+        }
+        let has_comment = |code: &str| code::has_comment(code, self.spot.as_ref());
+        let old_start = &self.old[..self.old.len() - after.len()];
+        if !after.trim().is_empty()
+            && has_comment(&[before, code].concat())
+            && !has_comment(old_start)
+        {
+            return Some(Err(SuggestionFault::Comment));
+        }
+        Some(self.as_it_is([before, code, after].concat()))
+    }
+
+    fn as_it_is(&self, code: String) -> Vetted {
         if code::elides(self.old, &code, self.spot.as_ref()) {
             return Err(SuggestionFault::Elision);
         }
@@ -171,12 +193,33 @@ impl<'a> Replaced<'a> {
             Written::Block => ("", true),
             Written::For(quoted) => (quoted, first_indent(quoted) == wanted),
         };
-        let fitted = reindent::fitted(code, quoted, self.old);
+        let fitted = reindent::fitted(code, quoted, self.old, self.spot.is_some());
+        let fitted = fitted.and_then(|fitted| self.with_own_strings(fitted, code, quoted));
         // Writers often leave the first indentation out, and seldom make one up.
         let is_meant = (copies_indentation && given != Some(""))
             || fitted.as_ref().is_some_and(|it| it.lines().eq(self.old.lines()));
         let as_written = (is_meant && self.spot.is_some()).then_some(as_written);
         as_written.into_iter().chain(fitted).collect()
+    }
+
+    /// `code` as it was `fitted`, but for the lines inside its strings. Those move only if the writer moved the old
+    /// ones in what is `quoted`; with none to go by, there is no telling.
+    fn with_own_strings(&self, fitted: String, code: &str, quoted: &str) -> Option<String> {
+        let (Some(spot), code) = (&self.spot, code.trim_matches(['\r', '\n'])) else {
+            return Some(fitted);
+        };
+        let lines = Vec::from_iter(code.lines().zip(fitted.lines()).zip(spot.lines_in_text(code)));
+        if !lines.iter().any(|((written, fitted), is_in_text)| *is_in_text && written != fitted) {
+            return Some(fitted);
+        }
+        let old = self.old.lines().zip(spot.lines_in_text(self.old));
+        let (in_text, _) =
+            old.into_iter().find(|(line, is_in_text)| *is_in_text && !line.trim().is_empty())?;
+        let are_moved = quoted.lines().all(|line| line != in_text);
+        let line = |((written, fitted), is_in_text)| {
+            [if is_in_text && !are_moved { written } else { fitted }, "\n"]
+        };
+        (!quoted.is_empty()).then(|| lines.into_iter().flat_map(line).collect())
     }
 }
 
@@ -225,6 +268,30 @@ mod tests {
             {path: a.py, quote: '    return order', replacement: 'return None'}       valid located 5 applies "    return None\n"
             {path: a.py, quote: log(order), body: "```suggestion\n        log(order)\n```"}   valid located 4 applies
             {path: a.yml, quote: 'b: 1', body: "```suggestion\n    b: 1\n```"}        valid located 2 suggestion-disabled block
+        "#,
+        );
+    }
+
+    #[test]
+    fn nothing_is_put_right_against_its_writer_s_meaning() {
+        let shell = "+f() {\n+  cat <<END\n+hi\n+END\n+  rm $d/x && ok\n+}\n";
+        expect(
+            &[
+                ("a.js", SCRIPT),
+                ("a.py", PYTHON),
+                ("a.sh", shell),
+                ("a.yml", "+a:\n+    b: 1\n"),
+                ("b.js", "+const a = get(b);\n"),
+            ],
+            r#"
+            {path: a.sh, quote: "cat <<END\nhi\nEND", replacement: "cat <<END\nho\nEND"}   valid located 2-4 applies "  cat <<END\nho\nEND\n"
+            {quote: log(box), replacement: "log(`a\nb`)"}                              valid located 4 suggestion-disabled block
+            {path: a.sh, quote: $d/x, replacement: '"$d/x" # quoted'}                     valid located 5 suggestion-disabled comment
+            {path: b.js, quote: get(b), replacement: 'let a = await get(b)'}              valid located 1 suggestion-disabled
+            {path: a.yml, quote: '    b: 1', replacement: '  b: 1'}                       valid located 2 suggestion-disabled block
+            {path: a.py, quote: return order, replacement: "return\n\ndef h():\n    pass"}   valid located 5 suggestion-disabled block
+            {quote: '    bill(box)', replacement: "    log(box)\n    bill(box)"}          valid located 5 applies "    log(box)\n    bill(box)\n"
+            {quote: bill(box), replacement: "bill(box)\n    tell(box)"}                   valid located 5 applies "    bill(box)\n    tell(box)\n"
         "#,
         );
     }

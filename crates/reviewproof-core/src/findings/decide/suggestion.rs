@@ -257,11 +257,8 @@ fn of_replacement(
     // A part of a line is replaced within it, unless the new code is itself the whole line.
     let is_one_line = |code: &str| !code.trim().is_empty() && !code.trim().contains('\n');
     let part = actual.split_once(quoted.trim()).filter(|(_, after)| !after.contains(quoted.trim()));
-    let repeats = |beside: &str| !beside.trim().is_empty() && new.contains(beside.trim());
-    let part = part.filter(|(before, after)| {
-        is_one_line(new) && is_one_line(quoted) && !repeats(before) && !repeats(after)
-    });
-    Ok(part.map(|(before, after)| replaced.as_it_is([before, new.trim(), after].concat())))
+    let part = if is_one_line(new) && is_one_line(quoted) { part } else { None };
+    Ok(part.and_then(|(before, after)| replaced.by_part([before, new.trim(), after])))
 }
 
 /// `new` without the blank lines at its ends that `quoted` has too, since those are not among the lines that

@@ -90,6 +90,7 @@ const LINTERS: &[Linter] = &[
         end_line: &["end_location", "row"],
         rule: &["code"],
         failure: |it| it.text_at(&["code"]).is_none_or(is_unparsed).then(|| it.get("message"))?,
+        fix: ruff_fix,
         ..USUAL
     },
     Linter {
@@ -219,4 +220,21 @@ fn eslint_fix(message: Node<'_>) -> Option<Fix> {
     let mut range = fix.get("range")?.children().map(|it| loose_number(it).map(Point::Offset));
     let (start, end, text) = (range.next()??, range.next()??, fix.text_at(&["text"])?.to_owned());
     Some(Fix::Edits(vec![TextEdit { start, end, text }], Unit::Utf16))
+}
+
+/// `fix: {applicability, edits: [{content, location, end_location}]}`. Only a safe one keeps the code's meaning.
+fn ruff_fix(message: Node<'_>) -> Option<Fix> {
+    let fix = message.get("fix").filter(|fix| fix.text_at(&["applicability"]) == Some("safe"))?;
+    let edit = |edit: Node<'_>| {
+        let point = |key| {
+            let number = |part| loose_number(edit.below(&[key, part])?);
+            Some(Point::At { line: number("row")?, column: number("column")? })
+        };
+        let text = edit.text_at(&["content"])?.to_owned();
+        Some(TextEdit { start: point("location")?, end: point("end_location")?, text })
+    };
+    Some(Fix::Edits(
+        fix.get("edits")?.children().map(edit).collect::<Option<_>>()?,
+        Unit::CodePoint,
+    ))
 }

@@ -34,6 +34,10 @@ fn a_brief_has_the_definitions_and_the_nearest_uses_of_its_names() {
         ],
     }]);
     assert_eq!(names, expected);
+
+    repo.commit(&[("src/a.js", "total = sum * rate(home);\nfunction rate() {}\n")]);
+    let names = decisions(&repo, "--briefs", &findings)[0]["brief"]["names"].take();
+    assert_eq!(names[0]["definitions"], json!([]));
 }
 
 #[test]

@@ -46,6 +46,25 @@ fn a_baseline_decides_what_is_new_through_shifts_renames_and_indentation() {
 }
 
 #[test]
+fn a_fault_is_old_only_with_its_surroundings_and_all_of_its_names() {
+    let old = rows(&[(2, "print(x);\n"), (10, "moved();\nwith_it();\n"), (20, "cast();\n")]);
+    let new = rows(&[(20, "cast();\n"), (30, "print(x);\n"), (40, "moved();\nwith_it();\n")]);
+    let repo = change(&[("a.js", &old)], &[("a.js", &new)]);
+    let before = run_of(
+        "tsc",
+        &[("a.js", 2, "No x."), ("a.js", 10, "See /base/b.js."), ("a.js", 21, "No i32.")],
+    );
+    let now = run_of(
+        "tsc",
+        &[("a.js", 30, "No x."), ("a.js", 40, "See /head/b.js."), ("a.js", 20, "No i64.")],
+    );
+
+    let verdicts = column(&decisions(&repo, baseline(&repo, &before), &now), "/verdict");
+
+    assert_eq!(verdicts, json!(["valid", "invalid", "valid"]));
+}
+
+#[test]
 fn a_baseline_is_the_same_tool_s_whole_run_at_the_base() {
     let repo = two_hunks();
     let now = run_of("tsc", &[("old.js", 1, "Broken.")]);

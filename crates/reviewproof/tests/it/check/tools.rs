@@ -213,3 +213,16 @@ fn a_formatter_s_edit_is_offered_only_on_changed_lines_that_are_as_it_saw_them()
     let adjustments = column(&decisions(&repo, "--from diff", &stale), "/adjustments");
     assert_eq!(adjustments, json!([[], ["suggestion-disabled"], []]));
 }
+
+#[test]
+fn ruff_s_safe_fix_is_offered() {
+    let repo = change(&[("a", "")], &[("a.py", "é = f'a'\n")]);
+    let at = |column| json!({"row": 1, "column": column});
+    let comment = |applicability| {
+        let fix = json!({"applicability": applicability, "edits": [{"content": "'a'", "location": at(5), "end_location": at(9)}]});
+        let report = json!([{"filename": "a.py", "code": "F541", "message": "No field.", "location": at(5), "end_location": at(9), "fix": fix}]);
+        text(&decisions(&repo, "", &report)[0]["comment"]).to_owned()
+    };
+    assert!(comment("safe").contains("```suggestion\né = 'a'\n```"));
+    assert!(!comment("unsafe").contains("```"));
+}

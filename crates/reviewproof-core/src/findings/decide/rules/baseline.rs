@@ -7,12 +7,13 @@ use crate::Result;
 use crate::citation::{FileText, Lines};
 use crate::findings::Call;
 use crate::findings::locate::case::Case;
-use crate::findings::locate::place::Place;
+use crate::findings::locate::file::OpenFiles;
+use crate::findings::locate::place::{Place, shown};
 use crate::findings::locate::subject::Subjects;
 use crate::findings::read::BaseRun;
 use crate::findings::read::reported::Novelty;
 use crate::findings::result::Finding;
-use crate::git::Side;
+use crate::git::{Hunk, Side};
 
 /// No more of a flagged line is compared.
 const LINE_BYTES: usize = 1024;
@@ -39,40 +40,67 @@ impl fmt::Display for InBaseline {
 struct Kind {
     /// The file's present name.
     path: String,
-    /// Of its tool, its rule and its words. Numbers are left out, since a message may name lines.
+    /// Of its tool, rule, level and words. Numbers and folders are left out, since a message may name its place.
     said: blake3::Hash,
 }
 
 impl Kind {
     fn of(path: &str, finding: &Finding) -> Self {
-        let words = finding.lead().replace(|c: char| c.is_ascii_digit(), "");
-        let parts = [finding.tool.as_deref(), finding.rule.as_deref(), Some(&words)];
-        let said = parts.map(Option::unwrap_or_default).join("\0");
-        Self { path: path.to_owned(), said: blake3::hash(said.as_bytes()) }
+        let names =
+            finding.lead().split_whitespace().filter_map(|word| word.rsplit(['/', '\\']).next());
+        let words = names.flat_map(|it| it.split_inclusive(|c: char| !c.is_alphanumeric()));
+        let mut said = blake3::Hasher::new();
+        let parts =
+            [finding.tool.as_deref(), finding.rule.as_deref(), Some(finding.level.as_str())];
+        for part in parts.map(Option::unwrap_or_default).into_iter().chain(words) {
+            said.update(part.trim_start_matches(|c: char| c.is_ascii_digit()).as_bytes())
+                .update(b"\0");
+        }
+        Self { path: path.to_owned(), said: said.finalize() }
     }
 }
 
-/// How the place of a finding is known again, from the surest.
+/// How the place of a finding is known again. Code that was moved or indented is known by its line without
+/// white space and by one thing more, since a new fault may well be written as a mended one was.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Trace {
     /// The number that its first line had at the base; none for a whole file.
     Line(Option<u64>),
-    /// That line without its white space, for code that was moved or indented.
-    Code(blake3::Hash),
+    InHunk(blake3::Hash, usize),
+    /// With the line above, or with the one below.
+    Below(blake3::Hash, blake3::Hash),
+    Above(blake3::Hash, blake3::Hash),
 }
 
-impl Trace {
-    fn of_code(text: &FileText, line: u64) -> Option<Self> {
-        let line = text.slice(Lines::one(line)?);
+/// From the surest.
+type Traces = [Option<Trace>; 4];
+
+fn traces_of(by_line: Option<Trace>, text: &FileText, place: Place, hunks: &[Hunk]) -> Traces {
+    let code_at = |number| {
+        let line = text.slice(Lines::one(number)?);
         let code: String =
             line[..line.floor_char_boundary(LINE_BYTES)].split_whitespace().collect();
-        (!code.is_empty()).then(|| Self::Code(blake3::hash(code.as_bytes())))
-    }
+        code.contains(char::is_alphanumeric).then(|| blake3::hash(code.as_bytes()))
+    };
+    let line = place.lines.start();
+    let (code, hunk) =
+        (code_at(line), hunks.partition_point(|it| shown(it, place.side).end <= line));
+    [
+        by_line,
+        code.filter(|_| place.touches(hunks)).map(|code| Trace::InHunk(code, hunk)),
+        code.zip(code_at(line - 1)).map(|(code, above)| Trace::Below(code, above)),
+        code.zip(code_at(line.saturating_add(1))).map(|(code, below)| Trace::Above(code, below)),
+    ]
 }
 
 /// What the baseline shows of each of `cases`. One of its findings stands for one of theirs, so a further
 /// copy of an old fault is new.
-pub(crate) fn compare(call: Call<'_>, run: &BaseRun, cases: &[Case<'_>]) -> Result<Vec<Novelty>> {
+pub(crate) fn compare(
+    call: Call<'_>,
+    run: &BaseRun,
+    cases: &[Case<'_>],
+    files: &OpenFiles<'_>,
+) -> Result<Vec<Novelty>> {
     let (mut subjects, mut earlier) = (Subjects::new(call), HashMap::<_, Vec<usize>>::new());
     for (index, reported) in
         run.findings.iter().enumerate().filter(|(_, it)| it.finding.details.retraction.is_none())
@@ -80,9 +108,15 @@ pub(crate) fn compare(call: Call<'_>, run: &BaseRun, cases: &[Case<'_>]) -> Resu
         let (subject, location) = (subjects.of(&reported.location, true)?, &reported.location);
         let kind = Kind::of(subject.file().unwrap_or(&location.path.path), &reported.finding);
         let line = location.lines.filter(|_| !location.is_empty_region).map(Lines::start);
-        let text = subject.file().map(|path| call.change.old_text(path)).transpose()?.flatten();
-        let code = text.zip(line).and_then(|(text, line)| Trace::of_code(&text, line));
-        for trace in [Trace::Line(line)].into_iter().chain(code) {
+        let file = subject.file().and_then(|path| files.get(path));
+        let text = file.map(|file| file.version(Side::Left)).transpose()?.flatten();
+        let traces = match (file, text, line.and_then(Lines::one)) {
+            (Some(file), Some(text), Some(at)) => {
+                traces_of(Some(Trace::Line(line)), &text, Place::at_base(at), file.hunks())
+            }
+            _ => [Some(Trace::Line(line)), None, None, None],
+        };
+        for trace in traces.into_iter().flatten() {
             earlier.entry((kind.clone(), trace)).or_default().push(index);
         }
     }
@@ -96,7 +130,7 @@ pub(crate) fn compare(call: Call<'_>, run: &BaseRun, cases: &[Case<'_>]) -> Resu
     };
     let mut novelties = Vec::from_iter(cases.iter().zip(&traced).map(unless_matched));
     let mut is_taken = vec![false; run.findings.len()];
-    for step in 0..2 {
+    for step in 0..Traces::default().len() {
         for ((case, traces), novelty) in cases.iter().zip(&traced).zip(&mut novelties) {
             let (Some(trace), Novelty::New) =
                 (traces.as_ref().and_then(|it| it[step].clone()), &novelty)
@@ -117,14 +151,19 @@ pub(crate) fn compare(call: Call<'_>, run: &BaseRun, cases: &[Case<'_>]) -> Resu
 }
 
 /// By its line and by its code, unless its lines prove nothing.
-fn traces(case: &Case<'_>) -> Option<[Option<Trace>; 2]> {
+fn traces(case: &Case<'_>) -> Option<Traces> {
     let stated = case.location.lines.filter(|_| !case.location.is_empty_region).map(Lines::start);
     let (Some(file), Some(_)) = (case.file, stated) else {
-        return Some([Some(Trace::Line(stated)), None]);
+        return Some([Some(Trace::Line(stated)), None, None, None]);
     };
     let line = case.cited.computed()?.lines.start();
     let place = Place::at_head(Lines::one(line)?);
     let is_kept = file.shows_every_edit && !place.is_edited(file.hunks());
     let at_base = if is_kept { place.on(Side::Left, file.hunks()) } else { None };
-    Some([at_base.map(|it| Trace::Line(Some(it.lines.start()))), Trace::of_code(&file.text, line)])
+    Some(traces_of(
+        at_base.map(|it| Trace::Line(Some(it.lines.start()))),
+        &file.text,
+        place,
+        file.hunks(),
+    ))
 }
