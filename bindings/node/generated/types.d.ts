@@ -3692,7 +3692,7 @@ export type SuggestionFault =
   | "bracket"
   /** It would leave a string open. */
   | "string"
-  /** It would leave a comment open. */
+  /** It would leave a comment open, or put code in one. */
   | "comment"
   /** Its blocks or its indentation do not fit the code around it. */
   | "block"

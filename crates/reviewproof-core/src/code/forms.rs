@@ -1,7 +1,9 @@
 //! The literals that no pair of marks describes.
 
 use super::language::{Blocks, DOUBLE, Form, Language, Quote, RUBY_HOLES};
-use super::lexer::{Heredoc, Lexer, Line, Next, Open, Text, Token, closer_of, first_word, is_word};
+use super::lexer::{
+    Heredoc, Lexer, Line, NAME_BYTES, Next, Open, Text, Token, closer_of, first_word, is_word,
+};
 use super::markup;
 
 /// C++ allows no longer word around a raw string.
@@ -92,13 +94,14 @@ fn ruby_sigil(next: Next, rest: &str) -> Option<&str> {
 fn heredoc<'a>(lexer: &Lexer, line: &mut Line<'a>) -> Option<&'a str> {
     let after = line.rest().strip_prefix("<<")?;
     let word = after.strip_prefix(['-', '~']).unwrap_or(after);
+    let is_plain = word.len() == after.len();
     if lexer.language.blocks == Blocks::Ruby {
         let is_shift =
-            word == after && !word.starts_with(|c: char| c.is_uppercase() || "'\"".contains(c));
+            is_plain && !word.starts_with(|c: char| c.is_uppercase() || "'\"".contains(c));
         return if is_shift {
             None
         } else {
-            heredoc_word(word, if word == after { &[] } else { ANY_MARGIN }, line)
+            heredoc_word(word, if is_plain { &[] } else { ANY_MARGIN }, line)
         };
     }
     let is_arithmetic = lexer.open.ends_with(&[Open::Bracket(b')'), Open::Bracket(b')')]);
@@ -107,7 +110,7 @@ fn heredoc<'a>(lexer: &Lexer, line: &mut Line<'a>) -> Option<&'a str> {
     }
     heredoc_word(
         word.trim_start().trim_start_matches('\\'),
-        if word == after { &[] } else { &['\t'] },
+        if is_plain { &[] } else { &['\t'] },
         line,
     )
 }
@@ -122,7 +125,7 @@ fn heredoc_word<'a>(
         Some(quoted) => quoted.split_once(['\'', '"'])?,
         None => text.split_at(first_word(text).len()),
     };
-    word.starts_with(|c: char| !c.is_ascii_digit()).then(|| {
+    (word.len() <= NAME_BYTES && word.starts_with(|c: char| !c.is_ascii_digit())).then(|| {
         line.heredocs.push(Heredoc { word: word.to_owned(), margin });
         after
     })
@@ -139,7 +142,8 @@ fn raw(after: &str, close: String) -> Opened<'_> {
 
 fn rust_raw(rest: &str) -> Option<Opened<'_>> {
     let hashes = rest.strip_prefix(['b', 'c']).unwrap_or(rest).strip_prefix('r')?;
-    let quoted = hashes.trim_start_matches('#');
+    let quoted =
+        Some(hashes.trim_start_matches('#')).filter(|it| hashes.len() - it.len() <= NAME_BYTES)?;
     Some(raw(quoted.strip_prefix('"')?, format!("\"{}", &hashes[..hashes.len() - quoted.len()])))
 }
 

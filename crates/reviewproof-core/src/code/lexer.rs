@@ -10,6 +10,8 @@ use super::{Flaw, forms, keywords, markup};
 
 /// Code that nests deeper is not read.
 const MOST_OPEN: usize = 256;
+/// No more is kept of the name of something open, since the lexer is copied often.
+pub(super) const NAME_BYTES: usize = 128;
 /// An expression may start after these, so a `/` or a `<` is no operator there.
 #[rustfmt::skip]
 const OPERATOR_WORDS: [&str; 17] = [

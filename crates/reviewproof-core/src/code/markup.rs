@@ -2,11 +2,11 @@
 
 use super::Flaw;
 use super::language::{DOUBLE, SINGLE};
-use super::lexer::{Lexer, Line, Next, Open, Token, is_word};
+use super::lexer::{Lexer, Line, NAME_BYTES, Next, Open, Token, is_word};
 
 fn name(text: &str) -> (&str, &str) {
     let after = text.trim_start_matches(|c| is_word(c) || "-.:$".contains(c));
-    (&text[..text.len() - after.len()], after)
+    (&text[..text.floor_char_boundary(NAME_BYTES.min(text.len() - after.len()))], after)
 }
 
 /// Opens a tag, if `line` is at one in code.
@@ -22,8 +22,8 @@ pub(super) fn start(lexer: &mut Lexer, line: &mut Line<'_>) -> Option<Token> {
 
 fn open_tag(lexer: &mut Lexer, line: &mut Line<'_>) -> Token {
     line.skip(1);
-    let (name, _) = name(line.rest());
-    line.at += name.len();
+    let (name, after) = name(line.rest());
+    line.at = line.text.len() - after.len();
     lexer.push(Open::Tag(name.to_owned()));
     Token::Word
 }
@@ -61,8 +61,8 @@ pub(super) fn in_element(lexer: &mut Lexer, line: &mut Line<'_>) -> Token {
     if line.eat("{") {
         return open_code(lexer);
     } else if line.eat("</") {
-        let (name, _) = name(line.rest());
-        line.at += name.len();
+        let (name, after) = name(line.rest());
+        line.at = line.text.len() - after.len();
         let is_its_own = matches!(lexer.open.last(), Some(Open::Element(open)) if open == name);
         if !(line.eat(">") && is_its_own) {
             lexer.fail(Flaw::Bracket);

@@ -98,24 +98,15 @@ fn a_baseline_is_the_same_tool_s_whole_run_at_the_base() {
 #[test]
 fn a_file_in_a_submodule_is_in_doubt_once_that_moves_and_is_never_its_namesake() {
     let repo = Scratch::repository();
-    let pin = |digit: &str| {
-        repo.git(&[
-            "update-index",
-            "--add",
-            "--cacheinfo",
-            &format!("160000,{},lib", digit.repeat(40)),
-        ]);
-        repo.git(&["commit", "--quiet", "--message=Pin"]);
-    };
-    pin("1");
+    pin(&repo, "1");
     repo.git(&["checkout", "--quiet", "-b", "topic"]);
     repo.write("run.py", "start()\n");
     repo.git(&["add", "run.py"]);
-    pin("1");
+    pin(&repo, "1");
     let run = run_of("ruff", &[("lib/run.py", 1, "Bad."), ("/ci/lib/run.py", 1, "Worse.")]);
     assert_eq!(outlines(&repo, "", &run), ["invalid pre-existing", "valid unconfirmed"]);
 
-    pin("2");
+    pin(&repo, "2");
     for flags in ["", diff_flag(&repo)] {
         assert_eq!(outlines(&repo, flags, &run), ["valid unconfirmed"; 2]);
     }

@@ -120,15 +120,6 @@ fn what_is_odd_in_a_text_is_escaped_and_still_checks_out() {
 fn what_has_no_lines_is_shown_and_a_diff_shows_the_same() {
     use std::os::unix::fs::{PermissionsExt, symlink};
 
-    let pin = |repo: &Scratch, digit: &str| {
-        repo.git(&[
-            "update-index",
-            "--add",
-            "--cacheinfo",
-            &format!("160000,{},lib", digit.repeat(40)),
-        ]);
-        repo.git(&["commit", "--quiet", "--message=Pin"]);
-    };
     let repo = Scratch::repository();
     repo.commit(&[
         ("settings", "x\n"),

@@ -45,6 +45,17 @@ fn change(before: &[(&str, &str)], after: &[(&str, &str)]) -> Scratch {
     repo
 }
 
+/// Commits what is staged, with the submodule `lib` at a commit whose id is all this `digit`.
+fn pin(repo: &Scratch, digit: &str) {
+    repo.git(&[
+        "update-index",
+        "--add",
+        "--cacheinfo",
+        &format!("160000,{},lib", digit.repeat(40)),
+    ]);
+    repo.git(&["commit", "--quiet", "--message=Pin"]);
+}
+
 const EDITS: [(usize, &str); 2] = [(10, "first(edit);\n"), (30, "second(edit);\n")];
 
 /// The hunks of `src/a.js` show its lines 7-13 and 27-33. `old.js` is not changed.
