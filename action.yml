@@ -9,6 +9,8 @@ inputs:
     description: The format of the findings, if they are text (codex, gemini, lines or diff)
   prepared:
     description: The JSON of `prepare`, if that gave the reviewer the change
+  baseline:
+    description: The same tool's output at the merge base; all that it lacks is then new
   token:
     description: A token that may write to pull requests
     default: ${{ github.token }}
@@ -55,6 +57,7 @@ runs:
         FINDINGS: ${{ inputs.findings }}
         FROM: ${{ inputs.from }}
         PREPARED: ${{ inputs.prepared }}
+        BASELINE: ${{ inputs.baseline }}
         BASE: ${{ inputs.base }}
         NAME: ${{ inputs.name }}
         ACCOUNT: ${{ inputs.account }}
@@ -65,7 +68,7 @@ runs:
       run: |
         args=(${BASE:+"--base=$BASE"} ${NAME:+"--name=$NAME"} ${ACCOUNT:+"--account=$ACCOUNT"})
         args+=(${EVENT:+"--event=$EVENT"} ${FAIL_ON:+"--fail-on=$FAIL_ON"} ${FROM:+"--from=$FROM"})
-        args+=(${PREPARED:+"--prepared=$PREPARED"})
+        args+=(${PREPARED:+"--prepared=$PREPARED"} ${BASELINE:+"--baseline=$BASELINE"})
         switch() {
           case $2 in
             true) args+=("--$1") ;;

@@ -29,7 +29,7 @@ Options:
   -h, --help            Print this
 
 As for \`reviewproof check\`:
-  --from, --head, --diff, --contents, --prepared, --stream, --trust-lines,
+  --from, --head, --diff, --contents, --prepared, --baseline, --stream, --trust-lines,
   --keep-pre-existing, --rules, --ci-catches, --code-block-rules, --fail-on, --strict
 
 The token is read from REVIEWPROOF_TOKEN, or else from the forge's own variable: GITHUB_TOKEN,
@@ -54,6 +54,7 @@ const FLAGS = {
   diff: TEXT,
   contents: TEXT,
   prepared: TEXT,
+  baseline: { ...TEXT, multiple: /** @type {const} */ (true) },
   stream: TEXT,
   "trust-lines": SWITCH,
   "keep-pre-existing": SWITCH,
@@ -96,6 +97,7 @@ function toRequest({ values, positionals }, env) {
       diff: file(flags.diff),
       contents: file(flags.contents),
       prepared: file(flags.prepared),
+      baseline: flags.baseline?.map(file),
       stream: flags.stream,
       trust_lines: flags["trust-lines"],
       keep_pre_existing: flags["keep-pre-existing"],

@@ -214,6 +214,8 @@ test("the action installs the package, and passes its inputs as data", async (t)
   assert.match(other.stderr, /not what `from` names/);
   const unsaved = await runAction(cwd, env, { ...inputs, prepared: "unsaved.json" });
   assert.match(unsaved.stderr, /unsaved\.json/);
+  const noTool = await runAction(cwd, env, { ...inputs, baseline: "findings.json" });
+  assert.match(noTool.stderr, /other-baseline/);
   const gated = await runAction(cwd, env, { ...inputs, "fail-on": "warning" });
   assert.deepEqual([gated.status, inline()], [1, ["many-1", "many-2", "many-3"]]);
 });

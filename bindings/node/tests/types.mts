@@ -20,7 +20,7 @@ if (report.ok) report.result.files[0].hunks[0].new_start satisfies number;
 // @ts-expect-error: `range` is required
 diffSync({});
 // @ts-expect-error: there is no such dialect
-new Repository().diffSync({ range: "a..b", dialect: "gitlab" });
+new Repository().diffSync({ range: "a..b", dialect: "svn" });
 
 for (const approval_summary of ["{}", Buffer.from("{}"), { path: "a" }, new URL("file:///a"), {}]) {
   await validateApprovalSummary({ head_sha: "", approval_summary });

@@ -61,7 +61,9 @@ fn imported(source: &str) -> Vec<String> {
             Some(group) => group.split('}').next(),
             None => path.split(is_apart).next(),
         };
-        names.extend(named.unwrap_or_default().split(is_apart).map(str::to_lowercase));
+        // `Code` is a diagnostic's, and not of `code/`.
+        let named = named.unwrap_or_default().split(is_apart).filter(|name| *name != "Code");
+        names.extend(named.map(str::to_lowercase));
     }
     names.retain(|name| !name.is_empty());
     names

@@ -44,7 +44,7 @@ pub(super) const TOOLS: &[Tool] = &[
                     .take()
             }),
             Optional(PrepareRequest::NAME, CHANGE),
-            Optional(CheckRequest::NAME, &["more_findings", "keep_pre_existing"]),
+            Optional(CheckRequest::NAME, &["more_findings", "baseline", "keep_pre_existing"]),
         ],
         run: check,
     },
