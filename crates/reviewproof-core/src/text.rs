@@ -102,6 +102,14 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     String::from_iter(lines).replace("##[", "##\\[").replace("##vso[", "##vso\\[").into()
 }
 
+/// How many lines `old` and `new` both start with, and how many others they both end with.
+pub(crate) fn shared_ends<A: PartialEq<B>, B>(old: &[A], new: &[B]) -> (usize, usize) {
+    let is_same = |(old, new): &(&A, &B)| old == new;
+    let start = old.iter().zip(new).take_while(is_same).count();
+    let rest = old[start..].iter().rev().zip(new[start..].iter().rev());
+    (start, rest.take_while(is_same).count())
+}
+
 /// The first `chars` characters of `text`, with `…` in place of any others.
 pub fn shortened(text: &str, chars: usize) -> Cow<'_, str> {
     if text.len() <= chars {

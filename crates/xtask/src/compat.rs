@@ -104,9 +104,12 @@ fn node(shell: &Shell, built: &Path, manual: &Path) -> Result<()> {
     let (root, modules) = (shell.current_dir(), shell.create_dir(manual.join("node_modules"))?);
     cmd!(shell, "ln -s {root} {modules}/reviewproof").run()?;
     cmd!(shell, "ln -s {root}/node_modules/@types {modules}/@types").run()?;
-    // What a release refused may be allowed since, as a new dialect is. Today's copy holds what is refused today.
+    // The release took `gitlab` for its example of a dialect that there is not.
     let types = manual.join("bindings/node/tests/types.mts");
-    shell.write_file(&types, shell.read_file(&types)?.replace("@ts-expect-error", "@ts-ignore"))?;
+    shell.write_file(
+        &types,
+        shell.read_file(&types)?.replace(r#"dialect: "gitlab""#, r#"dialect: "svn""#),
+    )?;
     cmd!(shell, "node_modules/.bin/tsc --project {manual}/bindings/node").run()?;
 
     let _folder = shell.push_dir("bindings/node/tests");

@@ -135,10 +135,11 @@ impl<'a> Paths<'a> {
 
     fn candidates_of(&self, spelling: &Spelling, base: Option<&str>) -> Result<Vec<Candidate>> {
         let mut found = Vec::new();
-        for Candidate { path, fit } in self.readings_of(spelling, base) {
+        let readings = self.readings_of(spelling, base);
+        for &Candidate { ref path, fit } in &readings {
             let has_surer = found.first().is_some_and(|first: &Candidate| first.fit < fit);
             if !has_surer {
-                found.extend(self.files.exact(&path)?.map(|path| Candidate { path, fit }));
+                found.extend(self.files.exact(path)?.map(|path| Candidate { path, fit }));
             }
         }
         if !spelling.is_absolute && !spelling.path.starts_with("../") {
@@ -150,7 +151,7 @@ impl<'a> Paths<'a> {
             found.extend(longer.into_iter().map(|path| Candidate { path, fit: Fit::Shortened }));
         }
         if spelling.is_absolute || base.is_some() {
-            found.extend(self.mounted(&self.readings_of(spelling, base), found.first())?);
+            found.extend(self.mounted(&readings, found.first())?);
         }
         found.sort_by_key(|candidate| candidate.fit);
         let mut distinct: Vec<Candidate> = Vec::with_capacity(found.len());

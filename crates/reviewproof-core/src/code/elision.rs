@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::language::ANY;
-use super::lexer::{Lexer, is_word};
+use super::lexer::is_word;
 use super::{Parts, Spot, is_led};
 use crate::pattern::constant;
+use crate::text::shared_ends;
 
 const GAP: &str = "...";
 
@@ -26,12 +26,10 @@ static SAYS_UNCHANGED: LazyLock<Regex> = LazyLock::new(|| {
 /// Whether `new`, in place of `old`, has a comment or an ellipsis where code should be. Without a `spot`, comments
 /// are known only by the commonest marks.
 pub(crate) fn elides(old: &str, new: &str, spot: Option<&Spot<'_>>) -> bool {
-    let parts = |code: &str| match spot {
-        Some(spot) => spot.parts(code),
-        None => code.lines().map(|line| Parts::of(&mut Lexer::new(&ANY), line)).collect(),
-    };
-    let [old, new] = [old, new]
-        .map(|code| Version { lines: code.lines().map(str::trim).collect(), parts: parts(code) });
+    let [old, new] = [old, new].map(|code| Version {
+        lines: code.lines().map(str::trim).collect(),
+        parts: Parts::of_lines(code, spot),
+    });
     let (old_lines, new_lines) = (old.line_set(), new.line_set());
     let old_comments: HashSet<_> = old.parts.iter().map(|it| it.comment.trim()).collect();
     let called: HashSet<_> = old.parts.iter().flat_map(|it| callees(&it.code, "(")).collect();
@@ -84,10 +82,7 @@ fn is_gap_comment(comment: &str, stands_alone: bool) -> bool {
 /// Whether, between the lines that both start and end with, code gives way to a comment that does not repeat it.
 /// That needs no knowledge of its words.
 fn has_only_a_comment_for_code(old: &Version<'_>, new: &Version<'_>) -> bool {
-    let same_start =
-        old.lines.iter().zip(&new.lines).take_while(|(one, other)| one == other).count();
-    let [old_rest, new_rest] = [old, new].map(|it| it.lines[same_start..].iter().rev());
-    let same_end = old_rest.zip(new_rest).take_while(|(one, other)| one == other).count();
+    let (same_start, same_end) = shared_ends(&old.lines, &new.lines);
     let (gone, added) =
         (same_start..old.lines.len() - same_end, same_start..new.lines.len() - same_end);
 

@@ -48,6 +48,14 @@ struct Parts {
 }
 
 impl Parts {
+    /// Each line of `code` at `spot`. With none, each is read alone, by the commonest marks.
+    fn of_lines(code: &str, spot: Option<&Spot<'_>>) -> Vec<Self> {
+        match spot {
+            Some(spot) => spot.parts(code),
+            None => code.lines().map(|line| Self::of(&mut Lexer::new(&ANY), line)).collect(),
+        }
+    }
+
     fn of(lexer: &mut Lexer, line: &str) -> Self {
         let mut parts = Self::default();
         lexer.line(line, |token, span| match token {
@@ -79,8 +87,7 @@ pub(crate) fn each_word<'a>(
 
 /// Whether the first line at `spot`, if it starts with `code`, has a comment there.
 pub(crate) fn has_comment(code: &str, spot: Option<&Spot<'_>>) -> bool {
-    let parts = spot.and_then(|it| it.parts(code).pop());
-    !parts.unwrap_or_else(|| Parts::of(&mut Lexer::new(&ANY), code)).comment.is_empty()
+    Parts::of_lines(code, spot).last().is_some_and(|line| !line.comment.is_empty())
 }
 
 /// `line`, of any language, up to the comment that stands behind its code.

@@ -6,14 +6,14 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+use super::decide::suggestion;
 use super::locate::file::OpenFiles;
 use super::locate::place::Place;
 use super::read::Overview;
 use super::remember::wording::Wording;
-use super::result::{Adjustment, Decision, Finding};
+use super::result::{Adjustment, Decision};
 use crate::Result;
 use crate::citation::Lines;
-use crate::markdown::contain::suggestions;
 use crate::secrets;
 
 /// No more of a finding's lines are searched.
@@ -103,12 +103,11 @@ impl Concealer<'_> {
             .flatten()
             .any(|text| matches!(self.concealed(text, own_path), Cow::Owned(_)))
         {
-            let code = suggested(finding);
-            finding.details.wording =
-                finding.details.wording.or_else(|| Some(Wording::of(finding)));
+            let code = suggestion::blocks(finding);
+            finding.details.wording = Some(Wording::of(finding));
             let others = [&mut finding.rule, &mut finding.suggestion].into_iter().flatten();
             others.chain([&mut finding.text]).for_each(|text| self.rewrite(text, own_path));
-            if suggested(finding) != code && decision.ties.applicable.take().is_some() {
+            if suggestion::blocks(finding) != code && decision.ties.applicable.take().is_some() {
                 decision.adjustments.push(Adjustment::SuggestionDisabled);
             }
         }
@@ -138,10 +137,6 @@ impl Concealer<'_> {
         }
         secrets::masked_with(&text, self.values).map_or(text, Cow::Owned)
     }
-}
-
-fn suggested(finding: &Finding) -> Vec<String> {
-    finding.suggestion.iter().chain([&finding.text]).flat_map(|text| suggestions(text)).collect()
 }
 
 /// The absolute path of a checkout, with no separator at its end.

@@ -132,11 +132,11 @@ impl WorkTree for MemoryHost {
         Ok(if is_file { RealPath::Inside(path.into()) } else { RealPath::Missing })
     }
 
-    /// No other thread can have the host, so there is nobody to keep out.
     fn filtered(&self, _: &[&str]) -> Result<Vec<String>> {
         Ok(Vec::new())
     }
 
+    /// No other thread can have the host, so there is nobody to keep out.
     fn lock(&self, _: &str) -> Result<Box<dyn Any>> {
         Ok(Box::new(()))
     }

@@ -137,7 +137,11 @@ impl SourceWindow {
     fn around(file: &FileText, lines: Lines) -> Option<Self> {
         let last =
             lines.end().min(lines.start().saturating_add(MOST_LINES)).saturating_add(CONTEXT_LINES);
-        let lines = Lines::new(lines.start().saturating_sub(CONTEXT_LINES).max(1), last)?;
+        Self::of(file, Lines::new(lines.start().saturating_sub(CONTEXT_LINES).max(1), last)?)
+    }
+
+    /// Those of `lines` that `file` holds, if it has any.
+    fn of(file: &FileText, lines: Lines) -> Option<Self> {
         let masked = MaskedLines::new(file, [lines]);
         let shown: Vec<_> = masked.numbered(lines).collect();
         let text = shown

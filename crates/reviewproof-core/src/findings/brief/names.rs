@@ -6,15 +6,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::search::{self, Hit, Query};
-use super::{Brief, LINE_CHARS};
-use crate::citation::{FileText, Lines, MaskedLines};
+use super::{Brief, SourceWindow};
+use crate::citation::{FileText, Lines};
 use crate::code::{Language, each_word};
 use crate::findings::decide::reindent::indent;
 use crate::findings::locate::clues::clues;
 use crate::findings::locate::file::OpenFiles;
 use crate::findings::result::Decision;
 use crate::git::Side;
-use crate::text::shortened;
 use crate::{Change, Result, limits};
 
 /// So many are searched for, since some turn out to be no names of the code.
@@ -131,12 +130,8 @@ fn fill<'a>(
             let (Some(text), Some(line)) = (change.new_text(path)?, Lines::one(*line)) else {
                 continue;
             };
-            let lines = extent(&text, line);
-            let masked = MaskedLines::new(&text, [lines]);
-            let shown = masked
-                .numbered(lines)
-                .map(|(number, line)| format!("{number}: {}\n", shortened(&line, LINE_CHARS)));
-            let excerpt = SourceExcerpt { path: path.clone(), text: shown.collect() };
+            let Some(window) = SourceWindow::of(&text, extent(&text, line)) else { continue };
+            let excerpt = SourceExcerpt { path: path.clone(), text: window.text };
             if let Some(left) = room.checked_sub(excerpt.path.len() + excerpt.text.len()) {
                 room = left;
                 excerpts.push(excerpt);

@@ -3,6 +3,7 @@
 use crate::citation::{FileText, Lines, MaskedLines};
 use crate::findings::locate::offset::{Offsets, Unit};
 use crate::secrets;
+use crate::text::shared_ends;
 
 /// A fix that spans more is not offered.
 const MOST_BYTES: usize = 64 << 10;
@@ -148,13 +149,7 @@ pub(super) fn diff(steps: &[Step], text: &FileText) -> String {
         let (masked, new) = (MaskedLines::new(text, [*lines]), secrets::masked(new));
         let old = Vec::from_iter(masked.numbered(*lines).map(|(_, line)| line));
         let new = Vec::from_iter(new.lines());
-        let start = old.iter().zip(&new).take_while(|(old, new)| old == *new).count();
-        let end = old[start..]
-            .iter()
-            .rev()
-            .zip(new[start..].iter().rev())
-            .take_while(|(old, new)| old == *new)
-            .count();
+        let (start, end) = shared_ends(&old, &new);
         rows.push(format!("@@ line {} @@\n", lines.start() + start as u64));
         rows.extend(old[start..old.len() - end].iter().map(|line| format!("-{line}\n")));
         rows.extend(new[start..new.len() - end].iter().map(|line| format!("+{line}\n")));

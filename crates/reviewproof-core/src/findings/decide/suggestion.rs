@@ -62,10 +62,8 @@ impl Offer {
         proved: Option<&Proved>,
         files: &OpenFiles<'_>,
     ) -> Result<Self> {
-        let mut blocks = Vec::new();
-        if !case.finding.details.is_from_tool {
-            blocks.extend(texts(case.finding).flat_map(|text| contain::suggestions(text)));
-        }
+        let blocks =
+            if case.finding.details.is_from_tool { Vec::new() } else { blocks(case.finding) };
         let proof = case.file.zip(proved.filter(|it| it.place().side == Side::Right));
         let is_deletion =
             matches!(&case.location.fix, Some(Fix::Replacement(new)) if new.trim().is_empty());
@@ -103,10 +101,11 @@ impl Offer {
             }
             (_, None) => (Shown::AsWritten, None),
         };
-        let (sound, fault) = vetted.map_or((None, None), |it| {
-            it.map_or_else(|it| (None, Some(it)), |it| (Some(it), None))
-        });
-        let sound = sound.filter(|sound| is_postable(sound, &blocks, case));
+        let (sound, fault) = match vetted {
+            Some(Ok(sound)) if is_postable(&sound, &blocks, case) => (Some(sound), None),
+            Some(Err(fault)) => (None, Some(fault)),
+            Some(Ok(_)) | None => (None, None),
+        };
         Ok(Self {
             has_block: !matches!(shown, Shown::AsWritten) || !blocks.is_empty(),
             applicable: sound.as_ref().map(|it| Applicable(it.lines())),
@@ -137,6 +136,11 @@ impl Offer {
         let advice = finding.suggestion.take().map(|advice| advice + "\n\n").unwrap_or_default();
         finding.suggestion = Some(advice + &block);
     }
+}
+
+/// The code of each `suggestion` block in the words of `finding`.
+pub(crate) fn blocks(finding: &Finding) -> Vec<String> {
+    texts(finding).flat_map(|text| contain::suggestions(text)).collect()
 }
 
 fn texts(finding: &Finding) -> impl Iterator<Item = &String> {

@@ -30,19 +30,14 @@ enum Lack {
 impl NoContent {
     pub(crate) fn of(case: &Case<'_>) -> Option<Self> {
         let (change, path) = (case.call.change, case.path());
-        let lack = match (case.file, case.subject) {
+        match (case.file, case.subject) {
             // The deletion may be the fault, which only a quotation can show.
-            (Some(file), _)
-                if file.text.is_whole()
-                    && file.text.text().is_empty()
-                    && case.location.quote.is_none() =>
-            {
-                return Self::of_file(file);
+            (Some(file), _) if case.location.quote.is_none() => Self::of_file(file),
+            (None, Subject::Unknown) if change.knows_absent(path) => {
+                Some(Self { path: path.to_owned(), lack: Lack::Missing })
             }
-            (None, Subject::Unknown) if change.knows_absent(path) => Lack::Missing,
-            _ => return None,
-        };
-        Some(Self { path: path.to_owned(), lack })
+            _ => None,
+        }
     }
 
     /// That of a file which is removed or empty.

@@ -121,29 +121,23 @@ pub(crate) fn compare(
         }
     }
 
-    let traced = Vec::from_iter(
-        cases.iter().map(|case| if run.covers(case.finding) { traces(case) } else { None }),
-    );
-    let unless_matched = |(case, traces): (&Case<'_>, &Option<_>)| match traces {
-        Some(_) => Novelty::New,
-        None => case.finding.details.novelty,
-    };
-    let mut novelties = Vec::from_iter(cases.iter().zip(&traced).map(unless_matched));
+    let (mut novelties, mut traced) = (Vec::new(), Vec::new());
+    for (number, case) in cases.iter().enumerate() {
+        let traces = if run.covers(case.finding) { traces(case) } else { None };
+        novelties.push(if traces.is_some() { Novelty::New } else { case.finding.details.novelty });
+        traced.extend(traces.map(|traces| (number, Kind::of(case.path(), case.finding), traces)));
+    }
     let mut is_taken = vec![false; run.findings.len()];
     for step in 0..Traces::default().len() {
-        for ((case, traces), novelty) in cases.iter().zip(&traced).zip(&mut novelties) {
-            let (Some(trace), Novelty::New) =
-                (traces.as_ref().and_then(|it| it[step].clone()), &novelty)
-            else {
+        for (number, kind, traces) in &mut traced {
+            let (Some(trace), Novelty::New) = (traces[step].take(), novelties[*number]) else {
                 continue;
             };
-            let Some(alike) = earlier.get_mut(&(Kind::of(case.path(), case.finding), trace)) else {
-                continue;
-            };
+            let Some(alike) = earlier.get_mut(&(kind.clone(), trace)) else { continue };
             if std::iter::from_fn(|| alike.pop())
                 .any(|index| !std::mem::replace(&mut is_taken[index], true))
             {
-                *novelty = Novelty::Old(InBaseline(()));
+                novelties[*number] = Novelty::Old(InBaseline(()));
             }
         }
     }
