@@ -85,6 +85,18 @@ pub(crate) fn each_word<'a>(
     }
 }
 
+/// The lines of `text` that have only a comment, each with its number.
+pub(crate) fn comment_lines<'a>(
+    language: Option<&'static Language>,
+    text: &'a str,
+) -> impl Iterator<Item = (u64, &'a str)> {
+    let mut lexer = Lexer::new(language.unwrap_or(&ANY));
+    (1..).zip(text.lines()).filter(move |(_, line)| {
+        let Parts { code, comment } = Parts::of(&mut lexer, line);
+        code.is_empty() && !comment.is_empty()
+    })
+}
+
 /// Whether the first line at `spot`, if it starts with `code`, has a comment there.
 pub(crate) fn has_comment(code: &str, spot: Option<&Spot<'_>>) -> bool {
     Parts::of_lines(code, spot).last().is_some_and(|line| !line.comment.is_empty())

@@ -146,7 +146,13 @@ pub(super) fn diff(steps: &[Step], text: &FileText) -> String {
 
     let mut rows = Vec::new();
     for (lines, new) in steps.iter().take(MOST_ROWS) {
-        let (masked, new) = (MaskedLines::new(text, [*lines]), secrets::masked(new));
+        // What shows a value to be a secret may stand on other lines of the file.
+        let known = secrets::find_in(text.text(), text.span(*lines));
+        let known = Vec::from_iter(known.into_iter().map(|it| text.text()[it.span].to_owned()));
+        let (masked, new) = (
+            MaskedLines::new(text, [*lines]),
+            secrets::masked_with(new, &known).unwrap_or_else(|| new.clone()),
+        );
         let old = Vec::from_iter(masked.numbered(*lines).map(|(_, line)| line));
         let new = Vec::from_iter(new.lines());
         let (start, end) = shared_ends(&old, &new);
@@ -197,6 +203,16 @@ mod tests {
         assert_eq!(
             applied(&edits).unwrap(),
             "@@ line 1 @@\n+zero\n@@ line 20 @@\n-  if (a > b) {\n+  if (a >= b) {\n"
+        );
+    }
+
+    #[test]
+    fn a_diff_hides_a_secret_whose_name_is_on_another_line() {
+        let text = FileText::new("DB_PASSWORD =\n  'swordfish'\n".into());
+        let steps = [(Lines::one(2).unwrap(), "  'swordfish';\n".to_owned())];
+        assert_eq!(
+            diff(&steps, &text),
+            "@@ line 2 @@\n-  '[secret-hidden]'\n+  '[secret-hidden]';\n"
         );
     }
 

@@ -237,7 +237,7 @@ impl<'a> Decider<'a> {
         let stream = request.stream.or(details.stream).or(by_id).unwrap_or(Stream::Code);
         let is_silenced = match (details.retraction, file, cited.usable()) {
             (Some(Retraction::InSource), Some(file), Some(place)) => {
-                suppressed::is_added(file, place.lines, finding.rule.as_deref())?
+                suppressed::is_added(file, place.lines)?
             }
             _ => false,
         };

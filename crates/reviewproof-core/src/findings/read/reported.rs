@@ -90,6 +90,17 @@ pub(crate) enum Version {
     Other,
 }
 
+/// Whether `text` could be what a model writes in a field that it has nothing for, such as `none` or `N/A`:
+/// one plain word at most. That nothing has it proves nothing.
+pub(crate) fn may_be_filler(text: &str) -> bool {
+    let word = text.trim().trim_start_matches(['(', '<', '[', '-']);
+    let word =
+        if word.len() < text.trim().len() { word.trim_end_matches([')', '>', ']']) } else { word };
+    let is_plain = word.chars().all(char::is_alphabetic)
+        && (word.chars().skip(1).all(char::is_lowercase) || word.chars().all(char::is_uppercase));
+    is_plain || matches!(word.as_bytes(), [_, b'/', _])
+}
+
 impl Finding {
     /// The text that it is located and known by.
     pub(crate) fn lead(&self) -> &str {

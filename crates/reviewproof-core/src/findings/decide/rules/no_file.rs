@@ -8,6 +8,7 @@ use crate::findings::locate::case::Case;
 use crate::findings::locate::facts::{NoContent, Untouched};
 use crate::findings::locate::file::File;
 use crate::findings::locate::subject::Subject;
+use crate::findings::read::reported::may_be_filler;
 use crate::text::quoted;
 use crate::{Result, codes};
 
@@ -16,6 +17,13 @@ pub(super) fn check<'c>(case: &Case<'c>) -> Result<ControlFlow<Ruling, &'c File<
     if case.call.change.is_filtered(case.path()) {
         let reason =
             format!("Git stores {} through a filter, so it is not read.", quoted(case.path()));
+        return Ok(ControlFlow::Break(Ruling::in_doubt(reason)));
+    }
+    let is_placed = case.location.lines.is_some()
+        || case.location.quote.is_some()
+        || case.finding.details.is_from_tool;
+    if matches!(case.subject, Subject::Unknown) && !is_placed && may_be_filler(case.path()) {
+        let reason = format!("Its path, {}, may only say that it has none.", quoted(case.path()));
         return Ok(ControlFlow::Break(Ruling::in_doubt(reason)));
     }
     if let Some(fact) = NoContent::of(case) {
@@ -68,6 +76,8 @@ fn a_file_that_is_gone_has_findings_only_on_its_deleted_lines() {
         {path: never.js}                 invalid file-missing
         {path: ../../etc/hosts}          invalid file-missing
         {path: N/A, title: Too big}      valid whole-change
+        {path: unknown, title: Too big}  valid unconfirmed
+        {path: Makefile, line: 1}        invalid file-missing
         {path: pr}                       valid whole-change
         {path: null, title: Too big}     valid whole-change
     ",

@@ -1,14 +1,14 @@
 //! The tool or the review that reported the finding has taken it back. The change itself cannot.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use crate::Result;
-use crate::citation::Lines;
-use crate::code::has_comment;
+use crate::citation::{FileText, Lines};
+use crate::code::{Language, comment_lines, has_comment};
 use crate::findings::locate::case::Case;
 use crate::findings::locate::file::File;
 use crate::findings::locate::place::Place;
@@ -19,8 +19,6 @@ use crate::pattern::constant;
 /// No more of a finding's lines are searched for its suppression.
 const MOST_LINES: u64 = 20;
 
-/// What ends the reach of a directive.
-const ENDS: [&str; 4] = ["-enable", ":enable", ": enable", "warning restore"];
 /// A comment or an annotation in the words that linters use.
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     constant(concat!(
@@ -54,55 +52,82 @@ fn directive(line: &str) -> Option<&str> {
 
 /// Whether `line` is a directive that may hold for more than a line.
 fn is_wide(line: &str) -> bool {
-    directive(line)
-        .is_some_and(|words| line.trim() == words.trim() && !words.to_lowercase().contains("line"))
+    directive(line).is_some_and(|words| line.trim() == words.trim()) && !is_for_one_line(line)
 }
 
-/// What the change does to the suppressions of one file.
+fn is_for_one_line(line: &str) -> bool {
+    directive(line).is_some_and(|words| words.to_lowercase().contains("line"))
+}
+
+/// Whether `line` starts as a sentence does, and as few directives do.
+fn is_prose(line: &str) -> bool {
+    let words = line.trim_start_matches(['/', '*', '#', '!', ' ', '\t']).split_whitespace();
+    let is_plain = |word: &&str| word.trim_end_matches([',', '.']).chars().all(char::is_alphabetic);
+    words.take(2).filter(is_plain).count() == 2 && directive(line).is_none()
+}
+
+/// The lines of `text` that could be a directive for more than a line: comments and annotations.
+fn remarks<'a>(path: &str, text: &'a FileText) -> Vec<(u64, &'a str)> {
+    let all = Lines::new(1, text.line_count()).into_iter().flat_map(|all| text.numbered(all));
+    let language = if text.is_whole() { Language::of(path, text.text()) } else { None };
+    let comments =
+        HashSet::<_>::from_iter(comment_lines(language, text.text()).map(|(index, _)| index));
+    let is_remark = |(index, (_, line)): &(u64, (u64, &str))| {
+        comments.contains(index) || line.trim_start().starts_with(['@', '#', '['])
+    };
+    (1..).zip(all).filter(is_remark).map(|(_, numbered)| numbered).collect()
+}
+
+/// What the change does to the suppressions of one file. Its lines count at the head.
 #[derive(Default)]
 pub(crate) struct AddedSuppressions {
-    /// The lines on which it adds one, in order.
+    /// Where it adds a known directive, in order.
     lines: Vec<u64>,
-    /// Where it first adds a wide one, or takes away the end of one.
-    first_wide: Option<u64>,
-    /// Where the file first has a wide one, new or old.
-    any_wide: Option<u64>,
-    /// The first line on which it adds each word that could name a rule, as to a list below a directive.
-    words: HashMap<String, u64>,
+    /// Where it first adds or deletes a remark, whatever its words.
+    first_remark: Option<u64>,
+    /// The same for one that is no prose.
+    first_marked: Option<u64>,
+    /// The first known directive for more than a line that it leaves alone.
+    old_wide: Option<u64>,
 }
 
 impl AddedSuppressions {
     /// One that only stays on an edited line is not added.
     fn of(file: &File<'_>) -> Result<Self> {
-        let numbered =
-            |lines| Lines::of_range(lines).into_iter().flat_map(|it| file.text.numbered(it));
-        let any_wide = numbered(1..file.text.line_count() + 1)
-            .find(|(_, line)| is_wide(line))
-            .map(|(number, _)| number);
-        let (old, mut added) = (file.version(Side::Left)?, Self { any_wide, ..Self::default() });
-        for edit in file.hunks().iter().flat_map(|hunk| &hunk.edits) {
+        let (old, mut added, hunks) = (file.version(Side::Left)?, Self::default(), file.hunks());
+        for edit in hunks.iter().flat_map(|hunk| &hunk.edits) {
             let deleted = old
                 .as_ref()
                 .zip(Lines::of_range(edit.old.clone()))
                 .map_or("", |(old, it)| old.slice(it));
             let mut kept =
                 Vec::from_iter(deleted.lines().filter_map(directive).take(MOST_LINES as usize));
-            if ENDS.iter().any(|end| deleted.contains(end)) {
-                added.first_wide.get_or_insert(edit.new.start);
+            for (number, line) in
+                Lines::of_range(edit.new.clone()).into_iter().flat_map(|it| file.text.numbered(it))
+            {
+                let Some(words) = directive(line) else { continue };
+                match kept.iter().position(|it| *it == words) {
+                    Some(index) => drop(kept.swap_remove(index)),
+                    None => added.lines.push(number),
+                }
             }
-            for (number, line) in numbered(edit.new.clone()) {
-                match directive(line).map(|words| kept.iter().position(|it| *it == words)) {
-                    Some(Some(index)) => drop(kept.swap_remove(index)),
-                    Some(None) => {
-                        added.lines.push(number);
-                        added.first_wide = added.first_wide.or(is_wide(line).then_some(number));
+        }
+        let note = |first: &mut Option<u64>, line: u64| {
+            *first = Some(first.map_or(line, |it| it.min(line)))
+        };
+        for (side, text) in [(Side::Left, old.as_ref()), (Side::Right, Some(&file.text))] {
+            for (number, line) in text.into_iter().flat_map(|text| remarks(&file.path, text)) {
+                let Some(place) = Lines::one(number).map(|lines| Place { side, lines }) else {
+                    continue;
+                };
+                let at = place.on(Side::Right, hunks).map_or(number, |it| it.lines.start());
+                if place.is_edited(hunks) {
+                    note(&mut added.first_remark, at);
+                    if !is_prose(line) && !is_for_one_line(line) {
+                        note(&mut added.first_marked, at);
                     }
-                    None if any_wide.is_some_and(|it| it < number) => {
-                        for word in line.split([',', ' ', '\t', '\r', '\n']) {
-                            added.words.entry(word.to_owned()).or_insert(number);
-                        }
-                    }
-                    None => {}
+                } else if side == Side::Right && is_wide(line) {
+                    note(&mut added.old_wide, at);
                 }
             }
         }
@@ -110,9 +135,9 @@ impl AddedSuppressions {
     }
 }
 
-/// Whether the change adds what suppresses a finding of `rule` at `lines` of `file`. Tools do not say where
-/// that is. A wrong guess only keeps the finding.
-pub(crate) fn is_added(file: &File<'_>, lines: Lines, rule: Option<&str>) -> Result<bool> {
+/// Whether the change may have made what suppresses a finding at `lines` of `file`. Tools do not say where that
+/// is, so any comment or annotation that it edits above them counts, unless an old directive explains it.
+pub(crate) fn is_added(file: &File<'_>, lines: Lines) -> Result<bool> {
     let added = match file.added_suppressions.get() {
         Some(known) => known,
         None => {
@@ -127,15 +152,13 @@ pub(crate) fn is_added(file: &File<'_>, lines: Lines, rule: Option<&str>) -> Res
         return Ok(true);
     }
     let is_above = |line: Option<u64>| line.is_some_and(|line| line <= last);
-    // Where no known directive explains it, a new comment may suppress it in other words.
     let is_new_comment = |(number, line): (u64, &str)| {
         Lines::one(number).is_some_and(|it| Place::at_head(it).is_edited(file.hunks()))
             && has_comment(line, None)
     };
+    let is_remarked = is_above(added.first_remark) || texts().any(is_new_comment);
     Ok(texts().all(|(_, line)| directive(line).is_none())
-        && (is_above(added.first_wide)
-            || is_above(rule.and_then(|rule| added.words.get(rule).copied()))
-            || (!is_above(added.any_wide) && texts().any(is_new_comment))))
+        && (is_above(added.first_marked) || (is_remarked && !is_above(added.old_wide))))
 }
 
 #[cfg(test)]
@@ -177,6 +200,18 @@ mod tests {
         ];
         let cases = cases.map(|it| (&*edited, it)).into_iter().chain([
             (listed, (4, "inSource", "valid suppression-added 4")),
+            (
+                "+// hush all\nrun();\nrun();\nrun();\n",
+                (4, "inSource", "valid suppression-added 4"),
+            ),
+            (
+                "/* eslint-disable */\n-// hush:on\nrun();\nrun();\nrun();\n",
+                (4, "inSource", "valid suppression-added 4"),
+            ),
+            (
+                "/* eslint-disable */\nrun();\n+// Run it again.\nrun();\n",
+                (4, "inSource", "invalid suppressed-at-source"),
+            ),
             (unended, (4, "inSource", "valid suppression-added 4")),
         ]);
         for (file, (line, kind, expected)) in cases {
