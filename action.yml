@@ -23,10 +23,17 @@ inputs:
   event:
     description: COMMENT, APPROVE or REQUEST_CHANGES
   fail-on:
-    description: Fail if a valid finding is at least this severe (suggestion, warning or critical)
+    description: Fail if an open finding is at least this severe (suggestion, warning or critical)
   keep-pre-existing:
     description: Keep findings about code that the change does not touch
     default: "false"
+  added-lines-only:
+    description: Drop a tool's findings on lines that the change does not add
+    default: "false"
+  max-comments:
+    description: The most inline comments that are open at once; by default, 30
+  maintainers:
+    description: Logins that may dismiss a finding, with commas between, if the forge will not say
   dry-run:
     description: Only read, and print the requests that would write
     default: "false"
@@ -64,11 +71,15 @@ runs:
         EVENT: ${{ inputs.event }}
         FAIL_ON: ${{ inputs.fail-on }}
         KEEP_PRE_EXISTING: ${{ inputs.keep-pre-existing }}
+        ADDED_LINES_ONLY: ${{ inputs.added-lines-only }}
+        MAX_COMMENTS: ${{ inputs.max-comments }}
+        MAINTAINERS: ${{ inputs.maintainers }}
         DRY_RUN: ${{ inputs.dry-run }}
       run: |
         args=(${BASE:+"--base=$BASE"} ${NAME:+"--name=$NAME"} ${ACCOUNT:+"--account=$ACCOUNT"})
         args+=(${EVENT:+"--event=$EVENT"} ${FAIL_ON:+"--fail-on=$FAIL_ON"} ${FROM:+"--from=$FROM"})
         args+=(${PREPARED:+"--prepared=$PREPARED"} ${BASELINE:+"--baseline=$BASELINE"})
+        args+=(${MAX_COMMENTS:+"--max-comments=$MAX_COMMENTS"} ${MAINTAINERS:+"--maintainers=$MAINTAINERS"})
         switch() {
           case $2 in
             true) args+=("--$1") ;;
@@ -77,6 +88,7 @@ runs:
           esac
         }
         switch keep-pre-existing "$KEEP_PRE_EXISTING"
+        switch added-lines-only "$ADDED_LINES_ONLY"
         switch dry-run "$DRY_RUN"
         args+=(--)
         while IFS= read -r file; do

@@ -450,6 +450,11 @@ export interface CheckRequest {
    * @default false
    */
   keep_pre_existing?: boolean | undefined;
+  /**
+   * Drop a tool's findings on lines that the change does not add, even if a hunk shows them.
+   * @default false
+   */
+  added_lines_only?: boolean | undefined;
   /** The rules that conventions findings may cite: Markdown, with a heading for each under `## Rules`. */
   rules?: Input | null | undefined;
   /**
@@ -462,8 +467,23 @@ export interface CheckRequest {
    * @default []
    */
   code_block_rules?: string[] | undefined;
-  /** Comments or reviews that were posted earlier, as the forge gives them. Repeats are not posted again. */
+  /**
+   * The pull request's comments and reviews, as the forge lists them. Repeats are not posted again, and
+   * findings that are still open count for `fail_on`.
+   */
   posted?: Input[] | undefined;
+  /** The login whose markers in `posted` count. By default it is the one bot, or else the one member, that has any. */
+  posted_by?: string | null | undefined;
+  /**
+   * The logins that may write to the repository, and so dismiss a finding in `posted`.
+   * @default []
+   */
+  maintainers?: string[] | undefined;
+  /**
+   * The most inline comments that are open at once. The least severe findings are listed instead. It is 30
+   * for publishing, and otherwise there is no limit.
+   */
+  max_comments?: number | null | undefined;
   /**
    * Give each valid finding a brief for a judge, with the code around it, in the JSON report.
    * @default false
@@ -474,8 +494,8 @@ export interface CheckRequest {
   /** Its template, likewise. By default it is the base's. */
   pr_template?: Input | null | undefined;
   /**
-   * Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. A review that
-   * is not of this change fails too.
+   * Fail if a valid or an open earlier finding is at least this severe: `suggestion`, `warning` or
+   * `critical`. A review that is not of this change fails too.
    */
   fail_on?: Level | null | undefined;
   /**
@@ -485,7 +505,10 @@ export interface CheckRequest {
   strict?: boolean | undefined;
   /** Also render the valid findings for posting, in the result's field of that name. */
   output?: OutputFormat | null | undefined;
-  /** The event of a rendered review. By default it is the input's, or `COMMENT`. */
+  /**
+   * The event of a rendered review. `APPROVE` needs a pass, and `REQUEST_CHANGES` an open finding. By default
+   * it is `COMMENT`, unless the reviewer requests changes.
+   */
   review_event?: ReviewEvent | null | undefined;
 }
 
@@ -495,10 +518,15 @@ export interface CheckResult {
   decisions: Decision[];
   /** How many findings there were, and how many were dropped. */
   summary: string;
-  /** Whether any valid finding has not been posted before. */
+  /**
+   * Whether any valid finding has not been posted before, or a review has to say that an earlier one is
+   * closed or back.
+   */
   anything_to_post: boolean;
   /** What became of each comment in `posted`. */
   earlier: EarlierComment[];
+  /** The findings of those comments, each open or closed. */
+  earlier_findings?: EarlierFinding[];
   /** With only a diff: the files whose `contents` would settle a doubt. */
   wanted: string[];
   /** The merge base, unless there is only a diff. */
@@ -955,6 +983,8 @@ export interface Decision {
   repeat: boolean;
   /** An earlier comment that seems to say the same. It is then listed in the body, and is no comment. */
   similar_to?: CommentLink;
+  /** Who dismissed it, or an earlier finding that it is like. It is then a `repeat`, and blocks nothing. */
+  dismissed_by?: string;
   /** The id of the finding on the same code whose comment it shares. */
   merged_into?: string;
   /** The finding itself. */
@@ -1357,6 +1387,28 @@ export interface EarlierComment {
   state: EarlierState;
 }
 
+/** A finding that was posted before. */
+export interface EarlierFinding {
+  /** What closes it, under `resolved` or after `reviewproof dismiss`. It never changes. */
+  id: string;
+  /** Whether it is open, after this review. */
+  status: EarlierStatus;
+  /** The highest severity that it has had. */
+  level: Level;
+  /** Its file, or nothing if it is about the whole change. */
+  path: string;
+  /** Its last line, where its code is now or else where it was. */
+  line?: number;
+  /** The start of what it says. */
+  text: string;
+  /** Its own comment, unless it is only in a summary. */
+  comment?: CommentLink;
+  /** Why it is resolved. */
+  reason?: string;
+  /** Who dismissed it. */
+  dismissed_by?: string;
+}
+
 /** What became of an earlier comment. The first that holds for any finding in it is taken. */
 export type EarlierState =
   /** Its finding was reported again. */
@@ -1367,6 +1419,19 @@ export type EarlierState =
   | "unknown"
   /** The code that it flagged is gone. */
   | "code-changed";
+
+/** Whether an earlier finding is open, or how it was closed. */
+export type EarlierStatus =
+  /** Nothing has closed it. It counts for `fail_on`. */
+  | "open"
+  /** The code that it flagged is gone. */
+  | "code-gone"
+  /** A review has it under `resolved`. */
+  | "resolved"
+  /** Its tool ran again, and does not report it. */
+  | "cleared"
+  /** Someone who may write to the repository dismissed it. */
+  | "dismissed";
 
 /**
  * A reason to review the full range. The first five follow from Git and the policy; the others
@@ -2792,12 +2857,24 @@ export interface PrepareRequest {
    * @default []
    */
   exclude?: string[] | undefined;
+  /**
+   * The pull request's comments and reviews, as for `check`. The prompt asks about each finding that is
+   * still open, with what people answered.
+   */
+  posted?: Input[] | undefined;
+  /** The login whose markers in `posted` count, as for `check`. */
+  posted_by?: string | null | undefined;
+  /**
+   * The logins that may dismiss a finding in `posted`, as for `check`.
+   * @default []
+   */
+  maintainers?: string[] | undefined;
 }
 
 /** A model's input. */
 export interface Prepared {
   /**
-   * Instructions to put before each part, which name what is left out. The reply that they ask for has
+   * Instructions to put before each part, which name what is left out and any open findings. The reply that they ask for has
    * the schema `strict-findings`.
    */
   prompt: string;
@@ -3037,8 +3114,12 @@ export interface Publication {
   summary_written: boolean;
   /** The approval or the request for changes that it posted. */
   event: ReviewEvent | null;
+  /** The earlier one that it took back. */
+  withdrawn: ReviewEvent | null;
   /** How many threads it resolved. */
   threads_resolved: number;
+  /** How many it opened again. */
+  threads_reopened: number;
   /** In a dry run, the requests that would write. */
   planned: HttpRequest[];
   /** The decision on each finding. */

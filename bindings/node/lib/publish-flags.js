@@ -25,12 +25,14 @@ Options:
   --name NAME           Tells this reviewer from others on the same account
   --account LOGIN       The token's login, if the forge will not say
   --event EVENT         COMMENT, APPROVE or REQUEST_CHANGES
+  --max-comments COUNT  The most inline comments that are open at once; by default 30
   --json                Print the whole report, and nothing else
   -h, --help            Print this
 
 As for \`reviewproof check\`:
   --from, --head, --diff, --contents, --prepared, --baseline, --stream, --trust-lines,
-  --keep-pre-existing, --rules, --ci-catches, --code-block-rules, --fail-on, --strict
+  --keep-pre-existing, --added-lines-only, --rules, --ci-catches, --code-block-rules,
+  --maintainers, --fail-on, --strict
 
 The token is read from REVIEWPROOF_TOKEN, or else from the forge's own variable: GITHUB_TOKEN,
 GH_TOKEN, GITLAB_TOKEN, GITEA_TOKEN or FORGEJO_TOKEN.`;
@@ -47,6 +49,7 @@ const FLAGS = {
   name: TEXT,
   account: TEXT,
   event: TEXT,
+  "max-comments": TEXT,
   json: SWITCH,
   help: { ...SWITCH, short: "h" },
   from: TEXT,
@@ -58,6 +61,8 @@ const FLAGS = {
   stream: TEXT,
   "trust-lines": SWITCH,
   "keep-pre-existing": SWITCH,
+  "added-lines-only": SWITCH,
+  maintainers: TEXT,
   rules: TEXT,
   "ci-catches": TEXT,
   "code-block-rules": TEXT,
@@ -86,6 +91,7 @@ function toRequest({ values, positionals }, env) {
   const file = (path) => (path === undefined ? undefined : { path });
 
   const [findings, ...more] = positionals;
+  const most = flags["max-comments"];
   const variables = tokenVariables(flags.forge);
   return /** @type {api.PublishRequest} */ ({
     check: {
@@ -101,6 +107,9 @@ function toRequest({ values, positionals }, env) {
       stream: flags.stream,
       trust_lines: flags["trust-lines"],
       keep_pre_existing: flags["keep-pre-existing"],
+      added_lines_only: flags["added-lines-only"],
+      max_comments: most === undefined ? undefined : number("max-comments", most),
+      maintainers: flags.maintainers?.split(","),
       rules: file(flags.rules),
       ci_catches: flags["ci-catches"]?.split(","),
       code_block_rules: flags["code-block-rules"]?.split(","),
@@ -111,7 +120,7 @@ function toRequest({ values, positionals }, env) {
     forge: required("forge"),
     api_url: required("api-url"),
     repository: required("repository"),
-    pull: pullNumber(required("pull")),
+    pull: number("pull", required("pull")),
     account: flags.account,
     name: flags.name,
     dry_run: flags["dry-run"],
@@ -121,10 +130,13 @@ function toRequest({ values, positionals }, env) {
   });
 }
 
-/** @param {string} text */
-function pullNumber(text) {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw failure("invalid-argument", "`--pull` is not a number", "give one such as `7`");
+/**
+ * @param {string} flag
+ * @param {string} text
+ */
+function number(flag, text) {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw failure("invalid-argument", `\`--${flag}\` is not a number`, "give one such as `7`");
 }
 
 /**

@@ -38,7 +38,9 @@ function describe(done) {
     done.comments_refused > 0 && `in a body: ${done.comments_refused}`,
     `summary: ${done.summary_written ? "written" : "unchanged"}`,
     done.event !== null && `event: ${done.event}`,
+    done.withdrawn !== null && `taken back: ${done.withdrawn}`,
     `threads resolved: ${done.threads_resolved}`,
+    done.threads_reopened > 0 && `opened again: ${done.threads_reopened}`,
   ];
   return [
     ...done.planned.map(({ method, url, body }) => `${method} ${url} ${body ?? ""}`),

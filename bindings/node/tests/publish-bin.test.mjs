@@ -216,6 +216,14 @@ test("the action installs the package, and passes its inputs as data", async (t)
   assert.match(unsaved.stderr, /unsaved\.json/);
   const noTool = await runAction(cwd, env, { ...inputs, baseline: "findings.json" });
   assert.match(noTool.stderr, /other-baseline/);
-  const gated = await runAction(cwd, env, { ...inputs, "fail-on": "warning" });
+  const uncounted = await runAction(cwd, env, { ...inputs, "max-comments": "few" });
+  assert.match(uncounted.stderr, /`--max-comments` is not a number/);
+  const gated = await runAction(cwd, env, {
+    ...inputs,
+    "fail-on": "warning",
+    "max-comments": "3",
+    "added-lines-only": "true",
+    maintainers: "kim,lee",
+  });
   assert.deepEqual([gated.status, inline()], [1, ["many-1", "many-2", "many-3"]]);
 });

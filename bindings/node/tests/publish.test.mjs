@@ -3,7 +3,7 @@ import { describe, test } from "node:test";
 import { prepare, publish } from "reviewproof";
 import { github } from "./forges/github.mjs";
 import { gitlab } from "./forges/gitlab.mjs";
-import { finding, labels, many, pushes, summaries } from "./forges/pushes.mjs";
+import { finding, labels, many, pushes, sections, summaries } from "./forges/pushes.mjs";
 import { isWrite, refuse, serve, TOKEN } from "./forges/server.mjs";
 
 const FIRST_INLINE = ["context", "deleted", "mended", "range", "renamed"];
@@ -12,6 +12,20 @@ const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 const inline = (forge) => labels(forge.shown().inline.map(({ body }) => body));
 const resolved = (forge) =>
   labels(forge.shown().inline.flatMap(({ body, resolved }) => (resolved ? [body] : [])));
+
+/** The plain texts that are no summary. */
+const bodies = (forge) => forge.shown().plain.filter((it) => summaries([it]).length === 0);
+
+/** All that the bot has written, without the forge's ids. */
+function texts(forge) {
+  const { inline, plain, approvals } = forge.shown();
+  const withoutIds = (text) => text.replace(/#note_\d+/g, "");
+  return {
+    inline: inline.map(({ id: _, ...it }) => it),
+    plain: plain.map(withoutIds).sort(),
+    approvals,
+  };
+}
 
 /** A forge at the first push. `run` publishes the findings of one push, or others in their place. */
 async function setUp(t, standIn, { cwd, heads, findings } = pushes(t)) {
@@ -52,7 +66,13 @@ for (const standIn of [github, gitlab]) {
         assert.deepEqual([comments, threads_resolved, inline(forge)], expected[push]);
         assert.deepEqual(codes(report), []);
         const [summary, ...others] = summaries(forge.shown().plain);
-        assert.deepEqual([labels([summary]), others], [["whole"], []]);
+        const open = inline(forge).filter((it) => push === 0 || it !== "mended");
+        assert.deepEqual(sections(summary), {
+          "Other findings": [...open, "whole"],
+          ...(push === 1 && { "Closed since the last push": ["mended"] }),
+          dropped: ["invented"],
+        });
+        assert.deepEqual(others, []);
         assert(summary.includes(head));
 
         await run(push);
@@ -74,9 +94,12 @@ for (const standIn of [github, gitlab]) {
 
     test("every page of comments and threads is read", async (t) => {
       const { forge, run, heads, findings } = await setUp(t, standIn);
-      const first = await run(0, { check: { findings: [...many(210), ...findings[0]] } });
+      const max_comments = 300;
+      const first = await run(0, {
+        check: { findings: [...many(210), ...findings[0]], max_comments },
+      });
       forge.push(heads[1]);
-      const second = await run(1, { check: { findings: many(211) } });
+      const second = await run(1, { check: { findings: many(211), max_comments } });
 
       assert.deepEqual([first.result.comments, second.result.comments], [215, 1]);
       assert.deepEqual(resolved(forge), ["mended"]);
@@ -89,10 +112,10 @@ for (const standIn of [github, gitlab]) {
       await original.run(0);
       const shown = original.forge.shown();
       for (const { body } of shown.inline) copy.forge.addStrangersComment(body);
-      for (const body of shown.plain) copy.forge.addStrangersNote(body);
+      for (const body of shown.plain) copy.forge.addNote(body, "stranger");
 
       await copy.run(0);
-      assert.deepEqual(copy.forge.shown(), shown);
+      assert.deepEqual(texts(copy.forge), texts(original.forge));
     });
 
     test("reviewers on one account keep their own summaries and threads", async (t) => {
@@ -112,9 +135,9 @@ for (const standIn of [github, gitlab]) {
       assert.deepEqual(codes(await run(0)), ["position-refused"]);
       assert.deepEqual(codes(await run(0)), []);
 
-      const plain = labels(forge.shown().plain);
+      const plain = labels(bodies(forge));
       assert(plain.includes("renamed"));
-      assert.deepEqual([...inline(forge), ...plain].sort(), [...FIRST_INLINE, "whole"]);
+      assert.deepEqual([...inline(forge), ...plain].sort(), FIRST_INLINE);
     });
 
     test("texts longer than the forge takes are cut", async (t) => {
@@ -122,17 +145,20 @@ for (const standIn of [github, gitlab]) {
       const long = (it) => ({ ...it, evidence: `${it.evidence} ${"é ".repeat(510_000)}` });
       const findings = [...many(1), finding("whole", null)].map(long);
       assert.deepEqual(codes(await run(0, { name: "model", check: { findings } })), []);
-      assert.deepEqual([inline(forge), labels(forge.shown().plain)], [["many-1"], ["whole"]]);
+      const listed = labels(forge.shown().plain);
+      assert.deepEqual([inline(forge), listed], [["many-1"], ["many-1", "whole"]]);
     });
 
     test("nothing is written if the head has moved, or in a dry run", async (t) => {
       const { forge, run } = await setUp(t, standIn);
       await assert.rejects(run(1), { code: "head-moved" });
       const { result } = await run(0, { dry_run: true });
-      assert.deepEqual(forge.shown(), { inline: [], plain: [], approvals: 0 });
+      assert.deepEqual(forge.requests.filter(isWrite), []);
 
       await run(0);
-      const sent = forge.requests.filter(isWrite).map(({ body }) => body);
+      // Only a comment that is posted has a link.
+      const unlinked = (body) => JSON.stringify(body).replace(/\[(`[^`]+`)\]\(\S+\)/g, "$1");
+      const sent = forge.requests.filter(isWrite).map(({ body }) => JSON.parse(unlinked(body)));
       assert.deepEqual(
         [result.state, result.planned.map(({ body }) => JSON.parse(body))],
         ["dry-run", sent],
@@ -174,7 +200,7 @@ for (const standIn of [github, gitlab]) {
           ...many(standIn === github ? 30 : 2),
           ...shared.findings[1].filter(({ path }) => path !== "src/tax.js"),
         ];
-        const check = { findings, review_event: "APPROVE" };
+        const check = { findings, review_event: "APPROVE", max_comments: 40 };
         async function attempt(failing) {
           const { forge, run, heads } = await setUp(t, standIn, shared);
           await run(0);
@@ -188,12 +214,12 @@ for (const standIn of [github, gitlab]) {
           const count = forge.requests.length;
           forge.intercept = (request, answer) => answer(request);
           await run(1, { check });
-          const { inline, plain, approvals } = forge.shown();
-          return { count, inline, plain: plain.sort(), approvals };
+          return { count, ...texts(forge) };
         }
 
         const { count, ...clean } = await attempt(Number.POSITIVE_INFINITY);
-        assert.deepEqual([labels(clean.plain), clean.approvals], [["top", "whole"], 1]);
+        const unlisted = clean.plain.filter((it) => summaries([it]).length === 0);
+        assert.deepEqual([labels(unlisted), clean.approvals], [["top"], 1]);
         const failed = await Promise.all(Array.from({ length: count }, (_, it) => attempt(it)));
         for (const [index, { count: _, ...shown }] of failed.entries()) {
           assert.deepEqual(shown, clean, `request ${index}`);

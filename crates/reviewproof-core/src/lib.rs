@@ -44,6 +44,7 @@ mod exchange;
 mod faults;
 pub mod findings;
 mod findings_format;
+mod flagged;
 mod forge;
 pub mod git;
 mod host;

@@ -18,7 +18,7 @@ pub const TOOL_LINES: usize = 1_000_000;
 pub const DIFF_FILES: usize = 100_000;
 /// The most different places and severities that the text beside findings speaks of.
 pub const REPLY_MENTIONS: usize = 1000;
-/// The most values in all that a forge replies to one run.
+/// The most values in what a forge replies to one reading of a pull request.
 pub const FORGE_VALUES: usize = 1_000_000;
 /// The most findings in one check.
 pub const FINDINGS: usize = 100_000;
@@ -92,6 +92,18 @@ pub const NARROW_REVIEWS: usize = 100;
 pub const BRANCH_REVIEWS: usize = 1000;
 /// The most lines of one blocker that the gate follows. Only a resolution closes a longer one.
 pub const FLAGGED_LINES: usize = 500;
+/// The most lines of a posted finding that its marker follows. Rewriting a longer one does not close it.
+pub const MARKED_LINES: usize = 50;
+/// The most earlier findings whose code one call follows from where it was. The rest stay as they are.
+pub const FOLLOWED_FINDINGS: usize = 500;
+/// The most characters of a finding that a summary shows and keeps.
+pub const REMEMBERED_CHARS: usize = 4000;
+/// The most characters of records in a summary. The least severe findings past it are kept as a count.
+pub const SUMMARY_RECORD_CHARS: usize = 30_000;
+/// The most open findings that a prompt asks about.
+pub const ASKED_FINDINGS: usize = 50;
+/// The most people whose right to dismiss a finding one run looks up.
+pub const DISMISSERS: usize = 100;
 /// The most files in the folder of one feature.
 pub const FEATURE_FILES: usize = 1000;
 /// The most hits, and the most commits, that the text output of a trace lists. It counts the rest.

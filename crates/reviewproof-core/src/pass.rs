@@ -122,19 +122,24 @@ pub(crate) struct Conditions {
     pub(crate) unblocked: Evidence,
 }
 
-/// Proof that every condition holds. Only [`Conditions::judge`] makes one.
+/// Proof that every condition holds. Only [`Conditions::pass`] makes one.
 pub(crate) struct Pass(());
 
 impl Conditions {
-    /// The pass, or else an error in `faults` for each piece of evidence that is lacking.
-    pub(crate) fn judge(self, faults: &Faults) -> Option<Pass> {
+    /// The pass, or else a fault for each piece of evidence that is lacking, of which there is at least one.
+    pub(crate) fn pass(self) -> Result<Pass, Vec<Diagnostic>> {
         match self.unblocked.and(self.review.evidence()).and(self.given) {
-            Evidence::Shown => Some(Pass(())),
-            Evidence::Lacking(causes) => {
-                causes.into_iter().for_each(|cause| faults.report(cause.into_error()));
-                None
-            }
+            Evidence::Shown => Ok(Pass(())),
+            Evidence::Lacking(causes) => Err(causes),
         }
+    }
+
+    /// The same, with each fault as an error in `faults`.
+    pub(crate) fn judge(self, faults: &Faults) -> Option<Pass> {
+        let report = |causes: Vec<Diagnostic>| {
+            causes.into_iter().for_each(|cause| faults.report(cause.into_error()));
+        };
+        self.pass().map_err(report).ok()
     }
 }
 

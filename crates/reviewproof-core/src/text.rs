@@ -121,6 +121,17 @@ pub fn shortened(text: &str, chars: usize) -> Cow<'_, str> {
     }
 }
 
+/// Like [`shortened`], but no word of ASCII is cut: a sender could not mask a part of its token.
+pub(crate) fn abridged(text: &str, chars: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(chars) {
+        Some((end, next)) => {
+            let is_cut = |c: char| c.is_ascii_graphic() && next.is_ascii_graphic();
+            format!("{}…", text[..end].trim_end_matches(is_cut)).into()
+        }
+        None => text.into(),
+    }
+}
+
 /// The runs of letters and digits in `text`. Stored ids and markers depend on it.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
@@ -223,6 +234,8 @@ mod tests {
     #[test]
     fn long_input_and_long_lists_are_cut() {
         assert_eq!(quoted("é".repeat(1000)).chars().count(), QUOTED_CHARS + 3);
+        assert_eq!([6, 7, 12].map(|chars| abridged("one two-three", chars)), ["one …"; 3]);
+        assert_eq!(abridged(&abridged("one two three", 7), 7), "one two…");
         assert!(listed(0..25).ends_with("`19` and 5 more"));
     }
 

@@ -15,6 +15,7 @@ const LAYERS: &[&str] = &[
     "forge",
     "code",
     "citation",
+    "flagged",
     "prose",
     "reply",
     "change",

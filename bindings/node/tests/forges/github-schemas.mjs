@@ -43,7 +43,7 @@ export function assertDescribed(key, parameters, { query, body }) {
   const fits = validators.get(key);
   assert(fits.url({ ...parameters, ...query }), `${key}: ${strict.errorsText(fits.url.errors)}`);
   assert(
-    key.startsWith("GET") || fits.body(body),
+    /^(GET|DELETE)/.test(key) ? body === undefined : fits.body(body),
     `${key}: ${strict.errorsText(fits.body.errors)}`,
   );
 }

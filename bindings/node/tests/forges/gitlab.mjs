@@ -3,14 +3,29 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { git } from "../scratch.mjs";
-import { diffRows, isWrite, page, refuse, route, serve, TOKEN } from "./server.mjs";
+import {
+  diffRows,
+  isWrite,
+  MAINTAINER,
+  page,
+  refuse,
+  remove,
+  route,
+  serve,
+  TOKEN,
+} from "./server.mjs";
 
 const BOT = "project_42_bot";
-const MERGE = "/api/v4/projects/{project}/merge_requests/7";
+const PROJECT = "/api/v4/projects/{project}";
+const MERGE = `${PROJECT}/merge_requests/7`;
+const USERS = [BOT, MAINTAINER, "author", "stranger"];
+
+const user = (username) => ({ id: USERS.indexOf(username), username });
+const isOwn = ({ author }) => author.username === BOT;
 
 export async function gitlab(t, cwd) {
   const discussions = [];
-  let [refs, rows, approvers] = [undefined, [], []];
+  let [refs, rows, approvers, lastId] = [undefined, [], [], 0];
 
   function checked(body) {
     assert.doesNotMatch(body, /^\/[a-z]/m, "GitLab would run this line as a quick action");
@@ -18,11 +33,36 @@ export async function gitlab(t, cwd) {
     return body;
   }
 
-  function start(fields, username = BOT) {
-    const id = discussions.length + 1;
-    const note = { id, author: { username }, system: false, resolved: false, ...fields };
-    discussions.push({ id: `d${id}`, notes: [note] });
+  function note(fields, username = BOT) {
+    lastId += 1;
+    return { id: lastId, author: user(username), system: false, resolved: false, ...fields };
+  }
+
+  function start(fields, username) {
+    const first = note(fields, username);
+    discussions.push({ id: `d${first.id}`, notes: [first] });
     return { status: 201, body: discussions.at(-1) };
+  }
+
+  const notesOf = (id) => discussions.find((it) => it.id === `d${id}`)?.notes;
+
+  function reply(id, body, username) {
+    if (!notesOf(id)) return refuse(404, "404 Not found");
+    notesOf(id).push(note({ body }, username));
+    return { status: 201, body: notesOf(id).at(-1) };
+  }
+
+  function resolve(id, username) {
+    if (!notesOf(id)) return refuse(404, "404 Not found");
+    const state = { resolved: username !== null, resolved_by: username && user(username) };
+    return { body: Object.assign(notesOf(id)[0], state) };
+  }
+
+  function deleteNote(_, { id }) {
+    const index = discussions.findIndex(({ notes }) => notes.some((it) => it.id === Number(id)));
+    const answer = remove(discussions[index]?.notes ?? [], id, isOwn);
+    if (discussions[index]?.notes.length === 0) discussions.splice(index, 1);
+    return answer;
   }
 
   function isInDiff(position) {
@@ -48,7 +88,9 @@ export async function gitlab(t, cwd) {
   const firstNotes = () => discussions.map(({ notes }) => notes[0]);
   const routes = {
     "GET /api/v4/user": () => ({ body: { username: BOT } }),
-    [`GET ${MERGE}`]: () => ({ body: { iid: 7, sha: refs.head_sha, diff_refs: refs } }),
+    [`GET ${MERGE}`]: () => ({
+      body: { iid: 7, web_url: "https://gitlab.test/7", sha: refs.head_sha, diff_refs: refs },
+    }),
     [`GET ${MERGE}/discussions`]: ({ query }) => page(discussions, query),
     [`POST ${MERGE}/discussions`]: ({ body: { body, position } }) =>
       position === undefined || isInDiff(position)
@@ -56,12 +98,20 @@ export async function gitlab(t, cwd) {
         : refuse(400, `400 Bad request - Note {:line_code=>["can't be blank"]}`),
     [`PUT ${MERGE}/discussions/{id}`]({ body: { resolved } }, { id }) {
       if (!forge.mayResolve) return refuse(403, "403 Forbidden");
-      return { body: Object.assign(discussions.find((it) => it.id === id).notes[0], { resolved }) };
+      return resolve(id.slice(1), resolved ? BOT : null);
     },
+    [`POST ${MERGE}/discussions/{id}/notes`]: ({ body }, { id }) =>
+      reply(id.slice(1), checked(body.body)),
+    [`DELETE ${MERGE}/notes/{id}`]: deleteNote,
+    [`GET ${PROJECT}/members/all/{id}`]: (_, { id }) =>
+      USERS[id] === "stranger"
+        ? refuse(404, "404 Not found")
+        : { body: { access_level: USERS[id] === "author" ? 20 : 30 } },
     [`POST ${MERGE}/notes`]: ({ body }) => start({ body: checked(body.body), resolvable: false }),
     [`PUT ${MERGE}/notes/{id}`]({ body }, { id }) {
       const note = firstNotes().find((it) => it.id === Number(id));
-      if (note.author.username !== BOT) return refuse(403, "403 Forbidden");
+      if (note === undefined) return refuse(404, "404 Not found");
+      if (!isOwn(note)) return refuse(403, "403 Forbidden");
       return { body: Object.assign(note, { body: checked(body.body) }) };
     },
     [`GET ${MERGE}/approvals`]: () => ({ body: { approved_by: approvers } }),
@@ -109,14 +159,27 @@ export async function gitlab(t, cwd) {
       ];
     },
     addStrangersComment: (body) => start({ body, resolvable: true }, "stranger"),
-    addStrangersNote: (body) => start({ body, resolvable: false }, "stranger"),
+    addNote: (body, username) => start({ body, resolvable: false }, username),
+    reply,
+    /** A `username` of null opens it again. */
+    resolve,
+    /** Everybody's, as `--posted` takes them. */
+    listed: () => [discussions],
     /** What the bot has put on the merge request. */
     shown() {
-      const own = firstNotes().filter(({ author }) => author.username === BOT);
+      const own = firstNotes().filter(isOwn);
+      const replies = (id) =>
+        notesOf(id)
+          .slice(1)
+          .filter(isOwn)
+          .map(({ body }) => body);
       return {
-        inline: own.filter((it) => it.position).map(({ body, resolved }) => ({ body, resolved })),
+        inline: own
+          .filter((it) => it.position)
+          .map(({ id, body, resolved }) => ({ id, body, resolved, replies: replies(id) })),
         plain: own.filter((it) => !it.position).map(({ body }) => body),
         approvals: approvers.length,
+        verdict: approvers.length > 0 ? "approves" : undefined,
       };
     },
   });

@@ -18,6 +18,12 @@ export const labels = (texts) =>
 
 export const summaries = (texts) => texts.filter((it) => it.startsWith("<!-- reviewproof:summary"));
 
+/** The labels under each heading of a summary. Those of its fold are under `dropped`. */
+export function sections(summary) {
+  const [, ...parts] = summary.replace(/^<details>/gm, "### dropped\n").split(/^### /m);
+  return Object.fromEntries(parts.map((part) => [part.split("\n")[0], labels([part])]));
+}
+
 /** `count` findings, each on its own line of `src/many.js`. */
 export const many = (count) =>
   lines("many", count).map((quote, index) => finding(`many-${index + 1}`, "src/many.js", quote));

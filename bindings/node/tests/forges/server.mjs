@@ -7,6 +7,8 @@ import { json } from "node:stream/consumers";
 import { git } from "../scratch.mjs";
 
 export const TOKEN = "token-of-the-bot";
+/** The one person who may write to the repository. */
+export const MAINTAINER = "maintainer";
 
 export const refuse = (status, message, headers) => ({ status, headers, body: { message } });
 
@@ -56,6 +58,15 @@ export function route(routes, { method, path }) {
 export function page(items, { page = 1, per_page = 20 }) {
   const size = Math.min(per_page, 100);
   return { body: items.slice((page - 1) * size, page * size) };
+}
+
+/** Deletes the one of `items` that has `id`, which must be one that `mayGo`. */
+export function remove(items, id, mayGo) {
+  const index = items.findIndex((it) => it.id === Number(id));
+  if (index < 0) return refuse(404, "Not Found");
+  assert(mayGo(items[index]), `${id} is not the bot's to delete`);
+  items.splice(index, 1);
+  return { status: 204 };
 }
 
 export const isWrite = ({ method, body }) => method !== "GET" && !body?.query?.startsWith("query");

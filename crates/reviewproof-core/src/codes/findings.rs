@@ -35,6 +35,9 @@ codes! {
     CHANGE_NOT_SHOWN = "change-not-shown", Warning;
     /// A rules file has no `###` heading under `## Rules`.
     NO_RULES = "no-rules", Error;
+    /// Nothing shows which account's markers in `posted` are the reviewer's, so they silence and close nothing.
+    /// Give `posted_by`.
+    POSTER_UNKNOWN = "poster-unknown", Warning;
     /// A valid finding is at least as severe as `--fail-on` allows.
     SEVERITY_REACHED = "severity-reached", Error;
     /// The findings name another commit than the head that they are checked against, or another base. They

@@ -8,7 +8,8 @@
 mod brief;
 mod conceal;
 pub(crate) mod decide;
-mod locate;
+pub(crate) mod gate;
+pub(crate) mod locate;
 mod next;
 #[cfg(test)]
 mod properties;
@@ -28,7 +29,7 @@ pub use decide::judge::JudgeOutcome;
 pub(crate) use decide::judge::JudgeReply;
 pub use decide::replaced::SuggestionFault;
 pub use next::{CheckNext, CheckNextRequest, CheckQuestion, check_next};
-pub use remember::history::{EarlierComment, EarlierState};
+pub use remember::earlier::{EarlierComment, EarlierFinding, EarlierState, EarlierStatus};
 pub use remember::posted::{CommentId, CommentLink};
 pub use request::{CheckRequest, InputFormat, MergeDecisionsRequest};
 pub use result::{
@@ -38,14 +39,14 @@ pub use result::{
 pub use schema::{findings_schema, strict_findings_schema};
 
 use crate::faults::Faults;
-use crate::pass::{Conditions, Evidence, Soundness};
-use crate::text::{counted, listed};
+use crate::text::counted;
 use crate::{Change, Diagnostic, Document, Host, Report, Result, Warnings, codes};
 use decide::{judge, merge, rules};
 use locate::file::OpenFiles;
 pub(crate) use read::Overview;
-use remember::history;
-use remember::posted::{self, Posted};
+use remember::memory::Memory;
+use remember::posted::Discussion;
+use remember::settle::Reviewed;
 use request::Given;
 
 /// Runs `check`. A finding that is dropped is a result, not a fault.
@@ -83,12 +84,13 @@ fn run(
     judge: Judge<'_>,
 ) -> Result<Report<CheckResult>> {
     let check = |faults: &Faults| {
-        let posted = posted::read(&given.posted, faults)?;
+        let (account, maintainers) = (request.posted_by.as_deref(), &request.maintainers);
+        let discussion = Discussion::read(&given.posted, account, maintainers, faults)?;
         let call = Call { change, request, given, forge: request.forge(), faults };
-        call.check(&posted, judge)?.map(|checked| render::result(checked, call)).transpose()
+        call.check(&discussion, judge)?.map(|checked| render::result(checked, call)).transpose()
     };
     Faults::collect_with_gate(Warnings::Report, check, |result, faults| {
-        require_pass(request.fail_on, result, faults);
+        gate::require_pass(request.fail_on, result, faults);
     })
 }
 
@@ -108,10 +110,15 @@ pub(crate) struct Checked<'a> {
     pub(crate) result: CheckResult,
     pub(crate) overview: Overview,
     pub(crate) files: OpenFiles<'a>,
+    pub(crate) memory: Memory,
 }
 
 impl<'a> Call<'a> {
-    pub(crate) fn check(self, posted: &[Posted], judge: Judge<'_>) -> Result<Option<Checked<'a>>> {
+    pub(crate) fn check(
+        self,
+        discussion: &Discussion,
+        judge: Judge<'_>,
+    ) -> Result<Option<Checked<'a>>> {
         let Self { change, given, faults, .. } = self;
         let stated_head = given.diff_refs.as_ref().map(|refs| &refs.head_sha);
         let known_head = change.head().or(given.head.as_ref()).or(stated_head);
@@ -147,7 +154,7 @@ impl<'a> Call<'a> {
             overview.gaps.insert(ReviewGap::EmptyChange);
         }
 
-        let (mut decisions, files) = decide::all(self, findings, &policy, posted)?;
+        let (mut decisions, files) = decide::all(self, findings, &policy, &discussion.comments)?;
         left_over.settle(&decisions);
         brief::complete(&mut decisions, &files, self, &overview)?;
         if self.request.strict {
@@ -156,7 +163,8 @@ impl<'a> Call<'a> {
         if faults.count() > 0 {
             return Ok(None);
         }
-        let history = history::History::recall(posted, &mut decisions, &files)?;
+        let blocks_from = self.request.blocks_from();
+        let mut memory = Memory::recall(discussion, &mut decisions, &files, blocks_from)?;
         let judge = match judge {
             Judge::None => None,
             Judge::Replied(reply) => Some(judge::merge(&mut decisions, reply, faults)),
@@ -169,14 +177,18 @@ impl<'a> Call<'a> {
         }
         // A review of work that is not committed names the commit below it.
         let named_head = if change.is_uncommitted() { None } else { overview.head.as_ref() };
+        let head = known_head.or(named_head);
+        memory.settle(discussion, &mut decisions, Reviewed { head, overview: &overview }, faults);
         let result = CheckResult {
             summary: summary(&decisions),
-            anything_to_post: decisions.iter().any(Decision::is_news),
-            earlier: history.states(&decisions),
+            anything_to_post: decisions.iter().any(Decision::is_news)
+                || memory.news().next().is_some(),
+            earlier: memory.earlier_comments(discussion),
+            earlier_findings: memory.earlier_findings(),
             wanted: files.wanted(),
             decisions,
             base_sha: change.base().cloned(),
-            head_sha: known_head.or(named_head).cloned(),
+            head_sha: head.cloned(),
             gaps: overview.gaps.iter().copied().collect(),
             omitted: overview.omitted.clone(),
             tools: overview.tools.iter().cloned().collect(),
@@ -184,24 +196,8 @@ impl<'a> Call<'a> {
             judge,
             ..CheckResult::default()
         };
-        Ok(Some(Checked { result, overview, files }))
+        Ok(Some(Checked { result, overview, files, memory }))
     }
-}
-
-/// With `fail_on`, a check is a gate: the findings of that level or above are its blockers.
-pub(crate) fn require_pass(fail_on: Option<Level>, result: &CheckResult, faults: &Faults) {
-    let Some(least) = fail_on else { return };
-    let severe = result.decisions.iter().filter(|it| it.is_valid() && it.finding.level >= least);
-    let ids: Vec<_> = severe.map(|decision| &decision.id).collect();
-    let blockers = (!ids.is_empty()).then(|| {
-        let count = counted(ids.len(), "valid finding");
-        let message = format!("{count} of level `{least}` or above: {}", listed(&ids));
-        Diagnostic::new(codes::SEVERITY_REACHED, message).help("mend what they describe")
-    });
-    // A reviewer that did not finish has been refused. What `prepared` did not show is among the gaps, and
-    // without that it was the caller who gave it the change.
-    let (review, given) = (Soundness::of(&result.gaps), Evidence::Shown);
-    Conditions { review, given, unblocked: Evidence::unless(blockers) }.judge(faults);
 }
 
 fn summary(decisions: &[Decision]) -> String {

@@ -61,6 +61,9 @@ request! {
         /// Keep findings about code that the change does not touch.
         #[arg(long)]
         pub keep_pre_existing: bool,
+        /// Drop a tool's findings on lines that the change does not add, even if a hunk shows them.
+        #[arg(long)]
+        pub added_lines_only: bool,
         /// The rules that conventions findings may cite: Markdown, with a heading for each under `## Rules`.
         #[arg(long, value_name = "FILE")]
         pub rules: Option<Input>,
@@ -70,9 +73,20 @@ request! {
         /// Phrases for the style rules that are about code blocks, and so apply inside fences.
         #[arg(long, value_name = "PHRASE", value_delimiter = ',')]
         pub code_block_rules: Vec<String>,
-        /// Comments or reviews that were posted earlier, as the forge gives them. Repeats are not posted again.
+        /// The pull request's comments and reviews, as the forge lists them. Repeats are not posted again, and
+        /// findings that are still open count for `fail_on`.
         #[arg(long, value_name = "FILE")]
         pub posted: Vec<Input>,
+        /// The login whose markers in `posted` count. By default it is the one bot, or else the one member, that has any.
+        #[arg(long, value_name = "LOGIN")]
+        pub posted_by: Option<String>,
+        /// The logins that may write to the repository, and so dismiss a finding in `posted`.
+        #[arg(long, value_name = "LOGIN", value_delimiter = ',')]
+        pub maintainers: Vec<String>,
+        /// The most inline comments that are open at once. The least severe findings are listed instead. It is 30
+        /// for publishing, and otherwise there is no limit.
+        #[arg(long, value_name = "COUNT")]
+        pub max_comments: Option<usize>,
         /// Give each valid finding a brief for a judge, with the code around it, in the JSON report.
         #[arg(long)]
         pub briefs: bool,
@@ -82,8 +96,8 @@ request! {
         /// Its template, likewise. By default it is the base's.
         #[arg(long, value_name = "FILE")]
         pub pr_template: Option<Input>,
-        /// Fail if a valid finding is at least this severe: `suggestion`, `warning` or `critical`. A review that
-        /// is not of this change fails too.
+        /// Fail if a valid or an open earlier finding is at least this severe: `suggestion`, `warning` or
+        /// `critical`. A review that is not of this change fails too.
         #[arg(long, value_name = "SEVERITY", value_parser = level)]
         pub fail_on: Option<Level>,
         /// Fail on a warning about the input too.
@@ -92,7 +106,8 @@ request! {
         /// Also render the valid findings for posting, in the result's field of that name.
         #[arg(skip)]
         pub output: Option<OutputFormat>,
-        /// The event of a rendered review. By default it is the input's, or `COMMENT`.
+        /// The event of a rendered review. `APPROVE` needs a pass, and `REQUEST_CHANGES` an open finding. By default
+        /// it is `COMMENT`, unless the reviewer requests changes.
         #[arg(long, visible_alias = "event")]
         pub review_event: Option<ReviewEvent>,
     }
@@ -141,6 +156,11 @@ impl CheckRequest {
     /// Whose diff its anchors follow.
     pub(super) fn forge(&self) -> Forge {
         self.output.map(OutputFormat::forge).unwrap_or_default()
+    }
+
+    /// The least level of a blocker.
+    pub(crate) fn blocks_from(&self) -> Level {
+        self.fail_on.unwrap_or(Level::Critical)
     }
 
     /// Reads all that it names, and lends that to `then`.

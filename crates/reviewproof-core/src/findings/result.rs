@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::decide::suggestion::Applicable;
 use super::locate::place::Place;
 use super::read::reported::Details;
-use super::{Brief, CommentLink, EarlierComment, JudgeOutcome, SuggestionFault};
+use super::{Brief, CommentLink, EarlierComment, EarlierFinding, JudgeOutcome, SuggestionFault};
 use crate::Code;
 use crate::change::OmittedFile;
 use crate::citation::Lines;
@@ -219,6 +219,9 @@ pub struct Decision {
     /// An earlier comment that seems to say the same. It is then listed in the body, and is no comment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub similar_to: Option<CommentLink>,
+    /// Who dismissed it, or an earlier finding that it is like. It is then a `repeat`, and blocks nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dismissed_by: Option<String>,
     /// The id of the finding on the same code whose comment it shares.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub merged_into: Option<String>,
@@ -247,6 +250,12 @@ pub(crate) struct Ties {
     pub(crate) identity: [u8; 32],
     /// The index of the decision that [`Decision::merged_into`] names.
     pub(crate) lead: Option<usize>,
+    /// The numbers of the earlier finding that it is, of the one that it is `similar_to`, and of all that it resembles.
+    pub(crate) same: Option<usize>,
+    pub(crate) like: Option<usize>,
+    pub(crate) alike: Vec<usize>,
+    /// It was posted before, as less severe.
+    pub(crate) is_raised: bool,
 }
 
 impl Anchor {
@@ -265,9 +274,14 @@ impl Decision {
         self.verdict == FindingVerdict::Valid
     }
 
-    /// Whether it is kept, and its review lets it be shown.
+    /// Whether it is kept, and nobody has dismissed it.
+    pub(crate) fn stands(&self) -> bool {
+        self.is_valid() && self.dismissed_by.is_none()
+    }
+
+    /// Whether it stands, and its review lets it be shown.
     pub(crate) fn is_shown(&self) -> bool {
-        self.is_valid() && !self.finding.details.is_withheld
+        self.stands() && !self.finding.details.is_withheld
     }
 
     /// Whether it is shown, and has not been posted before.
@@ -289,10 +303,14 @@ pub struct CheckResult {
     pub decisions: Vec<Decision>,
     /// How many findings there were, and how many were dropped.
     pub summary: String,
-    /// Whether any valid finding has not been posted before.
+    /// Whether any valid finding has not been posted before, or a review has to say that an earlier one is
+    /// closed or back.
     pub anything_to_post: bool,
     /// What became of each comment in `posted`.
     pub earlier: Vec<EarlierComment>,
+    /// The findings of those comments, each open or closed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_findings: Vec<EarlierFinding>,
     /// With only a diff: the files whose `contents` would settle a doubt.
     pub wanted: Vec<String>,
     /// The merge base, unless there is only a diff.

@@ -37,11 +37,16 @@ fn resolution(entry: Node<'_>) -> Result<ResolvedFinding, &'static str> {
         Value::Number(number) if number.fract() == 0.0 => NonZeroU64::new(number as u64),
         _ => line.as_str()?.parse().ok(),
     });
-    if text("id").is_none() && path.and(line).is_none() {
+    // A forge's id for a comment is a number.
+    let id = entry.get("id").and_then(|id| match *id.value() {
+        Value::Number(number) => Some(number.to_string()),
+        _ => text("id").map(str::to_owned),
+    });
+    if id.is_none() && path.and(line).is_none() {
         return Err("names no blocker");
     }
     Ok(ResolvedFinding {
-        id: text("id").map(str::to_owned),
+        id,
         origin_head_sha: text("origin_head_sha").and_then(|id| id.parse().ok()),
         path: path.map(str::to_owned),
         line,

@@ -4,6 +4,7 @@
 //! Every changed line is in a part, or its file is named with the reason why it is not. Each stands
 //! behind a gutter, so that none can pose as the prompt, and none has a secret.
 
+mod earlier;
 mod globs;
 mod made;
 mod pack;
@@ -20,9 +21,10 @@ pub use crate::change::{OmissionReason, OmittedFile};
 pub use pack::PreparedPart;
 
 use crate::faults::Faults;
+use crate::findings::remember::posted::Discussion;
 use crate::git::{CommitId, FileKind, FileStatus, resolve_commit};
 use crate::text::{counted, listed, path_word, shortened};
-use crate::{Change, Diagnostic, Host, Input, Report, Result, Warnings, codes, limits};
+use crate::{Change, Diagnostic, Document, Host, Input, Report, Result, Warnings, codes, limits};
 use globs::Globs;
 use pack::Packer;
 use since::{News, Reviewed, TakenBack};
@@ -58,6 +60,16 @@ request! {
         /// Globs for files to leave out, written as in `.gitignore`.
         #[arg(long, value_name = "GLOB")]
         pub exclude: Vec<String>,
+        /// The pull request's comments and reviews, as for `check`. The prompt asks about each finding that is
+        /// still open, with what people answered.
+        #[arg(long, value_name = "FILE")]
+        pub posted: Vec<Input>,
+        /// The login whose markers in `posted` count, as for `check`.
+        #[arg(long, value_name = "LOGIN")]
+        pub posted_by: Option<String>,
+        /// The logins that may dismiss a finding in `posted`, as for `check`.
+        #[arg(long, value_name = "LOGIN", value_delimiter = ',')]
+        pub maintainers: Vec<String>,
     }
 }
 
@@ -65,7 +77,7 @@ request! {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Prepared {
-    /// Instructions to put before each part, which name what is left out. The reply that they ask for has
+    /// Instructions to put before each part, which name what is left out and any open findings. The reply that they ask for has
     /// the schema `strict-findings`.
     pub prompt: String,
     /// The change. There is no part if there is nothing to review.
@@ -79,9 +91,14 @@ pub struct Prepared {
 
 /// Runs `prepare`.
 pub fn prepare(request: &PrepareRequest, host: &dyn Host) -> Result<Report<Prepared>> {
+    let posted = request
+        .posted
+        .iter()
+        .map(|input| host.read("posted", input))
+        .collect::<Result<Vec<_>>>()?;
     request.named_change().open(host, &request.contents, |change| {
         let since = request.since.as_deref().map(|since| resolve_commit(host.git()?, since));
-        list(&change, request, since.transpose()?)
+        list(&change, request, since.transpose()?, &posted)
     })
 }
 
@@ -89,6 +106,7 @@ fn list(
     change: &Change<'_>,
     request: &PrepareRequest,
     since: Option<CommitId>,
+    posted: &[Document],
 ) -> Result<Report<Prepared>> {
     let (globs, mut packer) = (Globs::new(request)?, Packer::new(request.max_bytes)?);
     let mut reviewed = since.map(|head| Reviewed::at(head, change, &globs)).transpose()?;
@@ -122,7 +140,10 @@ fn list(
 
     Faults::collect(Warnings::Report, |faults| {
         warn(change, &omitted, faults);
-        let (prompt, head_sha) = (prompt(&omitted), change.head().cloned());
+        let discussion =
+            Discussion::read(posted, request.posted_by.as_deref(), &request.maintainers, faults)?;
+        let prompt = prompt(&omitted) + &earlier::questions(&discussion, change, &omitted, faults)?;
+        let head_sha = change.head().cloned();
         Ok(Some(Prepared { prompt, parts: packer.finish(), omitted, head_sha }))
     })
 }

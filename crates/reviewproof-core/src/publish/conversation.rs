@@ -2,7 +2,6 @@
 //! redirects and retries all happen here.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -64,7 +63,7 @@ struct Created {
 pub(super) struct Conversation<'a> {
     pub(super) target: &'a Target<'a>,
     exchange: Exchange<'a, Reply>,
-    /// How many values the replies so far have.
+    /// How many values the replies have, since the pull request was last read from its start.
     values: Cell<usize>,
     /// In a dry run, the writes that were taken as done.
     planned: Option<RefCell<Vec<HttpRequest>>>,
@@ -83,6 +82,15 @@ impl<'a> Conversation<'a> {
     /// Ends it. Gives the writes of a dry run, if it is one.
     pub(super) fn end(&self) -> Result<Option<Vec<HttpRequest>>> {
         self.exchange.end().map(|()| self.planned.as_ref().map(RefCell::take))
+    }
+
+    pub(super) fn is_dry_run(&self) -> bool {
+        self.planned.is_some()
+    }
+
+    /// Says that what follows is read in place of what was read before.
+    pub(super) fn read_again(&self) {
+        self.values.set(0);
     }
 
     pub(super) fn ask(&self, mut request: Request) -> Flow<Answer<'a>> {
@@ -182,26 +190,18 @@ impl<'a> Conversation<'a> {
         Ok(())
     }
 
-    pub(super) fn get<T: DeserializeOwned>(&self, url: &str) -> Flow<T> {
-        Ok(parse(url, self.ask(Request::get(url.to_owned()))??)?)
+    /// The answer to each of `requests`.
+    pub(super) fn ask_all(&self, requests: Vec<Request>) -> Flow<Vec<Answer<'a>>> {
+        let mut answers = Vec::new();
+        self.ask_each(requests, |_, answer| {
+            answers.push(answer);
+            Flow::Ok(())
+        })?;
+        Ok(answers)
     }
 
-    /// Every item of a list, where `query` asks for long pages. Forges shorten pages, and some lists
-    /// ignore `page`, so the end is the first page that brings nothing new.
-    pub(super) fn list<T: DeserializeOwned>(&self, url: &str, query: &str) -> Flow<Vec<T>> {
-        let (mut items, mut ids) = (Vec::new(), HashSet::new());
-        for page in 1..=FORGE_PAGES {
-            let count = items.len();
-            for item in self.get::<Vec<Value>>(&format!("{url}?{query}&page={page}"))? {
-                if ids.insert(item["id"].to_string()) {
-                    items.push(typed(url, item)?);
-                }
-            }
-            if items.len() == count {
-                return Ok(items);
-            }
-        }
-        Err(too_many_pages(url).into())
+    pub(super) fn get<T: DeserializeOwned>(&self, url: &str) -> Flow<T> {
+        Ok(parse(url, self.ask(Request::get(url.to_owned()))??)?)
     }
 
     fn follow(&self, request: &Request, location: &str) -> Result<String> {

@@ -3,22 +3,22 @@
 //! It is an exchange of requests and replies, and all its state is on the forge: a run that was cut
 //! short is finished by the next.
 
-mod api;
-mod author;
+mod comments;
 mod conversation;
-mod gitea;
-mod github;
-mod gitlab;
-mod graphql;
+mod forges;
+mod note;
 mod outcome;
+mod pages;
 mod procedure;
-mod pulls;
+mod reading;
 mod reply;
 mod request;
+mod summary;
 mod target;
 #[cfg(test)]
 mod tests;
-mod texts;
+mod threads;
+mod verdict;
 mod writer;
 
 use std::num::NonZeroU64;
@@ -28,7 +28,7 @@ pub use request::HttpRequest;
 
 use crate::exchange::read_replies;
 use crate::faults::Faults;
-use crate::findings::{Call, CheckRequest, require_pass};
+use crate::findings::{Call, CheckRequest, gate};
 use crate::forge::Forge;
 use crate::{Host, Input, Report, Result, Warnings};
 use conversation::Conversation;
@@ -90,9 +90,9 @@ pub fn next(request: &PublishNextRequest, host: &dyn Host) -> Result<Report<Publ
                 faults,
             };
             let publish = match request.forge {
-                Forge::Github => procedure::publish::<github::Github<'_>>,
-                Forge::Gitlab => procedure::publish::<gitlab::Gitlab<'_>>,
-                Forge::Gitea => procedure::publish::<gitea::Gitea<'_>>,
+                Forge::Github => procedure::publish::<forges::Github<'_>>,
+                Forge::Gitlab => procedure::publish::<forges::Gitlab<'_>>,
+                Forge::Gitea => procedure::publish::<forges::Gitea<'_>>,
             };
             match publish(&forge, call) {
                 Ok(outcome) => Ok(outcome.map(|it| PublishNext::Outcome(Box::new(it)))),
@@ -101,7 +101,7 @@ pub fn next(request: &PublishNextRequest, host: &dyn Host) -> Result<Report<Publ
         };
         Faults::collect_with_gate(Warnings::Report, next, |next, faults| {
             if let PublishNext::Outcome(outcome) = next {
-                require_pass(request.check.fail_on, &outcome.check, faults);
+                gate::require_pass(request.check.fail_on, &outcome.check, faults);
             }
         })
     })

@@ -46,8 +46,12 @@ pub struct Publication {
     pub summary_written: bool,
     /// The approval or the request for changes that it posted.
     pub event: Option<ReviewEvent>,
+    /// The earlier one that it took back.
+    pub withdrawn: Option<ReviewEvent>,
     /// How many threads it resolved.
     pub threads_resolved: usize,
+    /// How many it opened again.
+    pub threads_reopened: usize,
     /// In a dry run, the requests that would write.
     pub planned: Vec<HttpRequest>,
     /// The decision on each finding.
@@ -63,7 +67,9 @@ impl Publication {
             comments_refused: 0,
             summary_written: false,
             event: None,
+            withdrawn: None,
             threads_resolved: 0,
+            threads_reopened: 0,
             planned: Vec::new(),
             check: CheckResult::default(),
         }

@@ -1,15 +1,15 @@
 //! The order of the work: read, check, then write. Whatever is cut off, the next run reads what was
 //! done and does the rest.
 
-use super::api::{Earlier, ForgeApi};
-use super::author::{Author, Note};
 use super::conversation::{Conversation, Flow, Refusal};
+use super::forges::ForgeApi;
+use super::note::Author;
 use super::outcome::{Publication, PublicationState};
+use super::reading::Reading;
 use super::writer::{Stop, Writer};
-use crate::findings::remember::posted;
 use crate::findings::render::review::Review;
 use crate::findings::render::{self, annotations};
-use crate::findings::{Call, EarlierState, Judge};
+use crate::findings::{Call, Judge};
 use crate::{Diagnostic, Error, codes};
 
 /// Gives nothing if an input has faults.
@@ -23,29 +23,19 @@ pub(super) fn publish<'a, A: ForgeApi<'a>>(
         None => A::account(forge)?.map_err(unknown_account)?,
     };
     let author = Author { account, name: forge.target.name };
-    let Earlier { notes: mut own, cleanup } = api.earlier(&author)?;
-    own.retain(|note| author.wrote(note));
+    let reading = Reading::of(&api, &author, call, None)?;
+    let Some(checked) = call.check(&reading.discussion, Judge::None)? else { return Ok(None) };
 
-    let (marked, mut posted): (Vec<&Note>, Vec<_>) =
-        own.iter().filter_map(|note| Some((note, note.posted()?))).unzip();
-    posted.extend(posted::read(&call.given.posted, call.faults)?);
-    let Some(checked) = call.check(&posted, Judge::None)? else { return Ok(None) };
-    let states = marked.iter().zip(&checked.result.earlier);
-    let changed = states.filter(|(_, it)| it.state == EarlierState::CodeChanged);
-    let outdated: Vec<_> = changed.filter_map(|(note, _)| note.thread.as_deref()).collect();
-
-    let signature = author.signature();
-    let review = Review { signature: &signature, ..Review::new(&checked, call) };
     let mut done = Publication::new(PublicationState::Published, author.account.clone());
-    let writer =
-        Writer { forge, api, review: &review, author: &author, own: &own, done: &mut done };
-    let fallback = match writer.write(cleanup, &outdated) {
+    let signature = &author.signature();
+    let writer = Writer { forge, api, call, author: &author, signature, done: &mut done };
+    let fallback = match writer.write(&reading, &checked) {
         Ok(()) => None,
         Err(Stop::Halt(halt)) => return Err(halt),
         Err(Stop::Forbidden(Refusal { message, .. })) => {
             let help = "give the token the right to write to pull requests; a fork's has none";
             call.faults.report(Diagnostic::new(codes::NO_WRITE_ACCESS, message).help(help));
-            Some((annotations::commands(&checked), review.page()?))
+            Some((annotations::commands(&checked), Review::new(&checked, call).page()?))
         }
     };
 

@@ -46,6 +46,7 @@ pub(super) enum Effect {
     Once,
 }
 
+#[derive(Clone)]
 pub(super) struct Request {
     pub(super) effect: Effect,
     /// Its reply is a comment or a review, which has an id.
@@ -61,7 +62,7 @@ impl Request {
     }
 
     pub(super) fn delete(url: String) -> Self {
-        Self { effect: Effect::Once, method: "DELETE", makes_a_note: false, url, body: None }
+        Self { effect: Effect::Idempotent, method: "DELETE", makes_a_note: false, url, body: None }
     }
 
     /// Posts a comment or a review.

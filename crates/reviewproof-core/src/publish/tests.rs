@@ -8,6 +8,7 @@ use crate::git::fake::{FakeRepo, HEAD};
 use crate::limits;
 
 const API: &str = "https://forge.test/api";
+const THREADS: &str = "POST /graphql";
 const FINDINGS: &str = r#"[
     {"path": "a.js", "quote": "query(name)", "evidence": "It is not escaped."},
     {"path": "a.js", "quote": "log()", "evidence": "This is noise."}
@@ -18,8 +19,10 @@ struct Scene<'a> {
     request: PublishNextRequest,
     file: &'a str,
     findings: &'a str,
-    /// The end of a request's line, and the reply to the first such request that has none yet.
+    /// The end of a request's line, and the reply to the first such request that has none yet. Null is the usual reply.
     exceptions: Vec<(&'a str, Value)>,
+    /// The inline comments that it has taken.
+    comments: Vec<Value>,
 }
 
 struct Ran {
@@ -35,7 +38,7 @@ fn reply(status: u16, body: Value) -> Value {
 }
 
 fn own(id: u64, body: &Value) -> Value {
-    let note = json!({"id": id, "node_id": "node", "user": {"login": "Bot"}, "body": body});
+    let note = json!({"id": id, "node_id": "node", "user": {"login": "Bot"}, "path": "a.js", "body": body});
     json!([note])
 }
 
@@ -58,6 +61,7 @@ impl<'a> Scene<'a> {
             file: "+query(name)\n+log()\n",
             findings: FINDINGS,
             exceptions: exceptions.to_vec(),
+            comments: Vec::new(),
         }
     }
 
@@ -69,15 +73,30 @@ impl<'a> Scene<'a> {
             .unwrap_or_else(crate::Error::into_report)
     }
 
-    fn answer(&mut self, line: &str) -> Value {
-        if let Some(index) = self.exceptions.iter().position(|(it, _)| *it == line) {
-            return self.exceptions.remove(index).1;
+    fn answer(&mut self, request: &HttpRequest) -> Value {
+        let line = &*line(request);
+        let exception = self.exceptions.iter().position(|(it, _)| *it == line);
+        if let Some(reply) =
+            exception.map(|index| self.exceptions.remove(index).1).filter(|it| !it.is_null())
+        {
+            return reply;
         }
+        let sent: Value = serde_json::from_str(request.body.as_deref().unwrap_or("{}")).unwrap();
+        let inline = sent["comments"].as_array().into_iter().flatten();
+        for comment in inline.chain(sent.get("position").map(|_| &sent)) {
+            self.comments.push(own(100 + self.comments.len() as u64, &comment["body"])[0].take());
+        }
+        let discussion = |note: &Value| json!({"id": note["id"].to_string(), "notes": [note]});
+        let threads = json!({"pageInfo": {"hasNextPage": false}, "nodes": []});
         let refs = json!({"base_sha": HEAD, "start_sha": HEAD, "head_sha": HEAD});
         let body = match line {
             "GET /pulls/1" => json!({"head": {"sha": HEAD}}),
             "GET /merge" => json!({"sha": HEAD, "diff_refs": refs}),
             "GET /user" => json!({"login": "bot"}),
+            "GET /pulls/1/comments" => json!(self.comments),
+            "GET /merge/discussions" => self.comments.iter().map(discussion).collect(),
+            "GET /merge/approvals" => json!({"approved_by": []}),
+            THREADS => json!({"data": {"repository": {"pullRequest": {"reviewThreads": threads}}}}),
             _ if line.starts_with("GET") => json!([]),
             _ => json!({"id": 1}),
         };
@@ -92,9 +111,12 @@ impl<'a> Scene<'a> {
             let report = self.next(&json!(replies).to_string());
             let Some(PublishNext::Requests(due)) = report.result else { break report };
             for request in due {
-                let mut reply = self.answer(&line(&request));
+                let mut reply = self.answer(&request);
                 let (status, wait) = (reply["status"].clone(), request.wait_ms);
-                if request.method != "GET" || status != 200 || wait > 0 {
+                if (request.method != "GET" && line(&request) != THREADS)
+                    || status != 200
+                    || wait > 0
+                {
                     let wait = if wait > 0 { format!(" after {wait} ms") } else { String::new() };
                     lines.push(format!("{}{wait}: {status}", line(&request)));
                 }
@@ -146,8 +168,7 @@ fn a_read_is_retried_a_bounded_number_of_times() {
 
 #[test]
 fn a_write_that_may_have_been_done_is_not_repeated_and_its_findings_are_in_the_summary() {
-    let outcomes =
-        [200, 500].map(|status| ("POST /merge/discussions", reply(status, json!({"id": 1}))));
+    let outcomes = [Value::Null, reply(500, json!({}))].map(|it| ("POST /merge/discussions", it));
     let ran = Scene::on(Forge::Gitlab, &outcomes).run();
 
     insta::assert_snapshot!(ran.transcript, @r"
@@ -156,16 +177,26 @@ fn a_write_that_may_have_been_done_is_not_repeated_and_its_findings_are_in_the_s
     POST /merge/notes: 200
     error forge-failed
     ");
-    insta::assert_snapshot!(ran.body("POST /merge/notes")["body"].as_str().unwrap(), @r"
-    <!-- reviewproof:summary -->
+    let summary = ran.body("POST /merge/notes");
+    let shown = summary["body"].as_str().unwrap().lines().filter(|it| !it.starts_with("<!--"));
+    insta::assert_snapshot!(Vec::from_iter(shown).join("\n").trim(), @r"
+    ## Nothing blocks
 
-    2 findings at bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.
+    Reviewed at bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb: 2 open findings. Since the last push: 2 new.
 
-    ## Not yet posted
+    ### Other findings
 
-    ### `F2` · `a.js:2`
+    -   `a.js:1` · (warning) · `rc7e14dd8ed` · **new**
 
-    This is noise.
+        It is not escaped.
+
+    ### More findings, by rule and file
+
+    -   (warning) in `a.js`: 1 finding, at line 2
+
+        Line 2 · `r1a9b9cf98b` · **new**: This is noise.
+
+    <sub>Someone who may write to the repository dismisses a finding by resolving its thread, or with the comment `reviewproof dismiss ID`.</sub>
     ");
 }
 
@@ -176,8 +207,8 @@ fn a_success_that_is_not_the_forge_s_own_posts_nothing() {
         let ran = Scene::on(Forge::Gitlab, &[("POST /merge/discussions", page.clone())]).run();
 
         let summary = ran.body("POST /merge/notes")["body"].to_string();
-        assert!(summary.contains("Not yet posted") && summary.contains("not escaped"), "{summary}");
-        assert!(!summary.contains("noise"), "{summary}");
+        assert!(summary.contains("words=It is not escaped"), "{summary}");
+        assert!(!summary.contains("words=This is noise"), "{summary}");
         assert!(ran.transcript.ends_with("error forge-failed"), "{}", ran.transcript);
         for line in ["POST /pulls/1/reviews", "POST /issues/1/comments"] {
             let ran = Scene::on(Forge::Github, &[(line, page.clone())]).run();
@@ -290,15 +321,19 @@ fn gitea_s_draft_is_deleted_only_if_no_person_wrote_it() {
     POST /issues/1/comments: 200
     ");
     assert_eq!(ran.outcome().comments, 2);
-    assert_eq!(with_draft("Not ready.".into()).transcript, "error draft-review");
+    insta::assert_snapshot!(with_draft("Not ready.".into()).transcript, @r"
+    POST /issues/1/comments: 200
+    warning draft-review
+    ");
 }
 
 #[test]
 fn a_refused_event_or_thread_is_only_a_warning() {
+    let older = first_comment().as_str().unwrap().replace(HEAD, &"c".repeat(40));
     let exceptions = [
-        ("GET /pulls/1/comments", reply(200, own(1, &first_comment()))),
+        ("GET /pulls/1/comments", reply(200, own(1, &older.into()))),
         ("POST /pulls/1/reviews", reply(422, json!({}))),
-        ("POST /graphql", reply(200, json!({"errors": [{"message": "Not accessible"}]}))),
+        (THREADS, reply(200, json!({"errors": [{"message": "Not accessible"}]}))),
     ];
     let mut scene = Scene::on(Forge::Github, &exceptions);
     (scene.file, scene.findings) = ("+bound(name)\n+log()\n", "[]");
@@ -306,7 +341,7 @@ fn a_refused_event_or_thread_is_only_a_warning() {
 
     insta::assert_snapshot!(scene.run().transcript, @r"
     POST /pulls/1/reviews: 422
-    POST /graphql: 200
+    POST /issues/1/comments: 200
     warning event-not-posted
     warning threads-left-open
     ");
@@ -318,10 +353,56 @@ fn many_comments_take_no_more_calls_than_two() {
     let finding = |it| json!({"path": "a.js", "quote": format!("row_{it}();"), "evidence": "No."});
     let findings = Value::from_iter((0..100).map(finding)).to_string();
 
-    let many = Scene { file: &file, findings: &findings, ..Scene::on(Forge::Gitlab, &[]) }.run();
+    let mut scene = Scene { file: &file, findings: &findings, ..Scene::on(Forge::Gitlab, &[]) };
+    scene.request.check.max_comments = Some(100);
+
+    let many = scene.run();
 
     assert_eq!(many.outcome().comments, 100);
     assert_eq!(many.calls, Scene::on(Forge::Gitlab, &[]).run().calls);
+}
+
+#[test]
+fn ten_times_the_pages_take_only_a_few_more_calls() {
+    let calls = |pages: u64| {
+        let page = |id| ("GET /pulls/1/comments", reply(200, json!([{"id": id}])));
+        Scene { findings: "[]", ..Scene::on(Forge::Github, &Vec::from_iter((0..pages).map(page))) }
+            .run()
+            .calls
+    };
+    assert_eq!(calls(40), calls(4) + 3);
+}
+
+#[test]
+fn a_dismissal_needs_the_forge_s_word_and_a_verdict_that_cannot_be_taken_back_is_told() {
+    let said = json!({"id": 2, "in_reply_to_id": 1, "user": {"login": "kim"}, "body": "reviewproof dismiss"});
+    let body = format!("<!-- reviewproof:event:APPROVE:{HEAD} -->");
+    let exceptions = [
+        ("GET /pulls/1/comments", reply(200, json!([own(1, &first_comment())[0], said]))),
+        (
+            "GET /pulls/1/reviews",
+            reply(200, json!([{"id": 3, "user": {"login": "bot"}, "body": body}])),
+        ),
+        ("GET /collaborators/kim/permission", reply(403, json!({}))),
+        ("PUT /pulls/1/reviews/3/dismissals", reply(403, json!({"message": "Restricted"}))),
+    ];
+    let mut scene = Scene { findings: "[]", ..Scene::on(Forge::Github, &exceptions) };
+    scene.request.check.fail_on = Some(Level::Warning);
+    let ran = scene.run();
+
+    insta::assert_snapshot!(ran.transcript, @r"
+    GET /collaborators/kim/permission: 403
+    PUT /pulls/1/reviews/3/dismissals: 403
+    POST /issues/1/comments: 200
+    error blocker-forgotten
+    warning right-unknown
+    warning verdict-left
+    ");
+    let summary = ran.body("POST /issues/1/comments")["body"].to_string();
+    assert!(
+        summary.contains("approval is no longer true") && summary.contains("Restricted"),
+        "{summary}"
+    );
 }
 
 #[test]
@@ -329,7 +410,7 @@ fn replies_to_other_requests_are_refused() {
     let mut scene = Scene::on(Forge::Github, &[]);
     let mut replies = Vec::new();
     for request in Scene::on(Forge::Github, &[]).run().sent {
-        replies.push(scene.answer(&line(&request)));
+        replies.push(scene.answer(&request));
         replies.last_mut().unwrap()["step"] = request.step.into();
     }
     let (whole, twice) =

@@ -1,19 +1,25 @@
-//! Everything that changes the pull request, the most important first.
+//! The order of all that changes the pull request.
+//!
+//! No forge can lock, so a run reads again after it has posted. It then has the links to its comments, and sees
+//! what a run beside it has posted too.
 
-use std::collections::BTreeMap;
-
-use super::api::{EventOutcome, ForgeApi};
-use super::author::{Author, Note};
+use super::comments;
 use super::conversation::{Conversation, Halt, Refusal};
+use super::forges::ForgeApi;
+use super::note::{Author, Note};
 use super::outcome::Publication;
+use super::reading::Reading;
 use super::request::Request;
-use super::texts;
-use crate::findings::Overview;
-use crate::findings::render::reported;
+use super::summary::Written;
+use super::verdict::Verdict;
+use crate::faults::Faults;
 use crate::findings::render::review::{Comment, Review};
-use crate::forge::github::review::ReviewEvent;
-use crate::text::counted;
+use crate::findings::{Call, Checked, Judge};
+use crate::git::CommitId;
 use crate::{Code, Diagnostic, Error, codes};
+
+/// How often a run looks whether another has got in its way.
+const LAST_LOOKS: usize = 3;
 
 /// Why the writing ends early.
 pub(super) enum Stop {
@@ -44,137 +50,168 @@ impl From<Refusal> for Stop {
     }
 }
 
-/// The batches of comments that are not known to be posted, by their number.
-type Unposted<'r> = BTreeMap<usize, &'r [Comment<'r>]>;
-
 pub(super) struct Writer<'a, 'r, A> {
     pub(super) forge: &'a Conversation<'a>,
     pub(super) api: A,
-    pub(super) review: &'r Review<'r>,
+    pub(super) call: Call<'r>,
     pub(super) author: &'r Author<'r>,
-    /// What `author` has posted before.
-    pub(super) own: &'r [Note],
+    pub(super) signature: &'r str,
     pub(super) done: &'r mut Publication,
 }
 
-impl<'a, 'r, A: ForgeApi<'a>> Writer<'a, 'r, A> {
-    /// `outdated` are the threads whose code has changed.
-    pub(super) fn write(mut self, cleanup: Vec<Request>, outdated: &[&str]) -> Result<(), Stop> {
-        self.require_head(&self.api)?;
-        self.forge.ask_each(cleanup, |_, answer| answer.map(drop).map_err(Stop::from))?;
+/// One reading of the pull request, and the check against that.
+#[derive(Clone, Copy)]
+pub(super) struct View<'v> {
+    pub(super) reading: &'v Reading,
+    pub(super) review: &'v Review<'v>,
+    pub(super) head: &'v CommitId,
+    /// In a dry run, the comments that it would show by now.
+    pub(super) planned: &'v [Comment<'v>],
+}
 
-        let mut unposted: Unposted<'r> =
-            self.review.comments.chunks(A::BATCH).enumerate().collect();
-        // The findings of a request that fails every time would otherwise never be seen.
-        let failure = match self.post_comments(&mut unposted) {
-            Err(Stop::Halt(Halt::Fail(error))) if is_about_one_request(&error) => Some(error),
-            other => other.map(|()| None)?,
+impl<'a, A: ForgeApi<'a>> Writer<'a, '_, A> {
+    pub(super) fn write(mut self, reading: &Reading, checked: &Checked<'_>) -> Result<(), Stop> {
+        let mut review = Review::new(checked, self.call);
+        review.signature = self.signature;
+        let head = &review.head()?;
+        require_head(head, self.api.head())?;
+        self.delete_each(reading.cleanup.clone())?;
+
+        if reading.has_own_draft {
+            let message = "the account has a draft review, so nothing but the summary is posted";
+            self.warn(codes::DRAFT_REVIEW, message.into(), "submit or delete it, and run again");
+        }
+        let room = if reading.has_own_draft { 0 } else { comments::room(reading, &review) };
+        review.keep_comments(room);
+        let failure = survived(self.post_comments(&review))?.err();
+
+        let first = View { reading, review: &review, head, planned: &[] };
+        let (verdict, mut written) = match review.comments.is_empty() || self.forge.is_dry_run() {
+            true => self.conclude(View { planned: &review.comments, ..first }, failure)?,
+            false => self.look_again(first, |writer, view| writer.conclude(view, failure))?,
         };
-        // That can take minutes, and what follows must not undo the work of a later push's run.
-        if !self.review.comments.is_empty() {
-            self.require_head(&A::open(self.forge)?)?;
-        }
-        self.write_summary(&unposted)?;
-        failure.map_or(Ok(()), Err)?;
-
-        self.post_event()?;
-        self.resolve(outdated)
-    }
-
-    fn require_head(&self, api: &A) -> Result<(), Error> {
-        let (checked, present) = (self.review.head()?, api.head());
-        if checked == *present {
-            return Ok(());
-        }
-        let message = "the pull request is at another commit than the one that is checked";
-        let fault = Diagnostic::new(codes::HEAD_MOVED, message).expected(checked).actual(present);
-        Err(fault.help("review its head").into())
-    }
-
-    /// Removes from `unposted` what the forge takes.
-    fn post_comments(&mut self, unposted: &mut Unposted<'r>) -> Result<(), Stop> {
-        let mut first_refusal = None;
-        self.forge.ask_each(self.api.comments(self.review)?, |number, answer| {
-            match answer {
-                Ok(_) => self.done.comments += unposted.remove(&number).map_or(0, <[_]>::len),
-                // It does not say which comment is at fault.
-                Err(Refusal { status: Some(400 | 422), message }) => {
-                    first_refusal.get_or_insert(message);
-                }
-                Err(refusal) => return Err(Stop::from(refusal)),
+        for _ in 0..LAST_LOOKS {
+            if matches!(written, Written::Settled) || self.forge.is_dry_run() {
+                break;
             }
-            Ok(())
+            written =
+                self.look_again(first, |writer, view| writer.tidy(view, &verdict, &written))?;
+        }
+        match written {
+            Written::Vanished(refusal) => Err(refusal.into()),
+            Written::Settled | Written::Posted => Ok(()),
+        }
+    }
+
+    /// All but the new comments. The summary is written even after a `failure`, since it has what they lack.
+    fn conclude(
+        &mut self,
+        view: View<'_>,
+        failure: Option<Error>,
+    ) -> Result<(Verdict, Written), Stop> {
+        let mut verdict = Verdict::of(view, self.author);
+        let may_give = failure.is_none() && !view.reading.has_own_draft;
+        let judged = survived(self.keep_verdict_true(&mut verdict, view, may_give))?;
+        let written = self.write_summary_and_prune(view, &verdict)?;
+        failure.map_or(judged, Err)?;
+
+        let has_replied = !view.reading.has_own_draft && self.tend_threads(view)?;
+        Ok((
+            verdict,
+            if has_replied && matches!(written, Written::Settled) {
+                Written::Posted
+            } else {
+                written
+            },
+        ))
+    }
+
+    /// Undoes what two runs at once have doubled.
+    fn tidy(
+        &mut self,
+        view: View<'_>,
+        verdict: &Verdict,
+        before: &Written,
+    ) -> Result<Written, Stop> {
+        if matches!(before, Written::Vanished(_)) || self.own_summaries(view).len() > 1 {
+            return self.write_summary_and_prune(view, &verdict.again(view, self.author));
+        }
+        self.delete_notes(&comments::doubles(view.reading, self.author))?;
+        Ok(Written::Settled)
+    }
+
+    /// A comment makes room only once the summary has its findings.
+    fn write_summary_and_prune(
+        &mut self,
+        view: View<'_>,
+        verdict: &Verdict,
+    ) -> Result<Written, Stop> {
+        let displaced = comments::displaced(view);
+        let written = self.write_summary(view, verdict, &displaced)?;
+        let mut spare = comments::doubles(view.reading, self.author);
+        if !matches!(written, Written::Vanished(_)) {
+            spare.extend(displaced.iter().map(|index| &view.reading.notes[*index]));
+        }
+        self.delete_notes(&spare)?;
+        Ok(written)
+    }
+
+    /// Posting can take minutes, and what follows must not undo the work of a later push's run.
+    fn look_again<T>(
+        &mut self,
+        first: View<'_>,
+        then: impl FnOnce(&mut Self, View<'_>) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        require_head(first.head, &self.api.present_head()?)?;
+        self.forge.read_again();
+        // The first check has reported whatever this one could.
+        let quiet = Call { faults: &Faults::default(), ..self.call };
+        let reading =
+            &Reading::of(&self.api, self.author, quiet, Some(&first.reading.discussion.rights))?;
+        let checked = quiet.check(&reading.discussion, Judge::None)?.ok_or_else(|| {
+            Error::new(
+                codes::INTERNAL,
+                "the findings could not be checked again",
+                "report this, with the input",
+            )
         })?;
-        let Some(reason) = first_refusal else { return Ok(()) };
-
-        let refused = Vec::from_iter(unposted.clone());
-        let plain = |batch| Ok(self.api.plain(texts::in_place_of(self.review, batch)?));
-        let requests = refused.iter().map(|(_, it)| plain(it)).collect::<Result<_, Error>>()?;
-        self.forge.ask_each(requests, |index, answer| {
-            answer?;
-            self.done.comments_refused += unposted.remove(&refused[index].0).map_or(0, <[_]>::len);
-            Ok::<(), Stop>(())
-        })?;
-        let count = counted(self.done.comments_refused, "comment");
-        let help = "check that `base` is the branch that the pull request merges into";
-        self.warn(codes::POSITION_REFUSED, format!("{count} went in a body: {reason}"), help);
-        Ok(())
+        then(self, View { reading, review: &Review::new(&checked, self.call), ..first })
     }
 
-    /// A pull request on which there has never been anything to say gets none.
-    fn write_summary(&mut self, unposted: &Unposted<'_>) -> Result<(), Stop> {
-        let (checked, unposted) = (self.review.checked, Vec::from_iter(unposted.values().copied()));
-        let body = texts::summary(self.review, self.author, &unposted)?;
-        let earlier = self.own.iter().find(|note| texts::is_summary(note));
-        let is_due = match earlier {
-            Some(earlier) => earlier.body().trim_end() != body.trim_end(),
-            None => {
-                let Overview { summaries, omitted, .. } = &checked.overview;
-                reported(&checked.result).count() + summaries.len() + omitted.len() > 0
-            }
-        };
-        if is_due {
-            self.forge.ask(self.api.summary(earlier.map(|it| it.id), body))??;
-            self.done.summary_written = true;
-        }
-        Ok(())
+    pub(super) fn delete_notes(&self, notes: &[&Note]) -> Result<(), Stop> {
+        self.delete_each(notes.iter().map(|note| self.api.delete(note)).collect())
     }
 
-    fn post_event(&mut self) -> Result<(), Stop> {
-        let event = self.review.event();
-        if event == ReviewEvent::Comment {
-            return Ok(());
-        }
-        match self.api.event(event, self.author, self.own)? {
-            EventOutcome::Posted => self.done.event = Some(event),
-            EventOutcome::AlreadyThere => {}
-            EventOutcome::Refused(reason) => {
-                let message = format!("the event `{event}` was not posted: {reason}");
-                self.warn(codes::EVENT_NOT_POSTED, message, "to block a change, use `fail_on`");
-            }
-        }
-        Ok(())
+    /// Another run may have been quicker.
+    fn delete_each(&self, requests: Vec<Request>) -> Result<(), Stop> {
+        self.forge.ask_each(requests, |_, answer| match answer {
+            Ok(_) | Err(Refusal { status: Some(404), .. }) => Ok(()),
+            Err(refusal) => Err(refusal.into()),
+        })
     }
 
-    fn resolve(&mut self, threads: &[&str]) -> Result<(), Stop> {
-        if threads.is_empty() {
-            return Ok(());
-        }
-        let resolved = self.api.resolve(threads)?;
-        self.done.threads_resolved = resolved.count;
-        if let Some(reason) = resolved.obstacle {
-            let message = format!("threads whose code has changed stay open: {reason}");
-            self.warn(codes::THREADS_LEFT_OPEN, message, "resolve them, or let the token do so");
-        }
-        Ok(())
-    }
-
-    fn warn(&self, code: Code, message: String, help: &str) {
-        self.review.call.faults.report(Diagnostic::new(code, message).help(help));
+    pub(super) fn warn(&self, code: Code, message: String, help: &str) {
+        self.call.faults.report(Diagnostic::new(code, message).help(help));
     }
 }
 
-/// After such a failure, another request may yet succeed.
-fn is_about_one_request(error: &Error) -> bool {
-    [codes::FORGE_FAILED, codes::FORGE_REFUSED].contains(&error.code())
+fn require_head(checked: &CommitId, present: &CommitId) -> Result<(), Error> {
+    if checked == present {
+        return Ok(());
+    }
+    let message = "the pull request is at another commit than the one that is checked";
+    let fault = Diagnostic::new(codes::HEAD_MOVED, message).expected(checked).actual(present);
+    Err(fault.help("review its head").into())
+}
+
+/// Sets apart the failure of one request, after which another may yet succeed.
+fn survived(step: Result<(), Stop>) -> Result<Result<(), Error>, Stop> {
+    match step {
+        Err(Stop::Halt(Halt::Fail(error)))
+            if [codes::FORGE_FAILED, codes::FORGE_REFUSED].contains(&error.code()) =>
+        {
+            Ok(Err(error))
+        }
+        other => other.map(Ok),
+    }
 }

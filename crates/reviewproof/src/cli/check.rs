@@ -5,7 +5,7 @@ use reviewproof_core::text::printable_line;
 use super::Output;
 use super::command::{Command, run_and_print};
 use crate::artifacts::Side;
-use crate::findings::{CheckNext, CheckResult, Decision, OutputFormat};
+use crate::findings::{CheckNext, CheckResult, Decision, EarlierFinding, OutputFormat};
 use crate::operations::{CheckNextRequest, CheckRequest, MergeDecisionsRequest};
 use crate::{Host, Result};
 
@@ -27,6 +27,7 @@ impl Command for CheckRequest {
     fn print(&self, result: &CheckResult, _: &str, output: &mut Output<'_>) {
         if self.output.is_none() {
             result.decisions.iter().for_each(|decision| output.text(&describe(decision)));
+            result.earlier_findings.iter().for_each(|it| output.text(&describe_earlier(it)));
             output.text(&format!("{}\n", result.summary));
         }
         // The result has only the output that was asked for.
@@ -87,6 +88,7 @@ fn describe(decision: &Decision) -> String {
     };
     let remarks = [
         (decision.repeat, "repeat"),
+        (decision.dismissed_by.is_some(), "dismissed"),
         (decision.similar_to.is_some() && !decision.repeat, "like an earlier comment"),
         (decision.merged_into.is_some(), "merged"),
         (decision.is_valid() && decision.anchor.is_none(), "no anchor"),
@@ -100,4 +102,14 @@ fn describe(decision: &Decision) -> String {
     let (id, place, reason) =
         (printable_line(&decision.id), printable_line(&place), printable_line(&decision.reason));
     format!("{:<7} {id} {place} [{}]\n        {reason}\n", decision.verdict, labels.join(", "))
+}
+
+fn describe_earlier(
+    EarlierFinding { id, status, level, path, line, .. }: &EarlierFinding,
+) -> String {
+    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+    format!(
+        "earlier {} [{status}, {level}]\n",
+        printable_line(format!("{id} {path}{line}").trim_end())
+    )
 }

@@ -185,7 +185,7 @@ fn a_pull_request_s_comments_summary_and_verdict_are_not_posted_again() {
 
         assert!(same.iter().all(|write| !write.starts_with("POST")), "{same:?}");
         let edit = format!("PATCH {PULL}/issues/comments/{}", summary["id"]);
-        assert_eq!(other, [edit, format!("POST {PULL}/pulls/7/reviews")]);
+        assert_eq!(other, [format!("POST {PULL}/pulls/7/reviews"), edit]);
     }
 }
 

@@ -3,10 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::comparison::Place;
-use super::flagged::FlaggedCode;
 use super::flagged_lines::Sources;
 use super::listing::Listing;
+use crate::flagged::{FlaggedCode, Place};
 use crate::git::CommitId;
 use crate::text::{printable_line, quoted, shortened};
 use crate::{Diagnostic, Digest, Result, codes};

@@ -6,7 +6,6 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::blocker::{Blocker, OpenBlocker, Reviewed};
-use super::flagged::{self, Target};
 use super::flagged_lines::Sources;
 use super::history::{History, Recorded};
 use super::listing::{Listing, listings};
@@ -17,6 +16,7 @@ use crate::artifacts::findings::{self, PartialFindings};
 use crate::citation::Resolver;
 use crate::faults::Faults;
 use crate::findings_format::CheckRecord;
+use crate::flagged::{self, Target};
 use crate::git::revision::is_ancestor;
 use crate::git::{CommitId, CommitRange, GitFacts};
 use crate::json::Json;

@@ -7,9 +7,9 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::flagged::if_readable;
 use super::listing::Listing;
 use crate::citation::{Excerpts, FileText, Resolver};
+use crate::flagged::if_readable;
 use crate::{Document, Result, json};
 
 keywords! {

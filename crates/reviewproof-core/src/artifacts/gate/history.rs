@@ -6,7 +6,6 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::flagged::if_readable;
 use super::flagged_lines::Sources;
 use super::listing::listings;
 use super::summaries::{Subject, Summaries};
@@ -15,6 +14,7 @@ use crate::artifacts::names::{ReviewName, Stem};
 use crate::artifacts::{ArtifactKind, LinkedFiles, TerminalState, validate_findings};
 use crate::citation::Resolver;
 use crate::faults::Faults;
+use crate::flagged::if_readable;
 use crate::git::revision::{has_commit, is_ancestor};
 use crate::git::{CommitId, CommitRange, GitFacts, Tree};
 use crate::json::Json;

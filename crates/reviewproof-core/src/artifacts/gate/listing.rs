@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::num::NonZeroU64;
 
-use super::comparison::Place;
 use crate::artifacts::AnchorKind;
 use crate::artifacts::findings::{Finding, PartialFindings, Weight};
 use crate::citation::Lines;
 use crate::findings_format::FindingSeverity;
+use crate::flagged::Place;
 use crate::git::CommitId;
 use crate::json::At;
 use crate::{Digest, limits};

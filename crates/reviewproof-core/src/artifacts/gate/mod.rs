@@ -3,8 +3,6 @@
 mod blocker;
 mod blockers;
 mod chain;
-mod comparison;
-mod flagged;
 mod flagged_lines;
 mod history;
 mod listing;

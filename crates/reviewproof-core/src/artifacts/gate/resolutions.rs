@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
 use super::blocker::Blocker;
-use super::comparison::Place;
 use crate::artifacts::ResolvedFinding;
+use crate::flagged::Place;
 
 /// The indices of some blockers.
 type Indices = BTreeSet<usize>;

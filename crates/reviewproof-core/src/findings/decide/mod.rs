@@ -26,8 +26,8 @@ use super::locate::proof::{Proof, Proved, ProvedBy};
 use super::locate::subject::{Subject, Subjects};
 use super::read::reported::{Location, Reported, Retraction, Version};
 use super::remember::fingerprint::{self, Identity};
-use super::remember::history;
 use super::remember::posted::Posted;
+use super::remember::whereabouts;
 use super::result::{Adjustment, Decision, Finding, FindingVerdict, Stream, Ties};
 use crate::text::quoted;
 use crate::{Result, codes};
@@ -52,8 +52,8 @@ pub(crate) fn all<'a>(
         }
     }
     let mut paths: BTreeSet<_> = subjects.iter().filter_map(Subject::file).collect();
-    paths.extend(history::files_for(posted, call.change));
-    let files = OpenFiles::open(call, paths)?;
+    paths.extend(whereabouts::files_for(posted, call.change));
+    let files = OpenFiles::open(call.change, call.forge, paths)?;
 
     let decider = Decider { call, policy, files: &files };
     let firsts = findings.iter().scan(0, |next, it| {
@@ -204,6 +204,7 @@ impl<'a> Decider<'a> {
             fingerprint: String::new(),
             repeat: false,
             similar_to: None,
+            dismissed_by: None,
             merged_into: None,
             verdict,
             reason,

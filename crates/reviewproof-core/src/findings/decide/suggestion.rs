@@ -11,7 +11,7 @@ use crate::findings::locate::file::{File, OpenFiles};
 use crate::findings::locate::offset::Unit;
 use crate::findings::locate::place::Place;
 use crate::findings::locate::proof::{Proved, ProvedBy};
-use crate::findings::remember::posted;
+use crate::findings::remember::marker;
 use crate::findings::remember::wording::Wording;
 use crate::findings::result::Finding;
 use crate::git::Side;
@@ -319,7 +319,7 @@ fn of_edits(
 /// Posting escapes control characters and markers, which would then be applied escaped.
 fn is_posted_as_it_is(code: &str) -> bool {
     !code.lines().any(|line| line.contains(|c| is_control(c) && c != '\t'))
-        && posted::without_markers(code.to_owned()) == code
+        && marker::without_markers(code.to_owned()) == code
 }
 
 #[cfg(test)]

@@ -31,11 +31,15 @@ pub(crate) struct OpenFiles<'a> {
 
 impl<'a> OpenFiles<'a> {
     /// Those of `paths` that are text at the head, or that the change removes.
-    pub(crate) fn open(call: Call<'a>, paths: BTreeSet<&str>) -> Result<Self> {
-        let (change, paths) = (call.change, Vec::from_iter(paths));
+    pub(crate) fn open(
+        change: &'a Change<'a>,
+        forge: Forge,
+        paths: BTreeSet<&str>,
+    ) -> Result<Self> {
+        let paths = Vec::from_iter(paths);
         let (hunks, mut files) = (change.hunks(&paths)?, BTreeMap::new());
         for path in &paths {
-            let file = File::open(change, call.forge, path, hunks.get(*path).map(Vec::as_slice))?;
+            let file = File::open(change, forge, path, hunks.get(*path).map(Vec::as_slice))?;
             files.extend(file.map(|file| ((*path).to_owned(), file)));
         }
         Ok(Self { change, files, unmerging: change.unmerging_hunks(&paths)? })

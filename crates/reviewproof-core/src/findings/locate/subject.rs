@@ -14,6 +14,11 @@ use crate::{Change, Result};
 /// The path of a finding about the pull request itself.
 const PULL_REQUEST: &str = "pr";
 
+/// Whether a finding with this `path` is about the change as a whole.
+pub(crate) fn is_whole_change(path: &str, change: &Change<'_>) -> bool {
+    path.is_empty() || (path == PULL_REQUEST && change.file(PULL_REQUEST).is_none())
+}
+
 #[derive(Clone)]
 pub(crate) enum Subject {
     WholeChange,
@@ -61,9 +66,7 @@ impl<'a> Subjects<'a> {
 
     pub(crate) fn of(&mut self, location: &'a Location, is_from_tool: bool) -> Result<Subject> {
         let written = &location.path;
-        if written.path.is_empty()
-            || (written.path == PULL_REQUEST && self.change.file(PULL_REQUEST).is_none())
-        {
+        if is_whole_change(&written.path, self.change) {
             return Ok(Subject::WholeChange);
         }
         let candidates = match self.known.get(written) {

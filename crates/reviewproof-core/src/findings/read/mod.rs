@@ -23,7 +23,7 @@ mod report_text;
 pub(crate) mod reported;
 mod sarif;
 mod status;
-mod tag;
+pub(super) mod tag;
 #[cfg(test)]
 mod tests;
 mod unread;

@@ -42,7 +42,7 @@ pub(super) fn opening(text: &str) -> Option<(&str, &str)> {
 }
 
 /// The severity that the first line of a finding's `text` gives.
-pub(super) fn of_finding(text: &str) -> Option<&str> {
+pub(crate) fn of_finding(text: &str) -> Option<&str> {
     let line = text.trim_start().lines().next()?;
     let marked = marked(&line[..line.floor_char_boundary(FIRST_LINE_BYTES)]).map(|mark| mark.word);
     marked

@@ -1,5 +1,5 @@
-//! What a posted comment records of its finding: enough to tell it from any other, and to find its
-//! code again. The written form and what is hashed may never change, since old comments stay.
+//! The hashes in a finding's record: enough to tell it from any other, and to find its very code
+//! again. The written form and what is hashed may never change, since old comments stay.
 
 use std::fmt;
 
@@ -16,6 +16,9 @@ use crate::text::shortened;
 
 const PATH_ESCAPES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_');
 const PATH_CHARS: usize = 1000;
+/// An id starts with a letter, so that no reader takes it for a number.
+const ID_START: char = 'r';
+const ID_DIGITS: usize = 10;
 /// No more is hashed of the flagged lines, or of a neighbour.
 const HASHED_BYTES: usize = 2048;
 /// A neighbour is the nearest line with text, within this many.
@@ -23,7 +26,7 @@ const NEIGHBOURHOOD: u64 = 3;
 /// Of very many equal lines, only this many on each side of the recorded one are looked at.
 const MOST_COPIES: usize = 32;
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Mark {
     pub(crate) fingerprint: String,
     pub(crate) wording: Wording,
@@ -50,6 +53,11 @@ pub(crate) struct Copies {
     /// The copies that have the most of its neighbours, the nearest first.
     pub(crate) places: Vec<Place>,
     pub(crate) has_a_neighbour: bool,
+}
+
+pub(super) fn is_id(word: &str) -> bool {
+    let digits = word.strip_prefix(ID_START).unwrap_or_default();
+    digits.len() == ID_DIGITS && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 fn hash_of(text: &str) -> u32 {
@@ -96,6 +104,15 @@ impl Mark {
             place: flagged.or(decision.finding.lines.map(Place::at_head)),
             code: text.zip(flagged).and_then(|(text, place)| Code::at(place.lines, &text)),
         })
+    }
+
+    /// An id for its finding. It has no line number, so two runs at two commits give the same. Another
+    /// `attempt` gives another.
+    pub(super) fn id(&self, attempt: u32) -> String {
+        let code = self.code.map(|it| it.to_string()).unwrap_or_default();
+        let hash =
+            blake3::hash(format!("{}:{code}:{attempt}:{}", self.fingerprint, self.path).as_bytes());
+        format!("{ID_START}{}", &hash.to_hex()[..ID_DIGITS])
     }
 
     /// Its code in `file`, if that is still there.
@@ -167,10 +184,17 @@ impl fmt::Display for Mark {
             write!(f, "{}{lines}", if side == Side::Left { 'L' } else { 'R' })?;
         }
         f.write_str(":")?;
-        if let Some(Code { first_line, all_lines, above, below }) = self.code {
-            write!(f, "{first_line:08x}{all_lines:08x}{above:08x}{below:08x}")?;
+        if let Some(code) = self.code {
+            write!(f, "{code}")?;
         }
         write!(f, ":{}", utf8_percent_encode(&self.path, PATH_ESCAPES))
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { first_line, all_lines, above, below } = self;
+        write!(f, "{first_line:08x}{all_lines:08x}{above:08x}{below:08x}")
     }
 }
 

@@ -10,7 +10,7 @@ const MOST_WORDS: u32 = 40;
 /// Shorter words are mostly grammar, and the ends of longer ones too.
 const STEM: std::ops::RangeInclusive<usize> = 4..=5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Wording {
     /// The rule and the text, without the line numbers in it.
     pub(crate) exact: u64,

@@ -3,30 +3,44 @@
 
 use super::comment::{CUT_NOTE, PARAGRAPH, chars, fitted, label};
 use super::joined;
+use super::row::{Row, linked};
 use crate::findings::remember::posted::{CommentId, CommentLink};
 use crate::findings::result::Decision;
 use crate::markdown::contain::Keep;
 use crate::text::counted;
 use crate::{Error, Result};
 
+/// The most markers that are written where there is no room for all.
+const NEEDED_MARKERS: usize = 50;
+
 pub(crate) struct BodyEntry {
     id: String,
     heading: String,
     prose: String,
-    marker: String,
+    markers: Markers,
+}
+
+/// How a later run knows an entry.
+#[derive(Default)]
+pub(super) struct Markers {
+    pub(super) whole: String,
+    /// For a list of headings.
+    pub(super) brief: String,
+    /// It is written even where there is room for no others.
+    pub(super) is_needed: bool,
 }
 
 impl BodyEntry {
-    pub(super) fn new(decision: &Decision, marker: String) -> Self {
+    pub(super) fn new(decision: &Decision, markers: Markers) -> Self {
         let earlier =
             decision.similar_to.as_ref().map(|it| format!("like {}", link(it))).unwrap_or_default();
         let heading = joined(&[decision.heading(), earlier], " · ");
-        Self { id: label(&decision.id), heading, prose: decision.prose(Keep::default()), marker }
+        Self { id: label(&decision.id), heading, prose: decision.prose(Keep::default()), markers }
     }
 
-    /// For a text that the next one replaces, which must not count as having posted the finding.
-    pub(crate) fn unmarked(decision: &Decision) -> Self {
-        Self::new(decision, String::new())
+    /// For an earlier finding, of which there is only `remark` to say.
+    pub(super) fn earlier(row: &Row<'_>, remark: String, markers: Markers) -> Self {
+        Self { id: label(&row.record.id), heading: row.heading(), prose: remark, markers }
     }
 
     /// The characters that it takes when it is whole.
@@ -34,7 +48,7 @@ impl BodyEntry {
         "### ".len()
             + chars(&self.heading)
             + chars(&self.prose)
-            + self.marker.len()
+            + self.markers.whole.len()
             + 3 * PARAGRAPH.len()
     }
 }
@@ -44,11 +58,7 @@ fn link(CommentLink { id, url }: &CommentLink) -> String {
         Some(CommentId::Number(id)) => format!("comment {id}"),
         Some(CommentId::Text(_)) | None => "an earlier comment".to_owned(),
     };
-    let is_plain = |url: &&String| {
-        ["https://", "http://"].iter().any(|it| url.starts_with(it))
-            && url.chars().all(|c| c.is_ascii_alphanumeric() || ":/.#?=&_-%~+".contains(c))
-    };
-    url.as_ref().filter(is_plain).map_or(name.clone(), |url| format!("[{name}]({url})"))
+    linked(name, url.as_deref())
 }
 
 /// A heading, and the findings under it.
@@ -66,7 +76,11 @@ pub(crate) fn compose(opening: &str, sections: &[Section<'_>], limit: usize) -> 
     let in_full = |share: usize| {
         write(&|entries| {
             let parts = entries.iter().flat_map(|it| {
-                [format!("### {}", it.heading), fitted(it.prose.clone(), share), it.marker.clone()]
+                [
+                    format!("### {}", it.heading),
+                    fitted(it.prose.clone(), share),
+                    it.markers.whole.clone(),
+                ]
             });
             joined(&Vec::from_iter(parts), PARAGRAPH)
         })
@@ -76,7 +90,7 @@ pub(crate) fn compose(opening: &str, sections: &[Section<'_>], limit: usize) -> 
             let item = |it: &BodyEntry| {
                 format!(
                     "\n- {}",
-                    joined(&[&*it.heading, if has_markers { &it.marker } else { "" }], " ")
+                    joined(&[&*it.heading, if has_markers { &it.markers.brief } else { "" }], " ")
                 )
             };
             format!(
@@ -91,6 +105,12 @@ pub(crate) fn compose(opening: &str, sections: &[Section<'_>], limit: usize) -> 
         write(&|entries| format!("There is room only for their ids:{PARAGRAPH}{}", ids(entries)))
     };
 
+    let with_needed = |text: String| {
+        let needed = entries().filter(|it| it.markers.is_needed).take(NEEDED_MARKERS);
+        let markers = joined(&Vec::from_iter(needed.map(|it| &it.markers.whole)), "\n");
+        Some(joined(&[text, markers], PARAGRAPH)).filter(|it| chars(it) <= limit)
+    };
+
     let headings =
         sections.iter().map(|(heading, _)| "## ".len() + heading.len() + 2 * PARAGRAPH.len());
     let frames = chars(opening)
@@ -98,7 +118,8 @@ pub(crate) fn compose(opening: &str, sections: &[Section<'_>], limit: usize) -> 
     let share =
         fair_share(entries().map(|it| chars(&it.prose)).collect(), limit.saturating_sub(frames));
     let whole = (share > 2 * CUT_NOTE.len()).then(|| in_full(share)).flatten();
-    whole.or_else(|| by_heading(true)).or_else(|| by_heading(false)).or_else(by_id).ok_or_else(
+    let marked = whole.or_else(|| by_heading(true));
+    marked.or_else(|| with_needed(by_heading(false)?)).or_else(|| with_needed(by_id()?)).ok_or_else(
         || {
             let what = format!("a text that lists {}", counted(entries().count(), "finding"));
             Error::limit(

@@ -2,14 +2,14 @@
 
 use super::joined;
 use crate::codes;
-use crate::findings::remember::posted::without_markers;
+use crate::findings::remember::marker::without_markers;
 use crate::findings::result::{Decision, Finding};
 use crate::markdown::contain::{self, Keep, SUGGESTION};
 use crate::markdown::{code_span, inline};
 use crate::text::shortened;
 
 /// A rule, a severity, a path or an id is cut to this in a heading.
-const LABEL_CHARS: usize = 200;
+pub(super) const LABEL_CHARS: usize = 200;
 pub(super) const CUT_NOTE: &str = "\n\n*(cut to fit)*";
 pub(crate) const PARAGRAPH: &str = "\n\n";
 
@@ -41,7 +41,7 @@ impl Decision {
     }
 
     /// What we have to tell its reader.
-    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn notes(&self) -> impl Iterator<Item = String> {
         let silenced = (self.code == codes::SUPPRESSION_ADDED).then(|| self.reason.clone());
         let withheld = self
             .suggestion_fault
@@ -58,7 +58,7 @@ impl Decision {
     }
 
     /// Its id, its place and its title, for a list.
-    pub(super) fn heading(&self) -> String {
+    pub(crate) fn heading(&self) -> String {
         let lines = self.anchor.as_ref().map(|it| it.place().lines);
         let proved = if self.ties.is_proved { self.ties.flagged.map(|it| it.lines) } else { None };
         let place = match lines.or(proved).or(self.finding.lines) {
@@ -70,17 +70,17 @@ impl Decision {
     }
 }
 
-pub(super) fn label(text: &str) -> String {
+pub(crate) fn label(text: &str) -> String {
     without_markers(code_span(&shortened(text, LABEL_CHARS)))
 }
 
-pub(super) fn chars(text: &str) -> usize {
+pub(crate) fn chars(text: &str) -> usize {
     text.chars().count()
 }
 
 /// `text`, which is ready to post, in at most `room` characters. Half a suggestion must not be
 /// applied, so a cut one is code.
-pub(super) fn fitted(text: String, room: usize) -> String {
+pub(crate) fn fitted(text: String, room: usize) -> String {
     if text.len() <= room || chars(&text) <= room {
         return text;
     }

@@ -20,7 +20,7 @@ pub(super) fn discussions(review: &Review<'_>) -> Result<Vec<Map<String, Value>>
         .map(|it| discussion(review, it, &refs))
         .collect::<Result<Vec<_>>>()?;
     let has_summary = !review.checked.overview.summaries.is_empty();
-    if has_summary || !review.outside.is_empty() || !review.alike.is_empty() {
+    if has_summary || review.has_listed_findings() {
         discussions.push(members(json!({"body": review.body()?})));
     }
     Ok(discussions)

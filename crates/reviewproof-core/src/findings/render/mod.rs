@@ -9,6 +9,7 @@ pub(crate) mod github;
 pub(crate) mod gitlab;
 mod rdjson;
 pub(crate) mod review;
+pub(crate) mod row;
 mod sarif;
 
 use std::collections::HashSet;
@@ -26,7 +27,13 @@ use review::Review;
 /// The result, with the output that the call asks for.
 pub(crate) fn result(mut checked: Checked<'_>, call: Call<'_>) -> Result<CheckResult> {
     let Some(format) = call.request.output else { return Ok(checked.result) };
-    let review = || Review::new(&checked, call);
+    let review = || {
+        let mut review = Review::new(&checked, call);
+        if let Some(most) = call.request.max_comments {
+            review.keep_comments(most.saturating_sub(checked.memory.open_comments().len()));
+        }
+        review
+    };
     match format {
         OutputFormat::GithubReview => {
             checked.result.github_review = Some(github::review(&review())?)

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::members;
-use crate::findings::remember::posted::without_markers;
+use crate::findings::remember::marker::without_markers;
 use crate::findings::result::{CheckResult, Decision, Level};
 use crate::git::Side;
 use crate::markdown;

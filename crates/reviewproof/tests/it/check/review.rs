@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{check, decisions, diff_flag, review, text, two_hunks};
+use super::{check, decisions, diff_flag, result, review, text, two_hunks};
 
 const BODY_CHARS: usize = 65_536;
-const MARKER: &str = "<!-- reviewproof:v2:";
+const MARKER: &str = "<!-- reviewproof:v3:";
 
 fn length(body: &Value) -> usize {
     text(body).chars().count()
@@ -18,8 +18,10 @@ fn a_review_is_pinned_and_keeps_the_event_and_body_of_its_input() {
     let comment = json!({"path": "src/a.js", "start_line": 9, "line": 10, "body": "<b>No.</b>"});
     let input = json!({"event": "REQUEST_CHANGES", "body": "Not yet.", "comments": [comment]});
     // Posted comments stay, so this text may never change.
-    let mark =
-        "f2f316a00e90cf46:8927c455358eaa1f:0:0:R9-10:e46a8040a419c0d7ede28899281b3a33:src/a.js";
+    let mark = format!(
+        "f2f316a00e90cf46:8927c455358eaa1f:0:0:R9-10:e46a8040a419c0d7ede28899281b3a33:src/a.js\
+        ;id=r76065fc44d;level=warning;at={head};lines=0:f8cae8839,1:f71da953f;is=a;words=%3Cb%3ENo.%3C%2Fb%3E"
+    );
     let expected = json!({"commit_id": head, "event": "REQUEST_CHANGES", "body": "Not yet.", "comments": [{
         "path": "src/a.js", "start_line": 9, "start_side": "RIGHT", "line": 10, "side": "RIGHT",
         "body": format!("<b>No.</b>\n\n{MARKER}{mark} -->"),
@@ -62,7 +64,12 @@ fn too_many_findings_for_the_body_are_named_or_refused_but_not_lost() {
     };
     let body = &review(&repo, "", &findings(520))["body"];
     assert!(text(body).contains("\n- `F520` · `src/a.js:619` <!--") && length(body) <= BODY_CHARS);
-    assert_eq!(text(body).matches(MARKER).count(), 520);
+    repo.write("posted.json", text(body));
+    assert_eq!(result(&repo, "--posted posted.json", &findings(520))["anything_to_post"], false);
+    let mut with_blocker = findings(2000);
+    with_blocker[1999]["severity"] = "critical".into();
+    repo.write("posted.json", text(&review(&repo, "", &with_blocker)["body"]));
+    assert_eq!(check(&repo, "--posted posted.json --fail-on critical", &json!([])).status, 1);
     let body = &review(&repo, "", &findings(2000))["body"];
     assert!(length(body) <= BODY_CHARS);
     assert!((1..=2000).all(|number| text(body).contains(&format!("`F{number}`"))));

@@ -20,7 +20,7 @@ pub(super) fn check(
         return Some(ruling(case, fact));
     }
     let proved = proved?;
-    if case.finding.details.is_for_edited_lines {
+    if case.finding.details.is_for_edited_lines || is_kept_to_added_lines(case) {
         return Some(ruling(case, Untouched::of_unedited(proved, file)?));
     }
     let fact = Untouched::of_lines(proved, file)?;
@@ -30,8 +30,15 @@ pub(super) fn check(
     (!cites_change && !names_change).then(|| ruling(case, fact))
 }
 
+/// A suppression that the change adds is an edit of the line that it silences.
+fn is_kept_to_added_lines(case: &Case<'_>) -> bool {
+    case.call.request.added_lines_only && case.finding.details.is_from_tool && !case.is_silenced
+}
+
 pub(super) fn ruling(case: &Case<'_>, fact: Untouched) -> Ruling {
-    if case.finding.details.novelty == Novelty::New || case.is_silenced {
+    if is_kept_to_added_lines(case) {
+        Ruling::Dropped(Ground::PreExisting(fact))
+    } else if case.finding.details.novelty == Novelty::New || case.is_silenced {
         Ruling::Kept(
             codes::NEWLY_REPORTED,
             format!("{fact} But its tool did not report it before the change."),

@@ -1,15 +1,17 @@
-//! What only GitHub's GraphQL API does: name an app's account, and resolve threads.
+//! What only GitHub's GraphQL API does: name an app's account, and read and resolve threads.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::api::Resolved;
-use super::conversation::{Answer, Conversation, Flow, Refusal, parse, too_many_pages, typed};
-use super::request::{Effect, Request};
-use super::target::Target;
+use crate::publish::conversation::{
+    Answer, Conversation, Flow, Refusal, parse, too_many_pages, typed,
+};
+use crate::publish::note::Thread;
+use crate::publish::request::{Effect, Request};
+use crate::publish::target::Target;
 use crate::text::quoted;
 use crate::{Result, limits};
 
@@ -18,12 +20,17 @@ const THREADS: &str = "query($owner: String!, $name: String!, $pull: Int!, $afte
   repository(owner: $owner, name: $name) { pullRequest(number: $pull) {
     reviewThreads(first: 100, after: $after) {
       pageInfo { hasNextPage endCursor }
-      nodes { id isResolved viewerCanResolve comments(first: 1) { nodes { id } } }
+      nodes {
+        id isResolved resolvedBy { login } viewerCanResolve viewerCanUnresolve
+        comments(first: 1) { nodes { id } }
+      }
     }
   } }
 }";
 const RESOLVE: &str =
     "mutation($id: ID!) { resolveReviewThread(input: {threadId: $id}) { thread { id } } }";
+const UNRESOLVE: &str =
+    "mutation($id: ID!) { unresolveReviewThread(input: {threadId: $id}) { thread { id } } }";
 
 pub(super) struct Graphql<'a> {
     forge: &'a Conversation<'a>,
@@ -34,7 +41,7 @@ pub(super) struct Graphql<'a> {
 #[serde(rename_all = "camelCase")]
 struct ThreadPage {
     page_info: PageInfo,
-    nodes: Vec<Thread>,
+    nodes: Vec<ReviewThread>,
 }
 
 #[derive(Deserialize)]
@@ -46,11 +53,18 @@ struct PageInfo {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Thread {
+struct ReviewThread {
     id: String,
     is_resolved: bool,
+    resolved_by: Option<User>,
     viewer_can_resolve: bool,
+    viewer_can_unresolve: bool,
     comments: FirstComment,
+}
+
+#[derive(Deserialize)]
+struct User {
+    login: String,
 }
 
 #[derive(Deserialize)]
@@ -61,6 +75,17 @@ struct FirstComment {
 #[derive(Deserialize)]
 struct Node {
     id: String,
+}
+
+impl ReviewThread {
+    fn by_first_comment(self) -> Option<(String, Thread)> {
+        let Self { id, is_resolved, resolved_by, comments, .. } = self;
+        let may_change =
+            if is_resolved { self.viewer_can_unresolve } else { self.viewer_can_resolve };
+        let thread =
+            Thread { id, is_resolved, resolved_by: resolved_by.map(|it| it.login), may_change };
+        Some((comments.nodes.into_iter().next()?.id, thread))
+    }
 }
 
 impl<'a> Graphql<'a> {
@@ -74,34 +99,23 @@ impl<'a> Graphql<'a> {
         self.query(VIEWER, json!({}), "/viewer/login")
     }
 
-    /// Resolves the open threads that start with one of `comments`, which are node ids.
-    pub(super) fn resolve(&self, comments: &[&str]) -> Flow<Resolved> {
-        let mut resolved = Resolved::default();
-        let all = self.threads()?.unwrap_or_else(|refusal| {
-            resolved.obstacle = Some(refusal.message);
-            Vec::new()
-        });
-        let wanted: HashSet<_> = comments.iter().copied().collect();
-        let is_due = |it: &&Thread| {
-            !it.is_resolved && it.comments.nodes.iter().any(|first| wanted.contains(&*first.id))
-        };
-        let (allowed, barred): (Vec<_>, Vec<_>) =
-            all.iter().filter(is_due).partition(|it| it.viewer_can_resolve);
-        if !barred.is_empty() {
-            resolved.obstacle = Some("the token lacks `contents: write`".to_owned());
-        }
-        let resolve = |it: &Thread| self.request(Effect::Idempotent, RESOLVE, json!({"id": it.id}));
-        self.forge.ask_each(allowed.into_iter().map(resolve).collect(), |_, answer| {
-            resolved.note(self.data(answer)?);
-            Flow::Ok(())
-        })?;
-        Ok(resolved)
+    pub(super) fn set_resolved(
+        &self,
+        ids: &[&str],
+        is_resolved: bool,
+    ) -> Flow<Vec<Result<(), Refusal>>> {
+        let mutation = if is_resolved { RESOLVE } else { UNRESOLVE };
+        let requests =
+            ids.iter().map(|id| self.request(Effect::Idempotent, mutation, json!({"id": id})));
+        let answers = self.forge.ask_all(requests.collect())?.into_iter();
+        answers.map(|answer| Ok(self.data(answer)?.map(drop))).collect()
     }
 
-    fn threads(&self) -> Flow<Result<Vec<Thread>, Refusal>> {
+    /// Every thread, by the node id of its first comment.
+    pub(super) fn threads(&self) -> Flow<Result<HashMap<String, Thread>, Refusal>> {
         let Target { repository, pull, .. } = self.forge.target;
         let (owner, name) = repository.split_once('/').unwrap_or_default();
-        let (mut threads, mut after) = (Vec::new(), None);
+        let (mut threads, mut after) = (HashMap::new(), None);
         for _ in 0..limits::FORGE_PAGES {
             let variables = json!({"owner": owner, "name": name, "pull": pull, "after": after});
             let page: ThreadPage =
@@ -109,7 +123,7 @@ impl<'a> Graphql<'a> {
                     Ok(page) => page,
                     Err(refusal) => return Ok(Err(refusal)),
                 };
-            threads.extend(page.nodes);
+            threads.extend(page.nodes.into_iter().filter_map(ReviewThread::by_first_comment));
             if !page.page_info.has_next_page {
                 return Ok(Ok(threads));
             }

@@ -1,10 +1,11 @@
-//! Earlier comments, and which of them are ours. Anyone can write a marker, so only the forge's word
-//! on who wrote a comment makes it count.
+//! Comments and reviews as a forge lists them, and which of them are ours. Anyone can write a marker, so only
+//! the forge's word on who wrote a comment makes it count.
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::findings::remember::posted::{Posted, hidden, hidden_after};
+use crate::findings::remember::marker::{hidden, hidden_after};
+use crate::findings::remember::posted::Posted;
 use crate::json;
 
 const SIGNED: &str = "by:";
@@ -14,9 +15,19 @@ const SIGNED: &str = "by:";
 #[serde(try_from = "Map<String, Value>")]
 pub(super) struct Note {
     pub(super) id: u64,
-    /// What its forge needs to resolve its thread, if that may be open.
-    pub(super) thread: Option<String>,
+    /// The thread that it opens, if the forge's API can resolve that.
+    pub(super) thread: Option<Thread>,
     fields: Map<String, Value>,
+}
+
+#[derive(Clone)]
+pub(super) struct Thread {
+    pub(super) id: String,
+    pub(super) is_resolved: bool,
+    /// Who resolved it last, if the forge says.
+    pub(super) resolved_by: Option<String>,
+    /// The token may resolve it if it is open, or open it if it is resolved.
+    pub(super) may_change: bool,
 }
 
 impl TryFrom<Map<String, Value>> for Note {
@@ -33,6 +44,18 @@ impl Note {
         self.fields.get(key)?.as_str()
     }
 
+    pub(super) fn number(&self, key: &str) -> Option<u64> {
+        self.fields.get(key)?.as_u64()
+    }
+
+    pub(super) fn user(&self, key: &str) -> Option<&Value> {
+        self.fields.get(key)
+    }
+
+    pub(super) fn set(&mut self, key: &str, value: Value) {
+        self.fields.insert(key.to_owned(), value);
+    }
+
     pub(super) fn is(&self, key: &str) -> bool {
         self.fields.get(key) == Some(&Value::Bool(true))
     }
@@ -46,18 +69,28 @@ impl Note {
         self.text("state") == Some("PENDING")
     }
 
-    /// What it records of findings, if anything.
-    pub(super) fn posted(&self) -> Option<Posted> {
+    /// The name of the reviewer that signed it.
+    pub(super) fn name(&self) -> Option<&str> {
+        hidden_after(SIGNED, self.body())
+    }
+
+    pub(super) fn posted(&self) -> Posted {
         let field = |keys: &[&str]| {
             let (first, rest) = keys.split_first()?;
             let value = rest.iter().try_fold(self.fields.get(*first)?, |it, key| it.get(key))?;
             Some(match value {
                 Value::String(text) => json::Value::String(text.into()),
+                Value::Bool(flag) => json::Value::Bool(*flag),
                 Value::Null => json::Value::Null,
-                other => json::Value::Number(other.as_f64()?),
+                Value::Number(number) => json::Value::Number(number.as_f64()?),
+                Value::Array(_) | Value::Object(_) => json::Value::Null,
             })
         };
-        Some(Posted::from_fields(self.body(), field)).filter(|it| !it.markers.is_empty())
+        let mut posted = Posted::from_fields(self.body(), field);
+        if let Some(thread) = &self.thread {
+            posted.resolved_by = if thread.is_resolved { thread.resolved_by.clone() } else { None };
+        }
+        posted
     }
 }
 
@@ -82,7 +115,7 @@ impl Author<'_> {
     }
 
     pub(super) fn wrote(&self, note: &Note) -> bool {
-        self.has_account_of(note) && hidden_after(SIGNED, note.body()) == self.name
+        self.has_account_of(note) && note.name() == self.name
     }
 }
 

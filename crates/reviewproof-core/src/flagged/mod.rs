@@ -1,20 +1,26 @@
-//! The code that a blocker flags, followed from commit to commit.
+//! The code that a finding flags, followed from commit to commit: for the gate, and on a pull request.
+
+mod comparison;
+mod substance;
 
 use std::collections::BTreeMap;
 
-use super::comparison::{Comparison, Mapped, Place};
-use crate::citation::{FileText, Lines, code_substance};
+pub(crate) use comparison::Place;
+pub(crate) use substance::{Passage, Substance, Trace, telling_lines};
+
+use crate::citation::{FileText, Lines};
 use crate::git::revision::has_commit;
 use crate::git::{CommitId, GitFacts};
 use crate::{Error, Result, codes};
+use comparison::{Comparison, Mapped};
 
-pub(super) struct FlaggedCode {
+pub(crate) struct FlaggedCode {
     /// The last commit that is known to have it.
     commit: CommitId,
     /// Where a reader should look in that commit.
     place: Place,
     /// Its lines that stand there, each with its substance. With none, nothing can show that it is gone.
-    lines: Vec<(Place, String)>,
+    lines: Vec<(Place, Substance)>,
     state: State,
 }
 
@@ -33,25 +39,32 @@ enum State {
 impl FlaggedCode {
     /// The `flagged` lines of the file at `place` in `commit`. A blocker with none is about something
     /// other than the code at its place, or that cannot be read.
-    pub(super) fn new(
+    pub(crate) fn new(
         commit: &CommitId,
         place: Place,
         flagged: Option<(&FileText, Lines)>,
     ) -> Self {
-        let numbered = flagged.into_iter().flat_map(|(text, lines)| text.numbered(lines));
+        let lines = flagged.map(|(text, lines)| telling_lines(text, lines)).unwrap_or_default();
+        Self::of_lines(commit, place, lines.into_iter().map(|(n, it)| (n, Substance::Text(it))))
+    }
+
+    /// The same, for `lines` that are known by their numbers and their substance.
+    pub(crate) fn of_lines(
+        commit: &CommitId,
+        place: Place,
+        lines: impl Iterator<Item = (u64, Substance)>,
+    ) -> Self {
         let at = |line| Place { path: place.path.clone(), line };
-        let mut lines =
-            Vec::from_iter(numbered.map(|(line, text)| (at(line), code_substance(text))));
-        // A lone bracket outlives most rewrites, and says nothing beside lines that have words.
-        let has_word = |(_, substance): &(Place, String)| substance.contains(char::is_alphanumeric);
-        if lines.iter().any(has_word) {
-            lines.retain(has_word);
-        }
-        lines.retain(|(_, substance)| !substance.is_empty());
+        let lines = lines.map(|(line, substance)| (at(line), substance)).collect();
         Self { commit: commit.clone(), place, lines, state: State::Stands }
     }
 
-    pub(super) fn is_gone(&self) -> bool {
+    /// Says that an earlier review has seen it gone.
+    pub(crate) fn seen_gone(self) -> Self {
+        Self { state: State::Gone { was_at: self.place.clone(), is_reviewed: true }, ..self }
+    }
+
+    pub(crate) fn is_gone(&self) -> bool {
         matches!(self.state, State::Gone { .. })
     }
 
@@ -59,16 +72,16 @@ impl FlaggedCode {
         matches!(self.state, State::Gone { is_reviewed: true, .. })
     }
 
-    pub(super) fn has_lines(&self) -> bool {
+    pub(crate) fn has_lines(&self) -> bool {
         !self.lines.is_empty()
     }
 
     /// The commit that its place counts in, if it could not be followed any further.
-    pub(super) fn stuck_at(&self) -> Option<&CommitId> {
+    pub(crate) fn stuck_at(&self) -> Option<&CommitId> {
         matches!(self.state, State::Unknown).then_some(&self.commit)
     }
 
-    pub(super) fn place(&self) -> &Place {
+    pub(crate) fn place(&self) -> &Place {
         match &self.state {
             State::Gone { was_at, .. } => was_at,
             State::Stands | State::Unknown => &self.place,
@@ -106,16 +119,16 @@ impl FlaggedCode {
 }
 
 /// A commit that code is followed to.
-pub(super) struct Target<'a> {
-    pub(super) commit: &'a CommitId,
+pub(crate) struct Target<'a> {
+    pub(crate) commit: &'a CommitId,
     /// Whether a trusted review has seen it.
-    pub(super) is_reviewed: bool,
+    pub(crate) is_reviewed: bool,
     /// The merge base of the change under review.
-    pub(super) base: &'a CommitId,
+    pub(crate) base: &'a CommitId,
 }
 
 /// Follows each piece of `code` to the commit `to`, comparing each pair of commits once.
-pub(super) fn follow<'c>(
+pub(crate) fn follow<'c>(
     git: &dyn GitFacts,
     code: impl Iterator<Item = &'c mut FlaggedCode>,
     to: &Target<'_>,
@@ -154,7 +167,7 @@ fn follow_group(
 }
 
 /// Code that cannot be read keeps its blocker open, which a resolution can cure. An error could not be.
-pub(super) fn if_readable<T>(read: Result<T>) -> Result<Option<T>> {
+pub(crate) fn if_readable<T>(read: Result<T>) -> Result<Option<T>> {
     let is_about_a_file = |error: &Error| {
         [codes::LIMIT_EXCEEDED, codes::MISSING_OBJECT, codes::PATH_NOT_UTF8].contains(&error.code())
     };

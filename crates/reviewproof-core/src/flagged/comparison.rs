@@ -6,9 +6,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use super::flagged::Target;
+use super::Target;
+use super::substance::{Occurrence, Passage, Substance};
 use crate::Result;
-use crate::citation::{FileText, Lines, Resolver, code_substance, continues_expression};
+use crate::citation::{FileText, Lines, Resolver};
 use crate::git::{CommitId, CommitRange, Dialect, Edit, GitFacts, Renames, Tree};
 
 /// The old lines of a file for which there is no diff.
@@ -16,9 +17,9 @@ const WHOLE_FILE: Range<u64> = 1..u64::MAX;
 
 /// A line of a file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Place {
-    pub(super) path: String,
-    pub(super) line: u64,
+pub(crate) struct Place {
+    pub(crate) path: String,
+    pub(crate) line: u64,
 }
 
 /// Where Git's diff puts a line.
@@ -51,14 +52,7 @@ pub(super) struct Comparison<'a> {
 }
 
 /// The edits of one file, in order, each with the lines that it adds.
-struct EditedFile(Vec<(Edit, AddedLines)>);
-
-/// The substance of a run of added lines, as one text.
-struct AddedLines {
-    substance: String,
-    /// Where in that each line ends.
-    ends: Vec<usize>,
-}
+struct EditedFile(Vec<(Edit, Passage)>);
 
 impl<'a> Comparison<'a> {
     /// For following lines of the old `paths` from the commit `from`, if this clone has that, to `to`.
@@ -104,7 +98,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// The edits of the file that has the new `path`, which has been compared.
-    fn edits(&self, path: &str) -> Option<&[(Edit, AddedLines)]> {
+    fn edits(&self, path: &str) -> Option<&[(Edit, Passage)]> {
         Some(&self.edited.get(path)?.as_ref()?.0)
     }
 
@@ -124,7 +118,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Where the line that was at `old` and has this `substance` stands, in the same file.
-    pub(super) fn find_in_file(&self, old: &Place, substance: &str) -> Option<Place> {
+    pub(super) fn find_in_file(&self, old: &Place, substance: &Substance) -> Option<Place> {
         let near = match self.map(old) {
             Mapped::Kept(place) => return Some(place),
             Mapped::Deleted(place) => place,
@@ -142,14 +136,13 @@ impl<'a> Comparison<'a> {
     }
 
     /// Where a line with this `substance` was added to any file of the branch.
-    pub(super) fn find_anywhere(&mut self, substance: &str) -> Result<Option<Place>> {
+    pub(super) fn find_anywhere(&mut self, substance: &Substance) -> Result<Option<Place>> {
         if self.branch_paths.is_none() {
             self.branch_paths = Some(self.compare_branch()?);
         }
         let in_file = |path: &String| {
             self.edits(path)?.iter().find_map(|(edit, added)| {
-                let copy =
-                    added.copies(substance).find(|it| it.starts_its_line && !it.is_rewritten)?;
+                let copy = added.copies(substance).find(Occurrence::stands_alone)?;
                 Some(Place { path: path.clone(), line: edit.new.start + copy.line })
             })
         };
@@ -182,41 +175,8 @@ impl EditedFile {
         let with_lines = |edit: Edit| {
             let lines =
                 Lines::of_range(edit.new.clone()).into_iter().flat_map(|it| text.numbered(it));
-            (edit, AddedLines::new(lines.map(|(_, line)| line)))
+            (edit, Passage::new(lines.map(|(_, line)| line)))
         };
         Self(edits.into_iter().map(with_lines).collect())
-    }
-}
-
-/// The substance of a flagged line, among added lines.
-struct Occurrence {
-    /// The index of the line that it starts in.
-    line: u64,
-    starts_its_line: bool,
-    /// An operator and more words follow it on its line, so it is only a part of new code.
-    is_rewritten: bool,
-}
-
-impl AddedLines {
-    fn new<'t>(lines: impl Iterator<Item = &'t str>) -> Self {
-        let (mut substance, mut ends) = (String::new(), Vec::new());
-        for line in lines {
-            substance += &code_substance(line);
-            ends.push(substance.len());
-        }
-        Self { substance, ends }
-    }
-
-    fn copies(&self, wanted: &str) -> impl Iterator<Item = Occurrence> {
-        let line_of = |byte: usize| self.ends.partition_point(|end| *end <= byte);
-        self.substance.match_indices(wanted).filter_map(move |(start, copy)| {
-            let (line, end) = (line_of(start), start + copy.len());
-            let rest = &self.substance[end..*self.ends.get(line_of(end.checked_sub(1)?))?];
-            Some(Occurrence {
-                line: line as u64,
-                starts_its_line: line.checked_sub(1).map_or(0, |above| self.ends[above]) == start,
-                is_rewritten: continues_expression(rest),
-            })
-        })
     }
 }

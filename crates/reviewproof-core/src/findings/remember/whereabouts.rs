@@ -1,0 +1,235 @@
+//! Where the code of each earlier finding is now.
+//!
+//! Most is found by its hashes, beside the lines that it stood beside. The rest is [followed](flagged) as the
+//! gate follows it, so only proof calls it gone.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::mark::{Copies, Mark};
+use super::memory::Remembered;
+use super::posted::Posted;
+use super::record::{Record, Version};
+use super::status::Closure;
+use crate::citation::Lines;
+use crate::findings::locate::file::{OpenFiles, is_searched};
+use crate::findings::locate::place::Place;
+use crate::findings::locate::subject::is_whole_change;
+use crate::flagged::{self, FlaggedCode, Passage, Substance, Target, if_readable};
+use crate::git::{FileStatus, Side};
+use crate::{Change, Result, limits};
+
+/// What became of the code that a finding flags.
+#[derive(Clone, Default)]
+pub(crate) enum Presence {
+    /// It is as it was, beside a line that it stood beside. The likeliest place comes first.
+    InPlace(Vec<Place>),
+    /// It stands in another form, or among other lines.
+    Moved(Vec<Place>),
+    /// The finding flags none, or nothing shows what became of it.
+    #[default]
+    Unknown,
+    Gone,
+}
+
+impl Presence {
+    pub(crate) fn places(&self) -> &[Place] {
+        match self {
+            Self::InPlace(places) | Self::Moved(places) => places,
+            Self::Unknown | Self::Gone => &[],
+        }
+    }
+}
+
+/// The files in which the code that `comments` flag may now be.
+pub(crate) fn files_for<'a>(comments: &'a [Posted], change: &'a Change<'_>) -> Vec<&'a str> {
+    let marks = comments.iter().flat_map(|it| &it.records).map(|it| &it.mark);
+    let paths: BTreeSet<_> = marks.filter(|it| it.code.is_some()).map(|it| &*it.path).collect();
+    // Git cannot tell that a file which the change adds has been renamed since.
+    let has_orphan = paths.iter().any(|path| change.file(path).is_none());
+    let mut files = Vec::from_iter(paths.into_iter().map(|path| present_name(path, change)));
+    if has_orphan {
+        files.extend(added_files(change));
+    }
+    files
+}
+
+/// The name that the file at `path` has now. The change as a whole has none.
+pub(crate) fn present_name<'a>(path: &'a str, change: &'a Change<'_>) -> &'a str {
+    match change.file(path) {
+        Some(file) => &file.path,
+        None if is_whole_change(path, change) => "",
+        None => path,
+    }
+}
+
+fn added_files<'a>(change: &'a Change<'_>) -> impl Iterator<Item = &'a str> {
+    let added = change.files().iter().filter(|file| file.status == FileStatus::Added);
+    added.map(|file| file.path.as_str())
+}
+
+/// Sets the `path` and the `code` of each of `findings`.
+pub(super) fn find(findings: &mut [Remembered], files: &OpenFiles<'_>) -> Result<()> {
+    let (mut renamed, mut lost) = (HashMap::new(), Vec::new());
+    for finding in findings.iter_mut() {
+        let record = &finding.record;
+        let (path, mut copies) = copies_of(&record.mark, files, &mut renamed)?;
+        let file = files.get(&path);
+        if let Some(file) = file.filter(|file| record.is_deletion && file.shows_every_edit) {
+            copies.iter_mut().for_each(|it| it.places.retain(|at| at.is_deleted(file.hunks())));
+            if copies.as_ref().is_some_and(|it| it.places.is_empty()) {
+                (finding.path, finding.code) = (path, Presence::Gone);
+                continue;
+            }
+        }
+        let has_only_hashes = record.version == Version::V2
+            || record.mark.place.is_some_and(|it| it.side == Side::Left);
+        finding.code = match copies {
+            Some(Copies { places, has_a_neighbour: true }) => Presence::InPlace(places),
+            Some(Copies { places, .. }) => Presence::Moved(places),
+            None if record.mark.code.is_none() => Presence::Unknown,
+            None if has_only_hashes && is_all_seen(&path, files) => Presence::Gone,
+            None => {
+                file.into_iter().for_each(|file| file.want());
+                Presence::Unknown
+            }
+        };
+        finding.path = path;
+        if !record.lines.is_empty() && !matches!(finding.code, Presence::InPlace(_)) {
+            lost.push(finding);
+        }
+    }
+
+    lost.sort_by_key(|it| (it.was_gone(), std::cmp::Reverse(it.record.level())));
+    for finding in lost.split_off(lost.len().min(limits::FOLLOWED_FINDINGS)) {
+        if finding.was_gone() {
+            finding.code = Presence::Gone;
+        }
+    }
+    let has_history =
+        |it: &&mut Remembered| it.record.commit.is_some() && !files.change.is_only_diff();
+    let (with_history, without) = lost.into_iter().partition(has_history);
+    follow(with_history, files.change)?;
+    search(without, files)?;
+
+    // Code that a review saw gone is not known to be back.
+    for finding in findings.iter_mut().filter(|it| it.was_gone() && it.code.places().is_empty()) {
+        finding.code = Presence::Gone;
+    }
+    Ok(())
+}
+
+/// Whether no line of the file at `path` is unseen.
+fn is_all_seen(path: &str, files: &OpenFiles<'_>) -> bool {
+    match files.get(path) {
+        Some(file) => file.text.is_whole(),
+        None => files.change.knows_absent(path) || files.change.file(path).is_some(),
+    }
+}
+
+/// The present name of the file of `mark`, and its very code there. `renamed` remembers where files went.
+fn copies_of(
+    mark: &Mark,
+    files: &OpenFiles<'_>,
+    renamed: &mut HashMap<String, String>,
+) -> Result<(String, Option<Copies>)> {
+    let path = renamed.get(&mark.path).map_or(present_name(&mark.path, files.change), |it| it);
+    let copies_in = |path| files.get(path).map_or(Ok(None), |file| mark.copies(file));
+    let is_orphan = mark.code.is_some()
+        && files.change.file(path).is_none()
+        && files.get(path).is_none_or(|it| !it.text.is_whole());
+    if is_orphan {
+        for added in added_files(files.change) {
+            if let Some(copies) = copies_in(added)?.filter(|copies| copies.has_a_neighbour) {
+                renamed.insert(mark.path.clone(), added.to_owned());
+                return Ok((added.to_owned(), Some(copies)));
+            }
+        }
+    }
+    Ok((path.to_owned(), copies_in(path)?))
+}
+
+impl Remembered {
+    pub(super) fn was_gone(&self) -> bool {
+        self.recorded_closure() == Some(&Closure::CodeGone)
+    }
+
+    /// Notes that its code stands at `line` of `path`. A copy of all of it says more.
+    fn stands_at(&mut self, path: &str, line: u64) {
+        let is_there = |it: &Place| (it.lines.start()..=it.lines.end()).contains(&line);
+        let copy = self.code.places().iter().copied().find(is_there).filter(|_| self.path == path);
+        let place = copy.or(Lines::one(line).map(Place::at_head));
+        (self.path, self.code) = (path.to_owned(), Presence::Moved(Vec::from_iter(place)));
+    }
+}
+
+fn substances(record: &Record) -> impl Iterator<Item = (u64, Substance)> {
+    let first = record.mark.place.map_or(1, |it| it.lines.start());
+    record
+        .lines
+        .iter()
+        .map(move |(offset, it)| (first.saturating_add(*offset), Substance::Hashed(*it)))
+}
+
+/// Follows their code from the commits that they were found at.
+fn follow(findings: Vec<&mut Remembered>, change: &Change<'_>) -> Result<()> {
+    let Some((git, range)) = change.repository() else { return Ok(()) };
+    let flagged_by = |finding: &Remembered| {
+        let Record { mark, renamed, commit, .. } = &finding.record;
+        let path = renamed.as_ref().unwrap_or(&mark.path).clone();
+        let place = flagged::Place { path, line: mark.place?.lines.end() };
+        let code = FlaggedCode::of_lines(commit.as_ref()?, place, substances(&finding.record));
+        Some(if finding.was_gone() { code.seen_gone() } else { code })
+    };
+    let mut followed =
+        Vec::from_iter(findings.into_iter().filter_map(|it| Some((flagged_by(it)?, it))));
+    let to = Target { commit: &range.head, is_reviewed: false, base: &range.base };
+    flagged::follow(git, followed.iter_mut().map(|(code, _)| code), &to)?;
+    for (code, finding) in followed {
+        if code.is_gone() {
+            finding.code = Presence::Gone;
+        } else if code.stuck_at().is_none() {
+            finding.stands_at(&code.place().path, code.place().line);
+        }
+    }
+    Ok(())
+}
+
+/// With no commit to start from, their code is looked for in its own file, and in all that the change shows.
+fn search(findings: Vec<&mut Remembered>, files: &OpenFiles<'_>) -> Result<()> {
+    let change = files.change;
+    let mut passages = HashMap::new();
+    for finding in findings.into_iter().filter(|it| is_all_seen(&it.path, files)) {
+        let own = finding.path.clone();
+        let others = if finding.was_gone() { &[] } else { change.files() };
+        let mut found = None;
+        for path in [&own].into_iter().chain(others.iter().map(|file| &file.path)) {
+            if !passages.contains_key(path) {
+                passages.insert(path.clone(), passage_of(path, change)?);
+            }
+            let (passage, numbers) = &passages[path];
+            let copy = substances(&finding.record).find_map(|(_, it)| {
+                passage
+                    .copies(&it)
+                    .find(|it| it.stands_alone() || (*path == own && !it.is_rewritten))
+            });
+            found = copy.map(|copy| (path, numbers[copy.line as usize]));
+            if found.is_some() {
+                break;
+            }
+        }
+        match found {
+            Some((path, line)) => finding.stands_at(path, line),
+            None if change.lists_every_file() => finding.code = Presence::Gone,
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+/// The known lines of the file at `path`, and their numbers.
+fn passage_of(path: &str, change: &Change<'_>) -> Result<(Passage, Vec<u64>)> {
+    let text = if_readable(change.new_text(path))?.flatten().filter(|text| is_searched(text));
+    let lines = text.iter().zip(Lines::new(1, u64::MAX)).flat_map(|(text, all)| text.numbered(all));
+    let (numbers, lines): (_, Vec<_>) = lines.unzip();
+    Ok((Passage::new(lines.into_iter()), numbers))
+}
