@@ -5,6 +5,7 @@
 mod accuracy;
 mod differential;
 mod masks;
+mod publishing;
 mod review;
 mod synthetic;
 mod table;

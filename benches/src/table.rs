@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
+use reviewproof::Repository;
 use reviewproof::git::{CommitRange, Dialect, resolve_range};
 use reviewproof_git::Repo;
 use reviewproof_testkit::{Scratch, diff_arguments, git_command};
 
+use crate::publishing::PullRequest;
 use crate::review::Review;
-use crate::{synthetic, timing};
+use crate::{publishing, synthetic, timing};
 
 /// From this many commits on, finding the merge base weighs as much as the diff.
 const LONG_RANGE: usize = 1400;
@@ -38,6 +40,7 @@ enum Group {
     Growth,
     Check,
     Briefs,
+    Publish,
     Renames,
     Attributes,
     Memory,
@@ -105,6 +108,7 @@ impl Group {
                 Ok(())
             }
             Self::Briefs => briefs_row(),
+            Self::Publish => publish_rows(),
             Self::Renames => {
                 diff_row("`diff`, a move of 2,000 edited files", &synthetic::moved(2000, 0))?;
                 diff_growth_row("renamed files with one licence header", |count| {
@@ -200,6 +204,22 @@ fn round_rows(review: &Review) -> Result<()> {
         let [time, baseline] =
             timing::medians([&|| timing::run(&mut ours(folder, arguments.clone())), &git])?;
         row(&case, time, baseline, Some(target));
+    }
+    Ok(())
+}
+
+fn publish_rows() -> Result<()> {
+    let change = publishing::change();
+    let repository = Repository::open(change.path())?;
+    for (few, case) in [
+        (100, "1,000 earlier comments; baseline 100"),
+        (400, "4,000 earlier comments; baseline 400"),
+    ] {
+        let [few, many] = [few, few * 10].map(|it| PullRequest::with_comments(&repository, it));
+        let (few, many) = (few?, many?);
+        let [time, baseline] =
+            timing::medians([&|| many.clone().publish(), &|| few.clone().publish()])?;
+        row(&format!("publishing over {case}"), time, baseline, Some(12.0));
     }
     Ok(())
 }

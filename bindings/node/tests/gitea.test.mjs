@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { publish } from "reviewproof";
+import { branch, onFault, onWholeChange } from "./forges/branch.mjs";
 import { GITEA, gitea, until } from "./forges/gitea.mjs";
-import { labels, many, pushes, summaries } from "./forges/pushes.mjs";
+import { labels, many, pushes, sections, summaries } from "./forges/pushes.mjs";
 import { git } from "./scratch.mjs";
 
 const REPO = "/repos/author/shop";
@@ -18,13 +19,21 @@ const LINES = {
   renamed: "+round(rate);",
 };
 
+const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
+
 const skip = !GITEA && !process.env.REVIEWPROOF_TEST_GITEA && "left out: `gitea` is not on PATH";
 
 test("a real Gitea", { skip }, async (t) => {
   assert(GITEA, "REVIEWPROOF_TEST_GITEA is set, and `gitea` is not on PATH");
-  const { api, call, token, remote } = await gitea(t);
+  const server = await gitea(t);
+  const bot = await server.token("bot", ["write:repository", "write:issue", "read:user"]);
+  await t.test("places each comment", (t) => places(t, server, bot));
+  await t.test("remembers", (t) => remembers(t, server, bot));
+});
+
+async function places(t, { api, call, token, remoteOf }, bot) {
   const { cwd, heads, findings } = pushes(t);
-  const bot = await token("bot", ["write:repository", "write:issue", "read:user"]);
+  const remote = remoteOf("author", "author/shop");
 
   await call("author", "POST", "/user/repos", { name: "shop" });
   git(cwd, "push", "--quiet", remote, "main", `${heads[0]}:refs/heads/topic`);
@@ -76,7 +85,9 @@ test("a real Gitea", { skip }, async (t) => {
       body: "Hm.",
       comments: mine,
     });
-    await assert.rejects(run(0), { code: "draft-review" });
+    assert.deepEqual(codes(await run(0)), ["draft-review"]);
+    const [draft, ...others] = await reviews();
+    assert.deepEqual([draft.state, draft.comments_count, others], ["PENDING", 1, []]);
     await call("bot", "DELETE", `${REVIEWS}/${id}`);
   });
 
@@ -102,7 +113,8 @@ test("a real Gitea", { skip }, async (t) => {
       await assertComments();
       const notes = await call("bot", "GET", `${REPO}/issues/1/comments`);
       const [summary, ...others] = summaries(notes.map(({ body }) => body));
-      assert.deepEqual([labels([summary]), summary.includes(head), others], [["whole"], true, []]);
+      assert.deepEqual([summary.includes(head), others], [true, []]);
+      assert(sections(summary)["Other findings"].includes("whole"));
       assert.deepEqual((await run(number, { dry_run: true })).result.planned, []);
     }
     await assert.rejects(run(1), { code: "head-moved" });
@@ -110,11 +122,152 @@ test("a real Gitea", { skip }, async (t) => {
 
   await t.test("several batches and each event are posted once", async () => {
     for (const review_event of ["REQUEST_CHANGES", "REQUEST_CHANGES", "APPROVE", "APPROVE"]) {
-      await run(2, { check: { findings: many(31), review_event } });
+      await run(2, { check: { findings: many(31), review_event, max_comments: 40 } });
     }
     for (const { evidence, quote } of many(31)) expected[labels([evidence])] = `+${quote}`;
     await assertComments();
     const states = (await reviews()).map(({ state }) => state).filter((it) => it !== "COMMENT");
     assert.deepEqual(states, ["REQUEST_CHANGES", "APPROVED"]);
   });
-});
+}
+
+/** `author` may not write to the repository, and sends a pull request from a fork. The bot is no administrator. */
+async function remembers(t, { api, call, submit, remoteOf }, bot) {
+  const { cwd, commit, rewrite } = branch(t);
+  const [repository, fork] = ["team/till", remoteOf("author", "author/till")];
+  const at = (path) => `/repos/${repository}/${path}`;
+  const upstream = remoteOf("maintainer", repository);
+
+  await call("maintainer", "POST", "/orgs", { username: "team" });
+  await call("maintainer", "POST", "/orgs/team/repos", { name: "till" });
+  await call("maintainer", "PUT", at("collaborators/bot"), { permission: "write" });
+  git(cwd, "push", "--quiet", upstream, "main");
+  await until("the fork", () => call("author", "POST", at("forks"), {}).catch(() => {}));
+  git(cwd, "push", "--quiet", fork, `${commit([0, 1, 2, 3])}:refs/heads/topic`);
+  const pull = { base: "main", head: "author:topic", title: "Change" };
+  await until("the branches", () => call("author", "POST", at("pulls"), pull).catch(() => {}));
+
+  async function push(head) {
+    git(cwd, "push", "--quiet", "--force", fork, `${head}:refs/heads/topic`);
+    await until("the push", () =>
+      git(cwd, "ls-remote", upstream, "refs/pull/1/head").startsWith(head),
+    );
+  }
+  async function all(path, page = 1) {
+    const some = await call("bot", "GET", at(`${path}?page=${page}`));
+    return some.length === 0 ? [] : [...some, ...(await all(path, page + 1))];
+  }
+  async function comments() {
+    const reviews = await all("pulls/1/reviews");
+    const lists = reviews.map(({ id }) => call("bot", "GET", at(`pulls/1/reviews/${id}/comments`)));
+    return (await Promise.all(lists)).flat().filter(({ user }) => user.login === "bot");
+  }
+  const comment = async (label) =>
+    (await comments()).find(({ body }) => labels([body])[0] === `${label}`);
+  const inline = async () => labels((await comments()).map(({ body }) => body));
+  const verdicts = async () =>
+    (await all("pulls/1/reviews"))
+      .filter((it) => it.state !== "COMMENT" && !it.dismissed)
+      .map((it) => it.state);
+  async function summary() {
+    const notes = await call("bot", "GET", at("issues/1/comments"));
+    const [only, ...others] = summaries(notes.map(({ body }) => body));
+    assert.deepEqual(others, []);
+    return only;
+  }
+  const listed = async () => sections(await summary());
+  function run(findings, more) {
+    const check = { findings, base: "main", fail_on: "critical", ...more };
+    return publish(
+      { check, forge: "gitea", api_url: api, repository, pull: 1, token: bot },
+      { cwd },
+    );
+  }
+  /** Asks to dismiss in each way that Gitea has: a reply, a resolved conversation and a plain comment. */
+  async function dismiss(user) {
+    const [{ path, position, pull_request_review_id: reply }, resolved] = [
+      await comment(0),
+      await comment(1),
+    ];
+    const page = `/${repository}/pulls/1/files/reviews/comments`;
+    const place = { origin: "timeline", side: "proposed", path, line: position, reply };
+    await submit(user, page, { ...place, content: "reviewproof dismiss", single_review: "true" });
+    for (const action of ["UnResolve", "Resolve"]) {
+      const conversation = { origin: "timeline", action, comment_id: resolved.id };
+      await submit(user, `/${repository}/issues/resolve_conversation`, conversation);
+    }
+    const id = /The whole change.*?`(r\w+)`/.exec(await summary())[1];
+    await call(user, "POST", at("issues/1/comments"), { body: `reviewproof dismiss ${id}` });
+  }
+  const findings = [onFault(0), onFault(1), onFault(2), onWholeChange("whole")];
+
+  await t.test("a blocker takes the comment of a nit", async () => {
+    await run([onFault(3, { severity: "nit" })], { max_comments: 3 });
+    await run(findings, { max_comments: 3, review_event: "REQUEST_CHANGES" });
+    assert.deepEqual([await inline(), await verdicts()], [["0", "1", "2"], ["REQUEST_CHANGES"]]);
+    assert.deepEqual((await listed())["More findings, by rule and file"], ["3"]);
+  });
+
+  await t.test("the author's dismissals change nothing", async () => {
+    await dismiss("author");
+    assert.equal((await comment(1)).resolver.login, "author");
+    await push(commit([0, 1, 2]));
+    assert.equal((await run([])).ok, false);
+    assert.deepEqual((await listed()).Blockers, ["0", "1", "2", "whole"]);
+  });
+
+  await t.test("a maintainer's hold, in other words too", async () => {
+    await dismiss("maintainer");
+    const reworded = onFault(0, { evidence: "{other} A caller could run code." });
+    await run([reworded, ...findings]);
+    assert.deepEqual(await listed(), {
+      Blockers: ["2"],
+      "Closed since the last push": ["0", "1", "3", "whole"],
+      dropped: ["other"],
+    });
+  });
+
+  await t.test("a fix lifts the request for changes", async () => {
+    await push(commit([0, 1]));
+    assert.deepEqual([codes(await run([])), await verdicts()], [[], []]);
+    assert.deepEqual(await listed(), { "Closed since the last push": ["2"] });
+    await run([], { review_event: "APPROVE" });
+    assert.deepEqual(await verdicts(), ["APPROVED"]);
+  });
+
+  await t.test("a revert brings the blocker back, and takes the approval", async () => {
+    await push(commit([0, 1, 2]));
+    assert.deepEqual([codes(await run([])), await verdicts()], [["blocker-forgotten"], []]);
+    assert.match(await summary(), /Since the last push: 1 back\./);
+  });
+
+  await t.test("a force-push forgets nothing, and a fix after it counts", async () => {
+    await push(rewrite([0, 1, 2]));
+    await Promise.all([run(findings), run(findings)]);
+    assert.deepEqual([await listed(), await inline()], [{ Blockers: ["2"] }, ["0", "1", "2"]]);
+    await push(rewrite([0, 1]));
+    assert.deepEqual(codes(await run([])), []);
+  });
+
+  await t.test("where a team only reads, being assignable shows no right", async () => {
+    await push(commit([0, 1, 4]));
+    await run([onFault(4)]);
+    const team = { name: "readers", permission: "read", units: ["repo.code", "repo.pulls"] };
+    const { id } = await call("maintainer", "POST", "/orgs/team/teams", {
+      ...team,
+      includes_all_repositories: true,
+    });
+    await call("maintainer", "PUT", `/teams/${id}/members/author`);
+    const { path, position: new_position } = await comment(4);
+    const reply = {
+      event: "COMMENT",
+      body: "",
+      comments: [{ path, new_position, body: "reviewproof dismiss" }],
+    };
+
+    await call("author", "POST", at("pulls/1/reviews"), reply);
+    assert.deepEqual(codes(await run([])), ["blocker-forgotten", "right-unknown"]);
+    await call("maintainer", "POST", at("pulls/1/reviews"), reply);
+    assert.equal((await run([], { maintainers: ["maintainer"] })).ok, true);
+  });
+}

@@ -168,13 +168,19 @@ for (const standIn of [github, gitlab]) {
 
     test("the worst findings have the comments, and the rest still count", async (t) => {
       const { push, run, summary, inline } = await setUp(t, standIn, [0, 1, 2, 3]);
-      const nits = [0, 1, 2].map((slot) => onFault(slot, { severity: "nit", rule: "style" }));
+      const nits = [0, 1, 2].map((slot) =>
+        onFault(slot, {
+          severity: "nit",
+          rule: "style",
+          evidence: `${"Long. ".repeat(40)}{${slot}}`,
+        }),
+      );
       const limited = (findings, more) => run(findings, { max_comments: 2, ...more });
       await limited(nits);
-      assert.deepEqual(sections(summary()), {
-        "Other findings": ["0", "1"],
-        "More findings, by rule and file": ["2"],
-      });
+      assert.deepEqual(
+        [inline(), sections(summary())["More findings, by rule and file"]],
+        [["0", "1"], ["2"]],
+      );
 
       push([0, 1, 2, 3]);
       await limited([onFault(3)]);

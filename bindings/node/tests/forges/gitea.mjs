@@ -1,4 +1,4 @@
-// A real Gitea on loopback, with the accounts `author` and `bot`.
+// A real Gitea on loopback, with the accounts `author`, `bot` and `maintainer`.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -25,12 +25,13 @@ export async function until(what, probe) {
   assert.fail(`timed out waiting for ${what}`);
 }
 
+/** It is below those that the system hands out, so no other test takes it before Gitea does. */
 async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
+  for (let port = 20_000 + (process.pid % 10_000); ; port += 1) {
+    const server = createServer().listen(port, "127.0.0.1");
+    const isFree = await once(server, "listening").catch(() => false);
+    if (isFree) return once(server.close(), "close").then(() => port);
+  }
 }
 
 /** Gitea refuses to run as root. */
@@ -79,12 +80,13 @@ export async function gitea(t) {
 
   const run = (line) => execFileSync(program, ["--config", config, ...line.split(" ")], options);
   run("migrate");
-  for (const user of ["author", "bot"]) {
+  for (const user of ["author", "bot", "maintainer"]) {
     const identity = `--username ${user} --password ${PASSWORD} --email ${user}@example.com`;
     run(`admin user create ${identity} --must-change-password=false`);
   }
   server = spawn(program, ["--config", config, "web"], { ...options, stdio: "ignore" });
-  const api = `http://127.0.0.1:${port}/api/v1`;
+  const origin = `http://127.0.0.1:${port}`;
+  const api = `${origin}/api/v1`;
   await until("Gitea", () =>
     fetch(`${api}/version`).then(
       ({ ok }) => ok,
@@ -100,12 +102,35 @@ export async function gitea(t) {
     assert(response.ok, `${method} ${path}: ${response.status} ${text}`);
     return text && JSON.parse(text);
   }
+  /** Sends a form of the web pages, which can do what the API cannot. */
+  async function submit(user, path, fields) {
+    const cookies = new Map();
+    async function visit(path, form) {
+      const cookie = [...cookies].map((pair) => pair.join("=")).join("; ");
+      const body = form && new URLSearchParams({ ...form, _csrf: cookies.get("_csrf") });
+      const method = form ? "POST" : "GET";
+      const response = await fetch(origin + path, {
+        method,
+        body,
+        headers: { cookie },
+        redirect: "manual",
+      });
+      for (const it of response.headers.getSetCookie()) cookies.set(...it.split(";")[0].split("="));
+      assert(response.status < 400, `${path}: ${response.status}`);
+    }
+    await visit("/user/login");
+    await visit("/user/login", { user_name: user, password: PASSWORD });
+    await visit("/user/settings");
+    await visit(path, fields);
+  }
   const token = async (name, scopes) =>
     (await call("bot", "POST", "/users/bot/tokens", { name, scopes })).sha1;
   return {
     api,
     call,
+    submit,
     token,
-    remote: `http://author:${PASSWORD}@127.0.0.1:${port}/author/shop.git`,
+    remoteOf: (user, repository) =>
+      `http://${user}:${PASSWORD}@127.0.0.1:${port}/${repository}.git`,
   };
 }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
+use super::pages::Pages;
 use super::reply::{Reply, ReplyKind};
 use super::request::{Effect, HttpRequest, Request};
 use super::target::Target;
@@ -62,6 +63,7 @@ struct Created {
 
 pub(super) struct Conversation<'a> {
     pub(super) target: &'a Target<'a>,
+    pub(super) pages: Pages<'a>,
     exchange: Exchange<'a, Reply>,
     /// How many values the replies have, since the pull request was last read from its start.
     values: Cell<usize>,
@@ -73,6 +75,7 @@ impl<'a> Conversation<'a> {
     pub(super) fn new(target: &'a Target<'a>, replies: &'a [Reply], is_dry_run: bool) -> Self {
         Self {
             target,
+            pages: Pages::default(),
             exchange: Exchange::new(replies),
             values: Cell::default(),
             planned: is_dry_run.then(RefCell::default),

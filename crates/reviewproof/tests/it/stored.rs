@@ -190,6 +190,30 @@ fn a_pull_request_s_comments_summary_and_verdict_are_not_posted_again() {
 }
 
 #[test]
+fn each_posted_finding_is_still_open_with_its_words() {
+    let assert_open = |release: &Release, posted: &str| {
+        release.repo.write("none.json", "[]");
+        let check = format!("check none.json --base main --posted {posted} --posted-by bot");
+        let result = release.result(&check);
+
+        let texts = |list: &Value, key| {
+            let mut texts =
+                Vec::from_iter(list.as_array().unwrap().iter().map(|it| it[key].to_string()));
+            texts.sort();
+            texts
+        };
+        assert_eq!(
+            texts(&result["earlier_findings"], "text"),
+            texts(&release.json("given/findings.json"), "body")
+        );
+        assert_eq!(release.run(&format!("{check} --fail-on warning")).status, 1);
+    };
+    releases().iter().for_each(|release| assert_open(release, "old/review.json"));
+    // Its summary lists a finding with no marker.
+    releases_with("gitea.json").iter().for_each(|release| assert_open(release, "old/gitea.json"));
+}
+
+#[test]
 fn a_validation_file_knows_when_its_risk_was_rewritten() {
     const FILE: &str = ".seezo/5b0e7c1a-2f43-4d8e-9a61-0c7d3e9f1b24";
 

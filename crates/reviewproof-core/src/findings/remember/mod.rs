@@ -8,7 +8,7 @@ pub(crate) mod fingerprint;
 pub(crate) mod mark;
 pub(crate) mod marker;
 pub(crate) mod memory;
-mod older;
+pub(crate) mod older;
 pub(crate) mod people;
 pub(crate) mod posted;
 pub(crate) mod record;

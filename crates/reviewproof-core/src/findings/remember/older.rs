@@ -90,6 +90,11 @@ pub(super) fn of_summary(body: &str) -> Vec<Record> {
     starts.windows(2).map(record).collect()
 }
 
+/// What an inline comment says, without its title and its markers.
+pub(crate) fn words_of(body: &str) -> &str {
+    markers(body).next().map_or(body, |it| Shown::in_comment(it.above).words)
+}
+
 /// The last finding that `text` lists, under a heading or as an item.
 fn listed(text: &str) -> Option<Shown<'_>> {
     let start =

@@ -94,8 +94,12 @@ pub(super) enum Standing {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Parent {
     Comment(u64),
-    /// Gitea has no threads, and shows the comments on one line together. These are its new and its old number.
-    Line(u64, u64),
+    /// Gitea has no threads. It shows the comments on one line together, and puts a reply in the review that it
+    /// answers. A line has a new or an old number.
+    Line {
+        numbers: (u64, u64),
+        review: Option<u64>,
+    },
 }
 
 impl Posted {
@@ -145,7 +149,8 @@ impl Posted {
         };
         let line = || {
             field(&["resolver"])?;
-            Some(Parent::Line(number("position")?, number("original_position")?))
+            let numbers = (number("position")?, number("original_position")?);
+            Some(Parent::Line { numbers, review: number("pull_request_review_id") })
         };
         let author = login("user").or_else(|| login("author"));
         let is_open = field(&["resolved"]) == Some(Value::Bool(false));
@@ -232,15 +237,20 @@ impl Discussion {
         let mut roots = HashMap::new();
         for index in order {
             let comment = &comments[index];
-            let key = |parent| match parent {
-                Parent::Comment(_) => (parent, None),
-                Parent::Line(..) => (parent, comment.path.clone()),
+            let keys = match comment.parent {
+                Some(Parent::Line { numbers, review }) => {
+                    let key =
+                        |review| Some((Parent::Line { numbers, review }, comment.path.clone()));
+                    [key(review), key(None)]
+                }
+                parent => [parent.map(|it| (it, None)), None],
             };
-            if !comment.opens_thread() {
-                comments[index].root = comment.parent.and_then(|it| roots.get(&key(it)).copied());
+            let mut keys = keys.into_iter().flatten();
+            if comment.opens_thread() {
+                let own = number(comment).map(|id| (Parent::Comment(id), None));
+                roots.extend(keys.chain(own).map(|key| (key, index)));
             } else {
-                let names = [number(comment).map(Parent::Comment), comment.parent];
-                roots.extend(names.into_iter().flatten().map(|name| (key(name), index)));
+                comments[index].root = keys.find_map(|key| roots.get(&key).copied());
             }
         }
         Self { comments, rights }

@@ -136,6 +136,11 @@ impl Record {
         self.level.unwrap_or_default()
     }
 
+    /// Whether it has only the start of its words.
+    pub(crate) fn is_abridged(&self) -> bool {
+        self.words.ends_with('…')
+    }
+
     /// How many findings it stands for.
     pub(crate) fn count(&self) -> usize {
         self.tally.unwrap_or(1)

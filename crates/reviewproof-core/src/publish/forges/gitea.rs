@@ -14,6 +14,7 @@ use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
 use crate::publish::conversation::{Answer, Conversation, Flow, Refusal, parse};
 use crate::publish::note::{Author, Note, login};
+use crate::publish::pages::Listed;
 use crate::publish::request::Request;
 use crate::publish::verdict::Given;
 use crate::text::is_any;
@@ -50,8 +51,10 @@ impl<'a> ForgeApi<'a> for Gitea<'a> {
     /// Inline comments can only be read one review at a time.
     fn list(&self, author: &Author<'_>) -> Flow<Listing> {
         let (forge, url) = (self.pull.forge, self.pull.reviews_url());
-        let [plain, mut reviews] =
-            forge.lists::<Note, _>([self.pull.plain_comments_url(), url.clone()], LONG_PAGES)?;
+        let [plain, mut reviews] = forge.lists::<Note, _>(
+            [self.pull.plain_comments_url(), url.clone()].map(Listed::Whole),
+            LONG_PAGES,
+        )?;
         reviews.retain(|it| !it.is_draft() || author.has_account_of(it));
         let is_read = |it: &&Note| it.is_draft() || it.number("comments_count") != Some(0);
         let read = Vec::from_iter(reviews.iter().filter(is_read));

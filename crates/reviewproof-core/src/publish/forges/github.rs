@@ -13,6 +13,7 @@ use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
 use crate::publish::conversation::{Answer, Conversation, Flow, Refusal};
 use crate::publish::note::{Author, Note, Thread};
+use crate::publish::pages::Listed::{Growing, Whole};
 use crate::publish::request::Request;
 use crate::publish::verdict::Given;
 
@@ -52,15 +53,20 @@ impl<'a> ForgeApi<'a> for Github<'a> {
 
     fn list(&self, author: &Author<'_>) -> Flow<Listing> {
         let Pull { forge, url, .. } = &self.pull;
-        let urls =
-            [self.pull.plain_comments_url(), format!("{url}/comments"), self.pull.reviews_url()];
-        let [plain, mut inline, reviews] = forge.lists::<Note, _>(urls, LONG_PAGES)?;
+        let lists = [
+            Whole(self.pull.plain_comments_url()),
+            Growing(format!("{url}/comments")),
+            Whole(self.pull.reviews_url()),
+        ];
+        let [plain, mut inline, reviews] = forge.lists::<Note, _>(lists, LONG_PAGES)?;
         let (drafts, reviews): (Vec<_>, _) = reviews.into_iter().partition(Note::is_draft);
 
         let mut listing = Listing::default();
         for draft in drafts.iter().filter(|it| author.has_account_of(it)) {
-            let [comments] = forge
-                .lists([format!("{}/comments", self.pull.review_url(draft.id))], LONG_PAGES)?;
+            let [comments] = forge.lists(
+                [Whole(format!("{}/comments", self.pull.review_url(draft.id)))],
+                LONG_PAGES,
+            )?;
             self.pull.note_draft(draft, &comments, &mut listing);
             inline.retain(|it| it.number("pull_request_review_id") != Some(draft.id));
         }

@@ -13,6 +13,7 @@ use crate::forge::gitlab::DiffRefs;
 use crate::git::CommitId;
 use crate::publish::conversation::{Answer, Conversation, Flow, Refusal, parse};
 use crate::publish::note::{Author, Note, Thread, login};
+use crate::publish::pages::Listed;
 use crate::publish::request::{Effect, Request};
 use crate::publish::target::Target;
 use crate::publish::verdict::Given;
@@ -87,7 +88,8 @@ impl<'a> ForgeApi<'a> for Gitlab<'a> {
     }
 
     fn list(&self, _: &Author<'_>) -> Flow<Listing> {
-        let [discussions] = self.forge.lists([self.at("discussions")], LONG_PAGES)?;
+        let [discussions] =
+            self.forge.lists([Listed::Whole(self.at("discussions"))], LONG_PAGES)?;
         let notes = discussions.into_iter().flat_map(|it| self.notes_of(it));
         Ok(Listing { notes: notes.collect(), ..Listing::default() })
     }

@@ -6,9 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::publish::conversation::{
-    Answer, Conversation, Flow, Refusal, parse, too_many_pages, typed,
-};
+use crate::publish::conversation::{Answer, Conversation, Flow, Refusal, parse, too_many_pages};
 use crate::publish::note::Thread;
 use crate::publish::request::{Effect, Request};
 use crate::publish::target::Target;
@@ -37,10 +35,54 @@ pub(super) struct Graphql<'a> {
     url: String,
 }
 
+/// GraphQL refuses with a status of 200.
+#[derive(Deserialize)]
+struct Outcome {
+    #[serde(default)]
+    errors: Vec<Objection>,
+}
+
+#[derive(Deserialize)]
+struct Objection {
+    message: String,
+}
+
+#[derive(Deserialize)]
+struct Reply<T> {
+    data: T,
+}
+
+#[derive(Deserialize)]
+struct Viewer {
+    viewer: User,
+}
+
+#[derive(Deserialize)]
+struct ThreadQuery<T> {
+    repository: Repository<T>,
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct ThreadPage {
+struct Repository<T> {
+    pull_request: PullRequest<T>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PullRequest<T> {
+    review_threads: T,
+}
+
+/// A page of threads is read as this while there may be more, which costs a replay little.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PageEnd {
     page_info: PageInfo,
+}
+
+#[derive(Deserialize)]
+struct PageThreads {
     nodes: Vec<ReviewThread>,
 }
 
@@ -96,7 +138,10 @@ impl<'a> Graphql<'a> {
     }
 
     pub(super) fn viewer(&self) -> Flow<Result<String, Refusal>> {
-        self.query(VIEWER, json!({}), "/viewer/login")
+        Ok(match self.query(VIEWER, json!({}))? {
+            Ok(body) => Ok(parse::<Reply<Viewer>>(&self.url, body)?.data.viewer.login),
+            Err(refusal) => Err(refusal),
+        })
     }
 
     pub(super) fn set_resolved(
@@ -108,42 +153,47 @@ impl<'a> Graphql<'a> {
         let requests =
             ids.iter().map(|id| self.request(Effect::Idempotent, mutation, json!({"id": id})));
         let answers = self.forge.ask_all(requests.collect())?.into_iter();
-        answers.map(|answer| Ok(self.data(answer)?.map(drop))).collect()
+        answers.map(|answer| Ok(self.without_errors(answer)?.map(drop))).collect()
     }
 
     /// Every thread, by the node id of its first comment.
     pub(super) fn threads(&self) -> Flow<Result<HashMap<String, Thread>, Refusal>> {
         let Target { repository, pull, .. } = self.forge.target;
         let (owner, name) = repository.split_once('/').unwrap_or_default();
-        let (mut threads, mut after) = (HashMap::new(), None);
-        for _ in 0..limits::FORGE_PAGES {
-            let variables = json!({"owner": owner, "name": name, "pull": pull, "after": after});
-            let page: ThreadPage =
-                match self.query(THREADS, variables, "/repository/pullRequest/reviewThreads")? {
-                    Ok(page) => page,
-                    Err(refusal) => return Ok(Err(refusal)),
-                };
-            threads.extend(page.nodes.into_iter().filter_map(ReviewThread::by_first_comment));
-            if !page.page_info.has_next_page {
-                return Ok(Ok(threads));
+        let (mut pages, mut after) = (Vec::new(), None);
+        loop {
+            if pages.len() == limits::FORGE_PAGES {
+                return Err(too_many_pages(&self.url).into());
             }
-            after = page.page_info.end_cursor;
+            let variables = json!({"owner": owner, "name": name, "pull": pull, "after": after});
+            let page = match self.query(THREADS, variables)? {
+                Ok(page) => page,
+                Err(refusal) => return Ok(Err(refusal)),
+            };
+            pages.push(page);
+            match self.page::<PageEnd>(page)?.page_info {
+                PageInfo { has_next_page: true, end_cursor } => after = end_cursor,
+                PageInfo { has_next_page: false, .. } => break,
+            }
         }
-        Err(too_many_pages(&self.url).into())
+        let mut threads = HashMap::new();
+        for page in pages {
+            let PageThreads { nodes } = self.page(page)?;
+            threads.extend(nodes.into_iter().filter_map(ReviewThread::by_first_comment));
+        }
+        Ok(Ok(threads))
     }
 
-    /// What is at `pointer` in the data that `query` gives.
-    fn query<T: DeserializeOwned>(
-        &self,
-        query: &str,
-        variables: Value,
-        pointer: &str,
-    ) -> Flow<Result<T, Refusal>> {
-        let answer = self.forge.ask(self.request(Effect::None, query, variables))?;
-        Ok(match self.data(answer)? {
-            Ok(data) => Ok(typed(&self.url, data.pointer(pointer).cloned().into())?),
-            Err(refusal) => Err(refusal),
-        })
+    fn page<T: DeserializeOwned>(&self, body: &str) -> Result<T> {
+        Ok(parse::<Reply<ThreadQuery<T>>>(&self.url, body)?
+            .data
+            .repository
+            .pull_request
+            .review_threads)
+    }
+
+    fn query(&self, query: &str, variables: Value) -> Flow<Answer<'a>> {
+        Ok(self.without_errors(self.forge.ask(self.request(Effect::None, query, variables))?)?)
     }
 
     fn request(&self, effect: Effect, query: &str, variables: Value) -> Request {
@@ -151,15 +201,11 @@ impl<'a> Graphql<'a> {
         Request::with_body(effect, "POST", self.url.clone(), body)
     }
 
-    /// GraphQL refuses with a status of 200.
-    fn data(&self, answer: Answer<'_>) -> Result<Result<Value, Refusal>> {
-        let reply: Value = match answer {
-            Ok(body) => parse(&self.url, body)?,
-            Err(refusal) => return Ok(Err(refusal)),
-        };
-        Ok(match reply["errors"][0]["message"].as_str() {
-            Some(words) => Err(Refusal::new(format!("the forge says {}", quoted(words)))),
-            None => Ok(reply["data"].clone()),
+    fn without_errors(&self, answer: Answer<'a>) -> Result<Answer<'a>> {
+        let Ok(body) = answer else { return Ok(answer) };
+        Ok(match parse::<Outcome>(&self.url, body)?.errors.first() {
+            Some(it) => Err(Refusal::new(format!("the forge says {}", quoted(&it.message)))),
+            None => Ok(body),
         })
     }
 }

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
 use crate::findings::locate::place::Place;
-use crate::findings::remember::marker::markers;
 use crate::findings::remember::memory::Remembered;
+use crate::findings::remember::older;
 use crate::findings::remember::record::{Record, Version};
 use crate::findings::remember::status::{Closure, Event, Turn};
 use crate::findings::remember::whereabouts::present_name;
@@ -15,7 +15,7 @@ use crate::findings::render::row::Row;
 use crate::findings::{Checked, Level};
 use crate::git::CommitId;
 use crate::publish::writer::View;
-use crate::text::shortened;
+use crate::text::abridged;
 use crate::{Result, limits};
 
 pub(super) struct Entry<'v> {
@@ -75,11 +75,10 @@ impl<'v> Entry<'v> {
     fn earlier(finding: &'v Remembered, view: View<'v>, displaced: &BTreeSet<usize>) -> Self {
         let mut record = Cow::Borrowed(&finding.record);
         let mut home = finding.home.as_ref();
-        // Its marker has only the start of its words.
-        if let Some(leaving) = home.take_if(|home| displaced.contains(&home.comment)) {
-            let body = &view.reading.discussion.comments[leaving.comment].body;
-            let shown = markers(body).next().map_or("", |it| it.above.trim());
-            let words = shortened(shown, limits::REMEMBERED_CHARS).into();
+        let leaving = home.take_if(|home| displaced.contains(&home.comment));
+        if let Some(leaving) = leaving.filter(|_| record.is_abridged()) {
+            let shown = older::words_of(&view.reading.discussion.comments[leaving.comment].body);
+            let words = abridged(shown, limits::REMEMBERED_CHARS).into();
             record = Cow::Owned(Record { words, is_plain: false, ..record.into_owned() });
         }
         Self {

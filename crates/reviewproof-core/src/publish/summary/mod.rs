@@ -1,14 +1,14 @@
 //! The one comment that says where the review stands, and keeps what no other comment has.
 //!
 //! A forge cannot say "write this unless it has changed", so an edit could undo another run's. Hence a summary is
-//! edited only if that adds no open finding. Otherwise a new one is posted, and only older ones are ever deleted.
+//! edited only if that adds nothing that is open. Otherwise a new one is posted, and only older ones are ever deleted.
 
 mod entries;
 mod lists;
 mod notes;
 mod store;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use super::conversation::Refusal;
 use super::forges::ForgeApi;
@@ -75,14 +75,11 @@ impl<'a, A: ForgeApi<'a>> Writer<'a, '_, A> {
             &lists::all(&entries, view),
             &notes,
             if has_open { HOW_TO_DISMISS } else { "" },
-            &joined(&[verdict.marker(view.head), store.markers], "\n"),
+            &joined(&[&verdict.marker(view.head), &store.markers], "\n"),
         ];
         let body = joined(&parts, PARAGRAPH);
 
-        let has_all = |(_, summary): &mut (&Note, &Posted)| {
-            let ids: HashSet<_> = summary.records.iter().map(|it| &it.id).collect();
-            displaced.is_empty() && store.only_here.iter().all(|id| ids.contains(id))
-        };
+        let has_all = |(_, it): &mut (&Note, &Posted)| displaced.is_empty() && !store.adds_to(it);
         let written = match earlier.pop_if(has_all) {
             Some((newest, _)) if newest.body().trim_end() == body => Written::Settled,
             newest => {

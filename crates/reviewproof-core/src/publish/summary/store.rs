@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::entries::Entry;
 use crate::findings::Level;
+use crate::findings::remember::posted::Posted;
 use crate::findings::remember::record::{EXCERPT_CHARS, Record};
-use crate::findings::remember::status::{Closure, Turn};
+use crate::findings::remember::status::{Closure, Event, Turn};
 use crate::findings::render::comment::chars;
 use crate::findings::render::joined;
 use crate::git::CommitId;
@@ -22,13 +23,15 @@ const JUDGEMENT_ROOM: usize = SUMMARY_RECORD_CHARS / 3;
 
 pub(super) struct Store {
     pub(super) markers: String,
-    /// The ids of the open findings that no other comment has.
-    pub(super) only_here: Vec<String>,
+    /// The id and the level of each open finding that no other comment has at that level.
+    findings: Vec<(String, Option<Level>)>,
+    /// The turns that open a finding again.
+    returns: Vec<Turn>,
 }
 
 /// What is kept first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Worth {
+enum Priority {
     /// It blocks, or its comment says less than is true.
     Blocker,
     /// It was closed on somebody's word, without which it would be open again.
@@ -38,7 +41,7 @@ enum Worth {
     Fact,
 }
 
-impl Worth {
+impl Priority {
     fn of(entry: &Entry<'_>, least: Level) -> Self {
         match entry.closure() {
             None if entry.blocks(least) || (entry.has_comment && !entry.record.is_older) => {
@@ -55,46 +58,72 @@ impl Worth {
 impl Store {
     /// Notes in `entries` which are kept, and takes out any tally that is made anew.
     pub(super) fn fill(entries: &mut Vec<Entry<'_>>, View { review, head, .. }: View<'_>) -> Self {
-        let least = review.call.request.blocks_from();
-        let is_tally = |it: &Entry<'_>| it.record.tally.is_some() && it.is_open();
-        let words = word_limit(entries);
-        let mut ranked = Vec::from_iter(entries.iter_mut().filter(|it| !is_tally(it)));
-        ranked.sort_by_key(|it| Worth::of(it, least));
+        let mut markers = keep_singly(entries, review.call.request.blocks_from());
+        let tallies = tallies(entries, head);
+        markers.extend(tallies.iter().map(|it| it.marker(EXCERPT_CHARS)));
 
-        let (mut kept, mut room, mut judgement_room) =
-            (Vec::new(), SUMMARY_RECORD_CHARS - TALLY_ROOM, JUDGEMENT_ROOM);
-        for entry in ranked {
-            let markers = markers_of(entry, words);
-            let size = if markers.is_empty() { 0 } else { chars(&markers) + "\n".len() };
-            let is_judgement = Worth::of(entry, least) == Worth::Judgement;
-            entry.is_kept = size <= room && (!is_judgement || size <= judgement_room);
-            if entry.is_kept {
-                room -= size;
-                judgement_room -= if is_judgement { size } else { 0 };
-                kept.push(markers);
-            }
+        let kept = || entries.iter().filter(|it| it.is_open() && it.is_kept && !is_open_tally(it));
+        // What an older marker lacks, its reviewer can say again.
+        let only_here =
+            kept().filter(|it| it.needs_record && !it.record.is_older).map(|it| &*it.record);
+        Self {
+            markers: joined(&markers, "\n"),
+            findings: only_here.chain(&tallies).map(|it| (it.id.clone(), it.level)).collect(),
+            returns: kept()
+                .filter_map(|it| it.turn)
+                .filter(|it| it.event == Event::Back)
+                .cloned()
+                .collect(),
         }
-
-        let is_only_here = |it: &&Entry<'_>| it.is_open() && !it.has_comment && !is_tally(it);
-        let (stored, unstored): (Vec<_>, Vec<_>) =
-            entries.iter().filter(is_only_here).partition(|it| it.is_kept);
-        let mut only_here = Vec::from_iter(stored.into_iter().map(|it| it.record.id.clone()));
-        let mut tallies =
-            tallied(unstored.into_iter().map(|it| &*it.record), head, |it| it.tool.as_deref());
-        let renewed: HashSet<_> = tallies.iter().map(|it| &it.id).collect();
-        entries.retain(|it| !renewed.contains(&it.record.id));
-        tallies.extend(
-            entries.iter().filter(|it| is_tally(it)).map(|it| it.record.clone().into_owned()),
-        );
-        if tallies.iter().map(|it| chars(&it.marker(EXCERPT_CHARS))).sum::<usize>() > TALLY_ROOM {
-            tallies = tallied(tallies.iter(), head, |_| None);
-        }
-        tallies.sort_by(|one, other| one.id.cmp(&other.id));
-
-        kept.extend(tallies.iter().map(|it| it.marker(EXCERPT_CHARS)));
-        only_here.extend(tallies.into_iter().map(|it| it.id));
-        Self { markers: joined(&kept, "\n"), only_here }
     }
+
+    /// Whether it holds anything open that `summary` does not.
+    pub(super) fn adds_to(&self, summary: &Posted) -> bool {
+        let held: HashSet<_> = summary.records.iter().map(|it| (&it.id, it.level)).collect();
+        self.findings.iter().any(|(id, level)| !held.contains(&(id, *level)))
+            || self.returns.iter().any(|turn| !summary.turns.contains(turn))
+    }
+}
+
+fn is_open_tally(entry: &Entry<'_>) -> bool {
+    entry.record.tally.is_some() && entry.is_open()
+}
+
+/// The markers of as many `entries` as there is room for.
+fn keep_singly(entries: &mut [Entry<'_>], least: Level) -> Vec<String> {
+    let words = word_limit(entries);
+    let mut ranked = Vec::from_iter(entries.iter_mut().filter(|it| !is_open_tally(it)));
+    ranked.sort_by_key(|it| Priority::of(it, least));
+
+    let (mut room, mut judgement_room) = (SUMMARY_RECORD_CHARS - TALLY_ROOM, JUDGEMENT_ROOM);
+    let mut kept = Vec::new();
+    for entry in ranked {
+        let markers = markers_of(entry, words);
+        let size = if markers.is_empty() { 0 } else { chars(&markers) + "\n".len() };
+        let is_judgement = Priority::of(entry, least) == Priority::Judgement;
+        entry.is_kept = size <= room && (!is_judgement || size <= judgement_room);
+        if entry.is_kept {
+            room -= size;
+            judgement_room -= if is_judgement { size } else { 0 };
+            kept.push(markers);
+        }
+    }
+    kept
+}
+
+/// The earlier tallies, and new ones for the open findings that nothing else records.
+fn tallies(entries: &mut Vec<Entry<'_>>, head: &CommitId) -> Vec<Record> {
+    let unrecorded = entries.iter().filter(|it| it.is_open() && !it.is_kept && !it.has_comment);
+    let mut tallies = tallied(unrecorded.map(|it| &*it.record), head, |it| it.tool.as_deref());
+    let renewed: HashSet<_> = tallies.iter().map(|it| &it.id).collect();
+    entries.retain(|it| !renewed.contains(&it.record.id));
+    tallies
+        .extend(entries.iter().filter(|it| is_open_tally(it)).map(|it| Record::clone(&it.record)));
+    if tallies.iter().map(|it| chars(&it.marker(EXCERPT_CHARS))).sum::<usize>() > TALLY_ROOM {
+        tallies = tallied(tallies.iter(), head, |_| None);
+    }
+    tallies.sort_by(|one, other| one.id.cmp(&other.id));
+    tallies
 }
 
 /// A tool says its words again in each run, and a comment shows its own.

@@ -10,6 +10,7 @@ mod hiding;
 mod inputs;
 mod judge;
 mod leaks;
+mod memory;
 mod posting;
 mod prepare;
 mod property;
