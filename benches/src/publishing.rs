@@ -70,7 +70,10 @@ impl<'a> PullRequest<'a> {
                     }
                 }
                 PublishNext::Outcome(done) => {
-                    ensure!(done.comments == 1 && done.summary_written, "the run did not publish");
+                    ensure!(
+                        done.posting.comments == 1 && done.posting.summary_written,
+                        "the run did not publish"
+                    );
                     return Ok(());
                 }
                 _ => bail!("the run gave something new"),

@@ -7,6 +7,9 @@ import type {
   JudgeReply,
   Publication,
   PublishNextRequest,
+  PullRequest,
+  ReviewNextRequest,
+  ReviewOutcome,
   UntypedReport,
 } from "./generated/types.js";
 
@@ -56,11 +59,12 @@ export interface Options {
 
 /**
  * Settles what a program cannot. It gets the valid decisions, each with its `brief`, and replies with
- * a `JudgeReply`, or a model's text that holds one. `signal` aborts when its time is up.
+ * a `JudgeReply`, or a model's text that holds one. `prompt` puts them to a model, and `signal` aborts when
+ * its time is up.
  */
 export type Judge = (
   decisions: Decision[],
-  context: { signal: AbortSignal },
+  context: { signal: AbortSignal; prompt: string },
 ) => JudgeReply | string | PromiseLike<JudgeReply | string>;
 
 /** Gives a file's content at the head, or null if it is not there. What it throws, `check` throws. */
@@ -84,8 +88,15 @@ export interface JudgedCheckRequest extends CheckRequest {
 /** Drops a reviewer's findings that are provably false, and anchors the rest where GitHub takes them. */
 export function check(request: JudgedCheckRequest, options?: Options): Promise<Report<CheckResult>>;
 
+/** The fields of an exchange that its driver sets. */
+type Driven = "replies" | "judge" | "read_file";
+
 /** What to publish, and where. */
-export interface PublishRequest extends Omit<PublishNextRequest, "replies"> {
+export interface PublishRequest
+  extends Omit<PublishNextRequest, "check" | Driven>,
+    Pick<JudgedCheckRequest, "judge" | "judge_timeout_ms" | "read_file"> {
+  /** The check whose valid findings are published. Its `judge` and `read_file` may stand beside it instead. */
+  check: JudgedCheckRequest;
   /** It is sent only to the host of `api_url`. */
   token: string;
 }
@@ -95,6 +106,35 @@ export interface PublishRequest extends Omit<PublishNextRequest, "replies"> {
  * was posted is not posted twice.
  */
 export function publish(request: PublishRequest, options?: Options): Promise<Report<Publication>>;
+
+/**
+ * Gives a model's reply to `prompt`, which shows the files at `paths`: its text, or the value of its JSON.
+ * `signal` aborts when its time is up.
+ */
+export type Model = (
+  prompt: string,
+  context: { signal: AbortSignal; paths: string[] },
+) => string | object | PromiseLike<string | object>;
+
+/** What to review, and with which model. */
+export interface ReviewRequest
+  extends Omit<ReviewNextRequest, "publish" | Driven>,
+    Pick<JudgedCheckRequest, "judge" | "judge_timeout_ms" | "read_file"> {
+  /**
+   * Called for each part, and once more if its reply cannot be read. If it throws or runs out of time, the
+   * other parts' findings are kept, and the report has the error `part-failed`.
+   */
+  model: Model;
+  /** How many parts are reviewed at a time. The default is 4. */
+  jobs?: number | undefined;
+  /** How long the model may take for one. The default is 10 minutes. */
+  model_timeout_ms?: number | undefined;
+  /** The pull request to publish on. The token is sent only to the host of its `api_url`. */
+  publish?: (PullRequest & { token: string }) | undefined;
+}
+
+/** Has a model review a change, checks what it says, and can record or publish that. */
+export function review(request: ReviewRequest, options?: Options): Promise<Report<ReviewOutcome>>;
 
 /** The check could not be made, or the call was wrong. Faults in a document never throw. */
 export class ReviewproofError extends Error {

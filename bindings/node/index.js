@@ -2,7 +2,7 @@
 
 const { addon } = require("./lib/addon.js");
 const { ReviewproofError } = require("./lib/error.js");
-const { publish } = require("./lib/publish.js");
+const { publish, review } = require("./lib/live.js");
 const { Repository } = require("./lib/repository.js");
 const { run, runSync } = require("./lib/run.js");
 
@@ -13,6 +13,7 @@ module.exports = {
   Repository,
   ReviewproofError,
   publish,
+  review,
   run,
   runSync,
   version,

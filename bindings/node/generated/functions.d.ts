@@ -113,6 +113,19 @@ export function publishNext(request: types.PublishNextRequest, options?: Options
 /** Gives the next HTTP requests that publish findings on a pull request, and sends none. */
 export function publishNextSync(request: types.PublishNextRequest, options?: Options): Report<types.PublishNext>;
 
+/**
+ * Reviews a change in steps: asks for a model's reply to each part, checks them, and records or publishes the result.
+ *
+ * `base` is by default the pull request's, or else `origin/HEAD`.
+ */
+export function reviewNext(request?: types.ReviewNextRequest, options?: Options): Promise<Report<types.ReviewNext>>;
+/**
+ * Reviews a change in steps: asks for a model's reply to each part, checks them, and records or publishes the result.
+ *
+ * `base` is by default the pull request's, or else `origin/HEAD`.
+ */
+export function reviewNextSync(request?: types.ReviewNextRequest, options?: Options): Report<types.ReviewNext>;
+
 /** Diffs two commits, byte for byte as Git does. */
 export function diff(request: types.DiffRequest, options?: Options): Promise<Report<types.DiffResult>>;
 /** Diffs two commits, byte for byte as Git does. */

@@ -40,6 +40,8 @@ exports.checkNext = async (request, options) => once(options).checkNext(request)
 exports.checkNextSync = (request, options) => once(options).checkNextSync(request);
 exports.publishNext = async (request, options) => once(options).publishNext(request);
 exports.publishNextSync = (request, options) => once(options).publishNextSync(request);
+exports.reviewNext = async (request, options) => once(options).reviewNext(request);
+exports.reviewNextSync = (request, options) => once(options).reviewNextSync(request);
 exports.diff = async (request, options) => once(options).diff(request);
 exports.diffSync = (request, options) => once(options).diffSync(request);
 exports.issueBaseline = async (request, options) => once(options).issueBaseline(request);

@@ -97,6 +97,18 @@ export abstract class Operations {
   publishNext(request: types.PublishNextRequest): Promise<Report<types.PublishNext>>;
   /** Gives the next HTTP requests that publish findings on a pull request, and sends none. */
   publishNextSync(request: types.PublishNextRequest): Report<types.PublishNext>;
+  /**
+   * Reviews a change in steps: asks for a model's reply to each part, checks them, and records or publishes the result.
+   *
+   * `base` is by default the pull request's, or else `origin/HEAD`.
+   */
+  reviewNext(request?: types.ReviewNextRequest): Promise<Report<types.ReviewNext>>;
+  /**
+   * Reviews a change in steps: asks for a model's reply to each part, checks them, and records or publishes the result.
+   *
+   * `base` is by default the pull request's, or else `origin/HEAD`.
+   */
+  reviewNextSync(request?: types.ReviewNextRequest): Report<types.ReviewNext>;
   /** Diffs two commits, byte for byte as Git does. */
   diff(request: types.DiffRequest): Promise<Report<types.DiffResult>>;
   /** Diffs two commits, byte for byte as Git does. */

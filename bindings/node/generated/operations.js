@@ -39,6 +39,8 @@ exports.Operations = class Operations {
   checkNextSync(request) { return this.callSync("check-next", request); }
   publishNext(request) { return this.call("publish-next", request); }
   publishNextSync(request) { return this.callSync("publish-next", request); }
+  reviewNext(request) { return this.call("review-next", request); }
+  reviewNextSync(request) { return this.callSync("review-next", request); }
   diff(request) { return this.call("diff", request); }
   diffSync(request) { return this.callSync("diff", request); }
   issueBaseline(request) { return this.call("issue-baseline", request); }

@@ -380,6 +380,8 @@ export type CheckQuestion =
     step: string;
     /** The valid decisions, each with its `brief`. */
     decisions: Decision[];
+    /** The same for a model, with instructions. */
+    prompt: string;
   };
 
 /** The check that findings come from. `derive` writes it. */
@@ -503,6 +505,11 @@ export interface CheckRequest {
    * @default false
    */
   strict?: boolean | undefined;
+  /**
+   * Do not read the base's `reviewproof.toml`.
+   * @default false
+   */
+  ignore_settings?: boolean | undefined;
   /** Also render the valid findings for posting, in the result's field of that name. */
   output?: OutputFormat | null | undefined;
   /**
@@ -1536,6 +1543,23 @@ export interface ExplainRequest {
 export interface ExplainResult {
   /** The code that was named, or every code, group by group. */
   codes: CodeExplanation[];
+}
+
+/** The least severity that fails a check. */
+export type FailOn =
+  /** Any finding. */
+  | "suggestion"
+  /** Also a finding with no severity. */
+  | "warning"
+  /** Only a blocker. */
+  | "critical";
+
+/** A part of the change that was not reviewed. */
+export interface FailedPart {
+  /** The files that it shows. */
+  paths: string[];
+  /** Why the model failed, or why its second reply could not be read either. */
+  reason: string;
 }
 
 /** One changed file. */
@@ -2679,6 +2703,16 @@ export type ModelContext =
   /** Nothing. */
   | "drop";
 
+/** What to ask the model. */
+export interface ModelPrompt {
+  /** Names it. Its reply must have the same. */
+  step: string;
+  /** All of the model's input. */
+  prompt: string;
+  /** The files that it shows. */
+  paths: string[];
+}
+
 /** A file as a document names it. */
 export interface NamedFile {
   /** Its path, or the end of it. */
@@ -2704,9 +2738,11 @@ export type OmissionReason =
   | "excluded"
   /**
    * It may be source, and its lines are not known: a diff has no patch for it, or most of it is no
-   * text. This alone stops a pass.
+   * text. This stops a pass.
    */
   | "not-shown"
+  /** In a whole review: the model failed on a part that shows it. This stops a pass too. */
+  | "model-failed"
   /** With `since`: nothing in it is new. */
   | "unchanged"
   /** With `worktree`: it may have changed on disk, and Git stores it through a filter. */
@@ -2816,6 +2852,30 @@ export interface PlannedTest {
   found_at: Citation | null;
 }
 
+/** What one run did to the pull request. */
+export interface Posting {
+  /** How it ended. */
+  state: PublicationState;
+  /** The login whose earlier comments were trusted. */
+  account: string;
+  /** How many inline comments it posted. */
+  comments: number;
+  /** How many the forge refused, which were posted as plain text. */
+  comments_refused: number;
+  /** Whether it posted or changed the summary comment. */
+  summary_written: boolean;
+  /** The approval or the request for changes that it posted. */
+  event: ReviewEvent | null;
+  /** The earlier one that it took back. */
+  withdrawn: ReviewEvent | null;
+  /** How many threads it resolved. */
+  threads_resolved: number;
+  /** How many it opened again. */
+  threads_reopened: number;
+  /** In a dry run, the requests that would write. */
+  planned: HttpRequest[];
+}
+
 /** Lists a change for a model to review, with every line numbered so that `check` finds what it quotes. */
 export interface PrepareRequest {
   /** The revision that the change will merge into. The change is from their merge base. */
@@ -2869,6 +2929,11 @@ export interface PrepareRequest {
    * @default []
    */
   maintainers?: string[] | undefined;
+  /**
+   * Do not read the base's `reviewproof.toml`.
+   * @default false
+   */
+  ignore_settings?: boolean | undefined;
 }
 
 /** A model's input. */
@@ -3100,7 +3165,7 @@ export interface ProviderEvidence {
   local_diff_sha256: Digest;
 }
 
-/** What one run did to the pull request. */
+/** A check, and what was published of it. */
 export interface Publication {
   /** How it ended. */
   state: PublicationState;
@@ -3141,6 +3206,10 @@ export type PublishNext =
   | {
     requests: HttpRequest[];
   }
+  /** Only with `judge` or `read_file`: answer these as for `check-next`. */
+  | {
+    questions: CheckQuestion[];
+  }
   /** Nothing is left to send. */
   | {
     outcome: Publication;
@@ -3148,7 +3217,7 @@ export type PublishNext =
 
 /** Gives the next HTTP requests that publish findings on a pull request, and sends none. */
 export interface PublishNextRequest {
-  /** The check whose valid findings are published. */
+  /** The check whose valid findings are published. Its `base` is by default the pull request's. */
   check: CheckRequest;
   /** `github`, `gitlab`, or `gitea`, which is also for Forgejo. */
   forge: Forge;
@@ -3168,10 +3237,41 @@ export interface PublishNextRequest {
    */
   dry_run?: boolean | undefined;
   /**
+   * With `diff`: ask for files, in place of `contents`.
+   * @default false
+   */
+  read_file?: boolean | undefined;
+  /**
+   * Ask a judge about the valid findings before they are posted.
+   * @default false
+   */
+  judge?: boolean | undefined;
+  /**
    * A list of `{step, status, headers, body}`, one for each request sent so far. If no reply came,
    * `status` is null and `body` says why.
    */
   replies?: Input | null | undefined;
+}
+
+/** A pull request, and the reviewer that publishes on it. */
+export interface PullRequest {
+  /** `github`, `gitlab`, or `gitea`, which is also for Forgejo. */
+  forge: Forge;
+  /** The root of the forge's REST API, such as `https://gitlab.example.com/api/v4`. */
+  api_url: string;
+  /** `OWNER/NAME`; on GitLab, the project's whole path or its id. */
+  repository: string;
+  /** The pull request's number; on GitLab, the merge request's `iid`. */
+  pull: number;
+  /** The login that the token posts as. By default the forge is asked. */
+  account?: string | null | undefined;
+  /** Tells this reviewer's comments and summary from those of others on the same account. */
+  name?: string | null | undefined;
+  /**
+   * Only read, and list the requests that would write.
+   * @default false
+   */
+  dry_run?: boolean | undefined;
 }
 
 /** Where a linked pull request stands. */
@@ -3313,7 +3413,159 @@ export type ReviewGap =
   /** It has findings, and the change has no files. */
   | "empty-change"
   /** It is of less than the change: `prepare` could not show a file that may be source. */
-  | "not-shown";
+  | "not-shown"
+  /** Its model failed on a part of the change. */
+  | "unfinished";
+
+/** What to do next, or what came of it all. Add each reply to `replies`, and call again. */
+export type ReviewNext =
+  /**
+   * Give each to the model, several at once if you like. A reply is `{step, body}`, or `{step, body: null, error}`
+   * if the model failed. Keep their order.
+   */
+  | {
+    prompts: ModelPrompt[];
+  }
+  /** Answer these as for `check-next`. */
+  | {
+    questions: CheckQuestion[];
+  }
+  /** Send these as for `publish-next`. */
+  | {
+    requests: HttpRequest[];
+  }
+  /** Nothing is left to do. */
+  | {
+    outcome: ReviewOutcome;
+  };
+
+/**
+ * Reviews a change in steps: asks for a model's reply to each part, checks them, and records or publishes the result.
+ *
+ * `base` is by default the pull request's, or else `origin/HEAD`.
+ */
+export interface ReviewNextRequest {
+  /** The revision that the change will merge into. The change is from their merge base. */
+  base?: string | null | undefined;
+  /** The commit under review; by default `HEAD`. */
+  head?: string | null | undefined;
+  /**
+   * End the change at the index. `base` is then `HEAD` by default.
+   * @default false
+   */
+  staged?: boolean | undefined;
+  /**
+   * End the change at the files on disk, untracked ones too. `base` is then `HEAD` by default.
+   * @default false
+   */
+  worktree?: boolean | undefined;
+  /** In place of `base` and a repository: a unified diff, or a forge's list of the files. */
+  diff?: Input | null | undefined;
+  /** With `diff`: a JSON object from paths to their text at the head. */
+  contents?: Input | null | undefined;
+  /** Linters' output, to be checked with the model's. */
+  findings?: Input[] | undefined;
+  /** The format of `findings`, if they are text: `lines` or `diff`. */
+  from?: InputFormat | null | undefined;
+  /** Fail if an open finding is at least this severe: `suggestion`, `warning` or `critical`. */
+  fail_on?: Level | null | undefined;
+  /**
+   * Fail on a warning about the input too.
+   * @default false
+   */
+  strict?: boolean | undefined;
+  /**
+   * Record the review in `.ephemeral/`, for `gate`. The model is shown the whole branch, and its open blockers.
+   * @default false
+   */
+  write?: boolean | undefined;
+  /** The head that was reviewed before. Only what has changed since is shown. A pull request remembers it. */
+  since?: string | null | undefined;
+  /** The most bytes in a part. The default is 100,000. */
+  max_bytes?: number | null | undefined;
+  /** The unchanged lines on each side of a change; at least 3. */
+  context?: number | null | undefined;
+  /**
+   * Also show the lines from each hunk's heading down to it.
+   * @default false
+   */
+  to_heading?: boolean | undefined;
+  /**
+   * Globs for files to show, even if they are excluded, generated, minified or locks.
+   * @default []
+   */
+  include?: string[] | undefined;
+  /**
+   * Globs for files to leave out, written as in `.gitignore`.
+   * @default []
+   */
+  exclude?: string[] | undefined;
+  /**
+   * Keep findings about code that the change does not touch.
+   * @default false
+   */
+  keep_pre_existing?: boolean | undefined;
+  /**
+   * Drop a tool's findings on lines that the change does not add.
+   * @default false
+   */
+  added_lines_only?: boolean | undefined;
+  /**
+   * Phrases for what CI catches, such as `type error`. A finding whose rule has one is dropped.
+   * @default []
+   */
+  ci_catches?: string[] | undefined;
+  /** Without `publish`: the pull request's comments and reviews, as for `check`. */
+  posted?: Input[] | undefined;
+  /** The login whose markers in `posted` count. */
+  posted_by?: string | null | undefined;
+  /**
+   * Logins that may dismiss a finding, where the forge will not say who may write.
+   * @default []
+   */
+  maintainers?: string[] | undefined;
+  /** The most inline comments that are open at once. It is 30 for publishing. */
+  max_comments?: number | null | undefined;
+  /** `APPROVE` if there is a pass, or `REQUEST_CHANGES` if a finding is open. */
+  review_event?: ReviewEvent | null | undefined;
+  /**
+   * Do not read the base's `reviewproof.toml` or `REVIEW.md`.
+   * @default false
+   */
+  ignore_settings?: boolean | undefined;
+  /** Also render the valid findings for posting, as `check` does. */
+  output?: OutputFormat | null | undefined;
+  /** The pull request to publish on. */
+  publish?: PullRequest | null | undefined;
+  /**
+   * Ask a judge about the valid findings, if there are any.
+   * @default false
+   */
+  judge?: boolean | undefined;
+  /**
+   * With `diff`: ask for files, in place of `contents`.
+   * @default false
+   */
+  read_file?: boolean | undefined;
+  /** A list with one reply for each prompt, question and request so far. */
+  replies?: Input | null | undefined;
+}
+
+/** What a review came to. */
+export interface ReviewOutcome {
+  /** How many parts the model was asked about. */
+  parts: number;
+  /** Those that have no reply which could be read. With any, nothing passes. */
+  failed: FailedPart[];
+  /** The commit that was reviewed before, if only what has changed since was shown. */
+  since?: CommitId;
+  /** The decision on each finding. */
+  check: CheckResult;
+  /** With `publish`: what was done to the pull request. */
+  posting?: Posting;
+  /** With `write`: the file of the approval summary. */
+  recorded?: string;
+}
 
 /** The body of GitHub's request to create a review. */
 export interface ReviewPayload {
@@ -3602,6 +3854,63 @@ export interface SemanticDecision {
   ambiguous: boolean;
   /** Free text. */
   notes: string;
+}
+
+/** `reviewproof.toml`, at the root of the base: defaults for the fields of requests that have these names. */
+export interface Settings {
+  /** Fail if an open finding is at least this severe. */
+  fail_on?: FailOn | null | undefined;
+  /**
+   * Fail on a warning about the input too.
+   * @default false
+   */
+  strict?: boolean | undefined;
+  /**
+   * Globs for files to leave out of a model's input, written as in `.gitignore`.
+   * @default []
+   */
+  exclude?: string[] | undefined;
+  /**
+   * Globs for files to show, even if they are excluded, generated, minified or locks.
+   * @default []
+   */
+  include?: string[] | undefined;
+  /** The most bytes in one part of a model's input. */
+  max_bytes?: number | null | undefined;
+  /** The unchanged lines that a model sees on each side of a change. */
+  context?: number | null | undefined;
+  /**
+   * Also show it the lines from each hunk's heading.
+   * @default false
+   */
+  to_heading?: boolean | undefined;
+  /**
+   * Keep findings about code that the change does not touch.
+   * @default false
+   */
+  keep_pre_existing?: boolean | undefined;
+  /**
+   * Drop a tool's findings on lines that the change does not add.
+   * @default false
+   */
+  added_lines_only?: boolean | undefined;
+  /**
+   * Phrases for what CI catches. A code finding whose rule has one is dropped.
+   * @default []
+   */
+  ci_catches?: string[] | undefined;
+  /** The most inline comments that are open at once. */
+  max_comments?: number | null | undefined;
+  /**
+   * Logins that may dismiss a finding, where the forge will not say who may write.
+   * @default []
+   */
+  maintainers?: string[] | undefined;
+  /**
+   * For `review`: what to tell the model of the files that match each glob.
+   * @default {}
+   */
+  guidelines?: Record<string, string> | undefined;
 }
 
 /** Whether a diagnostic fails the check. */

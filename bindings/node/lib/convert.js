@@ -9,6 +9,8 @@ const { ReviewproofError, failure } = require("./error.js");
 
 /** @import { Report } from "../index.js" */
 
+const REQUEST_HELP = "pass an object of JSON values, bytes and `file:` URLs";
+
 /**
  * Runs a conversion of the caller's value `name`, whose failure is a misuse.
  * @template T
@@ -101,14 +103,21 @@ function withoutFields(value) {
 }
 
 /**
- * @param {unknown} request
+ * @template T
+ * @param {T} request
+ */
+function checkedRequest(request) {
+  if (typeof request === "object" && request !== null && !Array.isArray(request)) return request;
+  throw failure("invalid-argument", "cannot use the request: it is not an object", REQUEST_HELP);
+}
+
+/**
+ * @param {unknown} given
  * @returns {string}
  */
-function requestJson(request = {}) {
-  return argument("the request", "pass an object of JSON values, bytes and `file:` URLs", () => {
-    if (typeof request !== "object" || request === null || Array.isArray(request)) {
-      throw new TypeError("it is not an object");
-    }
+function requestJson(given = {}) {
+  const request = checkedRequest(given);
+  return argument("the request", REQUEST_HELP, () => {
     // `JSON.stringify` would leave it out in silence.
     const callback = Object.entries(request).find(([, value]) => typeof value === "function");
     if (callback) throw new TypeError(`this call takes no function, and \`${callback[0]}\` is one`);
@@ -127,4 +136,11 @@ function checkedReport(json) {
   return report;
 }
 
-module.exports = { argument, checkedOptions, checkedReport, folderPath, requestJson };
+module.exports = {
+  argument,
+  checkedOptions,
+  checkedReport,
+  checkedRequest,
+  folderPath,
+  requestJson,
+};

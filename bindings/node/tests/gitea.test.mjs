@@ -1,13 +1,17 @@
 // Gitea takes any position with a 200, so these read back what it shows.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { publish } from "reviewproof";
 import { branch, onFault, onWholeChange } from "./forges/branch.mjs";
 import { GITEA, gitea, until } from "./forges/gitea.mjs";
+import { run as runProgram } from "./forges/job.mjs";
 import { labels, many, pushes, sections, summaries } from "./forges/pushes.mjs";
-import { git } from "./scratch.mjs";
+import { folder, git, ROOT, write } from "./scratch.mjs";
 
+const BINARY = process.env.REVIEWPROOF_TEST_BINARY ?? join(ROOT, "target/debug/reviewproof");
 const REPO = "/repos/author/shop";
 const REVIEWS = `${REPO}/pulls/1/reviews`;
 /** The line that each comment must be on. In these hunks Gitea shows a renamed file as added. */
@@ -29,6 +33,7 @@ test("a real Gitea", { skip }, async (t) => {
   const bot = await server.token("bot", ["write:repository", "write:issue", "read:user"]);
   await t.test("places each comment", (t) => places(t, server, bot));
   await t.test("remembers", (t) => remembers(t, server, bot));
+  await t.test("is reviewed by the binary alone", (t) => isReviewed(t, server, bot));
 });
 
 async function places(t, { api, call, token, remoteOf }, bot) {
@@ -270,4 +275,71 @@ async function remembers(t, { api, call, submit, remoteOf }, bot) {
     await call("maintainer", "POST", at("pulls/1/reviews"), reply);
     assert.equal((await run([], { maintainers: ["maintainer"] })).ok, true);
   });
+}
+
+/** It objects to `eval`, and resolves each open finding once it is shown a guard. */
+const MODEL = `prompt=$(tee -a "$SENT")
+case $prompt in
+  *"+"*"| guard("*) echo "{\\"findings\\": [], \\"resolved\\": [{\\"id\\": \\"$(echo "$prompt" | sed -n 's/^    id| //p')\\", \\"reason\\": \\"Guarded.\\"}]}" ;;
+  *"+200| eval("*) echo '[{"path": "app.js", "quote": "eval(input);", "evidence": "{eval}", "severity": "critical"}]' ;;
+  *) echo '[]' ;;
+esac`;
+
+async function isReviewed(t, { api, call, remoteOf }, bot) {
+  const [cwd, remote] = [folder(t), remoteOf("author", "author/stall")];
+  function commit(path, rows) {
+    write(cwd, path, `${rows.join("\n")}\n`);
+    git(cwd, "add", ".");
+    git(cwd, "commit", "--quiet", "--message=Change");
+    return git(cwd, "rev-parse", "HEAD");
+  }
+  git(cwd, "init", "--quiet", "--template=", "--initial-branch=main");
+  commit("reviewproof.toml", ['fail_on = "critical"']);
+  git(cwd, "checkout", "--quiet", "-b", "topic");
+  const app = Array.from({ length: 1000 }, (_, it) => `step_${it + 1}(state);`).with(
+    199,
+    "eval(input);",
+  );
+  commit("app.js", app);
+  await call("author", "POST", "/user/repos", { name: "stall" });
+  git(cwd, "push", "--quiet", remote, "main", "topic");
+  const pull = { base: "main", head: "topic", title: "Add steps", body: "They are many." };
+  await until("the branches", () =>
+    call("author", "POST", "/repos/author/stall/pulls", pull).catch(() => {}),
+  );
+
+  async function review(head) {
+    if (head) {
+      git(cwd, "push", "--quiet", remote, "topic");
+      await until("the push", () =>
+        git(cwd, "ls-remote", remote, "refs/pull/1/head").startsWith(head),
+      );
+    }
+    const SENT = write(folder(t), "sent", "");
+    const target = `--forge gitea --api-url ${api} --repository author/stall --pull 1`.split(" ");
+    const args = ["review", "--publish", "--model", MODEL, ...target];
+    const { status, stderr } = await runProgram(BINARY, args, cwd, { SENT, GITEA_TOKEN: bot });
+    const notes = await call("bot", "GET", "/repos/author/stall/issues/1/comments");
+    const sent = readFileSync(SENT, "utf8");
+    t.diagnostic(`sent ${Buffer.byteLength(sent)} bytes`);
+    assert(status < 2, stderr);
+    return { status, sent, listed: sections(summaries(notes.map(({ body }) => body))[0]) };
+  }
+
+  const first = await review();
+  const second = await review(commit("notes.txt", ["Later."]));
+  const repeated = await review();
+  const third = await review(commit("app.js", app.with(198, "guard(input);")));
+
+  assert.deepEqual(
+    [first, second, repeated, third].map(({ status, listed }) => [status, listed]),
+    [
+      ...Array(3).fill([1, { Blockers: ["eval"] }]),
+      [0, { "Closed since the last push": ["eval"] }],
+    ],
+  );
+  assert.match(first.sent, /author\| Add steps\n {4}author\| They are many\./);
+  assert.deepEqual([first.sent.length > 20_000, repeated.sent], [true, ""]);
+  for (const { sent } of [second, third])
+    assert(sent.length < 3000 && sent.includes("{eval}"), sent);
 }

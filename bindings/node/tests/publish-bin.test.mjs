@@ -1,48 +1,19 @@
-// `reviewproof-publish` in each CI system, and the action around it.
+// `reviewproof publish` in each CI system, by npm's name for it.
 
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { createServer as createProxy } from "node:http";
+import { connect } from "node:net";
+import { join } from "node:path";
 import { test } from "node:test";
+import { createServer as createTls } from "node:tls";
 import { github } from "./forges/github.mjs";
 import { gitlab } from "./forges/gitlab.mjs";
-import { labels, many, pushes } from "./forges/pushes.mjs";
+import { setUp } from "./forges/job.mjs";
+import { many } from "./forges/pushes.mjs";
 import { isWrite, refuse, serve, TOKEN } from "./forges/server.mjs";
-import { folder, git, ROOT, spawn, write } from "./scratch.mjs";
-import { load } from "./tools/load.mjs";
-
-const { parse } = await load("yaml");
-const BIN = join(ROOT, "bindings/node/bin/reviewproof-publish.js");
-
-/** It does not block, since the forge is in this process. */
-function run(program, args, cwd, env) {
-  return new Promise((done) => {
-    const options = { cwd, env: { PATH: process.env.PATH, ...env } };
-    execFile(program, args, options, (error, stdout, stderr) =>
-      done({ status: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-}
-
-/** The last push is checked out, and `findings.json` has two findings. */
-async function setUp(t, standIn) {
-  const { cwd, heads } = pushes(t);
-  const forge = await standIn(t, cwd);
-  forge.push?.(heads[2]);
-  write(cwd, "findings.json", JSON.stringify(many(2)));
-  const event = { pull_request: { number: 7, base: { sha: git(cwd, "rev-parse", "main") } } };
-  const actions = {
-    GITHUB_ACTIONS: "true",
-    GITHUB_SERVER_URL: forge.origin,
-    GITHUB_API_URL: `${forge.origin}/api/v3`,
-    GITHUB_REPOSITORY: "example/shop",
-    GITHUB_EVENT_PATH: write(folder(t), "event.json", JSON.stringify(event)),
-  };
-  const publish = (env, ...args) => run(process.execPath, [BIN, ...args], cwd, env);
-  const inline = () => labels(forge.shown().inline.map(({ body }) => body));
-  return { cwd, forge, actions, publish, inline };
-}
+import { folder, git, spawn, write } from "./scratch.mjs";
 
 test("in GitHub Actions it needs only the findings", async (t) => {
   const { actions, publish, inline } = await setUp(t, github);
@@ -56,7 +27,7 @@ test("in GitHub Actions it needs only the findings", async (t) => {
     stderr: "",
   });
   assert.deepEqual(inline(), ["many-1", "many-2"]);
-  const gated = await publish(env, "findings.json", "--fail-on=warning", "--json");
+  const gated = await publish(env, "findings.json", "--fail-on=medium", "--json");
   const { result, diagnostics } = JSON.parse(gated.stdout);
   assert.deepEqual(
     [gated.status, result.comments, diagnostics[0].code],
@@ -126,11 +97,11 @@ test("a wrong call sends nothing, and says what is missing", async (t) => {
   for (const [variables, args, message] of [
     [{}, ["findings.json"], /there is no `--forge`/],
     [onPush, ["findings.json"], /there is no `--pull`/],
-    [env, [], /there is no file of findings/],
+    [env, [], /required arguments were not provided:\n {2}<FINDINGS>/],
     [env, ["absent.json"], /unreadable-file/],
-    [env, ["findings.json", "--pull=x"], /`--pull` is not a number/],
-    [env, ["findings.json", "--token=x"], /Unknown option '--token'/],
-    [env, ["findings.json", ...elsewhere], /no token\n.*REVIEWPROOF_TOKEN or GITEA_TOKEN/],
+    [env, ["findings.json", "--pull=x"], /invalid value 'x' for '--pull/],
+    [env, ["findings.json", "--token=x"], /unexpected argument '--token'/],
+    [env, ["findings.json", ...elsewhere], /no token\n.*REVIEWPROOF_TOKEN or GITEA_TOKEN/s],
   ]) {
     const { status, stderr } = await publish(variables, ...args);
     assert.match(stderr, message);
@@ -161,69 +132,95 @@ test("what it prints holds no token, and no command but its annotations", async 
   assert.match(readFileSync(page, "utf8"), /^1 finding\.\n.*\*\*\*/s);
 });
 
-/** Runs the steps of the action as a runner does, and gives the last one that ran. */
-async function runAction(cwd, variables, given) {
-  const { inputs, runs } = parse(readFileSync(join(ROOT, "action.yml"), "utf8"));
-  const context = { "github.token": TOKEN, "runner.temp": variables.RUNNER_TEMP };
-  const expand = (text) =>
-    text.replace(/\$\{\{ (\S+) \}\}/g, (_, name) => context[name] ?? assert.fail(name));
-  for (const [name, input] of Object.entries(inputs)) {
-    context[`inputs.${name}`] = given[name] ?? expand(input.default ?? "");
-  }
-  let ran;
-  for (const step of runs.steps) {
-    assert.doesNotMatch(step.run, /\$\{\{/, "an input in a script would be run as code");
-    const env = Object.entries(step.env).map(([name, value]) => [name, expand(value)]);
-    const args = ["--noprofile", "--norc", "-eo", "pipefail", "-c", step.run];
-    const all = { ...variables, GITHUB_ACTION_PATH: ROOT, ...Object.fromEntries(env) };
-    ran = await run(step.shell, args, resolve(cwd, expand(step["working-directory"])), all);
-    if (ran.status !== 0) break;
-  }
-  return ran;
-}
+test("a comment's or a workflow's event finds its pull request, and a merge queue only checks", async (t) => {
+  const { cwd, forge, actions, publish, inline } = await setUp(t, github);
+  const [base_sha, head_sha] = ["main", "HEAD"].map((it) => git(cwd, "rev-parse", it));
+  const on = (event) => ({
+    ...actions,
+    GITHUB_EVENT_PATH: write(folder(t), "event.json", JSON.stringify(event)),
+  });
 
-test("the action installs the package, and passes its inputs as data", async (t) => {
-  const { cwd, actions, inline } = await setUp(t, github);
-  const temp = folder(t);
+  const queued = await publish(
+    on({ merge_group: { base_sha } }),
+    "findings.json",
+    "--fail-on=warning",
+  );
+  assert.deepEqual([queued.status, forge.requests], [1, []]);
+  assert.match(queued.stderr, /nothing is posted.*severity-reached/s);
+
+  const commented = { ...on({ issue: { number: 7, pull_request: {} } }), GITHUB_TOKEN: TOKEN };
+  assert.deepEqual(
+    [(await publish(commented, "findings.json")).status, inline()],
+    [0, ["many-1", "many-2"]],
+  );
+  git(cwd, "checkout", "--quiet", "main");
+  const forked = { ...on({ workflow_run: { head_sha, pull_requests: [] } }), GITHUB_TOKEN: TOKEN };
+  assert.match((await publish(forked, "findings.json")).stderr, /there is no `--pull`/);
   assert.equal(
-    spawn(process.execPath, [join(ROOT, "bindings/node/scripts/packages.js"), join(temp, "packed")])
-      .status,
+    (await publish(forked, "findings.json", "--pull=7", `--head=${head_sha}`)).status,
     0,
   );
+});
+
+async function listen(t, server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  return server.address().port;
+}
+
+function pipeTo(port, client) {
+  const server = connect(port, "127.0.0.1");
+  for (const it of [client, server]) it.on("error", () => it.destroy());
+  client.pipe(server).pipe(client);
+}
+
+test("it trusts only the system's certificates, and goes through a proxy", async (t) => {
+  const { forge, actions, publish, inline } = await setUp(t, github);
+  const keys = folder(t);
+  const request = "req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=forge -days 2";
+  const extensions =
+    "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
+  assert.equal(spawn("openssl", `${request} ${extensions}`.split(" "), { cwd: keys }).status, 0);
+  const [key, cert] = ["key", "cert"].map((name) => readFileSync(join(keys, name)));
+  const port = await listen(
+    t,
+    createTls({ key, cert }, (it) => pipeTo(new URL(forge.origin).port, it)),
+  );
+  const tunnels = [];
+  const proxy = createProxy().on("connect", ({ url }, client) => {
+    tunnels.push(url);
+    client.write("HTTP/1.1 200 OK\r\n\r\n");
+    pipeTo(port, client);
+  });
   const env = {
     ...actions,
-    HOME: temp,
-    RUNNER_TEMP: temp,
-    npm_config_offline: "true",
-    npm_config_update_notifier: "false",
-  };
-  const odd = '--help $(exit 9) "*".json';
-  write(cwd, odd, JSON.stringify(many(3).slice(2)));
-  const inputs = {
-    package: join(temp, "packed/reviewproof"),
-    findings: `findings.json\n\n${odd}\n`,
+    GITHUB_TOKEN: TOKEN,
+    GITHUB_API_URL: `https://127.0.0.1:${port}/api/v3`,
   };
 
-  const dry = await runAction(cwd, env, { ...inputs, "dry-run": "true" });
-  assert.deepEqual([dry.status, dry.stderr, inline()], [0, "", []]);
-  const unclear = await runAction(cwd, env, { ...inputs, "dry-run": "yes" });
-  assert.deepEqual([unclear.status, inline()], [2, []]);
-  const named = await runAction(cwd, env, { ...inputs, name: "a --dry-run" });
-  assert.match(named.stderr, /`a --dry-run` is no name/);
-  const other = await runAction(cwd, env, { ...inputs, from: "lines" });
-  assert.match(other.stderr, /not what `from` names/);
-  const unsaved = await runAction(cwd, env, { ...inputs, prepared: "unsaved.json" });
-  assert.match(unsaved.stderr, /unsaved\.json/);
-  const noTool = await runAction(cwd, env, { ...inputs, baseline: "findings.json" });
-  assert.match(noTool.stderr, /other-baseline/);
-  const uncounted = await runAction(cwd, env, { ...inputs, "max-comments": "few" });
-  assert.match(uncounted.stderr, /`--max-comments` is not a number/);
-  const gated = await runAction(cwd, env, {
-    ...inputs,
-    "fail-on": "warning",
-    "max-comments": "3",
-    "added-lines-only": "true",
-    maintainers: "kim,lee",
-  });
-  assert.deepEqual([gated.status, inline()], [1, ["many-1", "many-2", "many-3"]]);
+  const untrusted = await publish(env, "findings.json");
+  assert.deepEqual([untrusted.status, forge.requests], [2, []]);
+  assert.match(untrusted.stderr, /certificate/);
+
+  const trusting = {
+    ...env,
+    SSL_CERT_FILE: join(keys, "cert"),
+    HTTPS_PROXY: `http://127.0.0.1:${await listen(t, proxy)}`,
+  };
+  assert.deepEqual(
+    [(await publish({ ...trusting, NO_PROXY: "127.0.0.1" }, "findings.json")).status, tunnels],
+    [0, []],
+  );
+  assert.equal((await publish(trusting, "findings.json")).status, 0);
+  assert.deepEqual([tunnels[0], inline()], [`127.0.0.1:${port}`, ["many-1", "many-2"]]);
+});
+
+test("it follows no redirect to another host", async (t) => {
+  const { forge, actions, publish } = await setUp(t, github);
+  const other = await serve(t, () => ({ body: {} }));
+  forge.intercept = ({ path }) => refuse(307, "Moved", { location: other.origin + path });
+
+  const { status } = await publish({ ...actions, GITHUB_TOKEN: TOKEN }, "findings.json");
+
+  assert.deepEqual([status, other.requests], [2, []]);
 });

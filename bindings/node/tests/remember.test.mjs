@@ -166,6 +166,18 @@ for (const standIn of [github, gitlab]) {
       assert.deepEqual(forge.requests.filter(isWrite).length, 1);
     });
 
+    test("a reviewer with no name passes nothing that another blocks, nor does one that crashes", async (t) => {
+      const { forge, push, run, summary } = await setUp(t, standIn);
+      await run([], { review_event: "APPROVE" });
+      push([0]);
+      assert.deepEqual([(await run('[{"path": ')).ok, forge.shown().verdict], [false, undefined]);
+
+      await run([onFault(0, { severity: "warning" })], { fail_on: "warning" });
+      const linted = await run(sarif([]), { review_event: "APPROVE" });
+      assert.deepEqual([codes(linted), forge.shown().verdict], [["event-not-posted"], undefined]);
+      assert.match(summary(), /## Blocked by 1 finding/);
+    });
+
     test("the worst findings have the comments, and the rest still count", async (t) => {
       const { push, run, summary, inline } = await setUp(t, standIn, [0, 1, 2, 3]);
       const nits = [0, 1, 2].map((slot) =>
@@ -237,10 +249,10 @@ for (const standIn of [github, gitlab]) {
       const { prompt } = (await prepare(request, { cwd })).result;
       const { result } = await check({ ...request, findings: [] }, { cwd });
 
-      assert.deepEqual(labels([prompt]), ["0"]);
+      assert.deepEqual(prompt.match(/^ {4}\w+(?=\|.*\{\d\})/gm), ["    finding", "    dismissed"]);
       assert.match(
         prompt,
-        /\n {4}code\| fault_0\(input\);\n {4}answer\| author: It is checked above\.\n$/,
+        /\n {4}code\| fault_0\(input\);\n {4}answer\| author: It is checked above\.\n/,
       );
       assert.deepEqual(
         result.earlier_findings.map(({ status }) => status),

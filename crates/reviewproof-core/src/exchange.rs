@@ -5,16 +5,58 @@
 //! halts at the first question that has none. So it keeps no state, and its order cannot be got wrong.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::faults::Faults;
 use crate::text::{brief, quoted};
-use crate::{Document, Error, Result, json};
+use crate::{Error, Host, Input, Result, Warnings, json};
 
 /// A question, or a reply, which has the step of its question.
 pub(crate) trait Step {
     fn step(&self) -> &str;
+}
+
+/// What a model, a judge, a reader of files or a forge has replied.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Reply {
+    pub(crate) step: String,
+    /// A forge's, unless no reply came.
+    pub(crate) status: Option<u16>,
+    #[serde(default)]
+    pub(crate) headers: BTreeMap<String, String>,
+    /// Null is an answer, such as that there is no such file, and so differs from none at all.
+    #[serde(default, deserialize_with = "written")]
+    body: Option<Option<String>>,
+    pub(crate) error: Option<String>,
+}
+
+fn written<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Option<String>>, D::Error> {
+    Option::deserialize(from).map(Some)
+}
+
+impl Step for Reply {
+    fn step(&self) -> &str {
+        &self.step
+    }
+}
+
+impl Reply {
+    /// Its body, which is empty if it has none.
+    pub(crate) fn body(&self) -> &str {
+        self.body.as_ref().and_then(Option::as_deref).unwrap_or_default()
+    }
+
+    /// Its body, which must be written, if only as null.
+    pub(crate) fn answer(&self) -> Result<Option<&str>> {
+        self.body.as_ref().map(Option::as_deref).ok_or_else(|| {
+            let message = format!("the reply {} has no `body`", quoted(&self.step));
+            Error::argument("replies", message, "give its text, or null")
+        })
+    }
 }
 
 /// Why a procedure goes no further.
@@ -76,18 +118,24 @@ impl<'a, R: Step> Exchange<'a, R> {
     }
 }
 
-/// The list in a request's `replies`, each of which has `fields`. Gives nothing if it is no text.
+/// The list in a request's `replies`.
 pub(crate) fn read_replies<R: DeserializeOwned>(
-    document: Option<&Document>,
-    fields: &str,
-    faults: &Faults,
-) -> Result<Option<Vec<R>>> {
-    let Some(document) = document else { return Ok(Some(Vec::new())) };
-    let source = document.open("replies", faults);
-    let text = source.lenient_text()?;
-    text.as_deref().map_or(Ok(()), json::require_bounded).map_err(|it| source.named(it))?;
-    text.map(|text| serde_json::from_str(&text)).transpose().map_err(|error| {
-        let message = format!("the replies cannot be read: {}", brief(error));
-        Error::argument("replies", message, format!("give a JSON list of `{fields}`"))
-    })
+    host: &dyn Host,
+    replies: &Option<Input>,
+) -> Result<Vec<R>> {
+    let Some(document) = host.read_optional("replies", replies)? else { return Ok(Vec::new()) };
+    let read = |faults: &Faults| {
+        let source = document.open("replies", faults);
+        let text = source.lenient_text()?;
+        text.as_deref().map_or(Ok(()), json::require_bounded).map_err(|it| source.named(it))?;
+        text.map(|text| serde_json::from_str(&text)).transpose().map_err(|error| {
+            let message = format!("the replies cannot be read: {}", brief(error));
+            Error::argument(
+                "replies",
+                message,
+                "give a JSON list, with the `step` and the `body` of each",
+            )
+        })
+    };
+    Faults::collect(Warnings::Ignore, read)?.into_result()
 }

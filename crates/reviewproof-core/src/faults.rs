@@ -64,6 +64,13 @@ impl Faults {
         self.error_count.get()
     }
 
+    /// Lets an exchange ask for more although there are errors. Its next call finds them again.
+    pub(crate) fn postpone(&self) {
+        self.errors.take();
+        self.error_count.take();
+        self.omitted.take();
+    }
+
     /// Makes an error of each warning so far.
     pub(crate) fn deny_warnings(&self) {
         self.warnings.take().into_iter().for_each(|warning| self.report(warning.into_error()));

@@ -47,6 +47,7 @@ mod findings_format;
 mod flagged;
 mod forge;
 pub mod git;
+mod globs;
 mod host;
 mod input;
 pub mod issue;
@@ -61,7 +62,9 @@ mod prose;
 pub mod publish;
 mod reply;
 mod report;
+pub mod review;
 mod secrets;
+mod settings;
 #[cfg(test)]
 mod test_ledger;
 #[doc(hidden)]

@@ -104,6 +104,14 @@ pub const SUMMARY_RECORD_CHARS: usize = 30_000;
 pub const ASKED_FINDINGS: usize = 50;
 /// The most people whose right to dismiss a finding one run looks up.
 pub const DISMISSERS: usize = 100;
+/// The most bytes in `reviewproof.toml`, and in `REVIEW.md`.
+pub const SETTINGS_BYTES: usize = 256 << 10;
+/// The most characters of a pull request's description, or of its commits' messages, in a prompt.
+pub const AUTHOR_CHARS: usize = 8_000;
+/// The most parts of one review.
+pub const REVIEW_PARTS: usize = 1000;
+/// The most bytes that a model's command prints for one prompt.
+pub const MODEL_OUTPUT_BYTES: usize = 4 << 20;
 /// The most files in the folder of one feature.
 pub const FEATURE_FILES: usize = 1000;
 /// The most hits, and the most commits, that the text output of a trace lists. It counts the rest.

@@ -56,6 +56,7 @@ impl Soundness {
         for gap in gaps {
             let condition = match gap {
                 ReviewGap::NotRead => &mut soundness.read,
+                ReviewGap::Unfinished => &mut soundness.finished,
                 ReviewGap::OtherCommit
                 | ReviewGap::OtherBase
                 | ReviewGap::EmptyChange
@@ -90,6 +91,8 @@ keywords! {
         EmptyChange = "empty-change",
         /// It is of less than the change: `prepare` could not show a file that may be source.
         NotShown = "not-shown",
+        /// Its model failed on a part of the change.
+        Unfinished = "unfinished",
     }
 }
 
@@ -97,6 +100,7 @@ impl ReviewGap {
     fn fault(self) -> Diagnostic {
         let (cause, cure) = match self {
             Self::NotRead => ("a part of it is not read", "run `check` on it again"),
+            Self::Unfinished => ("its model failed on a part of the change", "review again"),
             Self::OtherCommit => ("it is about another commit", "review the head"),
             Self::OtherBase => ("it is against another base", "review the change from its base"),
             Self::NotShown => (

@@ -82,7 +82,7 @@ impl<T> Report<T> {
 
     /// The result, for an input without which nothing can be checked: its faults are an error.
     pub(crate) fn into_result(self) -> Result<T> {
-        Error::any(self.diagnostics)?;
+        Error::any(self.errors().cloned().collect())?;
         self.result
             .ok_or_else(|| Error::new(codes::INTERNAL, "a report has no result", "report this"))
     }
@@ -100,5 +100,12 @@ impl<T> Report<T> {
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Report<U> {
         let Self { ok, outcome, diagnostics, omitted, result } = self;
         Report { ok, outcome, diagnostics, omitted, result: result.map(change) }
+    }
+
+    /// The same outcome and diagnostics, with another `result`.
+    #[doc(hidden)]
+    pub fn with_result<U>(self, result: Option<U>) -> Report<U> {
+        let Self { ok, outcome, diagnostics, omitted, .. } = self;
+        Report { ok, outcome, diagnostics, omitted, result }
     }
 }

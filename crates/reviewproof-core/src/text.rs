@@ -191,7 +191,7 @@ pub(crate) fn one_of(words: &[&str]) -> String {
 }
 
 /// "1 file", "2 files".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

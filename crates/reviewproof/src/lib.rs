@@ -44,7 +44,8 @@
 //! # Features
 //!
 //! The defaults are for the binary, and a library does without them. `cli` adds the binary and the
-//! module `cli`, and `mcp` the server for agents, with tokio. To use the rules with another Git
+//! module `cli`, `review` its two commands that run a model and reach a forge, with ureq, and `mcp` the
+//! server for agents, with tokio. To use the rules with another Git
 //! backend, or none, depend on [`reviewproof_core`] alone.
 
 #![forbid(unsafe_code)]
@@ -59,7 +60,7 @@ pub use reviewproof_core::{
     Code, Diagnostic, Digest, Document, Error, Excerpt, Host, Input, MemoryHost, Operation,
     OperationInfo, Outcome, ParseError, Pattern, RealPath, Report, Result, Severity, Warnings,
     WorkTree, WorkTreeEntry, artifacts, assessment, citation, codes, conformance, findings, git,
-    issue, limits, operations, prepare, publish,
+    issue, limits, operations, prepare, publish, review,
 };
 
 /// The version of this library.

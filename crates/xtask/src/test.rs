@@ -27,6 +27,7 @@ pub(crate) fn run(shell: &Shell) -> anyhow::Result<()> {
     c::test(shell, &built, &sample)?;
 
     workspace::prepare_node(shell, &built)?;
+    shell.set_var("REVIEWPROOF_TEST_BINARY", built.join("reviewproof"));
     let _folder = shell.push_dir("bindings/node/tests");
     // Node would leave a core idle.
     let cores = std::thread::available_parallelism()?.to_string();

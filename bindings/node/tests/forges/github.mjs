@@ -1,6 +1,7 @@
 // A stand-in for GitHub Enterprise Server, with pull request 7 of example/shop and a token of Actions.
 
 import assert from "node:assert/strict";
+import { git } from "../scratch.mjs";
 import { load } from "../tools/load.mjs";
 import { assertDescribed, GRAPHQL } from "./github-schemas.mjs";
 import {
@@ -94,7 +95,14 @@ export async function github(t, cwd) {
   const isOwn = ({ user }) => user.login === BOT;
   const routes = {
     "GET /user": () => FORBIDDEN,
-    [`GET ${PULL}`]: () => ({ body: { number: 7, head: { sha: head } } }),
+    [`GET ${PULL}`]: () => ({
+      body: {
+        number: 7,
+        ...forge.about,
+        head: { sha: head },
+        base: { sha: git(cwd, "rev-parse", "main") },
+      },
+    }),
     [`GET ${PULL}/comments`]: ({ query }) => page(comments, query),
     [`GET ${PULL}/reviews`]: ({ query }) => page(reviews, query),
     [`POST ${PULL}/reviews`]: review,
@@ -180,6 +188,7 @@ export async function github(t, cwd) {
       repository: "example/shop",
       pull: 7,
     },
+    about: { title: "Count items", body: null },
     mayWrite: true,
     mayResolve: true,
     mayApprove: true,

@@ -89,7 +89,13 @@ export async function gitlab(t, cwd) {
   const routes = {
     "GET /api/v4/user": () => ({ body: { username: BOT } }),
     [`GET ${MERGE}`]: () => ({
-      body: { iid: 7, web_url: "https://gitlab.test/7", sha: refs.head_sha, diff_refs: refs },
+      body: {
+        iid: 7,
+        ...forge.about,
+        web_url: "https://gitlab.test/7",
+        sha: refs.head_sha,
+        diff_refs: refs,
+      },
     }),
     [`GET ${MERGE}/discussions`]: ({ query }) => page(discussions, query),
     [`POST ${MERGE}/discussions`]: ({ body: { body, position } }) =>
@@ -142,6 +148,7 @@ export async function gitlab(t, cwd) {
       repository: "example/shop",
       pull: 7,
     },
+    about: { title: "Count items", description: null },
     mayWrite: true,
     mayResolve: true,
     mayApprove: true,

@@ -29,6 +29,7 @@ pub use derive::{
 pub use evidence::format::*;
 use files::LinkedFiles;
 pub use findings::{FindingCounts, validate_findings};
+pub(crate) use gate::open_blockers;
 pub use gate::{GateRequest, GateVerdict, OpenBlocker, gate};
 pub use names::ARTIFACT_FOLDER;
 use names::ArtifactKind;

@@ -22,8 +22,10 @@ keywords! {
         /// One of the caller's globs matches it.
         Excluded = "excluded",
         /// It may be source, and its lines are not known: a diff has no patch for it, or most of it is no
-        /// text. This alone stops a pass.
+        /// text. This stops a pass.
         NotShown = "not-shown",
+        /// In a whole review: the model failed on a part that shows it. This stops a pass too.
+        ModelFailed = "model-failed",
         /// With `since`: nothing in it is new.
         Unchanged = "unchanged",
         /// With `worktree`: it may have changed on disk, and Git stores it through a filter.

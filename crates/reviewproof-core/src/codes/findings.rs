@@ -35,6 +35,14 @@ codes! {
     CHANGE_NOT_SHOWN = "change-not-shown", Warning;
     /// A rules file has no `###` heading under `## Rules`.
     NO_RULES = "no-rules", Error;
+    /// The base's `reviewproof.toml` is no TOML, or has a key or a value that is no setting. Mend it there, or give
+    /// `ignore_settings`.
+    INVALID_SETTINGS = "invalid-settings", Error;
+    /// The model failed on a part of the change, or its reply could not be read twice. The other parts' findings
+    /// are shown, and nothing passes.
+    PART_FAILED = "part-failed", Error;
+    /// A model's reply is not to the change as it is now: the files were edited while it was reviewed.
+    CHANGE_EDITED = "change-edited", Error;
     /// Nothing shows which account's markers in `posted` are the reviewer's, so they silence and close nothing.
     /// Give `posted_by`.
     POSTER_UNKNOWN = "poster-unknown", Warning;

@@ -5,6 +5,7 @@
 //! can be posted, or lets its suggestion be applied; doubt means valid. These checks catch invented
 //! evidence and places. They do not say whether a comment is right.
 
+pub(crate) mod asking;
 mod brief;
 mod conceal;
 pub(crate) mod decide;
@@ -24,11 +25,12 @@ pub(crate) mod tests;
 
 pub use crate::forge::Forge;
 pub use crate::pass::ReviewGap;
+pub use asking::CheckQuestion;
 pub use brief::{Brief, BriefName, Question, SourceExcerpt, SourceWindow};
 pub use decide::judge::JudgeOutcome;
 pub(crate) use decide::judge::JudgeReply;
 pub use decide::replaced::SuggestionFault;
-pub use next::{CheckNext, CheckNextRequest, CheckQuestion, check_next};
+pub use next::{CheckNext, CheckNextRequest, check_next};
 pub use remember::earlier::{EarlierComment, EarlierFinding, EarlierState, EarlierStatus};
 pub use remember::posted::{CommentId, CommentLink};
 pub use request::{CheckRequest, InputFormat, MergeDecisionsRequest};
@@ -47,11 +49,12 @@ pub(crate) use read::Overview;
 use remember::memory::Memory;
 use remember::posted::Discussion;
 use remember::settle::Reviewed;
-use request::Given;
+pub(crate) use request::Given;
 
 /// Runs `check`. A finding that is dropped is a result, not a fault.
 pub fn check(request: &CheckRequest, host: &dyn Host) -> Result<Report<CheckResult>> {
-    request.open(host, request.forge(), |change, given| run(&change, request, given, Judge::None))
+    let request = &request.clone().with_settings(host)?;
+    request.open(host, request.forge(), |change, given| run(&change, request, &given, Judge::None))
 }
 
 /// Runs `merge-decisions`.
@@ -64,9 +67,11 @@ pub fn merge_decisions(
         let cause = error.cause();
         Some(Document::refused(cause.file.clone().unwrap_or_default(), cause.clone()))
     });
-    let (request, judge) =
-        (&request.check, reply.as_ref().map_or(Judge::Silent(None), Judge::Replied));
-    request.open(host, request.forge(), |change, given| run(&change, request, given, judge))
+    let (request, judge) = (
+        &request.check.clone().with_settings(host)?,
+        reply.as_ref().map_or(Judge::Silent(None), Judge::Replied),
+    );
+    request.open(host, request.forge(), |change, given| run(&change, request, &given, judge))
 }
 
 #[derive(Clone, Copy)]
@@ -84,10 +89,10 @@ fn run(
     judge: Judge<'_>,
 ) -> Result<Report<CheckResult>> {
     let check = |faults: &Faults| {
-        let (account, maintainers) = (request.posted_by.as_deref(), &request.maintainers);
-        let discussion = Discussion::read(&given.posted, account, maintainers, faults)?;
         let call = Call { change, request, given, forge: request.forge(), faults };
-        call.check(&discussion, judge)?.map(|checked| render::result(checked, call)).transpose()
+        call.check(&call.discussion()?, judge)?
+            .map(|checked| render::result(checked, call))
+            .transpose()
     };
     Faults::collect_with_gate(Warnings::Report, check, |result, faults| {
         gate::require_pass(request.fail_on, result, faults);
@@ -114,6 +119,12 @@ pub(crate) struct Checked<'a> {
 }
 
 impl<'a> Call<'a> {
+    /// The comments that the caller gives.
+    pub(crate) fn discussion(self) -> Result<Discussion> {
+        let CheckRequest { posted_by, maintainers, .. } = self.request;
+        Discussion::read(&self.given.posted, posted_by.as_deref(), maintainers, self.faults)
+    }
+
     pub(crate) fn check(
         self,
         discussion: &Discussion,

@@ -1,21 +1,13 @@
 //! `check-next`: a check that asks its caller for files, and for a judge's word.
 
-use std::collections::HashSet;
-
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::request::Given;
-use super::{CheckRequest, CheckResult, Decision, Judge, run};
-use crate::exchange::{Exchange, Halt, Step, read_replies};
+use super::asking::Asking;
+use super::{Call, CheckQuestion, CheckRequest, CheckResult, run};
+use crate::exchange::{Exchange, read_replies};
 use crate::faults::Faults;
-use crate::text::quoted;
-use crate::{Change, Document, Error, Host, Input, Report, Result, Warnings, codes};
-
-/// A path follows it.
-const FILE_STEP: &str = "file:";
-/// The change's commits follow it, if it has any.
-const JUDGE_STEP: &str = "judge:";
+use crate::{Host, Input, Report, Result};
 
 request! {
     /// Runs `check` in steps, asking first for the files that would settle a doubt and then for a judge's decisions.
@@ -48,119 +40,25 @@ pub enum CheckNext {
     Outcome(Box<CheckResult>),
 }
 
-/// What a check asks of its caller.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum CheckQuestion {
-    /// The reply's `body` is a file's text at the head, or null if it is not there.
-    File {
-        /// Names it. Its reply must have the same.
-        step: String,
-        /// The file.
-        path: String,
-    },
-    /// The reply's `body` is what a judge says. If it says nothing, that is null, and `error` may say why.
-    Judge {
-        /// Names it. Its reply must have the same.
-        step: String,
-        /// The valid decisions, each with its `brief`.
-        decisions: Vec<Decision>,
-    },
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Reply {
-    step: String,
-    /// It must be written, since null says that there is no such file.
-    #[serde(deserialize_with = "Option::deserialize")]
-    body: Option<String>,
-    error: Option<String>,
-}
-
-impl Step for Reply {
-    fn step(&self) -> &str {
-        &self.step
-    }
-}
-
 /// Runs `check-next`. For each later call, set `replies` and change nothing else.
 pub fn check_next(request: &CheckNextRequest, host: &dyn Host) -> Result<Report<CheckNext>> {
-    if request.read_file && request.check.contents.is_some() {
-        return Err(Error::argument(
-            "contents",
-            "`contents` and `read_file` are both given",
-            "give one",
-        ));
-    }
-    let replies = host.read_optional("replies", &request.replies)?;
-    let read = |faults: &Faults| read_replies(replies.as_ref(), "{step, body, error?}", faults);
-    let replies: Vec<Reply> = Faults::collect(Warnings::Ignore, read)?.into_result()?;
-
-    // A commit that is made while the judge thinks must change nothing.
-    let mut request = request.clone();
-    let judged = replies.last().and_then(|reply| reply.step.strip_prefix(JUDGE_STEP));
-    if let Some((base, head)) = judged.and_then(|commits| commits.split_once("..")) {
-        (request.check.base, request.check.head) = (Some(base.into()), Some(head.into()));
-    }
-    request.check.open(host, request.check.forge(), |change, given| {
-        match converse(&request, change, given, &Exchange::new(&replies)) {
-            Ok(report) => Ok(report.map(|result| CheckNext::Outcome(Box::new(result)))),
-            Err(halt) => Ok(Report::valid(CheckNext::Requests(halt.questions()?))),
-        }
+    let mut replies = read_replies(host, &request.replies)?;
+    let asking =
+        Asking::new(&request.check.contents, [request.read_file, request.judge], &mut replies)?;
+    let request = &Asking::pinned(request.check.clone().with_settings(host)?, &replies);
+    let (exchange, forge) = (Exchange::new(&replies), request.forge());
+    request.open(host, forge, |mut change, given| {
+        asking.add_files(&mut change)?;
+        let quiet =
+            Call { change: &change, request, given: &given, forge, faults: &Faults::default() };
+        let opinion = match asking.consult(quiet, &quiet.discussion()?, &exchange) {
+            Ok(opinion) => opinion,
+            Err(halt) => return Ok(Report::valid(CheckNext::Requests(halt.questions()?))),
+        };
+        exchange.end()?;
+        Ok(run(&change, request, &given, opinion.judge())?
+            .map(|it| CheckNext::Outcome(Box::new(it))))
     })
-}
-
-fn converse(
-    request: &CheckNextRequest,
-    mut change: Change<'_>,
-    given: &Given<'_>,
-    exchange: &Exchange<'_, Reply>,
-) -> Result<Report<CheckResult>, Halt<CheckQuestion>> {
-    let mut answered = HashSet::new();
-    while let Some(reply) =
-        exchange.take_if(|step| request.read_file && step.starts_with(FILE_STEP))
-    {
-        let path = &reply.step[FILE_STEP.len()..];
-        if let Some(cause) = &reply.error {
-            let message = format!("cannot read {}: {}", quoted(path), quoted(cause));
-            return Err(Error::new(
-                codes::UNREADABLE_FILE,
-                message,
-                "mend the cause, and ask again",
-            )
-            .into());
-        }
-        change.add_file(path, reply.body.as_deref())?;
-        answered.insert(path);
-    }
-    let step = JUDGE_STEP.to_owned() + &change.range().map(ToString::to_string).unwrap_or_default();
-    let judgement = exchange.take_if(|it| request.judge && it == step);
-    exchange.end()?;
-
-    let conclude = |judge: Judge<'_>| Ok(run(&change, &request.check, given, judge)?);
-    if let Some(Reply { body, error, .. }) = judgement {
-        let body = body.as_deref().map(Document::new);
-        return conclude(body.as_ref().map_or(Judge::Silent(error.as_deref()), Judge::Replied));
-    }
-    let trial = CheckRequest { briefs: request.judge, output: None, ..request.check.clone() };
-    let Some(CheckResult { mut wanted, mut decisions, .. }) =
-        run(&change, &trial, given, Judge::None)?.result
-    else {
-        return conclude(Judge::None);
-    };
-    // One file can show that another is wanted. Each is asked for once, so this ends.
-    wanted.retain(|path| !answered.contains(path.as_str()));
-    if request.read_file && !wanted.is_empty() {
-        let ask = |path| CheckQuestion::File { step: format!("{FILE_STEP}{path}"), path };
-        return Err(Halt::Ask(wanted.into_iter().map(ask).collect()));
-    }
-    decisions.retain(Decision::is_valid);
-    if request.judge && !decisions.is_empty() {
-        return Err(Halt::Ask(vec![CheckQuestion::Judge { step, decisions }]));
-    }
-    conclude(Judge::None)
 }
 
 #[cfg(test)]
@@ -168,7 +66,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::MemoryHost;
+    use crate::{Error, MemoryHost};
 
     const DIFF: &str = "--- a/a.js\n+++ b/a.js\n@@ -2,0 +3 @@\n+added();\n";
     const FILE: &str = "one();\ntwo();\nadded();\n";

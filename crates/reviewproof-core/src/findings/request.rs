@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::{Forge, Level, OutputFormat, Stream};
-use crate::change::NamedChange;
+use crate::change::{NamedChange, OmittedFile};
 use crate::forge::github::review::ReviewEvent;
 use crate::forge::gitlab::DiffRefs;
 use crate::git::{CommitId, FileStatus, resolve_commit};
+use crate::settings::{Rulebook, Settings, or_setting};
 use crate::{Change, Document, Error, Host, Input, ParseError, Result};
 
 keywords! {
@@ -98,11 +99,14 @@ request! {
         pub pr_template: Option<Input>,
         /// Fail if a valid or an open earlier finding is at least this severe: `suggestion`, `warning` or
         /// `critical`. A review that is not of this change fails too.
-        #[arg(long, value_name = "SEVERITY", value_parser = level)]
+        #[arg(long, value_name = "SEVERITY", value_parser = Level::from_flag)]
         pub fail_on: Option<Level>,
         /// Fail on a warning about the input too.
         #[arg(long)]
         pub strict: bool,
+        /// Do not read the base's `reviewproof.toml`.
+        #[arg(long)]
+        pub ignore_settings: bool,
         /// Also render the valid findings for posting, in the result's field of that name.
         #[arg(skip)]
         pub output: Option<OutputFormat>,
@@ -126,15 +130,21 @@ request! {
     }
 }
 
-/// `--fail-on` takes each format's own words too.
 #[cfg(feature = "clap")]
-fn level(word: &str) -> Result<Level, &'static str> {
-    Level::from_word(word).ok_or("use `suggestion`, `warning` or `critical`")
+impl Level {
+    /// `--fail-on` takes each format's own words too.
+    pub(crate) fn from_flag(word: &str) -> Result<Self, &'static str> {
+        Self::from_word(word).ok_or("use `suggestion`, `warning` or `critical`")
+    }
 }
 
 /// The documents that a request names, and what only the host knows of its change.
+#[derive(Default)]
 pub(crate) struct Given<'a> {
-    pub(crate) findings: Document,
+    /// A model's, in a whole review, and what that was not shown.
+    pub(crate) replies: Vec<Document>,
+    pub(crate) omitted: Option<Vec<OmittedFile>>,
+    pub(crate) findings: Option<Document>,
     pub(crate) more_findings: Vec<Document>,
     pub(crate) posted: Vec<Document>,
     pub(crate) rules: Option<Document>,
@@ -152,9 +162,58 @@ pub(crate) struct Given<'a> {
     pub(crate) folder: Option<&'a str>,
 }
 
+impl Given<'_> {
+    /// The same change, with no input but a model's `reply`.
+    pub(crate) fn with_only(&self, reply: Document) -> Self {
+        let Self { root, folder, .. } = *self;
+        Self { replies: vec![reply], head: self.head.clone(), root, folder, ..Self::default() }
+    }
+}
+
 impl CheckRequest {
+    /// With the defaults that its base gives.
+    pub(crate) fn with_settings(mut self, host: &dyn Host) -> Result<Self> {
+        // They may come from a pipe, which can be read only once.
+        if let Some(bytes) =
+            host.read_optional("diff_refs", &self.diff_refs)?.as_ref().and_then(Document::bytes)
+        {
+            self.diff_refs = Some(Input::bytes(bytes));
+        }
+        let refs = self.read_refs(host)?;
+        let named = NamedChange { base: self.base_with(refs.as_ref()), ..self.named_change() };
+        let settings = Rulebook::of(named, host, self.ignore_settings)?.settings()?;
+        Ok(self.with(&settings))
+    }
+
+    pub(crate) fn with(self, settings: &Settings) -> Self {
+        Self {
+            fail_on: self.fail_on.or(settings.fail_on.and_then(|it| Level::from_word(it.as_str()))),
+            strict: self.strict || settings.strict,
+            keep_pre_existing: self.keep_pre_existing || settings.keep_pre_existing,
+            added_lines_only: self.added_lines_only || settings.added_lines_only,
+            ci_catches: or_setting(&self.ci_catches, &settings.ci_catches),
+            maintainers: or_setting(&self.maintainers, &settings.maintainers),
+            max_comments: self.max_comments.or(settings.max_comments),
+            ..self
+        }
+    }
+
+    fn read_refs(&self, host: &dyn Host) -> Result<Option<DiffRefs>> {
+        host.read_optional("diff_refs", &self.diff_refs)?
+            .as_ref()
+            .map(DiffRefs::from_document)
+            .transpose()
+    }
+
+    fn base_with<'a>(&'a self, refs: Option<&'a DiffRefs>) -> Option<&'a str> {
+        match (refs, &self.diff) {
+            (Some(refs), None) => Some(refs.base_sha.as_str()),
+            _ => self.base.as_deref(),
+        }
+    }
+
     /// Whose diff its anchors follow.
-    pub(super) fn forge(&self) -> Forge {
+    pub(crate) fn forge(&self) -> Forge {
         self.output.map(OutputFormat::forge).unwrap_or_default()
     }
 
@@ -168,7 +227,7 @@ impl CheckRequest {
         &self,
         host: &dyn Host,
         forge: Forge,
-        then: impl FnOnce(Change<'_>, &Given<'_>) -> Result<T>,
+        then: impl FnOnce(Change<'_>, Given<'_>) -> Result<T>,
     ) -> Result<T> {
         let read_all = |name, inputs: &[Input]| -> Result<Vec<_>> {
             inputs.iter().map(|input| host.read(name, input)).collect()
@@ -181,13 +240,9 @@ impl CheckRequest {
         let baseline = read_all("baseline", &self.baseline)?;
         let pr_body = host.read_optional("pr_body", &self.pr_body)?;
         let pr_template = host.read_optional("pr_template", &self.pr_template)?;
-        let refs = host.read_optional("diff_refs", &self.diff_refs)?;
-        let refs = refs.as_ref().map(DiffRefs::from_document).transpose()?;
+        let refs = self.read_refs(host)?;
 
-        let base = match (&refs, &self.diff) {
-            (Some(refs), None) => Some(refs.base_sha.as_str()),
-            _ => self.base.as_deref(),
-        };
+        let base = self.base_with(refs.as_ref());
         NamedChange { base, forge, ..self.named_change() }.open(host, &self.contents, |change| {
             let root = root_of(&change, host)?;
             let folder = root.and_then(|root| host.folder().strip_prefix(root).ok()?.to_str());
@@ -197,8 +252,10 @@ impl CheckRequest {
             let root = root.and_then(Path::to_str);
             then(
                 change,
-                &Given {
-                    findings,
+                Given {
+                    replies: Vec::new(),
+                    omitted: None,
+                    findings: Some(findings),
                     more_findings,
                     posted,
                     rules,

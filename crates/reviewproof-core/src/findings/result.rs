@@ -1,5 +1,6 @@
 //! Findings as every input format gives them, and what is decided about them.
 
+use std::collections::HashSet;
 use std::num::NonZeroU64;
 
 use schemars::JsonSchema;
@@ -275,7 +276,7 @@ impl Decision {
     }
 
     /// Whether it is kept, and nobody has dismissed it.
-    pub(crate) fn stands(&self) -> bool {
+    pub fn stands(&self) -> bool {
         self.is_valid() && self.dismissed_by.is_none()
     }
 
@@ -358,4 +359,19 @@ pub struct CheckResult {
     /// A page with every valid finding, if that output was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub markdown: Option<String>,
+}
+
+impl CheckResult {
+    /// The earlier findings that no finding of this review repeats. A result that was read from JSON gives all.
+    #[doc(hidden)]
+    pub fn unreported(&self) -> impl Iterator<Item = &EarlierFinding> {
+        let repeated: HashSet<_> = self
+            .decisions
+            .iter()
+            .filter(|it| it.is_valid())
+            .filter_map(|it| it.ties.same)
+            .collect();
+        let numbered = self.earlier_findings.iter().enumerate();
+        numbered.filter(move |(number, _)| !repeated.contains(number)).map(|(_, finding)| finding)
+    }
 }

@@ -21,6 +21,7 @@ pub(super) const FORMATS: &[Format] = &[
     ("check-findings", findings::findings_schema),
     ("strict-findings", findings::strict_findings_schema),
     ("judge-decisions", as_read::<findings::JudgeReply>),
+    ("settings", as_read::<crate::settings::Settings>),
     ("issue-judgement", issue::judgement_schema),
     ("issue-children", issue::children_schema),
     ("conformance-judgement", conformance::judgement_schema),

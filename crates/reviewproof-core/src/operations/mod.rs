@@ -39,6 +39,7 @@ pub use crate::issue::{
 };
 pub use crate::prepare::PrepareRequest;
 pub use crate::publish::PublishNextRequest;
+pub use crate::review::ReviewNextRequest;
 
 use crate::artifacts::{
     self, Approval, ApprovalSummary, Derived, GateVerdict, PriorThreads, ProviderEvidence,
@@ -56,6 +57,7 @@ use crate::issue::{
 };
 use crate::prepare::{self, Prepared};
 use crate::publish::{self, PublishNext};
+use crate::review::{self, ReviewNext};
 use crate::{Host, Report, Result};
 
 /// Hands the macro `$with` one row for each operation. Dispatch, schemas, the command line and the
@@ -83,6 +85,7 @@ macro_rules! each_operation {
             "merge-decisions" => findings::merge_decisions(MergeDecisionsRequest) -> CheckResult;
             "check-next" => findings::check_next(CheckNextRequest) -> CheckNext;
             "publish-next" => publish::next(PublishNextRequest) -> PublishNext;
+            "review-next" => review::next(ReviewNextRequest) -> ReviewNext;
             "diff" => diff::diff(DiffRequest) -> DiffResult;
             "issue-baseline" => issue::baseline(IssueBaselineRequest) -> IssueBaseline;
             "issue-trace" => issue::trace(IssueTraceRequest) -> IssueTrace;

@@ -11,22 +11,27 @@ use crate::findings::locate::file::OpenFiles;
 use crate::findings::remember::memory::{Memory, Remembered};
 use crate::findings::remember::people::{Subject, answers};
 use crate::findings::remember::posted::{Discussion, Posted};
+use crate::findings::remember::record::EXCERPT_CHARS;
 use crate::findings::remember::settle::Reviewed;
+use crate::findings::remember::status::Closure;
 use crate::findings::remember::whereabouts::files_for;
 use crate::findings::{Level, Overview};
 use crate::forge::Forge;
 use crate::git::Side;
 use crate::markdown::one_line;
 use crate::secrets::masked;
-use crate::text::{counted, path_word, shortened, visible};
+use crate::text::{abridged, counted, path_word, shortened, visible};
 use crate::{Change, Result, limits};
 
-const TEXT_CHARS: usize = 600;
+pub(crate) const OPENING: &str = include_str!("earlier.md");
+const DISMISSED: &str =
+    "\nA maintainer has dismissed these findings. Do not report them again, in any words.\n\n";
+const TEXT_CHARS: usize = 1000;
 const CODE_LINES: u64 = 5;
 /// The last answers say where a thread has got to.
 const ANSWERS: usize = 4;
 
-/// Nothing, if no finding is open.
+/// Nothing, if no finding is open or dismissed.
 pub(super) fn questions(
     discussion: &Discussion,
     change: &Change<'_>,
@@ -44,14 +49,11 @@ pub(super) fn questions(
         it.is_open() && it.record.tally.is_none() && it.record.level() > Level::None
     };
     let mut open = Vec::from_iter(memory.findings.iter().filter(is_asked));
-    if open.is_empty() {
-        return Ok(String::new());
-    }
     // A tool closes its own findings.
     open.sort_by_key(|it| (Reverse(it.record.level()), it.record.tool.is_some()));
     let left_out = omitted.iter().filter(|it| it.reason != OmissionReason::Unchanged);
     let mut asker = Asker {
-        text: include_str!("earlier.md").to_owned(),
+        text: if open.is_empty() { "" } else { OPENING }.to_owned(),
         answers: answers(&discussion.comments),
         left_out: left_out.map(|it| it.path.as_str()).collect(),
         files: &files,
@@ -59,6 +61,15 @@ pub(super) fn questions(
     open.iter().take(limits::ASKED_FINDINGS).try_for_each(|finding| asker.ask(finding))?;
     if let Some(rest @ 1..) = open.len().checked_sub(limits::ASKED_FINDINGS) {
         let _ = writeln!(asker.text, "\n    and {}", counted(rest, "other"));
+    }
+    let is_dismissed =
+        |it: &&Remembered| matches!(it.recorded_closure(), Some(Closure::Dismissed(_)));
+    let dismissed =
+        memory.findings.iter().filter(is_dismissed).filter(|it| it.record.tool.is_none());
+    for (index, finding) in dismissed.take(limits::ASKED_FINDINGS).enumerate() {
+        asker.text += if index == 0 { DISMISSED } else { "" };
+        let words = abridged(&finding.record.words, EXCERPT_CHARS);
+        asker.row("dismissed", format_args!("{} {words}", path_word(&finding.path)));
     }
     Ok(asker.text)
 }
@@ -116,7 +127,12 @@ impl<'a> Asker<'a> {
     }
 
     fn row(&mut self, label: &str, value: impl Display) {
-        let value = one_line(&masked(&value.to_string()));
-        let _ = writeln!(self.text, "    {label}| {}", visible(&shortened(&value, TEXT_CHARS)));
+        push_row(&mut self.text, label, value);
     }
+}
+
+/// Adds `value` to a prompt as data: on one line, behind a bar, and with no secret.
+pub(crate) fn push_row(prompt: &mut String, label: &str, value: impl Display) {
+    let value = one_line(&masked(&value.to_string()));
+    let _ = writeln!(prompt, "    {label}| {}", visible(&shortened(&value, TEXT_CHARS)));
 }

@@ -4,7 +4,7 @@
 //! Every changed line is in a part, or its file is named with the reason why it is not. Each stands
 //! behind a gutter, so that none can pose as the prompt, and none has a secret.
 
-mod earlier;
+pub(crate) mod earlier;
 mod globs;
 mod made;
 mod pack;
@@ -23,8 +23,9 @@ pub use pack::PreparedPart;
 use crate::faults::Faults;
 use crate::findings::remember::posted::Discussion;
 use crate::git::{CommitId, FileKind, FileStatus, resolve_commit};
+use crate::settings::{Rulebook, Settings, or_setting};
 use crate::text::{counted, listed, path_word, shortened};
-use crate::{Change, Diagnostic, Document, Host, Input, Report, Result, Warnings, codes, limits};
+use crate::{Change, Diagnostic, Host, Input, Report, Result, Warnings, codes, limits};
 use globs::Globs;
 use pack::Packer;
 use since::{News, Reviewed, TakenBack};
@@ -70,6 +71,9 @@ request! {
         /// The logins that may dismiss a finding in `posted`, as for `check`.
         #[arg(long, value_name = "LOGIN", value_delimiter = ',')]
         pub maintainers: Vec<String>,
+        /// Do not read the base's `reviewproof.toml`.
+        #[arg(long)]
+        pub ignore_settings: bool,
     }
 }
 
@@ -91,23 +95,47 @@ pub struct Prepared {
 
 /// Runs `prepare`.
 pub fn prepare(request: &PrepareRequest, host: &dyn Host) -> Result<Report<Prepared>> {
-    let posted = request
-        .posted
-        .iter()
-        .map(|input| host.read("posted", input))
-        .collect::<Result<Vec<_>>>()?;
+    let settings =
+        Rulebook::of(request.named_change(), host, request.ignore_settings)?.settings()?;
+    let request = &request.clone().with(&settings);
+    let posted = request.posted.iter().map(|input| host.read("posted", input));
+    let posted = posted.collect::<Result<Vec<_>>>()?;
     request.named_change().open(host, &request.contents, |change| {
         let since = request.since.as_deref().map(|since| resolve_commit(host.git()?, since));
-        list(&change, request, since.transpose()?, &posted)
+        let since = since.transpose()?;
+        Faults::collect(Warnings::Report, |faults| {
+            let discussion = Discussion::read(
+                &posted,
+                request.posted_by.as_deref(),
+                &request.maintainers,
+                faults,
+            )?;
+            list(&change, request, since, &discussion, faults).map(Some)
+        })
     })
 }
 
-fn list(
+impl PrepareRequest {
+    pub(crate) fn with(self, settings: &Settings) -> Self {
+        Self {
+            context: self.context.or(settings.context),
+            to_heading: self.to_heading || settings.to_heading,
+            max_bytes: self.max_bytes.or(settings.max_bytes),
+            include: or_setting(&self.include, &settings.include),
+            exclude: or_setting(&self.exclude, &settings.exclude),
+            maintainers: or_setting(&self.maintainers, &settings.maintainers),
+            ..self
+        }
+    }
+}
+
+pub(crate) fn list(
     change: &Change<'_>,
     request: &PrepareRequest,
     since: Option<CommitId>,
-    posted: &[Document],
-) -> Result<Report<Prepared>> {
+    discussion: &Discussion,
+    faults: &Faults,
+) -> Result<Prepared> {
     let (globs, mut packer) = (Globs::new(request)?, Packer::new(request.max_bytes)?);
     let mut reviewed = since.map(|head| Reviewed::at(head, change, &globs)).transpose()?;
     let mut omitted = Vec::new();
@@ -138,14 +166,9 @@ fn list(
     }
     omitted.extend(change.left_on_disk().iter().cloned());
 
-    Faults::collect(Warnings::Report, |faults| {
-        warn(change, &omitted, faults);
-        let discussion =
-            Discussion::read(posted, request.posted_by.as_deref(), &request.maintainers, faults)?;
-        let prompt = prompt(&omitted) + &earlier::questions(&discussion, change, &omitted, faults)?;
-        let head_sha = change.head().cloned();
-        Ok(Some(Prepared { prompt, parts: packer.finish(), omitted, head_sha }))
-    })
+    warn(change, &omitted, faults);
+    let prompt = prompt(&omitted) + &earlier::questions(discussion, change, &omitted, faults)?;
+    Ok(Prepared { prompt, parts: packer.finish(), omitted, head_sha: change.head().cloned() })
 }
 
 /// `## path (status)`, with any kind but a plain file's, and why it has no lines.

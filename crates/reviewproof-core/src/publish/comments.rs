@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::conversation::Refusal;
-use super::forges::ForgeApi;
 use super::note::{Author, Note};
 use super::reading::Reading;
 use super::writer::{Stop, View, Writer};
@@ -85,10 +84,10 @@ pub(super) fn doubles<'r>(reading: &'r Reading, author: &Author<'_>) -> Vec<&'r 
     doubles
 }
 
-impl<'a, A: ForgeApi<'a>> Writer<'a, '_, A> {
+impl Writer<'_, '_> {
     /// What the forge refuses for its position goes in a plain text, with its markers.
     pub(super) fn post_comments(&mut self, review: &Review<'_>) -> Result<(), Stop> {
-        let batches = Vec::from_iter(review.comments.chunks(A::BATCH));
+        let batches = Vec::from_iter(review.comments.chunks(self.api.batch()));
         let (mut refused, mut first_reason) = (Vec::new(), None);
         self.forge.ask_each(self.api.comments(review)?, |number, answer| {
             match answer {

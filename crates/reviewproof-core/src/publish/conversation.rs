@@ -8,10 +8,10 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 use super::pages::Pages;
-use super::reply::{Reply, ReplyKind};
+use super::reply::ReplyKind;
 use super::request::{Effect, HttpRequest, Request};
 use super::target::Target;
-use crate::exchange::{self, Exchange};
+use crate::exchange::{self, Exchange, Reply};
 use crate::json::count_values;
 use crate::limits::{FORGE_PAGES, FORGE_VALUES, RATE_LIMIT_SECONDS, REQUEST_TRIES};
 use crate::text::{brief, quoted};
@@ -22,8 +22,8 @@ const FIRST_RETRY_MS: u64 = 250;
 const NO_CONTENT: u16 = 204;
 const RUN_AGAIN: &str = "run again; what was posted is not posted twice";
 
-pub(super) type Halt = exchange::Halt<HttpRequest>;
-pub(super) type Flow<T> = Result<T, Halt>;
+pub(crate) type Halt = exchange::Halt<HttpRequest>;
+pub(crate) type Flow<T> = Result<T, Halt>;
 
 /// The last word on a request: the body of its reply, or why the forge will not do it.
 pub(super) type Answer<'a> = Result<&'a str, Refusal>;
@@ -62,9 +62,9 @@ struct Created {
 }
 
 pub(super) struct Conversation<'a> {
-    pub(super) target: &'a Target<'a>,
+    pub(super) target: Target<'a>,
     pub(super) pages: Pages<'a>,
-    exchange: Exchange<'a, Reply>,
+    pub(super) exchange: &'a Exchange<'a, Reply>,
     /// How many values the replies have, since the pull request was last read from its start.
     values: Cell<usize>,
     /// In a dry run, the writes that were taken as done.
@@ -72,11 +72,15 @@ pub(super) struct Conversation<'a> {
 }
 
 impl<'a> Conversation<'a> {
-    pub(super) fn new(target: &'a Target<'a>, replies: &'a [Reply], is_dry_run: bool) -> Self {
+    pub(super) fn new(
+        target: Target<'a>,
+        exchange: &'a Exchange<'a, Reply>,
+        is_dry_run: bool,
+    ) -> Self {
         Self {
             target,
             pages: Pages::default(),
-            exchange: Exchange::new(replies),
+            exchange,
             values: Cell::default(),
             planned: is_dry_run.then(RefCell::default),
         }
@@ -113,7 +117,7 @@ impl<'a> Conversation<'a> {
             let told = |verb| format!("the forge {verb} {}: {}", quoted(&request), reply.reason());
             match reply.kind() {
                 ReplyKind::Done if self.is_the_forge_s(reply, &request)? => {
-                    return Ok(Ok(&reply.body));
+                    return Ok(Ok(reply.body()));
                 }
                 ReplyKind::Refused => {
                     return Ok(Err(Refusal { status: reply.status, message: told("refused") }));
@@ -143,18 +147,18 @@ impl<'a> Conversation<'a> {
 
     /// Whether a reply of success is the forge's own, and not a page of a proxy or a login.
     fn is_the_forge_s(&self, reply: &Reply, request: &Request) -> Result<bool> {
-        let values = count_values(&reply.body)?;
+        let values = count_values(reply.body())?;
         self.values.update(|sum| sum + values.unwrap_or(0));
         if self.values.get() > FORGE_VALUES {
             let help = "go on in a new pull request";
             return Err(Error::limit("what the forge replies", FORGE_VALUES, "values", help));
         }
-        let is_object = values.is_some() && reply.body.trim_start().starts_with('{');
+        let is_object = values.is_some() && reply.body().trim_start().starts_with('{');
         Ok(match request.effect {
             // Whoever reads it says what it lacks.
             Effect::None => true,
             _ if request.makes_a_note => {
-                is_object && serde_json::from_str::<Created>(&reply.body).is_ok()
+                is_object && serde_json::from_str::<Created>(reply.body()).is_ok()
             }
             Effect::Once | Effect::Idempotent => is_object || reply.status == Some(NO_CONTENT),
         })
@@ -182,7 +186,7 @@ impl<'a> Conversation<'a> {
                         if reply.kind() == ReplyKind::Done
                             && self.is_the_forge_s(reply, &request).map_err(Halt::from)?
                         {
-                            take(index, Ok(&reply.body))?;
+                            take(index, Ok(reply.body()))?;
                         }
                     }
                     return Err(failure.into());

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::HttpRequest;
-use crate::findings::CheckResult;
+use crate::findings::{CheckQuestion, CheckResult};
 use crate::forge::github::review::ReviewEvent;
 
 /// What to send next, or what came of it all.
@@ -14,6 +14,8 @@ use crate::forge::github::review::ReviewEvent;
 pub enum PublishNext {
     /// Send these in order, stop after a reply that is not 2xx, and call again with the replies added.
     Requests(Vec<HttpRequest>),
+    /// Only with `judge` or `read_file`: answer these as for `check-next`.
+    Questions(Vec<CheckQuestion>),
     /// Nothing is left to send.
     Outcome(Box<Publication>),
 }
@@ -30,10 +32,21 @@ keywords! {
     }
 }
 
-/// What one run did to the pull request.
+/// A check, and what was published of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Publication {
+    /// What was done.
+    #[serde(flatten)]
+    pub posting: Posting,
+    /// The decision on each finding.
+    pub check: CheckResult,
+}
+
+/// What one run did to the pull request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Posting {
     /// How it ended.
     pub state: PublicationState,
     /// The login whose earlier comments were trusted.
@@ -54,11 +67,9 @@ pub struct Publication {
     pub threads_reopened: usize,
     /// In a dry run, the requests that would write.
     pub planned: Vec<HttpRequest>,
-    /// The decision on each finding.
-    pub check: CheckResult,
 }
 
-impl Publication {
+impl Posting {
     pub(super) fn new(state: PublicationState, account: String) -> Self {
         Self {
             state,
@@ -71,7 +82,6 @@ impl Publication {
             threads_resolved: 0,
             threads_reopened: 0,
             planned: Vec::new(),
-            check: CheckResult::default(),
         }
     }
 }

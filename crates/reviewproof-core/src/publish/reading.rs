@@ -22,8 +22,8 @@ pub(super) struct Reading {
 
 impl Reading {
     /// A later reading takes the `known` rights of the first.
-    pub(super) fn of<'a>(
-        api: &impl ForgeApi<'a>,
+    pub(super) fn of(
+        api: &dyn ForgeApi<'_>,
         author: &Author<'_>,
         call: Call<'_>,
         known: Option<&Rights>,
@@ -56,7 +56,7 @@ impl Reading {
         Ok(reading)
     }
 
-    fn look_up_rights<'a>(&mut self, api: &impl ForgeApi<'a>, call: Call<'_>) -> Flow<()> {
+    fn look_up_rights(&mut self, api: &dyn ForgeApi<'_>, call: Call<'_>) -> Flow<()> {
         let Discussion { comments, rights } = &mut self.discussion;
         let mut seen = BTreeSet::new();
         let mut logins =

@@ -1,12 +1,9 @@
-//! The replies that the caller has got so far, and what each one means.
-
-use std::collections::BTreeMap;
+//! What a forge's reply means.
 
 use jiff::fmt::rfc2822::DateTimeParser;
-use serde::Deserialize;
 use serde_json::Value;
 
-use crate::exchange::Step;
+use crate::exchange::Reply;
 use crate::text::quoted;
 
 /// What GitHub advises for a limit that names no time.
@@ -15,18 +12,6 @@ const UNTOLD_WAIT_SECONDS: u64 = 60;
 const LONGEST_ERROR: usize = 64 << 10;
 /// GitHub tells some limits from a refusal only by these words.
 const LIMIT_WORDS: [&str; 2] = ["rate limit", "submitted too quickly"];
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Reply {
-    step: String,
-    /// `None` if no reply came.
-    pub(super) status: Option<u16>,
-    #[serde(default)]
-    headers: BTreeMap<String, String>,
-    #[serde(default)]
-    pub(super) body: String,
-}
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum ReplyKind<'a> {
@@ -39,12 +24,6 @@ pub(super) enum ReplyKind<'a> {
     Limited(u64),
     /// It may have been done, or not.
     Unknown,
-}
-
-impl Step for Reply {
-    fn step(&self) -> &str {
-        &self.step
-    }
 }
 
 impl Reply {
@@ -62,11 +41,11 @@ impl Reply {
     /// Its status and the forge's own words, for a message.
     pub(super) fn reason(&self) -> String {
         let status = self.status.map_or("no reply".to_owned(), |it| format!("status {it}"));
-        let short = if self.body.len() <= LONGEST_ERROR { &self.body } else { "" };
+        let short = if self.body().len() <= LONGEST_ERROR { self.body() } else { "" };
         let json = serde_json::from_str::<Value>(short).unwrap_or_default();
         let said = ["message", "error", "errors"].iter().filter_map(|key| json.get(key));
         let said = Vec::from_iter(said.map(|it| it.as_str().map_or(it.to_string(), str::to_owned)));
-        let words = if said.is_empty() { self.body.trim().to_owned() } else { said.join(" ") };
+        let words = if said.is_empty() { self.body().trim().to_owned() } else { said.join(" ") };
         if words.is_empty() { status } else { format!("{status}, {}", quoted(words)) }
     }
 
@@ -81,7 +60,7 @@ impl Reply {
     fn tells_of_a_limit(&self) -> bool {
         self.header("retry-after").is_some()
             || self.is_out_of_requests()
-            || LIMIT_WORDS.iter().any(|words| self.body.contains(words))
+            || LIMIT_WORDS.iter().any(|words| self.body().contains(words))
     }
 
     /// The seconds that it asks for. A time of day counts from the forge's own clock.
@@ -103,6 +82,7 @@ impl Reply {
 #[test]
 fn a_limit_is_told_from_a_refusal_and_waited_for_as_told() {
     use ReplyKind::{Limited, Refused, Unknown};
+    use serde::Deserialize;
     use serde_json::json;
 
     let (date, reset) = ("Thu, 01 Jan 2026 00:00:00 GMT", "1767225630");

@@ -2,12 +2,32 @@
 
 use std::num::NonZeroU64;
 
-use super::PublishNextRequest;
 use crate::forge::Forge;
 use crate::text::quoted;
 use crate::{Error, Result};
 
 const NAME_CHARS: usize = 64;
+
+request! {
+    /// A pull request, and the reviewer that publishes on it.
+    pub struct PullRequest {
+        /// `github`, `gitlab`, or `gitea`, which is also for Forgejo.
+        pub forge: Forge,
+        /// The root of the forge's REST API, such as `https://gitlab.example.com/api/v4`.
+        pub api_url: String,
+        /// `OWNER/NAME`; on GitLab, the project's whole path or its id.
+        pub repository: String,
+        /// The pull request's number; on GitLab, the merge request's `iid`.
+        pub pull: NonZeroU64,
+    } optional {
+        /// The login that the token posts as. By default the forge is asked.
+        pub account: Option<String>,
+        /// Tells this reviewer's comments and summary from those of others on the same account.
+        pub name: Option<String>,
+        /// Only read, and list the requests that would write.
+        pub dry_run: bool,
+    }
+}
 
 pub(super) struct Target<'a> {
     pub(super) forge: Forge,
@@ -22,8 +42,8 @@ pub(super) struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    pub(super) fn new(request: &'a PublishNextRequest) -> Result<Self> {
-        let PublishNextRequest { forge, pull, ref api_url, ref repository, .. } = *request;
+    pub(super) fn new(request: &'a PullRequest) -> Result<Self> {
+        let PullRequest { forge, pull, ref api_url, ref repository, .. } = *request;
         let (account, name) = (request.account.as_deref(), request.name.as_deref());
         let api = api_url.trim_end_matches('/');
         // It is not quoted, since it may hold a password.
@@ -77,9 +97,8 @@ fn has_only(text: &str, others: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn request(api_url: &str, repository: &str) -> PublishNextRequest {
-        let check = crate::findings::tests::request();
-        PublishNextRequest::new(check, Forge::Github, api_url, repository, NonZeroU64::MIN)
+    fn request(api_url: &str, repository: &str) -> PullRequest {
+        PullRequest::new(Forge::Github, api_url, repository, NonZeroU64::MIN)
     }
 
     #[test]
@@ -94,8 +113,8 @@ mod tests {
             (request("https://forge.test", "a"), "repository"),
             (request("https://forge.test", "a/.."), "repository"),
             (request("https://forge.test", "a/b?c"), "repository"),
-            (PublishNextRequest { account: Some("".into()), ..sound() }, "account"),
-            (PublishNextRequest { name: Some("a -->".into()), ..sound() }, "name"),
+            (PullRequest { account: Some("".into()), ..sound() }, "account"),
+            (PullRequest { name: Some("a -->".into()), ..sound() }, "name"),
         ] {
             let error = Target::new(&request).err().unwrap();
             assert_eq!(error.cause().input, Some(field), "{request:?}");

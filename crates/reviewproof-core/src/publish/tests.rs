@@ -243,7 +243,7 @@ fn a_refused_review_goes_in_a_body_unless_the_head_has_moved() {
     POST /issues/1/comments: 200
     warning position-refused
     ");
-    assert_eq!((ran.outcome().comments, ran.outcome().comments_refused), (0, 2));
+    assert_eq!((ran.outcome().posting.comments, ran.outcome().posting.comments_refused), (0, 2));
 
     let at = |head: &str| ("GET /pulls/1", reply(200, json!({"head": {"sha": head}})));
     let pushed = [at(HEAD), refused.clone(), refused, at(&"c".repeat(40))];
@@ -299,7 +299,11 @@ fn a_system_note_in_the_account_s_name_silences_nothing() {
         let mut notes = own(1, &first_comment());
         notes[0]["system"] = system.into();
         let list = reply(200, json!([{"id": "d", "notes": notes}]));
-        Scene::on(Forge::Gitlab, &[("GET /merge/discussions", list)]).run().outcome().comments
+        Scene::on(Forge::Gitlab, &[("GET /merge/discussions", list)])
+            .run()
+            .outcome()
+            .posting
+            .comments
     };
     assert_eq!([false, true].map(posted), [1, 2]);
 }
@@ -320,7 +324,7 @@ fn gitea_s_draft_is_deleted_only_if_no_person_wrote_it() {
     POST /pulls/1/reviews: 200
     POST /issues/1/comments: 200
     ");
-    assert_eq!(ran.outcome().comments, 2);
+    assert_eq!(ran.outcome().posting.comments, 2);
     insta::assert_snapshot!(with_draft("Not ready.".into()).transcript, @r"
     POST /issues/1/comments: 200
     warning draft-review
@@ -358,7 +362,7 @@ fn many_comments_take_no_more_calls_than_two() {
 
     let many = scene.run();
 
-    assert_eq!(many.outcome().comments, 100);
+    assert_eq!(many.outcome().posting.comments, 100);
     assert_eq!(many.calls, Scene::on(Forge::Gitlab, &[]).run().calls);
 }
 

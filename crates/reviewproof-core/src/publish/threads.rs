@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::conversation::Refusal;
-use super::forges::{ForgeApi, Threads};
+use super::forges::Threads;
 use super::note::{Note, Thread};
 use super::writer::{Stop, View, Writer};
 use crate::codes;
@@ -65,7 +65,7 @@ struct Due<'v> {
     need: Need,
 }
 
-impl<'a, A: ForgeApi<'a>> Writer<'a, '_, A> {
+impl Writer<'_, '_> {
     /// Gives whether it has replied in any.
     pub(super) fn tend_threads(&mut self, view: View<'_>) -> Result<bool, Stop> {
         let Some(threads) = self.api.threads() else { return Ok(false) };

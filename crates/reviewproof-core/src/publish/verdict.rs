@@ -4,8 +4,13 @@
 //! A forge counts one verdict for an account. So each reviewer's summary says whether that reviewer objects, and
 //! none approves or lifts a request over another's objection.
 
+use std::collections::BTreeMap;
+
+use super::conversation::Flow;
 use super::forges::ForgeApi;
 use super::note::{Author, Note};
+use super::procedure::Stamp;
+use super::reading::Reading;
 use super::writer::{Stop, View, Writer};
 use crate::findings::remember::marker::{fields, hidden, hidden_after, is_summary, push_field};
 use crate::findings::remember::posted::VERDICT;
@@ -19,9 +24,12 @@ use crate::{Diagnostic, codes};
 
 const EVENT: &str = "event:";
 const LEVEL: &str = "level:";
+const UNNAMED: &str = "a reviewer with no name";
 const OBJECTS: &str = "objects";
 const CLEAR: &str = "clear";
 const WITHDRAWN: &str = "withdrawn";
+const REVIEWED: &str = "reviewed";
+const BARS: &str = "bars";
 
 /// A verdict that the account has given.
 #[derive(Clone)]
@@ -56,55 +64,87 @@ impl Given {
     }
 }
 
+/// The least level of a blocker, for each reviewer of one summary that has it below `critical`.
+type Bars = BTreeMap<String, Level>;
+
 /// What a summary's marker says.
 pub(super) struct Stated<'n> {
     pub(super) head: &'n str,
     objects: bool,
     /// The id of the last review that its reviewer took back.
     withdrawn: Option<u64>,
+    reviewed: Option<String>,
+    bars: Bars,
 }
 
 impl<'n> Stated<'n> {
     pub(super) fn in_summary(summary: &'n Note) -> Option<Self> {
-        let (start, mut fields) = fields(hidden_after(VERDICT, summary.body())?);
-        let (head, word) = start.split_once(':')?;
-        let withdrawn =
-            fields.find(|(key, _)| *key == WITHDRAWN).and_then(|(_, id)| id.parse().ok());
-        Some(Self { head, objects: word != CLEAR, withdrawn })
+        let (start, fields) = fields(hidden_after(VERDICT, summary.body())?);
+        let (fields, (head, word)) = (Vec::from_iter(fields), start.split_once(':')?);
+        let field =
+            |wanted| fields.iter().find(|(key, _)| *key == wanted).map(|(_, it)| it.to_string());
+        let withdrawn = field(WITHDRAWN).and_then(|id| id.parse().ok());
+        let bar = |text: &str| {
+            let (reviewer, level) = text.split_once(':')?;
+            Some((reviewer.to_owned(), level.parse().ok()?))
+        };
+        let bars = field(BARS).unwrap_or_default().split(',').filter_map(bar).collect();
+        Some(Self { head, objects: word != CLEAR, withdrawn, reviewed: field(REVIEWED), bars })
     }
 }
 
 /// This reviewer's verdict on the head.
 #[derive(Clone)]
 pub(super) struct Verdict {
+    bars: Bars,
+    /// The lowest of those, so that no reviewer passes what another blocks.
+    pub(super) least: Level,
     /// The first thing in the way of a pass.
     pub(super) obstacle: Option<Box<Diagnostic>>,
     /// It requests changes, now or in a review that is still true.
     requests_changes: bool,
     withdrawn: Option<u64>,
+    /// How far a model has reviewed.
+    reviewed: Option<String>,
     /// A verdict that is no longer true and still stands, and the forge's reason.
     pub(super) left: Option<(ReviewEvent, String)>,
 }
 
 impl Verdict {
     pub(super) fn of(view: View<'_>, author: &Author<'_>) -> Self {
-        let (result, least) = (&view.review.checked.result, view.review.call.request.blocks_from());
-        let given = reviews(view, author);
+        let own =
+            summaries(view, author).filter(|it| author.wrote(it)).filter_map(Stated::in_summary);
+        let mut bars: Bars = own.flat_map(|it| it.bars).collect();
+        bars.insert(view.reviewer(), view.review.call.request.blocks_from());
+        bars.retain(|_, level| *level < Level::Critical);
+        let (result, least) =
+            (&view.review.checked.result, bars.values().copied().min().unwrap_or(Level::Critical));
+        let given = reviews(view.reading, author);
         let is_own = |it: &&Given| it.event == RequestChanges && it.name.as_deref() == author.name;
         let summaries = summaries(view, author).filter_map(Stated::in_summary);
         Self {
+            bars,
+            least,
             obstacle: gate::pass(least, result).err(),
             requests_changes: standing(&given)
                 .filter(is_own)
                 .any(|it| gate::worst(result) >= it.level),
             withdrawn: summaries.filter_map(|it| it.withdrawn).max(),
+            reviewed: last_reviewed(view.reading, author),
             left: None,
+        }
+    }
+
+    pub(super) fn stamp(&mut self, stamp: &Stamp, view: View<'_>) {
+        if stamp.reviewed.is_some() && view.review.checked.result.gaps.is_empty() {
+            self.reviewed.clone_from(&stamp.reviewed);
         }
     }
 
     /// The same after a later reading.
     pub(super) fn again(&self, view: View<'_>, author: &Author<'_>) -> Self {
-        Self { obstacle: Self::of(view, author).obstacle, ..self.clone() }
+        let Self { bars, least, obstacle, .. } = Self::of(view, author);
+        Self { bars, least, obstacle, ..self.clone() }
     }
 
     pub(super) fn objects(&self) -> bool {
@@ -113,7 +153,7 @@ impl Verdict {
 
     /// Whether a summary has to record it.
     pub(super) fn is_notable(&self) -> bool {
-        self.objects() || self.withdrawn.is_some() || self.left.is_some()
+        self.objects() || self.withdrawn.is_some() || self.reviewed.is_some() || self.left.is_some()
     }
 
     pub(super) fn marker(&self, head: &CommitId) -> String {
@@ -124,8 +164,17 @@ impl Verdict {
             WITHDRAWN,
             &self.withdrawn.map(|id| id.to_string()).unwrap_or_default(),
         );
+        push_field(&mut content, REVIEWED, self.reviewed.as_deref().unwrap_or_default());
+        let bars = self.bars.iter().map(|(reviewer, level)| format!("{reviewer}:{level}"));
+        push_field(&mut content, BARS, &Vec::from_iter(bars).join(","));
         hidden(content)
     }
+}
+
+/// How far the newest of this reviewer's summaries says that a model has reviewed.
+pub(super) fn last_reviewed(reading: &Reading, author: &Author<'_>) -> Option<String> {
+    let own = reading.notes.iter().filter(|it| is_summary(it.body()) && author.wrote(it));
+    own.filter_map(|it| Some((it.id, Stated::in_summary(it)?.reviewed?))).max().map(|(_, it)| it)
 }
 
 /// The summaries of all the account's reviewers.
@@ -133,8 +182,8 @@ fn summaries<'v>(view: View<'v>, author: &Author<'_>) -> impl Iterator<Item = &'
     view.reading.notes.iter().filter(|it| is_summary(it.body()) && author.has_account_of(it))
 }
 
-fn reviews(view: View<'_>, author: &Author<'_>) -> Vec<Given> {
-    view.reading
+fn reviews(reading: &Reading, author: &Author<'_>) -> Vec<Given> {
+    reading
         .notes
         .iter()
         .filter(|it| author.has_account_of(it))
@@ -158,20 +207,40 @@ fn objectors<'v>(view: View<'v>, author: &Author<'_>, given: &'v [Given]) -> Vec
     let unstated = requests.filter(|name| stated.iter().all(|(other, _)| other != name));
     let names =
         stated.iter().filter(|(_, objects)| *objects).map(|(name, _)| *name).chain(unstated);
-    names.filter(|name| *name != author.name).map(|name| name.unwrap_or("(no name)")).collect()
+    names.filter(|name| *name != author.name).map(|name| name.unwrap_or(UNNAMED)).collect()
 }
 
-impl<'a, A: ForgeApi<'a>> Writer<'a, '_, A> {
+/// For a review that cannot be read: takes back the approval of any earlier commit, which it would have renewed.
+pub(super) fn withdraw_unrenewed(
+    api: &dyn ForgeApi<'_>,
+    reading: &Reading,
+    author: &Author<'_>,
+) -> Flow<()> {
+    let (given, head) = (api.verdicts(author, reviews(reading, author))?, &api.about().head);
+    // GitLab does not say which commit was approved.
+    let is_unrenewed =
+        |it: &&Given| it.event == Approve && (it.commit != head.as_str() || it.id == 0);
+    for approval in standing(&given).filter(is_unrenewed) {
+        // The run fails in any case.
+        let _ = api
+            .withdraw(approval, &format!("Taken back: the review of {head} could not be read."))?;
+    }
+    Ok(())
+}
+
+impl Writer<'_, '_> {
     pub(super) fn keep_verdict_true(
         &mut self,
         verdict: &mut Verdict,
         view: View<'_>,
         may_give: bool,
     ) -> Result<(), Stop> {
-        let reviews = reviews(view, self.author);
-        let (objectors, mut wanted) = (objectors(view, self.author, &reviews), view.review.event());
+        let reviews = reviews(view.reading, self.author);
+        let (mut objectors, mut wanted) =
+            (objectors(view, self.author, &reviews), view.review.event());
         verdict.requests_changes =
             wanted == RequestChanges || (verdict.requests_changes && wanted != Approve);
+        objectors.extend(verdict.obstacle.as_ref().map(|_| self.author.name.unwrap_or(UNNAMED)));
         if wanted == Approve && !objectors.is_empty() {
             let message =
                 format!("nothing is approved: on this account, {} objects", listed(&objectors));

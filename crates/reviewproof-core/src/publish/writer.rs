@@ -7,12 +7,14 @@ use super::comments;
 use super::conversation::{Conversation, Halt, Refusal};
 use super::forges::ForgeApi;
 use super::note::{Author, Note};
-use super::outcome::Publication;
+use super::outcome::Posting;
+use super::procedure::Stamp;
 use super::reading::Reading;
 use super::request::Request;
 use super::summary::Written;
 use super::verdict::Verdict;
 use crate::faults::Faults;
+use crate::findings::remember::wording::{hash, short};
 use crate::findings::render::review::{Comment, Review};
 use crate::findings::{Call, Checked, Judge};
 use crate::git::CommitId;
@@ -50,13 +52,15 @@ impl From<Refusal> for Stop {
     }
 }
 
-pub(super) struct Writer<'a, 'r, A> {
-    pub(super) forge: &'a Conversation<'a>,
-    pub(super) api: A,
+pub(super) struct Writer<'a, 'r> {
+    pub(super) forge: &'r Conversation<'a>,
+    pub(super) api: &'r dyn ForgeApi<'a>,
     pub(super) call: Call<'r>,
     pub(super) author: &'r Author<'r>,
     pub(super) signature: &'r str,
-    pub(super) done: &'r mut Publication,
+    pub(super) judge: Judge<'r>,
+    pub(super) stamp: &'r Stamp,
+    pub(super) done: &'r mut Posting,
 }
 
 /// One reading of the pull request, and the check against that.
@@ -69,12 +73,20 @@ pub(super) struct View<'v> {
     pub(super) planned: &'v [Comment<'v>],
 }
 
-impl<'a, A: ForgeApi<'a>> Writer<'a, '_, A> {
+impl View<'_> {
+    /// What tells this reviewer from others with the same name, or none: its tools.
+    pub(super) fn reviewer(&self) -> String {
+        let tools = self.review.checked.overview.tools.iter();
+        format!("{:x}", short(hash(tools.flat_map(|name| name.bytes().chain([0])))))
+    }
+}
+
+impl Writer<'_, '_> {
     pub(super) fn write(mut self, reading: &Reading, checked: &Checked<'_>) -> Result<(), Stop> {
         let mut review = Review::new(checked, self.call);
         review.signature = self.signature;
         let head = &review.head()?;
-        require_head(head, self.api.head())?;
+        require_head(head, &self.api.about().head)?;
         self.delete_each(reading.cleanup.clone())?;
 
         if reading.has_own_draft {
@@ -110,6 +122,7 @@ impl<'a, A: ForgeApi<'a>> Writer<'a, '_, A> {
         failure: Option<Error>,
     ) -> Result<(Verdict, Written), Stop> {
         let mut verdict = Verdict::of(view, self.author);
+        verdict.stamp(self.stamp, view);
         let may_give = failure.is_none() && !view.reading.has_own_draft;
         let judged = survived(self.keep_verdict_true(&mut verdict, view, may_give))?;
         let written = self.write_summary_and_prune(view, &verdict)?;
@@ -167,8 +180,8 @@ impl<'a, A: ForgeApi<'a>> Writer<'a, '_, A> {
         // The first check has reported whatever this one could.
         let quiet = Call { faults: &Faults::default(), ..self.call };
         let reading =
-            &Reading::of(&self.api, self.author, quiet, Some(&first.reading.discussion.rights))?;
-        let checked = quiet.check(&reading.discussion, Judge::None)?.ok_or_else(|| {
+            &Reading::of(self.api, self.author, quiet, Some(&first.reading.discussion.rights))?;
+        let checked = quiet.check(&reading.discussion, self.judge)?.ok_or_else(|| {
             Error::new(
                 codes::INTERNAL,
                 "the findings could not be checked again",
@@ -195,7 +208,7 @@ impl<'a, A: ForgeApi<'a>> Writer<'a, '_, A> {
     }
 }
 
-fn require_head(checked: &CommitId, present: &CommitId) -> Result<(), Error> {
+pub(super) fn require_head(checked: &CommitId, present: &CommitId) -> Result<(), Error> {
     if checked == present {
         return Ok(());
     }

@@ -9,7 +9,7 @@ use crate::findings::{CheckNext, CheckResult, Decision, EarlierFinding, OutputFo
 use crate::operations::{CheckNextRequest, CheckRequest, MergeDecisionsRequest};
 use crate::{Host, Result};
 
-const FORMATS: &[&str] = &[
+pub(super) const FORMATS: &[&str] = &[
     OutputFormat::GithubReview.as_str(),
     OutputFormat::Gitlab.as_str(),
     OutputFormat::Gitea.as_str(),
@@ -30,15 +30,7 @@ impl Command for CheckRequest {
             result.earlier_findings.iter().for_each(|it| output.text(&describe_earlier(it)));
             output.text(&format!("{}\n", result.summary));
         }
-        // The result has only the output that was asked for.
-        result.github_review.iter().for_each(|review| output.json(review));
-        [&result.gitea, &result.sarif, &result.rdjson]
-            .into_iter()
-            .flatten()
-            .for_each(|it| output.json(it));
-        [&result.gitlab, &result.codequality].into_iter().flatten().for_each(|it| output.json(it));
-        result.markdown.iter().for_each(|page| output.text(page));
-        result.annotations.iter().for_each(|commands| output.exact(commands));
+        print_rendered(result, output);
     }
 
     fn execute(&self, host: &dyn Host, format: &str, output: &mut Output<'_>) -> Result<u8> {
@@ -73,8 +65,20 @@ impl Command for CheckNextRequest {
     }
 }
 
-fn describe(decision: &Decision) -> String {
-    let place = match &decision.anchor {
+/// The result has only the output that was asked for.
+pub(super) fn print_rendered(result: &CheckResult, output: &mut Output<'_>) {
+    result.github_review.iter().for_each(|review| output.json(review));
+    [&result.gitea, &result.sarif, &result.rdjson]
+        .into_iter()
+        .flatten()
+        .for_each(|it| output.json(it));
+    [&result.gitlab, &result.codequality].into_iter().flatten().for_each(|it| output.json(it));
+    result.markdown.iter().for_each(|page| output.text(page));
+    result.annotations.iter().for_each(|commands| output.exact(commands));
+}
+
+pub(super) fn place_of(decision: &Decision) -> String {
+    match &decision.anchor {
         Some(anchor) => {
             let start = anchor.start_line.map(|start| format!("{start}-")).unwrap_or_default();
             format!(
@@ -85,7 +89,11 @@ fn describe(decision: &Decision) -> String {
             )
         }
         None => decision.path.clone().unwrap_or_else(|| decision.finding.path.clone()),
-    };
+    }
+}
+
+fn describe(decision: &Decision) -> String {
+    let place = place_of(decision);
     let remarks = [
         (decision.repeat, "repeat"),
         (decision.dismissed_by.is_some(), "dismissed"),

@@ -14,6 +14,8 @@ mod conform;
 mod derive;
 mod diff;
 mod issue;
+#[cfg(feature = "review")]
+mod live;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod output;
@@ -22,6 +24,7 @@ mod prepare;
 mod publish;
 mod reference;
 mod render;
+mod review;
 mod stdio;
 mod stop_hook;
 

@@ -10,6 +10,8 @@ use crate::{Outcome, Report};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
+type Mask = Box<dyn Fn(&str) -> String>;
+
 pub(super) struct Output<'a> {
     stdout: BufWriter<&'a mut dyn Write>,
     stderr: &'a mut dyn Write,
@@ -17,6 +19,8 @@ pub(super) struct Output<'a> {
     failure: Option<io::Error>,
     /// The exit status for a check that could not be made.
     pub(super) unchecked_status: u8,
+    /// Takes out of each text what may not be printed.
+    pub(super) mask: Option<Mask>,
 }
 
 impl<'a> Output<'a> {
@@ -26,13 +30,18 @@ impl<'a> Output<'a> {
             stderr,
             failure: None,
             unchecked_status: 2,
+            mask: None,
         }
     }
 
     /// Prints data whose bytes are the point, such as a patch or an artifact.
     pub(super) fn exact(&mut self, bytes: impl AsRef<[u8]>) {
+        let masked = self.mask.as_ref().map(|mask| mask(&String::from_utf8_lossy(bytes.as_ref())));
         if self.failure.is_none() {
-            self.failure = self.stdout.write_all(bytes.as_ref()).err();
+            self.failure = self
+                .stdout
+                .write_all(masked.as_ref().map_or(bytes.as_ref(), String::as_bytes))
+                .err();
         }
     }
 
@@ -74,7 +83,15 @@ impl<'a> Output<'a> {
 
     /// Prints to stderr, with control characters escaped. If that fails there is nobody to tell.
     pub(super) fn complain(&mut self, text: &str) {
-        let _ = self.stderr.write_all(inert(&printable(text)).as_bytes());
+        let masked = self.mask.as_ref().map(|mask| mask(text));
+        let _ =
+            self.stderr.write_all(inert(&printable(masked.as_deref().unwrap_or(text))).as_bytes());
+    }
+
+    /// Writes `line` over the last one, on a terminal.
+    #[cfg(feature = "review")]
+    pub(super) fn status(&mut self, line: &str) {
+        let _ = write!(self.stderr, "\r\x1b[K{}", printable_line(line));
     }
 
     /// Prints the diagnostics of `report`, or all of it as JSON, and gives its exit status.

@@ -59,6 +59,10 @@ fn definition(word: Option<&str>) -> clap::Command {
         .arg_required_else_help(true)
         .subcommand_required(true)
         .arg(folder.help("Run as if started in DIR, whatever `GIT_DIR` says"));
+    #[cfg(feature = "review")]
+    if word.is_none() {
+        root = root.subcommands(super::live::commands());
+    }
     for operation in
         COMMANDS.iter().filter(|operation| word.is_none_or(|word| first_word(operation) == word))
     {
@@ -125,6 +129,17 @@ impl<'a> Start<'a> {
         }
     }
 
+    /// A library call has no streams, variables or signals of its own, and sends nothing.
+    #[cfg(any(feature = "mcp", feature = "review"))]
+    fn require_process(self, command: &str) -> Result<()> {
+        let message = format!("`{command}` needs a process of its own");
+        let help = format!("start `reviewproof {command}` as a program");
+        match self {
+            Self::Named(_) => Err(Error::new(codes::INVALID_ARGUMENT, message, help)),
+            Self::Inherited => Ok(()),
+        }
+    }
+
     /// `inner` is the value of `-C`.
     fn open(self, inner: Option<&PathBuf>) -> Result<Repository> {
         match (self, inner) {
@@ -166,13 +181,21 @@ pub(super) fn dispatch(
         names.push(name);
         flags = inner;
     }
-    let format = text_flag(flags, "format");
+    let is_json = flags.try_get_one("json").ok().flatten() == Some(&true);
+    let format = if is_json { "json" } else { text_flag(flags, "format") };
     let status = start.open(flags.get_one("folder")).and_then(|handle| {
         match names[..] {
             [CALL] => return call(text_flag(flags, "operation"), &handle, stdin, output),
             [STOP_HOOK] => return super::stop_hook::run(&handle, stdin, output),
             #[cfg(feature = "mcp")]
             [MCP] => return serve(start, &handle),
+            #[cfg(feature = "review")]
+            [name] if super::live::NAMES.contains(&name) => {
+                start.require_process(name)?;
+                let host =
+                    FolderHost::new(&handle, Caller::Shell(Some(stdin as _).into())).remembering();
+                return super::live::run(name, flags, &host, format, output);
+            }
             _ => {}
         }
         let name = names.join("-");
@@ -198,14 +221,7 @@ fn text_flag<'a>(flags: &'a ArgMatches, name: &str) -> &'a str {
 /// Git's variables could name another repository than the served folder's, so they are dropped.
 #[cfg(feature = "mcp")]
 fn serve(start: Start<'_>, handle: &Repository) -> Result<u8> {
-    if matches!(start, Start::Named(_)) {
-        let message = "the server needs a process's own streams";
-        return Err(Error::new(
-            codes::INVALID_ARGUMENT,
-            message,
-            "start `reviewproof mcp` as a program",
-        ));
-    }
+    start.require_process(MCP)?;
     super::mcp::serve(Repository::open(&handle.folder)?).map(|()| 0)
 }
 
@@ -224,7 +240,7 @@ fn call(
 }
 
 fn wants_json(args: &[OsString]) -> bool {
-    args.iter().any(|arg| arg == "--format=json")
+    args.iter().any(|arg| arg == "--format=json" || arg == "--json")
         || args.windows(2).any(|pair| pair == ["--format", "json"])
 }
 

@@ -3,9 +3,10 @@
 pub(crate) mod files;
 mod work_tree;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::HashMap;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
 
@@ -25,6 +26,8 @@ pub(crate) struct FolderHost<'a> {
     repo: OnceCell<Rc<Repo>>,
     work_tree: OnceCell<Option<OnDisk>>,
     workspace: OnceCell<OnDisk>,
+    /// The documents that have been read, if each is to be read only once.
+    documents: Option<RefCell<HashMap<PathBuf, Document>>>,
 }
 
 /// Who calls, which decides what a path may name.
@@ -43,7 +46,13 @@ pub(crate) enum Caller<'a> {
 impl<'a> FolderHost<'a> {
     pub(crate) fn new(handle: &'a Repository, caller: Caller<'a>) -> Self {
         let (repo, work_tree, workspace) = Default::default();
-        Self { handle, caller, repo, work_tree, workspace }
+        Self { handle, caller, repo, work_tree, workspace, documents: None }
+    }
+
+    /// For the calls of one exchange, which must all see the same documents, even from a pipe.
+    #[cfg(feature = "review")]
+    pub(crate) fn remembering(self) -> Self {
+        Self { documents: Some(RefCell::default()), ..self }
     }
 
     /// The call's folder, and those above it that may be read.
@@ -64,13 +73,7 @@ impl<'a> FolderHost<'a> {
         Ok(self.repo.get_or_init(|| Rc::new(repo)))
     }
 
-    fn on_disk(&self, root: &Path, repo: Option<Rc<Repo>>) -> OnDisk {
-        OnDisk::new(root, repo, !matches!(self.caller, Caller::ArtifactCommand))
-    }
-}
-
-impl Host for FolderHost<'_> {
-    fn document(&self, path: &Path) -> Result<Document> {
+    fn read_document(&self, path: &Path) -> Result<Document> {
         let name = path.to_string_lossy();
         let bytes = match &self.caller {
             Caller::Shell(stdin) if path == Path::new("-") => {
@@ -87,6 +90,19 @@ impl Host for FolderHost<'_> {
             _ => files::read_anywhere(&self.folder().join(path), &name),
         };
         Ok(Document::from_file(name, bytes?))
+    }
+
+    fn on_disk(&self, root: &Path, repo: Option<Rc<Repo>>) -> OnDisk {
+        OnDisk::new(root, repo, !matches!(self.caller, Caller::ArtifactCommand))
+    }
+}
+
+impl Host for FolderHost<'_> {
+    fn document(&self, path: &Path) -> Result<Document> {
+        let Some(documents) = &self.documents else { return self.read_document(path) };
+        let known = documents.borrow().get(path).cloned();
+        let document = known.map_or_else(|| self.read_document(path), Ok)?;
+        Ok(documents.borrow_mut().entry(path.to_owned()).or_insert(document).clone())
     }
 
     fn folder(&self) -> &Path {

@@ -24,6 +24,8 @@ mod issue;
 mod limits;
 mod reference;
 mod requests;
+#[cfg(all(unix, feature = "review"))]
+mod review;
 mod stored;
 
 use reviewproof_testkit::{Run, Scratch};

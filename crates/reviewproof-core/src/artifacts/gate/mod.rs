@@ -122,6 +122,16 @@ pub fn gate(request: &GateRequest, host: &dyn Host) -> Result<Report<GateVerdict
     Ok(report.failing_on_warnings(request.strict))
 }
 
+/// The blockers of the branch's recorded reviews that are open at `head`.
+pub(crate) fn open_blockers(host: &dyn Host, base: &str, head: &str) -> Result<Vec<OpenBlocker>> {
+    let (git, names) = (host.git()?, &host.require_work_tree()?.names(ARTIFACT_FOLDER)?);
+    let files = &|kind: ArtifactKind, path: &str| kind.read_at(host, path);
+    let range = resolve_from_merge_base(git, base, head)?;
+    let history = History::read(git, &range, names, files, &Summaries::new(git, names, files))?;
+    let Blockers { open, .. } = Blockers::follow(git, &range, &history, files, &Faults::default())?;
+    Ok(open.into_iter().map(|(blocker, _)| blocker).collect())
+}
+
 /// No other review can speak for a commit whose own summary is blocked.
 fn own_blockers(review: &Review) -> Option<Diagnostic> {
     let count = review.approval.counts.blocker_count as usize;

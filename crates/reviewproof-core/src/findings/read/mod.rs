@@ -31,7 +31,7 @@ mod unread;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::result::{Finding, Level};
-use super::{Call, InputFormat};
+use super::{Call, Given, InputFormat};
 use crate::change::OmittedFile;
 use crate::citation::Lines;
 use crate::document::Source;
@@ -41,7 +41,7 @@ use crate::git::CommitId;
 use crate::json::{Node, Object, Value};
 use crate::pass::ReviewGap;
 use crate::text::{is_any, quoted, shortened};
-use crate::{Change, Diagnostic, Error, Result, codes, limits, reply};
+use crate::{Change, Diagnostic, Document, Error, Result, codes, limits, reply};
 pub(crate) use baseline::BaseRun;
 use left_over::LeftOver;
 use reported::{Reported, Version};
@@ -111,10 +111,14 @@ pub(crate) fn read_all<'a>(head: Option<&CommitId>, call: Call<'a>) -> Result<Op
     let mut overview = Overview { head, ..Overview::default() };
     prepared::read(call, &mut overview)?;
     let mut reader = Reader::new(call, overview);
-    let others = call.given.more_findings.iter().map(|it| it.open("more_findings", call.faults));
-    let sources = [call.given.findings.open("findings", call.faults)].into_iter().chain(others);
-    let read = |source| {
-        let findings = formats::read(&mut reader, source)?;
+    let Given { replies, findings, more_findings, .. } = call.given;
+    // A model replies as its prompt asks, whatever the format of the other inputs.
+    let sources = (replies.iter().map(|it| (it, "model", None)))
+        .chain(findings.iter().map(|it| (it, "findings", call.request.from)))
+        .chain(more_findings.iter().map(|it| (it, "more_findings", call.request.from)));
+    let read = |(document, input, from): (&'a Document, _, _)| {
+        reader.from = from;
+        let findings = formats::read(&mut reader, document.open(input, call.faults))?;
         reader.excess.take().map_or(Ok(findings), Err)
     };
     let inputs = sources.map(read).collect::<Result<Vec<_>>>()?;

@@ -21,12 +21,15 @@ struct Prepared {
 
 /// Adds to `overview` what was left out, and any gap that this makes.
 pub(super) fn read(call: Call<'_>, overview: &mut Overview) -> Result<()> {
+    if let Some(omitted) = &call.given.omitted {
+        note(omitted.clone(), call, overview);
+    }
     let Some(document) = &call.given.prepared else { return Ok(()) };
     let prepared = read_lenient(document.open(INPUT, call.faults), |json| {
         let result = json.root_object().map(|root| root.get("result").unwrap_or(root));
         Ok(result.and_then(|it| it.typed("parts", "give the JSON of `prepare` as it was printed")))
     })?;
-    let Some(Prepared { mut omitted, head_sha }) = prepared else { return Ok(()) };
+    let Some(Prepared { omitted, head_sha }) = prepared else { return Ok(()) };
 
     if let Some((shown, head)) =
         head_sha.zip(overview.head.clone()).filter(|(shown, head)| shown != head)
@@ -36,6 +39,14 @@ pub(super) fn read(call: Call<'_>, overview: &mut Overview) -> Result<()> {
         call.faults
             .report(fault.input(INPUT).expected(head).actual(shown).help("give it as `head`"));
         overview.gaps.insert(ReviewGap::OtherCommit);
+    }
+    note(omitted, call, overview);
+    Ok(())
+}
+
+fn note(mut omitted: Vec<OmittedFile>, call: Call<'_>, overview: &mut Overview) {
+    if omitted.iter().any(|file| file.reason == OmissionReason::ModelFailed) {
+        overview.gaps.insert(ReviewGap::Unfinished);
     }
     let unseen = omitted.iter().filter(|file| file.reason == OmissionReason::NotShown);
     let mut unseen = Vec::from_iter(unseen.map(|file| file.path.as_str()));
@@ -48,6 +59,7 @@ pub(super) fn read(call: Call<'_>, overview: &mut Overview) -> Result<()> {
         overview.gaps.insert(ReviewGap::NotShown);
     }
     omitted.retain(|file| file.reason != OmissionReason::Unchanged);
+    // A long file is in several parts.
+    omitted.dedup();
     overview.omitted = omitted;
-    Ok(())
 }

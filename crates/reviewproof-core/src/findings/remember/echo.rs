@@ -70,10 +70,18 @@ impl<'a> Sought<'a> {
         Self { path, code, wording: record.wording(), level: record.level(), blocks_from }
     }
 
-    /// It blocks, and whoever read the `earlier` finding was not told so. Only the worst outgrows a dismissal.
+    /// It blocks, and whoever read the `earlier` finding, or dismissed it, was not told so.
     fn outgrows(self, earlier: &Remembered) -> bool {
         let crosses = |bar| earlier.record.level.is_some_and(|it| it < bar) && bar <= self.level;
-        crosses(Level::Critical) || (crosses(self.blocks_from) && earlier.dismissed_by.is_none())
+        crosses(Level::Critical) || crosses(self.blocks_from)
+    }
+
+    /// Whether it is like a finding that was dismissed. A model says one thing in many ways, and only its code then
+    /// ties the two. A tool that says something else means something else.
+    fn shares_dismissal(self, earlier: &Remembered) -> bool {
+        let has_its_words = self.wording.has_only_words_of(earlier.record.wording());
+        let may_differ = self.code.is_some() && !earlier.record.is_plain;
+        earlier.dismissed_by.is_some() && !is_stray(earlier) && (may_differ || has_its_words)
     }
 }
 
@@ -241,10 +249,9 @@ fn is_stray(finding: &Remembered) -> bool {
 /// and has a comment.
 fn stands_for(sought: Sought<'_>, alike: &[usize], findings: &[Remembered]) -> Option<usize> {
     let equals = || alike.iter().copied().filter(|it| !sought.outgrows(&findings[*it]));
-    let is_shown = |it: &Remembered| it.home.is_some() && it.is_open();
-    let is_dismissed = |it: &Remembered| it.dismissed_by.is_some() && !is_stray(it);
+    let is_shown = |it: &Remembered| it.home.is_some() && it.is_open() && it.dismissed_by.is_none();
     equals()
-        .find(|it| is_dismissed(&findings[*it]))
+        .find(|it| sought.shares_dismissal(&findings[*it]))
         .or_else(|| equals().find(|it| is_shown(&findings[*it])))
 }
 

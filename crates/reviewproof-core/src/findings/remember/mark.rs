@@ -145,6 +145,14 @@ impl Mark {
         Ok(Some(Copies { places, has_a_neighbour: best > 0 }))
     }
 
+    /// Whether its very code is at `place` in `file`, beside a line that it stood beside.
+    pub(crate) fn is_at(&self, place: Place, file: &File<'_>) -> bool {
+        let codes = self.code.zip(Code::at(place.lines, &file.text));
+        codes.is_some_and(|(then, now)| {
+            now.all_lines == then.all_lines && (now.above == then.above || now.below == then.below)
+        })
+    }
+
     /// Reads what [`Display`](fmt::Display) writes.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let fields: Vec<_> = text.splitn(7, ':').collect();

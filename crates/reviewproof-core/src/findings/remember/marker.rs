@@ -61,8 +61,8 @@ pub(crate) fn without_markers(mut text: String) -> String {
     }
     if dismissal(&text).is_some() {
         let lower = text.to_ascii_lowercase();
-        for (at, word) in lower.rmatch_indices(COMMAND[0]) {
-            text.insert(at + word.len(), ZERO_WIDTH_SPACE);
+        for (at, _) in lower.rmatch_indices(COMMAND[0]) {
+            text.insert(at + 1, ZERO_WIDTH_SPACE);
         }
     }
     text

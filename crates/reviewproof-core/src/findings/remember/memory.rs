@@ -99,8 +99,8 @@ impl Memory {
         if memory.findings.is_empty() {
             return Ok(memory);
         }
-        whereabouts::find(&mut memory.findings, files)?;
         memory.hear(discussion);
+        whereabouts::find(&mut memory.findings, files)?;
         let index = Index::of(&memory.findings, blocks_from);
         memory.relate(&index);
         index.recognise(&mut memory.findings, discussion, decisions, files)?;

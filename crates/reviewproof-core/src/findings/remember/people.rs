@@ -92,11 +92,15 @@ pub(crate) fn answers(comments: &[Posted]) -> HashMap<Subject<'_>, Vec<&Posted>>
     answers
 }
 
-/// The ids that `text` names, if its first line that is no quotation is the command.
+/// The ids that `text` names, if its first line that is no quotation is the command. More such lines may follow.
 pub(super) fn dismissal(text: &str) -> Option<Vec<&str>> {
-    let line = text.lines().map(str::trim).find(|it| !it.is_empty() && !it.starts_with('>'))?;
-    let words = line.trim_start_matches(['/', '@']).split([' ', '\t', '`', ',', '.', ':']);
-    let mut words = words.filter(|word| !word.is_empty());
+    let lines = text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('>'));
+    lines.map_while(command).reduce(|one, other| [one, other].concat())
+}
+
+/// The ids between the command and any reason.
+fn command(line: &str) -> Option<Vec<&str>> {
+    let mut words = words(line).filter(|word| *word != "and");
     let is_command =
         COMMAND.iter().all(|it| words.next().is_some_and(|word| word.eq_ignore_ascii_case(it)));
     is_command.then(|| words.take_while(|word| is_id(word)).collect())
@@ -110,6 +114,10 @@ fn only_a_comment_that_opens_with_the_command_dismisses() {
         ("reviewproof dismiss", Some(0)),
         ("> It runs its input.\r\n\r\n`Reviewproof dismiss`: the input is ours.", Some(0)),
         ("/reviewproof dismiss `r0123456789`, rabcdef0123 as r9999999999 shows", Some(2)),
+        (
+            "reviewproof dismiss r0123456789; r1123456789 and r2123456789\nreviewproof dismiss r3123456789",
+            Some(4),
+        ),
         ("Reply `reviewproof dismiss` if so.", None),
         ("> reviewproof dismiss\n\nNo.", None),
         ("```\nreviewproof dismiss\n```", None),

@@ -52,6 +52,8 @@ pub(crate) struct Record {
     pub(crate) has_anchor: bool,
     /// It flags lines that the change deletes.
     pub(crate) is_deletion: bool,
+    /// It flags no lines, but a file that was there.
+    pub(crate) is_on_file: bool,
     /// It was first posted before its commit, with an older marker.
     pub(crate) is_older: bool,
     /// It stands for this many findings, for whose records a summary had no room.
@@ -86,7 +88,8 @@ impl Record {
                     .lines
                     .extend(telling_lines(&file.text, place.lines).into_iter().filter_map(traced));
             }
-            _ => {}
+            Some(_) => {}
+            None => record.is_on_file = file.is_some_and(|file| !file.is_removed),
         }
         Ok(Self { mark, ..record }.reported_as(decision))
     }
@@ -184,8 +187,13 @@ impl Record {
                 "words" => record.words = value.into(),
                 "tally" => record.tally = value.parse::<u32>().ok().map(|it| it as usize),
                 "is" => {
-                    [record.is_plain, record.has_anchor, record.is_deletion, record.is_older] =
-                        FLAGS.map(|letter| value.contains(letter));
+                    [
+                        record.is_plain,
+                        record.has_anchor,
+                        record.is_deletion,
+                        record.is_on_file,
+                        record.is_older,
+                    ] = FLAGS.map(|letter| value.contains(letter));
                 }
                 _ => {}
             }
@@ -194,7 +202,7 @@ impl Record {
     }
 }
 
-const FLAGS: [char; 4] = ['p', 'a', 'd', 'o'];
+const FLAGS: [char; 5] = ['p', 'a', 'd', 'f', 'o'];
 
 struct Written<'a>(&'a Record, usize);
 
@@ -202,7 +210,13 @@ struct Written<'a>(&'a Record, usize);
 impl fmt::Display for Written<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(record, chars) = *self;
-        let flags = [record.is_plain, record.has_anchor, record.is_deletion, record.is_older];
+        let flags = [
+            record.is_plain,
+            record.has_anchor,
+            record.is_deletion,
+            record.is_on_file,
+            record.is_older,
+        ];
         let flags =
             FLAGS.into_iter().zip(flags).filter_map(|(letter, is_set)| is_set.then_some(letter));
         let lines = record.lines.iter().map(|(offset, trace)| format!("{offset}:{trace}"));

@@ -1,8 +1,9 @@
 //! Where the code of each earlier finding is now.
 //!
-//! Most is found by its hashes, beside the lines that it stood beside. The rest is [followed](flagged) as the
+//! Most is found by its hashes, where it was. The rest is [followed](flagged) as the
 //! gate follows it, so only proof calls it gone.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 use super::mark::{Copies, Mark};
@@ -15,7 +16,8 @@ use crate::findings::locate::file::{OpenFiles, is_searched};
 use crate::findings::locate::place::Place;
 use crate::findings::locate::subject::is_whole_change;
 use crate::flagged::{self, FlaggedCode, Passage, Substance, Target, if_readable};
-use crate::git::{FileStatus, Side};
+use crate::git::revision::has_commit;
+use crate::git::{CommitRange, FileStatus, Renames};
 use crate::{Change, Result, limits};
 
 /// What became of the code that a finding flags.
@@ -69,53 +71,85 @@ fn added_files<'a>(change: &'a Change<'_>) -> impl Iterator<Item = &'a str> {
 
 /// Sets the `path` and the `code` of each of `findings`.
 pub(super) fn find(findings: &mut [Remembered], files: &OpenFiles<'_>) -> Result<()> {
-    let (mut renamed, mut lost) = (HashMap::new(), Vec::new());
+    let (mut renamed, mut displaced) = (HashMap::new(), Vec::new());
     for finding in findings.iter_mut() {
         let record = &finding.record;
-        let (path, mut copies) = copies_of(&record.mark, files, &mut renamed)?;
-        let file = files.get(&path);
-        if let Some(file) = file.filter(|file| record.is_deletion && file.shows_every_edit) {
-            copies.iter_mut().for_each(|it| it.places.retain(|at| at.is_deleted(file.hunks())));
-            if copies.as_ref().is_some_and(|it| it.places.is_empty()) {
-                (finding.path, finding.code) = (path, Presence::Gone);
-                continue;
-            }
-        }
-        let has_only_hashes = record.version == Version::V2
-            || record.mark.place.is_some_and(|it| it.side == Side::Left);
-        finding.code = match copies {
-            Some(Copies { places, has_a_neighbour: true }) => Presence::InPlace(places),
-            Some(Copies { places, .. }) => Presence::Moved(places),
-            None if record.mark.code.is_none() => Presence::Unknown,
-            None if has_only_hashes && is_all_seen(&path, files) => Presence::Gone,
-            None => {
-                file.into_iter().for_each(|file| file.want());
-                Presence::Unknown
-            }
-        };
-        finding.path = path;
-        if !record.lines.is_empty() && !matches!(finding.code, Presence::InPlace(_)) {
-            lost.push(finding);
+        let (path, copies) = copies_of(&record.mark, files, &mut renamed)?;
+        (finding.code, finding.path) = (by_hashes(record, &path, copies, files)?, path);
+        // Among equal lines, only a diff can tell which is its own. A dismissal hides what it covers, so there
+        // even the old line number is not enough.
+        let is_where_it_was = matches!(&finding.code, Presence::InPlace(it) if it.first() == record.mark.place.as_ref());
+        if !record.lines.is_empty() && (!is_where_it_was || finding.dismissed_by.is_some()) {
+            displaced.push(finding);
         }
     }
 
-    lost.sort_by_key(|it| (it.was_gone(), std::cmp::Reverse(it.record.level())));
-    for finding in lost.split_off(lost.len().min(limits::FOLLOWED_FINDINGS)) {
-        if finding.was_gone() {
+    displaced.sort_by_key(|it| (it.is_in_place(), it.was_gone(), Reverse(it.record.level())));
+    for finding in displaced.split_off(displaced.len().min(limits::FOLLOWED_FINDINGS)) {
+        if finding.was_gone() && !finding.is_in_place() {
             finding.code = Presence::Gone;
         }
     }
     let has_history =
         |it: &&mut Remembered| it.record.commit.is_some() && !files.change.is_only_diff();
-    let (with_history, without) = lost.into_iter().partition(has_history);
-    follow(with_history, files.change)?;
+    let (with_history, without) = displaced.into_iter().partition(has_history);
+    follow(with_history, files)?;
     search(without, files)?;
 
     // Code that a review saw gone is not known to be back.
-    for finding in findings.iter_mut().filter(|it| it.was_gone() && it.code.places().is_empty()) {
+    let is_unseen = |it: &Remembered| it.code.places().is_empty() && !it.record.is_on_file;
+    for finding in findings.iter_mut().filter(|it| it.was_gone() && is_unseen(it)) {
         finding.code = Presence::Gone;
     }
     Ok(())
+}
+
+/// What the `copies` of its very code in the file at `path` show.
+fn by_hashes(
+    record: &Record,
+    path: &str,
+    mut copies: Option<Copies>,
+    files: &OpenFiles<'_>,
+) -> Result<Presence> {
+    let file = files.get(path);
+    if let Some(file) = file.filter(|file| record.is_deletion && file.shows_every_edit) {
+        copies.iter_mut().for_each(|it| it.places.retain(|at| at.is_deleted(file.hunks())));
+        // The base may have edited those lines, and the change may delete them still.
+        let deletes_any = file.hunks().iter().flat_map(|it| &it.edits).any(|it| !it.old.is_empty());
+        if copies.as_ref().map_or(!deletes_any, |it| it.places.is_empty()) {
+            return Ok(Presence::Gone);
+        }
+    }
+    Ok(match copies {
+        Some(Copies { places, has_a_neighbour: true }) => Presence::InPlace(places),
+        Some(Copies { places, .. }) => Presence::Moved(places),
+        None if record.is_on_file && is_removed(record, path, files.change)? => Presence::Gone,
+        None if record.mark.code.is_none() => Presence::Unknown,
+        None if record.version == Version::V2 && is_all_seen(path, files) => Presence::Gone,
+        None => {
+            file.into_iter().for_each(|file| file.want());
+            Presence::Unknown
+        }
+    })
+}
+
+/// Whether the file of `record` is not at the head, by the name `path` or by a later one.
+fn is_removed(record: &Record, path: &str, change: &Change<'_>) -> Result<bool> {
+    if !matches!(if_readable(change.new_text(path))?, Some(None)) {
+        return Ok(false);
+    }
+    let (Some((git, range)), Some(commit)) = (change.repository(), &record.commit) else {
+        return Ok(true);
+    };
+    if !has_commit(git, commit)? {
+        return Ok(true);
+    }
+    let since = CommitRange { base: commit.clone(), head: range.head.clone() };
+    let name = record.renamed.as_ref().unwrap_or(&record.mark.path);
+    Ok(git
+        .changed_files(&since, Renames::Canonical)?
+        .iter()
+        .all(|it| it.previous_path.as_ref() != Some(name)))
 }
 
 /// Whether no line of the file at `path` is unseen.
@@ -153,12 +187,19 @@ impl Remembered {
         self.recorded_closure() == Some(&Closure::CodeGone)
     }
 
-    /// Notes that its code stands at `line` of `path`. A copy of all of it says more.
-    fn stands_at(&mut self, path: &str, line: u64) {
-        let is_there = |it: &Place| (it.lines.start()..=it.lines.end()).contains(&line);
-        let copy = self.code.places().iter().copied().find(is_there).filter(|_| self.path == path);
-        let place = copy.or(Lines::one(line).map(Place::at_head));
-        (self.path, self.code) = (path.to_owned(), Presence::Moved(Vec::from_iter(place)));
+    fn is_in_place(&self) -> bool {
+        matches!(self.code, Presence::InPlace(_))
+    }
+
+    /// Notes that its code stands in `path`, and ends at `line` if it is as it was.
+    fn stands_at(&mut self, path: &str, line: u64, files: &OpenFiles<'_>) {
+        let count = self.record.mark.place.map_or(1, |it| it.lines.count());
+        let place = Lines::new(line.saturating_sub(count - 1).max(1), line).map(Place::at_head);
+        let is_as_it_was = place
+            .zip(files.get(path))
+            .is_some_and(|(place, file)| self.record.mark.is_at(place, file));
+        let presence = if is_as_it_was { Presence::InPlace } else { Presence::Moved };
+        (self.path, self.code) = (path.to_owned(), presence(Vec::from_iter(place)));
     }
 }
 
@@ -171,8 +212,17 @@ fn substances(record: &Record) -> impl Iterator<Item = (u64, Substance)> {
 }
 
 /// Follows their code from the commits that they were found at.
-fn follow(findings: Vec<&mut Remembered>, change: &Change<'_>) -> Result<()> {
-    let Some((git, range)) = change.repository() else { return Ok(()) };
+fn follow(mut findings: Vec<&mut Remembered>, files: &OpenFiles<'_>) -> Result<()> {
+    let Some((git, range)) = files.change.repository() else { return Ok(()) };
+    // Without the commit there is no diff, and a line's neighbours say more than its substance.
+    let commits: BTreeSet<_> = findings.iter().filter_map(|it| it.record.commit.clone()).collect();
+    let mut known = BTreeSet::new();
+    for commit in commits {
+        known.extend(has_commit(git, &commit)?.then_some(commit));
+    }
+    findings.retain(|it| {
+        !it.is_in_place() || it.record.commit.as_ref().is_some_and(|it| known.contains(it))
+    });
     let flagged_by = |finding: &Remembered| {
         let Record { mark, renamed, commit, .. } = &finding.record;
         let path = renamed.as_ref().unwrap_or(&mark.path).clone();
@@ -188,7 +238,7 @@ fn follow(findings: Vec<&mut Remembered>, change: &Change<'_>) -> Result<()> {
         if code.is_gone() {
             finding.code = Presence::Gone;
         } else if code.stuck_at().is_none() {
-            finding.stands_at(&code.place().path, code.place().line);
+            finding.stands_at(&code.place().path, code.place().line, files);
         }
     }
     Ok(())
@@ -198,7 +248,9 @@ fn follow(findings: Vec<&mut Remembered>, change: &Change<'_>) -> Result<()> {
 fn search(findings: Vec<&mut Remembered>, files: &OpenFiles<'_>) -> Result<()> {
     let change = files.change;
     let mut passages = HashMap::new();
-    for finding in findings.into_iter().filter(|it| is_all_seen(&it.path, files)) {
+    for finding in
+        findings.into_iter().filter(|it| !it.is_in_place() && is_all_seen(&it.path, files))
+    {
         let own = finding.path.clone();
         let others = if finding.was_gone() { &[] } else { change.files() };
         let mut found = None;
@@ -218,7 +270,7 @@ fn search(findings: Vec<&mut Remembered>, files: &OpenFiles<'_>) -> Result<()> {
             }
         }
         match found {
-            Some((path, line)) => finding.stands_at(path, line),
+            Some((path, line)) => finding.stands_at(path, line, files),
             None if change.lists_every_file() => finding.code = Presence::Gone,
             None => {}
         }

@@ -56,6 +56,11 @@ impl Wording {
         (self.rule != 0 && self.rule == other.rule) || self.has_words_of(other)
     }
 
+    /// Whether they differ in no more than numbers and short words.
+    pub(crate) fn has_only_words_of(self, other: Self) -> bool {
+        self.exact == other.exact || (self.sketch != 0 && self.sketch == other.sketch)
+    }
+
     /// Whether half of the words in either are in both.
     pub(crate) fn has_words_of(self, other: Self) -> bool {
         let (both, either) =

@@ -8,7 +8,7 @@ use crate::findings::remember::memory::Remembered;
 use crate::findings::remember::record::{EXCERPT_CHARS, Record};
 use crate::findings::remember::status::{Closure, Event};
 use crate::markdown::contain::{self, Keep};
-use crate::markdown::inline;
+use crate::markdown::{fences, inline};
 use crate::text::{abridged, counted};
 
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl<'a> Row<'a> {
         without_markers(if *is_plain {
             contain::plain(words)
         } else {
-            contain::markdown(words, Keep::default())
+            demoted(&contain::markdown(words, Keep::default()))
         })
     }
 }
@@ -66,6 +66,27 @@ pub(crate) fn title(record: &Record) -> String {
 /// The start of somebody's `text`, safe on a line of ours.
 pub(crate) fn excerpt(text: &str, chars: usize) -> String {
     without_markers(inline(&abridged(text, chars)))
+}
+
+/// A reviewer's `markdown` with only small headings, which cannot pass for ours.
+pub(crate) fn demoted(markdown: &str) -> String {
+    let mut code = fences(markdown).map(|fence| fence.span).peekable();
+    let (mut out, mut at) = (String::new(), 0);
+    for line in markdown.split_inclusive('\n') {
+        while code.next_if(|span| span.end <= at).is_some() {}
+        let is_code = code.peek().is_some_and(|span| span.contains(&at));
+        let (text, marks) = (line.trim_start_matches(' '), line.trim());
+        let title = text.trim_start_matches('#');
+        let is_underline = |mark| !marks.is_empty() && marks.chars().all(|it| it == mark);
+        match title.len() < text.len() && title.starts_with(' ') {
+            _ if is_code => out += line,
+            true => out.extend([&line[..line.len() - text.len()], "#####", title]),
+            false if is_underline('=') || is_underline('-') => out.extend(["\n", line]),
+            false => out += line,
+        }
+        at += line.len();
+    }
+    out
 }
 
 /// What happened to a finding, in a sentence.
@@ -92,4 +113,13 @@ pub(crate) fn linked(text: String, url: Option<&str>) -> String {
         Some(url) => format!("[{text}]({url})"),
         None => text,
     }
+}
+
+#[test]
+fn headings_are_made_small_but_not_in_code() {
+    let text = "## Nothing blocks\n#7 is old\nTitle\n===\n```\n# a remark\n```\n # Last";
+    assert_eq!(
+        demoted(text),
+        "##### Nothing blocks\n#7 is old\nTitle\n\n===\n```\n# a remark\n```\n ##### Last"
+    );
 }

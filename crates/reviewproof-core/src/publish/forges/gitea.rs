@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::pulls::{Pull, REVIEW_COMMENTS};
-use super::{ForgeApi, Listing, Threads};
+use super::{About, ForgeApi, Listing, Threads, user};
 use crate::Result;
 use crate::findings::render::gitea;
 use crate::findings::render::review::Review;
@@ -23,8 +23,8 @@ const LONG_PAGES: &str = "limit=50";
 /// The status of a request for the teams of a repository that no organisation owns.
 const HAS_NO_TEAMS: u16 = 405;
 
-pub(in crate::publish) struct Gitea<'a> {
-    pull: Pull<'a>,
+pub(super) struct Gitea<'c, 'a> {
+    pull: Pull<'c, 'a>,
 }
 
 #[derive(Deserialize)]
@@ -33,15 +33,23 @@ struct Team {
     units_map: Option<HashMap<String, String>>,
 }
 
-impl<'a> ForgeApi<'a> for Gitea<'a> {
-    const BATCH: usize = REVIEW_COMMENTS;
-
-    fn open(forge: &'a Conversation<'a>) -> Flow<Self> {
+impl<'c, 'a> Gitea<'c, 'a> {
+    pub(super) fn open(forge: &'c Conversation<'a>) -> Flow<Self> {
         Ok(Self { pull: Pull::open(forge, |review| gitea::review(review).into())? })
     }
+}
 
-    fn head(&self) -> &CommitId {
-        &self.pull.head
+impl<'a> ForgeApi<'a> for Gitea<'_, 'a> {
+    fn batch(&self) -> usize {
+        REVIEW_COMMENTS
+    }
+
+    fn about(&self) -> &About {
+        &self.pull.about
+    }
+
+    fn account(&self) -> Flow<Result<String, Refusal>> {
+        user(self.pull.forge)
     }
 
     fn present_head(&self) -> Flow<CommitId> {

@@ -1,12 +1,13 @@
 //! GitHub.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use serde_json::json;
 
 use super::graphql::Graphql;
 use super::pulls::{Pull, REVIEW_COMMENTS};
-use super::{ForgeApi, Listing, Threads, user};
+use super::{About, ForgeApi, Listing, Threads, user};
 use crate::Result;
 use crate::findings::render::review::Review;
 use crate::forge::github::review::ReviewEvent;
@@ -19,24 +20,26 @@ use crate::publish::verdict::Given;
 
 const LONG_PAGES: &str = "per_page=100";
 
-pub(in crate::publish) struct Github<'a> {
-    pull: Pull<'a>,
+pub(super) struct Github<'c, 'a> {
+    pull: Pull<'c, 'a>,
     /// By the node id of their first comments.
-    threads: Result<HashMap<String, Thread>, Refusal>,
+    threads: OnceCell<Result<HashMap<String, Thread>, Refusal>>,
 }
 
-impl<'a> ForgeApi<'a> for Github<'a> {
-    const BATCH: usize = REVIEW_COMMENTS;
-
-    /// Threads come a page at a time, and each page costs a replay. So they are read first, while there is
-    /// little to replay, and only once.
-    fn open(forge: &'a Conversation<'a>) -> Flow<Self> {
+impl<'c, 'a> Github<'c, 'a> {
+    pub(super) fn open(forge: &'c Conversation<'a>) -> Flow<Self> {
         let pull = Pull::open(forge, |review| json!(review))?;
-        Ok(Self { pull, threads: Graphql::new(forge).threads()? })
+        Ok(Self { pull, threads: OnceCell::new() })
+    }
+}
+
+impl<'a> ForgeApi<'a> for Github<'_, 'a> {
+    fn batch(&self) -> usize {
+        REVIEW_COMMENTS
     }
 
-    fn head(&self) -> &CommitId {
-        &self.pull.head
+    fn about(&self) -> &About {
+        &self.pull.about
     }
 
     fn present_head(&self) -> Flow<CommitId> {
@@ -44,15 +47,20 @@ impl<'a> ForgeApi<'a> for Github<'a> {
     }
 
     /// An app's token, such as that of Actions, cannot read `/user`.
-    fn account(forge: &'a Conversation<'a>) -> Flow<Result<String, Refusal>> {
-        match user(forge)? {
+    fn account(&self) -> Flow<Result<String, Refusal>> {
+        match user(self.pull.forge)? {
             Ok(login) => Ok(Ok(login)),
-            Err(_) => Graphql::new(forge).viewer(),
+            Err(_) => Graphql::new(self.pull.forge).viewer(),
         }
     }
 
     fn list(&self, author: &Author<'_>) -> Flow<Listing> {
         let Pull { forge, url, .. } = &self.pull;
+        // Threads come a page at a time, and each page costs a replay. So they are read first, while there is
+        // little to replay, and only once.
+        if self.threads.get().is_none() {
+            let _ = self.threads.set(Graphql::new(forge).threads()?);
+        }
         let lists = [
             Whole(self.pull.plain_comments_url()),
             Growing(format!("{url}/comments")),
@@ -71,7 +79,7 @@ impl<'a> ForgeApi<'a> for Github<'a> {
             inline.retain(|it| it.number("pull_request_review_id") != Some(draft.id));
         }
         for comment in &mut inline {
-            let threads = self.threads.as_ref().ok();
+            let threads = self.threads.get().and_then(|it| it.as_ref().ok());
             comment.thread = comment.text("node_id").and_then(|id| threads?.get(id)).cloned();
         }
         listing.notes = [inline, reviews, plain].into_iter().flatten().collect();
@@ -116,9 +124,9 @@ impl<'a> ForgeApi<'a> for Github<'a> {
     }
 }
 
-impl Threads for Github<'_> {
+impl Threads for Github<'_, '_> {
     fn obstacle(&self) -> Option<&str> {
-        self.threads.as_ref().err().map(|refusal| refusal.message.as_str())
+        self.threads.get()?.as_ref().err().map(|refusal| refusal.message.as_str())
     }
 
     fn reply(&self, first: &Note, body: String) -> Request {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{ForgeApi, Listing, Threads, segment};
+use super::{About, ForgeApi, Listing, Threads, segment, user};
 use crate::findings::render::gitlab;
 use crate::findings::render::review::Review;
 use crate::forge::github::review::ReviewEvent;
@@ -23,18 +23,21 @@ const LONG_PAGES: &str = "per_page=100";
 /// The least role that may push.
 const DEVELOPER: u64 = 30;
 
-pub(in crate::publish) struct Gitlab<'a> {
-    forge: &'a Conversation<'a>,
+pub(super) struct Gitlab<'c, 'a> {
+    forge: &'c Conversation<'a>,
     /// The URL of its project, its own, and that of its page.
     project: String,
     url: String,
     page: Option<String>,
+    about: About,
     refs: DiffRefs,
 }
 
 #[derive(Deserialize)]
 struct MergeRequest {
     sha: CommitId,
+    title: Option<String>,
+    description: Option<String>,
     web_url: Option<String>,
     diff_refs: Option<Refs>,
 }
@@ -62,25 +65,41 @@ struct Member {
     access_level: u64,
 }
 
-impl<'a> ForgeApi<'a> for Gitlab<'a> {
-    const BATCH: usize = 1;
-
-    fn open(forge: &'a Conversation<'a>) -> Flow<Self> {
-        let Target { api, repository, pull, .. } = forge.target;
+impl<'c, 'a> Gitlab<'c, 'a> {
+    pub(super) fn open(forge: &'c Conversation<'a>) -> Flow<Self> {
+        let Target { api, repository, pull, .. } = &forge.target;
         let project = format!("{api}/projects/{}", repository.replace('/', "%2F"));
         let url = format!("{project}/merge_requests/{pull}");
-        let MergeRequest { sha, web_url: page, diff_refs } = forge.get(&url)?;
+        let MergeRequest { sha, title, description, web_url: page, diff_refs } = forge.get(&url)?;
         let Some(Refs { base_sha, start_sha, head_sha }) =
             diff_refs.filter(|it| it.head_sha == sha)
         else {
             let message = "GitLab has not yet made the diff of the merge request's last push";
             return Err(Error::new(codes::FORGE_FAILED, message, "run again in a moment").into());
         };
-        Ok(Self { forge, project, url, page, refs: DiffRefs { base_sha, start_sha, head_sha } })
+        let about = About { head: sha, base: Some(start_sha.to_string()), title, description };
+        Ok(Self {
+            forge,
+            project,
+            url,
+            page,
+            about,
+            refs: DiffRefs { base_sha, start_sha, head_sha },
+        })
+    }
+}
+
+impl<'a> ForgeApi<'a> for Gitlab<'_, 'a> {
+    fn batch(&self) -> usize {
+        1
     }
 
-    fn head(&self) -> &CommitId {
-        &self.refs.head_sha
+    fn about(&self) -> &About {
+        &self.about
+    }
+
+    fn account(&self) -> Flow<Result<String, Refusal>> {
+        user(self.forge)
     }
 
     fn present_head(&self) -> Flow<CommitId> {
@@ -144,12 +163,12 @@ impl<'a> ForgeApi<'a> for Gitlab<'a> {
     fn verdicts(&self, author: &Author<'_>, _: Vec<Given>) -> Flow<Vec<Given>> {
         let Approvals { approved_by } = self.forge.get(&self.at("approvals"))?;
         let has_approved = approved_by.iter().any(|it| author.is_user(&it["user"]));
-        Ok(Vec::from_iter(has_approved.then(|| Given::approval_of(self.head()))))
+        Ok(Vec::from_iter(has_approved.then(|| Given::approval_of(&self.about.head))))
     }
 
     fn give(&self, event: ReviewEvent, _: String) -> Flow<Answer<'a>> {
         match event {
-            ReviewEvent::Approve => self.act("approve", json!({"sha": self.head()})),
+            ReviewEvent::Approve => self.act("approve", json!({"sha": self.about.head})),
             _ => Ok(Err(Refusal::new("GitLab's REST API has no such event".to_owned()))),
         }
     }
@@ -163,7 +182,7 @@ impl<'a> ForgeApi<'a> for Gitlab<'a> {
     }
 }
 
-impl Threads for Gitlab<'_> {
+impl Threads for Gitlab<'_, '_> {
     fn reply(&self, first: &Note, body: String) -> Request {
         let id = first.thread.as_ref().map_or("", |thread| &thread.id);
         Request::post(self.at(&format!("discussions/{}/notes", segment(id))), json!({"body": body}))
@@ -179,7 +198,7 @@ impl Threads for Gitlab<'_> {
     }
 }
 
-impl<'a> Gitlab<'a> {
+impl<'a> Gitlab<'_, 'a> {
     fn at(&self, path: &str) -> String {
         format!("{}/{path}", self.url)
     }

@@ -30,8 +30,8 @@ const RESOLVE: &str =
 const UNRESOLVE: &str =
     "mutation($id: ID!) { unresolveReviewThread(input: {threadId: $id}) { thread { id } } }";
 
-pub(super) struct Graphql<'a> {
-    forge: &'a Conversation<'a>,
+pub(super) struct Graphql<'c, 'a> {
+    forge: &'c Conversation<'a>,
     url: String,
 }
 
@@ -130,8 +130,8 @@ impl ReviewThread {
     }
 }
 
-impl<'a> Graphql<'a> {
-    pub(super) fn new(forge: &'a Conversation<'a>) -> Self {
+impl<'c, 'a> Graphql<'c, 'a> {
+    pub(super) fn new(forge: &'c Conversation<'a>) -> Self {
         // An Enterprise Server has REST at `/api/v3`, and GraphQL at `/api/graphql`.
         let root = forge.target.api.strip_suffix("/v3").unwrap_or(forge.target.api);
         Self { forge, url: format!("{root}/graphql") }
@@ -158,7 +158,7 @@ impl<'a> Graphql<'a> {
 
     /// Every thread, by the node id of its first comment.
     pub(super) fn threads(&self) -> Flow<Result<HashMap<String, Thread>, Refusal>> {
-        let Target { repository, pull, .. } = self.forge.target;
+        let Target { repository, pull, .. } = &self.forge.target;
         let (owner, name) = repository.split_once('/').unwrap_or_default();
         let (mut pages, mut after) = (Vec::new(), None);
         loop {

@@ -6,16 +6,13 @@ mod gitlab;
 mod graphql;
 mod pulls;
 
-pub(super) use gitea::Gitea;
-pub(super) use github::Github;
-pub(super) use gitlab::Gitlab;
-
 use super::conversation::{Answer, Conversation, Flow, Refusal, parse, typed};
 use super::note::{Author, Note, login};
 use super::request::Request;
 use super::verdict::Given;
 use crate::Result;
 use crate::findings::render::review::Review;
+use crate::forge::Forge;
 use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
 
@@ -30,24 +27,37 @@ pub(super) struct Listing {
     pub(super) has_own_draft: bool,
 }
 
+/// What a forge says of a pull request.
+pub(super) struct About {
+    pub(super) head: CommitId,
+    /// The commit of the branch that it merges into.
+    pub(super) base: Option<String>,
+    pub(super) title: Option<String>,
+    pub(super) description: Option<String>,
+}
+
+/// Reads the pull request as it is now.
+pub(super) fn open<'c, 'a>(forge: &'c Conversation<'a>) -> Flow<Box<dyn ForgeApi<'a> + 'c>> {
+    Ok(match forge.target.forge {
+        Forge::Github => Box::new(github::Github::open(forge)?),
+        Forge::Gitlab => Box::new(gitlab::Gitlab::open(forge)?),
+        Forge::Gitea => Box::new(gitea::Gitea::open(forge)?),
+    })
+}
+
 /// One pull request on one kind of forge.
-pub(super) trait ForgeApi<'a>: Sized {
+pub(super) trait ForgeApi<'a> {
     /// The most inline comments in one request.
-    const BATCH: usize;
+    fn batch(&self) -> usize;
 
-    /// Reads the pull request as it is now.
-    fn open(forge: &'a Conversation<'a>) -> Flow<Self>;
-
-    /// Its head when it was opened.
-    fn head(&self) -> &CommitId;
+    /// As it was when it was opened.
+    fn about(&self) -> &About;
 
     /// Asks for its head again.
     fn present_head(&self) -> Flow<CommitId>;
 
     /// The token's login, or why the forge will not say.
-    fn account(forge: &'a Conversation<'a>) -> Flow<Result<String, Refusal>> {
-        user(forge)
-    }
+    fn account(&self) -> Flow<Result<String, Refusal>>;
 
     /// Summaries are read first, since another run may be moving a finding from one to a comment.
     fn list(&self, author: &Author<'_>) -> Flow<Listing>;
@@ -55,7 +65,7 @@ pub(super) trait ForgeApi<'a>: Sized {
     /// Whether each of `logins`, who are in `notes`, may write to the repository, where the forge will say.
     fn may_write(&self, logins: &[&str], notes: &[Note]) -> Flow<Vec<Option<bool>>>;
 
-    /// Posts inline comments: one request for each [`BATCH`](Self::BATCH) of them.
+    /// Posts inline comments: one request for each [`batch`](Self::batch) of them.
     fn comments(&self, review: &Review<'_>) -> Result<Vec<Request>>;
 
     /// Posts findings with no position.

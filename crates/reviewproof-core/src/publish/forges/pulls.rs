@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Listing, segment};
+use super::{About, Listing, segment};
 use crate::Result;
 use crate::findings::remember::marker::markers;
 use crate::findings::render::comment::PARAGRAPH;
@@ -22,12 +22,12 @@ use crate::text::counted;
 pub(super) const REVIEW_COMMENTS: usize = 30;
 const WRITING_PERMISSIONS: [&str; 3] = ["write", "admin", "owner"];
 
-pub(super) struct Pull<'a> {
-    pub(super) forge: &'a Conversation<'a>,
+pub(super) struct Pull<'c, 'a> {
+    pub(super) forge: &'c Conversation<'a>,
     /// The URL of its repository, and its own.
     pub(super) repository: String,
     pub(super) url: String,
-    pub(super) head: CommitId,
+    pub(super) about: About,
     /// A review in this forge's words.
     worded: fn(&ReviewPayload) -> Value,
 }
@@ -35,6 +35,9 @@ pub(super) struct Pull<'a> {
 #[derive(Deserialize)]
 struct PullRequest {
     head: Branch,
+    base: Option<Branch>,
+    title: Option<String>,
+    body: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -47,16 +50,22 @@ struct Permission {
     permission: String,
 }
 
-impl<'a> Pull<'a> {
+impl<'c, 'a> Pull<'c, 'a> {
     pub(super) fn open(
-        forge: &'a Conversation<'a>,
+        forge: &'c Conversation<'a>,
         worded: fn(&ReviewPayload) -> Value,
     ) -> Flow<Self> {
-        let Target { api, repository, pull, .. } = forge.target;
+        let Target { api, repository, pull, .. } = &forge.target;
         let repository = format!("{api}/repos/{repository}");
         let url = format!("{repository}/pulls/{pull}");
-        let head = forge.get::<PullRequest>(&url)?.head.sha;
-        Ok(Self { forge, repository, url, head, worded })
+        let PullRequest { head, base, title, body } = forge.get(&url)?;
+        let about = About {
+            head: head.sha,
+            base: base.map(|it| it.sha.to_string()),
+            title,
+            description: body,
+        };
+        Ok(Self { forge, repository, url, about, worded })
     }
 
     pub(super) fn present_head(&self) -> Flow<CommitId> {
@@ -147,7 +156,7 @@ impl<'a> Pull<'a> {
     }
 
     fn review(&self, event: ReviewEvent, body: String, comments: Vec<ReviewComment>) -> Request {
-        let review = ReviewPayload { commit_id: self.head.clone(), event, body, comments };
+        let review = ReviewPayload { commit_id: self.about.head.clone(), event, body, comments };
         Request::post(self.reviews_url(), (self.worded)(&review))
     }
 }

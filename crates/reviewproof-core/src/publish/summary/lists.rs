@@ -8,7 +8,6 @@ use crate::findings::render::comment::{PARAGRAPH, chars, fitted, label};
 use crate::findings::render::joined;
 use crate::findings::render::row::{linked, remark, title};
 use crate::git::CommitId;
-use crate::publish::writer::View;
 use crate::text::counted;
 
 /// The characters that each list may add to what those above it have left.
@@ -53,8 +52,7 @@ impl Text {
     }
 }
 
-pub(super) fn all(entries: &[Entry<'_>], View { review, head, .. }: View<'_>) -> String {
-    let least = review.call.request.blocks_from();
+pub(super) fn all(entries: &[Entry<'_>], least: Level, head: &CommitId) -> String {
     // They could be comments, but there are too many.
     let is_surplus = |it: &Entry<'_>| !it.has_comment && it.record.has_anchor && it.like.is_none();
     let open = entries.iter().filter(|it| it.is_open());

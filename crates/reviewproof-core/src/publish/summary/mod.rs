@@ -11,7 +11,6 @@ mod store;
 use std::collections::BTreeSet;
 
 use super::conversation::Refusal;
-use super::forges::ForgeApi;
 use super::note::Note;
 use super::verdict::Verdict;
 use super::writer::{Stop, View, Writer};
@@ -38,7 +37,7 @@ pub(super) enum Written {
     Vanished(Refusal),
 }
 
-impl<'a, A: ForgeApi<'a>> Writer<'a, '_, A> {
+impl Writer<'_, '_> {
     /// From the oldest.
     pub(super) fn own_summaries<'v>(&self, view: View<'v>) -> Vec<(&'v Note, &'v Posted)> {
         let own =
@@ -57,8 +56,8 @@ impl<'a, A: ForgeApi<'a>> Writer<'a, '_, A> {
     ) -> Result<Written, Stop> {
         let mut earlier = self.own_summaries(view);
         let mut entries = entries::all(view, displaced)?;
-        let store = Store::fill(&mut entries, view);
-        let notes = notes::all(view, earlier.iter().map(|(note, _)| *note));
+        let store = Store::fill(&mut entries, verdict.least, view.head);
+        let notes = notes::all(view, self.stamp.is_repeat, earlier.iter().map(|(note, _)| *note));
         // A pull request on which there has never been anything to say gets none.
         if earlier.is_empty()
             && entries.is_empty()
@@ -72,7 +71,7 @@ impl<'a, A: ForgeApi<'a>> Writer<'a, '_, A> {
             &hidden(SUMMARY),
             self.signature,
             &opening(&entries, verdict, view, self.author.name),
-            &lists::all(&entries, view),
+            &lists::all(&entries, verdict.least, view.head),
             &notes,
             if has_open { HOW_TO_DISMISS } else { "" },
             &joined(&[&verdict.marker(view.head), &store.markers], "\n"),
@@ -104,7 +103,7 @@ fn opening(entries: &[Entry<'_>], verdict: &Verdict, view: View<'_>, name: Optio
     let count = |is_counted: &dyn Fn(&Entry<'_>) -> bool| -> usize {
         entries.iter().filter(|it| is_counted(it)).map(|it| it.record.count()).sum()
     };
-    let least = view.review.call.request.blocks_from();
+    let least = verdict.least;
     let (blockers, open) = (count(&|it| it.blocks(least)), count(&|it| it.is_open()));
     let (title, cause) = match &verdict.obstacle {
         _ if blockers > 0 => {
@@ -120,6 +119,7 @@ fn opening(entries: &[Entry<'_>], verdict: &Verdict, view: View<'_>, name: Optio
     let by = name.map(|it| format!(" by {}", label(it))).unwrap_or_default();
     let open =
         if open == 0 { "no open findings".to_owned() } else { counted(open, "open finding") };
+    let at_least = if entries.iter().all(|it| it.is_kept) { "" } else { ", at least" };
     let news = [
         (count(&|it| it.is_new(view.head)), "new"),
         (count(&|it| it.is_back(view.head)), "back"),
@@ -131,7 +131,8 @@ fn opening(entries: &[Entry<'_>], verdict: &Verdict, view: View<'_>, name: Optio
         .filter(|(count, _)| *count > 0)
         .map(|(count, word)| format!("{count} {word}"));
     let news = Vec::from_iter(news).join(", ");
-    let news = if news.is_empty() { news } else { format!(" Since the last push: {news}.") };
+    let news =
+        if news.is_empty() { news } else { format!(" Since the last push{at_least}: {news}.") };
     let left = verdict.left.as_ref().map(|(event, reason)| {
         let what = if *event == ReviewEvent::Approve { "approval" } else { "request for changes" };
         format!(

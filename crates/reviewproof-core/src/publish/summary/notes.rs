@@ -5,10 +5,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::findings::remember::marker::{hidden, markers};
-use crate::findings::remember::wording::{hash, short};
 use crate::findings::render::comment::{PARAGRAPH, chars, fitted, label};
 use crate::findings::render::joined;
-use crate::findings::render::row::excerpt;
+use crate::findings::render::row::{demoted, excerpt};
 use crate::findings::{Decision, Overview};
 use crate::publish::note::Note;
 use crate::publish::verdict::Stated;
@@ -29,17 +28,24 @@ pub(super) fn is_notable(view: View<'_>) -> bool {
     !summaries.is_empty() || !omitted.is_empty()
 }
 
-pub(super) fn all<'n>(view: View<'_>, summaries: impl Iterator<Item = &'n Note>) -> String {
+/// `is_repeat` if this reviewer's earlier notes on the commit stand.
+pub(super) fn all<'n>(
+    view: View<'_>,
+    is_repeat: bool,
+    summaries: impl Iterator<Item = &'n Note>,
+) -> String {
     let is_of_head =
         |it: &&Note| Stated::in_summary(it).is_some_and(|it| it.head == view.head.as_str());
     let earlier = summaries.filter(is_of_head).flat_map(|summary| markers(summary.body()));
     let mut others: BTreeMap<_, _> =
         earlier.filter_map(|it| Some((it.content.strip_prefix(KIND)?, it.above.trim()))).collect();
 
-    // A reviewer with no name is known by its tools.
-    let tools = view.review.checked.overview.tools.iter().flat_map(|name| name.bytes().chain([0]));
-    let (key, own) = (format!("{:x}", short(hash(tools))), own(view));
-    others.retain(|other, _| !other.is_empty() && *other != key);
+    let key = view.reviewer();
+    let own = match others.remove(&*key) {
+        Some(earlier) if is_repeat => earlier.to_owned(),
+        _ => own(view),
+    };
+    others.remove("");
     let mut room = ROOM;
     let mut fits = |(_, text): &(&str, &str)| {
         let left = room.checked_sub(chars(text) + hidden(KIND).len() * 2);
@@ -58,7 +64,7 @@ pub(super) fn all<'n>(view: View<'_>, summaries: impl Iterator<Item = &'n Note>)
 }
 
 fn own(View { review, .. }: View<'_>) -> String {
-    let words = review.summaries(WORDS_ROOM, false);
+    let words = fitted(demoted(&review.summaries(WORDS_ROOM, false)), WORDS_ROOM);
     let words =
         if words.is_empty() { words } else { format!("### From the reviewer{PARAGRAPH}{words}") };
     let omitted = fitted(review.omitted(), OMITTED_ROOM);

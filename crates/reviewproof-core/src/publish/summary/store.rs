@@ -12,7 +12,6 @@ use crate::findings::render::comment::chars;
 use crate::findings::render::joined;
 use crate::git::CommitId;
 use crate::limits::{REMEMBERED_CHARS, SUMMARY_RECORD_CHARS};
-use crate::publish::writer::View;
 
 const TALLY_ROOM: usize = 2500;
 /// Those findings that only the summary shows keep as many of their words as fit in this.
@@ -57,8 +56,8 @@ impl Priority {
 
 impl Store {
     /// Notes in `entries` which are kept, and takes out any tally that is made anew.
-    pub(super) fn fill(entries: &mut Vec<Entry<'_>>, View { review, head, .. }: View<'_>) -> Self {
-        let mut markers = keep_singly(entries, review.call.request.blocks_from());
+    pub(super) fn fill(entries: &mut Vec<Entry<'_>>, least: Level, head: &CommitId) -> Self {
+        let mut markers = keep_singly(entries, least);
         let tallies = tallies(entries, head);
         markers.extend(tallies.iter().map(|it| it.marker(EXCERPT_CHARS)));
 

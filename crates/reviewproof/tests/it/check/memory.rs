@@ -310,3 +310,92 @@ fn a_prompt_asks_about_open_findings_as_data_and_with_no_secret() {
     repo.commit(&[("a.js", &rows(&[(10, "safe();\n"), (35, BUG)]))]);
     assert_eq!(asked(""), None);
 }
+
+fn function(name: &str, call: &str) -> String {
+    format!("func {name}() {{\n\ttx := begin()\n\t{call}\n\tlog()\n}}\n\n")
+}
+
+#[test]
+fn among_equal_lines_the_diff_says_which_is_a_finding_s() {
+    let (ignored, checked) = ("_ = tx.Commit()", "must(tx.Flush())");
+    let at = |line: u64| json!({"path": "a.go", "line": line, "quote": ignored, "rule": "error", "evidence": "It is ignored.", "severity": "critical"});
+    let (old, filler) = (function("Old", ignored), rows(&[]));
+    let repo = change(
+        &[("a.go", &format!("{old}{filler}"))],
+        &[("a.go", &format!("{old}{filler}{}", function("Metrics", ignored)))],
+    );
+    let comment = by(&review(&repo, "", &at(49))["comments"][0], json!({"id": 1}));
+
+    post(&repo, &json!([by(&comment, json!({"resolved_by": {"login": "kim"}}))]));
+    let (pay, metrics) = (function("Pay", ignored), function("Metrics", ignored));
+    repo.commit(&[(
+        "a.go",
+        &format!("{old}{filler}{pay}{}{metrics}", filler.replace("row", "more")),
+    )]);
+    let decided = result(&repo, &format!("{POSTED} --maintainers kim"), &json!([at(49), at(95)]));
+    assert_eq!(column(list(&decided["decisions"]), "/dismissed_by"), json!([null, "kim"]));
+
+    post(&repo, &json!([comment]));
+    repo.commit(&[("a.go", &format!("{old}{filler}{}", function("Metrics", checked)))]);
+    assert_eq!(statuses(&repo, POSTED, &json!([])), json!(["code-gone"]));
+}
+
+#[test]
+fn a_dismissal_hides_no_other_words_of_a_tool_nor_any_about_no_line() {
+    let (repo, _) = reviewed();
+    let is_hidden = |flags: &str, first: Value, second: Value| {
+        let posted = review(&repo, flags, &first);
+        let comment = list(&posted["comments"]).first().unwrap_or(&posted);
+        post(&repo, &json!([by(comment, json!({"resolved_by": {"login": "kim"}}))]));
+        result(&repo, &format!("{flags} {POSTED} --maintainers kim"), &second)["decisions"][0]["dismissed_by"]
+            == "kim"
+    };
+    let line = |words: &str| json!(format!("a.js:10:1: error: {words} [R1]\n"));
+    let whole = |table: &str| json!({"path": null, "rule": "loss", "evidence": format!("This drops the whole {table} table.")});
+
+    assert!(is_hidden(
+        "--from lines",
+        line("Too complex: 13 paths."),
+        line("Too complex: 14 paths.")
+    ));
+    assert!(!is_hidden(
+        "--from lines",
+        line("Undefined name gettext."),
+        line("Undefined name message.")
+    ));
+    assert!(is_hidden("", whole("sessions"), whole("sessions")));
+    assert!(!is_hidden("", whole("sessions"), whole("payments")));
+}
+
+#[test]
+fn a_finding_about_a_file_closes_with_the_file_but_not_with_its_name() {
+    let repo = change(&[], &[("dump.sql", &rows(&[])), ("a.js", BUG)]);
+    post(
+        &repo,
+        &review(&repo, "", &json!({"path": "dump.sql", "evidence": "It must not be committed."})),
+    );
+    repo.git(&["mv", "dump.sql", "data.sql"]);
+    repo.commit(&[]);
+    assert_eq!(statuses(&repo, POSTED, &json!([])), json!(["open"]));
+    repo.git(&["rm", "--quiet", "data.sql"]);
+    repo.commit(&[]);
+    assert_eq!(statuses(&repo, POSTED, &json!([])), json!(["code-gone"]));
+}
+
+#[test]
+fn a_deletion_is_still_one_after_the_base_has_edited_its_line() {
+    let repo = change(&[("a.js", &rows(&[]))], &[("a.js", &rows(&[(10, "")]))]);
+    post(
+        &repo,
+        &review(
+            &repo,
+            "",
+            &json!({"path": "a.js", "quote": "row_10();", "evidence": "It is needed."}),
+        ),
+    );
+    repo.git(&["checkout", "--quiet", "main"]);
+    repo.commit(&[("a.js", &rows(&[(10, "row_10(user);\n")]))]);
+    repo.git(&["checkout", "--quiet", "-B", "topic"]);
+    repo.commit(&[("a.js", &rows(&[(10, "")]))]);
+    assert_eq!(statuses(&repo, POSTED, &json!([])), json!(["open"]));
+}

@@ -1,33 +1,13 @@
 "use strict";
 
-// Sends what `publish-next` asks for. The token stays on this side of the addon.
+// Sends what an exchange asks for. The token stays on this side of the addon.
 
 const { setTimeout: sleep } = require("node:timers/promises");
-const { checkedOptions, requestJson } = require("./convert.js");
-const { exchange } = require("./exchange.js");
-const { Repository } = require("./repository.js");
-const { checkedToken, masked } = require("./token.js");
+const { masked } = require("./token.js");
 
 /** @import * as api from "../index.js" */
 
 const REPLY_TIMEOUT_MS = 2 * 60 * 1000;
-
-/**
- * @param {api.PublishRequest} request
- * @param {api.Options} [options]
- * @returns {Promise<api.Report<api.Publication>>}
- */
-async function publish(request, options) {
-  // A copy, so that nothing the caller changes meanwhile reaches a later call.
-  const { token: given, ...fixed } = JSON.parse(requestJson(request));
-  const token = checkedToken(given);
-  const repository = new Repository(checkedOptions(options, ["cwd"]).cwd);
-
-  return exchange(
-    (replies) => repository.publishNext({ ...fixed, replies }),
-    (requests) => sendInOrder(requests, token),
-  );
-}
 
 /**
  * Stops after a reply that is no success, since that changes what is due.
@@ -74,4 +54,4 @@ async function send({ method, url, headers, body, wait_ms }, token) {
   }
 }
 
-module.exports = { publish };
+module.exports = { sendInOrder };
