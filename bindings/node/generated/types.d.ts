@@ -3479,7 +3479,7 @@ export interface ReviewNextRequest {
    * @default false
    */
   write?: boolean | undefined;
-  /** The head that was reviewed before. Only what has changed since is shown. A pull request remembers it. */
+  /** The head that was reviewed before. Only what has changed since is shown. With `publish`, the pull request says. */
   since?: string | null | undefined;
   /** The most bytes in a part. The default is 100,000. */
   max_bytes?: number | null | undefined;
@@ -3559,12 +3559,16 @@ export interface ReviewOutcome {
   failed: FailedPart[];
   /** The commit that was reviewed before, if only what has changed since was shown. */
   since?: CommitId;
+  /** What the model, or a linter, says of the change as a whole. */
+  notes: string[];
   /** The decision on each finding. */
   check: CheckResult;
   /** With `publish`: what was done to the pull request. */
   posting?: Posting;
   /** With `write`: the file of the approval summary. */
   recorded?: string;
+  /** With `write`: the blockers of earlier recorded reviews that are still open. They count for `fail_on`. */
+  open_blockers?: OpenBlocker[];
 }
 
 /** The body of GitHub's request to create a review. */

@@ -87,11 +87,17 @@ for (const standIn of [github, gitlab]) {
   });
 }
 
-test("a pull request that is given an older base is reviewed from that", async (t) => {
+test("all of a pull request is reviewed, also once it is given an older base", async (t) => {
   const { cwd, forge, commit, run } = await setUp(t, github);
-  const base = git(cwd, "rev-parse", "HEAD");
+  const [older, base] = ["main", "HEAD"].map((it) => git(cwd, "rev-parse", it));
   forge.push(commit([0, 1]));
-  assert.deepEqual((await run({ base })).prompts.map(added), [[1]]);
+  for (const narrowed of [{ base }, { since: base }]) {
+    await assert.rejects(run({ ...narrowed, model: assert.fail }), { code: "invalid-argument" });
+  }
+
+  git(cwd, "branch", "--force", "main", base);
+  assert.deepEqual((await run()).prompts.map(added), [[1]]);
+  git(cwd, "branch", "--force", "main", older);
   assert.deepEqual((await run()).prompts.map(added), [[0, 1]]);
 });
 

@@ -68,6 +68,10 @@ impl Tree for CommitTree<'_> {
         file.map(|(_, id)| Reader::new(&self.repo.objects, &self.repo.kept).read(&id)).transpose()
     }
 
+    fn is_link(&self, path: &str) -> Result<bool> {
+        Ok(self.entry(path)?.is_some_and(|(mode, _)| mode.is_link()))
+    }
+
     fn is_submodule(&self, path: &str) -> Result<bool> {
         Ok(self.entry(path)?.is_some_and(|(mode, _)| mode.is_commit()))
     }

@@ -278,7 +278,7 @@ impl ByTail {
 }
 
 /// `path` without empty and `.` segments, and with each `..` applied.
-fn normalized(path: &str) -> String {
+pub(crate) fn normalized(path: &str) -> String {
     let mut segments = Vec::new();
     for segment in path.split('/') {
         match segment {

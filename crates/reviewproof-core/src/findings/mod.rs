@@ -200,6 +200,7 @@ impl<'a> Call<'a> {
             decisions,
             base_sha: change.base().cloned(),
             head_sha: head.cloned(),
+            notes: overview.summaries.clone(),
             gaps: overview.gaps.iter().copied().collect(),
             omitted: overview.omitted.clone(),
             tools: overview.tools.iter().cloned().collect(),

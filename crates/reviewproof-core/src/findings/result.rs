@@ -320,6 +320,9 @@ pub struct CheckResult {
     /// The commit that was checked, if it is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub head_sha: Option<CommitId>,
+    /// The reviewers' own words on the whole change.
+    #[serde(skip)]
+    pub(crate) notes: Vec<String>,
     /// Why the review approves nothing, whatever it found. Any of these fails `fail_on`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gaps: Vec<ReviewGap>,

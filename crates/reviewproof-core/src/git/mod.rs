@@ -184,6 +184,12 @@ pub trait Tree {
     /// The path of every file, in byte order. Paths that are not UTF-8 are left out.
     fn paths(&self) -> Result<Vec<String>>;
 
+    /// Whether `path` is a symbolic link, whose content is its target. Override it if these files can have any.
+    fn is_link(&self, path: &str) -> Result<bool> {
+        let _ = path;
+        Ok(false)
+    }
+
     /// Whether `path` is a submodule. Override it if these files can have any.
     fn is_submodule(&self, path: &str) -> Result<bool> {
         let _ = path;

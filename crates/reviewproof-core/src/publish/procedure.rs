@@ -47,6 +47,8 @@ impl From<exchange::Halt<CheckQuestion>> for Pause {
 #[derive(Default)]
 pub(crate) struct Survey {
     pub(crate) discussion: Discussion,
+    /// The commit that it merges into.
+    pub(crate) base: Option<String>,
     pub(crate) title: Option<String>,
     pub(crate) description: String,
     /// The last [`Stamp::reviewed`] of this reviewer.
@@ -92,6 +94,7 @@ impl<'a> Publisher<'a> {
         Ok(Survey {
             reviewed: last_reviewed(&reading, &author),
             discussion: reading.discussion,
+            base: about.base.clone(),
             title: about.title.clone(),
             description: about.description.clone().unwrap_or_default(),
         })

@@ -6,6 +6,8 @@ mod progress;
 mod prompt;
 mod request;
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
@@ -13,7 +15,7 @@ use serde_json::json;
 pub use parts::{FailedPart, ModelPrompt};
 pub use request::ReviewNextRequest;
 
-use crate::artifacts::{self, DeriveScopeRequest, DeriveSummaryRequest, Surface};
+use crate::artifacts::{self, DeriveScopeRequest, DeriveSummaryRequest, OpenBlocker, Surface};
 use crate::exchange::{Exchange, Halt, Reply, read_replies};
 use crate::faults::Faults;
 use crate::findings::asking::Asking;
@@ -25,7 +27,7 @@ use crate::publish::{HttpRequest, Pause, Posting, Publisher, Stamp, Survey};
 use crate::text::listed;
 use crate::{Change, Diagnostic, Error, Host, Report, Result, Warnings, codes};
 use parts::Answers;
-use progress::Progress;
+use progress::{Progress, require_whole};
 use prompt::Context;
 use request::Plan;
 
@@ -56,6 +58,8 @@ pub struct ReviewOutcome {
     /// The commit that was reviewed before, if only what has changed since was shown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since: Option<CommitId>,
+    /// What the model, or a linter, says of the change as a whole.
+    pub notes: Vec<String>,
     /// The decision on each finding.
     pub check: CheckResult,
     /// With `publish`: what was done to the pull request.
@@ -64,6 +68,12 @@ pub struct ReviewOutcome {
     /// With `write`: the file of the approval summary.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recorded: Option<String>,
+    /// With `write`: the blockers of earlier recorded reviews that are still open. They count for `fail_on`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub open_blockers: Vec<OpenBlocker>,
+    /// The same, as the gate refuses them.
+    #[serde(skip)]
+    refusals: Vec<Diagnostic>,
 }
 
 /// Why a review goes no further.
@@ -126,6 +136,9 @@ pub fn next(request: &ReviewNextRequest, host: &dyn Host) -> Result<Report<Revie
         if let ReviewNext::Outcome(outcome) = &next {
             outcome.failed.iter().for_each(|part| faults.report(not_reviewed(part)));
             gate::require_pass(fail_on, &outcome.check, faults);
+            if fail_on.is_some() {
+                outcome.refusals.iter().cloned().for_each(|it| faults.report(it));
+            }
         }
         next
     })
@@ -133,7 +146,8 @@ pub fn next(request: &ReviewNextRequest, host: &dyn Host) -> Result<Report<Revie
 
 fn not_reviewed(FailedPart { paths, reason }: &FailedPart) -> Diagnostic {
     let message = format!("the model did not review {}: {reason}", listed(paths));
-    Diagnostic::new(codes::PART_FAILED, message).help("mend the cause, and run again")
+    let help = "mend the cause, and run again; a slow or small model may need more time, or a lower `max_bytes`";
+    Diagnostic::new(codes::PART_FAILED, message).help(help)
 }
 
 /// What every step of one review works with.
@@ -165,6 +179,7 @@ impl Run<'_, '_> {
             Some(publisher) => publisher.survey(quiet).map_err(Pause::from)?,
             None => Survey { discussion: quiet.discussion()?, ..Survey::default() },
         };
+        require_whole(&change, survey.base.as_deref())?;
         let progress = Progress::of(&change, &plan.prepare);
         let since =
             plan.since(self.host, progress.as_ref().zip(survey.reviewed.as_deref()), &change)?;
@@ -175,7 +190,8 @@ impl Run<'_, '_> {
             prepared.parts.clear();
         }
 
-        let context = Context::gather(plan, self.host, &change, &survey)?;
+        let earlier = Vec::from_iter(plan.recorded_blockers(self.host)?.into_iter().map(|it| it.0));
+        let context = Context::gather(plan, &change, &survey, &earlier)?;
         let Answers { replies, failed } =
             parts::ask(&prepared, &context, self.call(&change, &given), exchange)?;
         let Prepared { parts, mut omitted, .. } = prepared;
@@ -190,7 +206,20 @@ impl Run<'_, '_> {
             return Ok(None);
         };
         let recorded = if plan.request.write { Some(self.record(&check)?) } else { None };
-        Ok(Some(ReviewOutcome { parts: parts.len(), failed, since, check, posting, recorded }))
+        let ids: HashSet<_> = earlier.iter().map(|it| &it.id).collect();
+        let open = plan.recorded_blockers(self.host)?.into_iter();
+        let (open_blockers, refusals) = open.filter(|(it, _)| ids.contains(&it.id)).unzip();
+        Ok(Some(ReviewOutcome {
+            parts: parts.len(),
+            failed,
+            since,
+            notes: check.notes.clone(),
+            check,
+            posting,
+            recorded,
+            open_blockers,
+            refusals,
+        }))
     }
 
     fn call<'c>(&'c self, change: &'c Change<'c>, given: &'c Given<'c>) -> Call<'c> {

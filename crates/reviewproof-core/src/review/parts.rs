@@ -12,7 +12,7 @@ use crate::findings::{Call, Judge};
 use crate::prepare::Prepared;
 use crate::prepare::earlier::push_row;
 use crate::secrets::masked;
-use crate::text::brief;
+use crate::text::{brief, quoted};
 use crate::{Diagnostic, Document, Error, Result, Warnings, codes, limits};
 
 /// The head follows it, if there is one, and then a hash of the prompt.
@@ -52,7 +52,8 @@ pub(super) struct Answers {
 /// What came of one prompt.
 enum Heard {
     Read(Document),
-    Unreadable(Vec<Diagnostic>),
+    /// With how it starts.
+    Unreadable(Vec<Diagnostic>, String),
     Nothing(String),
 }
 
@@ -101,13 +102,13 @@ pub(super) fn ask(
     let mut heard = hear(&first, call, exchange)?;
 
     let again = first.iter().zip(&heard).filter_map(|(asked, heard)| match heard {
-        Heard::Unreadable(faults) => {
+        Heard::Unreadable(faults, _) => {
             Some(prompt(format!("{}{}", asked.prompt, correction(faults)), &asked.paths))
         }
         Heard::Read(_) | Heard::Nothing(_) => None,
     });
     let second = hear(&Vec::from_iter(again), call, exchange)?;
-    let unreadable = heard.iter_mut().filter(|it| matches!(it, Heard::Unreadable(_)));
+    let unreadable = heard.iter_mut().filter(|it| matches!(it, Heard::Unreadable(..)));
     unreadable.zip(second).for_each(|(first, second)| *first = second);
 
     let mut answers = Answers::default();
@@ -115,11 +116,12 @@ pub(super) fn ask(
         match heard {
             Heard::Read(reply) => answers.replies.push(reply),
             Heard::Nothing(reason) => answers.failed.push(FailedPart { paths, reason }),
-            Heard::Unreadable(faults) => {
+            Heard::Unreadable(faults, start) => {
                 let fault = faults.first().map_or("", |it| &it.message);
+                let said = if start.is_empty() { "nothing".to_owned() } else { quoted(start) };
                 answers.failed.push(FailedPart {
                     paths,
-                    reason: format!("twice, its reply could not be read: {fault}"),
+                    reason: format!("twice, its reply could not be read: {fault}; it said {said}"),
                 });
             }
         }
@@ -137,17 +139,18 @@ fn hear(
         let Some(reply) = exchange.take_if(|step| step == asked.step) else {
             if exchange.take_if(|step| step.starts_with(STEP)).is_some() {
                 let message = "the model's reply is not to the change as it is now";
-                let help = "review again, and edit nothing meanwhile; give the replies in the order of their prompts";
+                let help = "review again, and let nobody write to the work tree meanwhile, the model included; a program must reply in the order of the prompts";
                 return Err(Error::new(codes::CHANGE_EDITED, message, help).into());
             }
             exchange.end()?;
             return Err(Halt::Ask(prompts[index..].to_vec()));
         };
-        heard.push(match reply.answer()?.map(Document::new) {
+        heard.push(match reply.answer()? {
             Some(text) => {
+                let (start, text) = (brief(masked(text.trim())), Document::new(text));
                 let given = &call.given.with_only(text.clone());
                 faults_of(Call { given, ..call })
-                    .map_or_else(Heard::Unreadable, |()| Heard::Read(text))
+                    .map_or_else(|faults| Heard::Unreadable(faults, start), |()| Heard::Read(text))
             }
             None => {
                 Heard::Nothing(brief(masked(reply.error.as_deref().unwrap_or("it gave no reply"))))

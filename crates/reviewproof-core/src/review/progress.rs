@@ -6,7 +6,7 @@ use crate::findings::remember::wording::{hash, short};
 use crate::git::revision::has_commit;
 use crate::git::{CommitId, CommitRange};
 use crate::prepare::PrepareRequest;
-use crate::{Change, Result};
+use crate::{Change, Error, Result};
 
 /// A change that a model has seen, but for what some globs leave out.
 pub(super) struct Progress {
@@ -45,4 +45,18 @@ impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}", self.range.base, self.range.head, self.globs)
     }
+}
+
+/// Fails if `change` starts after the commit that its pull request merges into, so that some of that would go unseen.
+pub(super) fn require_whole(change: &Change<'_>, target: Option<&str>) -> Result<()> {
+    let (Some((git, range)), Some(Ok(target))) = (change.repository(), target.map(str::parse))
+    else {
+        return Ok(());
+    };
+    if !has_commit(git, &target)? || git.merge_bases(&range.base, &target)?.contains(&range.base) {
+        return Ok(());
+    }
+    let message =
+        format!("the change starts at {}, and so is only a part of the pull request", range.base);
+    Err(Error::argument("base", message, "leave it out: the pull request's own is then taken"))
 }

@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use globset::GlobSet;
 
 use super::request::Plan;
-use crate::artifacts::open_blockers;
+use crate::artifacts::OpenBlocker;
 use crate::git::LoggedCommit;
 use crate::prepare::earlier::{OPENING, push_row};
 use crate::prepare::{Prepared, PreparedPart};
 use crate::publish::Survey;
 use crate::secrets::masked;
 use crate::text::{path_word, shortened};
-use crate::{Change, Host, Result, globs, limits};
+use crate::{Change, Result, globs, limits};
 
 const GUIDELINES: &str = "REVIEW.md";
 
@@ -26,11 +26,11 @@ pub(super) struct Context {
 impl Context {
     pub(super) fn gather(
         plan: &Plan<'_>,
-        host: &dyn Host,
         change: &Change<'_>,
         survey: &Survey,
+        recorded: &[OpenBlocker],
     ) -> Result<Self> {
-        let mut common = recorded_blockers(plan, host)?;
+        let mut common = ask_about(recorded);
         match &survey.title {
             Some(title) => push_data(
                 &mut common,
@@ -99,14 +99,10 @@ fn messages(change: &Change<'_>) -> String {
     own().unwrap_or_default()
 }
 
-/// With `write`, the gate's open blockers, which a reply can then resolve.
-fn recorded_blockers(plan: &Plan<'_>, host: &dyn Host) -> Result<String> {
-    let (Some(base), Some(head), true) = (&plan.check.base, &plan.check.head, plan.request.write)
-    else {
-        return Ok(String::new());
-    };
+/// Lists the gate's open `blockers`, which a reply can then resolve.
+fn ask_about(blockers: &[OpenBlocker]) -> String {
     let mut rows = String::new();
-    for blocker in open_blockers(host, base, head)?.iter().take(limits::ASKED_FINDINGS) {
+    for blocker in blockers.iter().take(limits::ASKED_FINDINGS) {
         rows.push('\n');
         push_row(&mut rows, "id", &blocker.id);
         push_row(
@@ -116,5 +112,5 @@ fn recorded_blockers(plan: &Plan<'_>, host: &dyn Host) -> Result<String> {
         );
         push_row(&mut rows, "finding", &blocker.text);
     }
-    Ok(if rows.is_empty() { rows } else { format!("{OPENING}{rows}") })
+    if rows.is_empty() { rows } else { format!("{OPENING}{rows}") }
 }

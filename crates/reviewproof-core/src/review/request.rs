@@ -2,6 +2,7 @@
 
 use super::Stop;
 use super::progress::Progress;
+use crate::artifacts::{OpenBlocker, open_blockers};
 use crate::change::NamedChange;
 use crate::findings::{CheckRequest, InputFormat, Level, OutputFormat};
 use crate::forge::Forge;
@@ -11,7 +12,7 @@ use crate::git::{CommitId, resolve_commit};
 use crate::prepare::PrepareRequest;
 use crate::publish::{Pause, Publisher, PullRequest};
 use crate::settings::{Rulebook, Settings};
-use crate::{Change, Error, Host, Input, Result};
+use crate::{Change, Diagnostic, Error, Host, Input, Result};
 
 /// About 25,000 tokens, which most models take with room to spare.
 const USUAL_PART_BYTES: usize = 100_000;
@@ -44,7 +45,7 @@ request! {
         /// Record the review in `.ephemeral/`, for `gate`. The model is shown the whole branch, and its open blockers.
         #[arg(long)]
         pub write: bool,
-        /// The head that was reviewed before. Only what has changed since is shown. A pull request remembers it.
+        /// The head that was reviewed before. Only what has changed since is shown. With `publish`, the pull request says.
         #[arg(long, value_name = "REV")]
         pub since: Option<String>,
         /// The most bytes in a part. The default is 100,000.
@@ -150,6 +151,17 @@ impl<'a> Plan<'a> {
         Ok(Self { request, rulebook, settings, prepare, check, forge })
     }
 
+    /// With `write`, the gate's open blockers.
+    pub(super) fn recorded_blockers(
+        &self,
+        host: &dyn Host,
+    ) -> Result<Vec<(OpenBlocker, Diagnostic)>> {
+        match (&self.check.base, &self.check.head) {
+            (Some(base), Some(head)) if self.request.write => open_blockers(host, base, head),
+            _ => Ok(Vec::new()),
+        }
+    }
+
     /// The commit from which only the changes are shown. `stamped` is this review's progress, and a summary's.
     pub(super) fn since(
         &self,
@@ -189,6 +201,12 @@ impl ReviewNextRequest {
                 "publish",
                 "only a commit's review can be published",
                 "commit the work, and push it",
+            ),
+            (
+                self.publish.is_some() && self.since.is_some(),
+                "publish",
+                "only the pull request's own record shows what has been reviewed",
+                "leave `since` out",
             ),
             (
                 self.from.is_some() && self.findings.is_empty(),

@@ -9,13 +9,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::change::NamedChange;
+use crate::citation::paths::normalized;
 use crate::faults::Faults;
-use crate::git::CommitId;
+use crate::git::{CommitId, Tree};
 use crate::text::{brief, did_you_mean, quoted};
 use crate::{Diagnostic, Document, Error, Host, Result, Warnings, codes, globs, limits};
 
 const FILE: &str = "reviewproof.toml";
 const INPUT: &str = "settings";
+const CURE: &str = "mend it on the base branch; until then, give `--ignore-settings`";
+const MOST_LINKS: usize = 8;
 
 keywords! {
     /// The least severity that fails a check.
@@ -86,7 +89,9 @@ impl<'a> Rulebook<'a> {
     /// The text of the file at `path`, if there is one.
     pub(crate) fn text(&self, path: &str) -> Result<Option<String>> {
         let Some(commit) = &self.commit else { return Ok(None) };
-        let Some(bytes) = self.host.git()?.files_of(commit)?.read(path)? else { return Ok(None) };
+        let Some(bytes) = read_through_links(&*self.host.git()?.files_of(commit)?, path)? else {
+            return Ok(None);
+        };
         if bytes.len() > limits::SETTINGS_BYTES {
             let what = format!("{} at the base", quoted(path));
             return Err(Error::limit(what, limits::SETTINGS_BYTES, "bytes", "shorten it"));
@@ -102,10 +107,26 @@ impl<'a> Rulebook<'a> {
     }
 }
 
+/// `REVIEW.md` is often a link to the file that agents read.
+fn read_through_links(files: &dyn Tree, path: &str) -> Result<Option<Vec<u8>>> {
+    let mut target = path.to_owned();
+    for hop in 0..MOST_LINKS {
+        let content = files.read(&target)?;
+        match content {
+            Some(link) if files.is_link(&target)? => {
+                target = normalized(&format!("{target}/../{}", String::from_utf8_lossy(&link)));
+            }
+            None if hop > 0 => break,
+            content => return Ok(content),
+        }
+    }
+    let message =
+        format!("{} at the base is a link that leads to no file of that commit", quoted(path));
+    Err(Error::new(codes::INVALID_SETTINGS, message, CURE))
+}
+
 impl Settings {
     fn parse(text: &str) -> Result<Self> {
-        const CURE: &str = "mend it on the base branch; until then, give `ignore_settings`";
-
         let settings: Self = toml::from_str(text).map_err(|error| {
             let span = error.span().unwrap_or_default();
             let (message, help) = match text.get(span.clone()) {

@@ -122,14 +122,18 @@ pub fn gate(request: &GateRequest, host: &dyn Host) -> Result<Report<GateVerdict
     Ok(report.failing_on_warnings(request.strict))
 }
 
-/// The blockers of the branch's recorded reviews that are open at `head`.
-pub(crate) fn open_blockers(host: &dyn Host, base: &str, head: &str) -> Result<Vec<OpenBlocker>> {
+/// The blockers of the branch's recorded reviews that are open at `head`, each with its refusal.
+pub(crate) fn open_blockers(
+    host: &dyn Host,
+    base: &str,
+    head: &str,
+) -> Result<Vec<(OpenBlocker, Diagnostic)>> {
     let (git, names) = (host.git()?, &host.require_work_tree()?.names(ARTIFACT_FOLDER)?);
     let files = &|kind: ArtifactKind, path: &str| kind.read_at(host, path);
     let range = resolve_from_merge_base(git, base, head)?;
     let history = History::read(git, &range, names, files, &Summaries::new(git, names, files))?;
     let Blockers { open, .. } = Blockers::follow(git, &range, &history, files, &Faults::default())?;
-    Ok(open.into_iter().map(|(blocker, _)| blocker).collect())
+    Ok(open)
 }
 
 /// No other review can speak for a commit whose own summary is blocked.

@@ -9,6 +9,7 @@ use super::{members, reported};
 use crate::faults::Faults;
 use crate::findings::Checked;
 use crate::findings::result::{Decision, Level};
+use crate::pass::ReviewGap;
 use crate::text::{counted, shortened};
 use crate::{Diagnostic, codes};
 
@@ -37,10 +38,16 @@ pub(super) fn log(checked: &Checked<'_>, faults: &Faults) -> Map<String, Value> 
     let rules: Vec<_> =
         BTreeSet::from_iter(decisions.iter().map(|it| rule_id(it))).into_iter().map(rule).collect();
     let results: Vec<_> = decisions.iter().map(|it| result(it, checked)).collect();
+    let mut run =
+        json!({"tool": {"driver": {"name": "reviewproof", "rules": rules}}, "results": results});
+    // Code scanning would otherwise close the alerts of what was not reviewed.
+    if checked.result.gaps.contains(&ReviewGap::Unfinished) {
+        run["invocations"] = json!([{"executionSuccessful": false}]);
+    }
     members(json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": {"driver": {"name": "reviewproof", "rules": rules}}, "results": results}],
+        "runs": [run],
     }))
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use reviewproof_core::text::{counted, printable_line};
 
+use crate::artifacts::OpenBlocker;
 use crate::cli::Output;
 use crate::cli::check::place_of;
 use crate::findings::{Decision, EarlierFinding, EarlierStatus};
@@ -11,7 +12,7 @@ use crate::review::ReviewOutcome;
 
 /// The findings that are open, the most severe first, and then all that became of the rest.
 pub(super) fn print(
-    ReviewOutcome { parts, failed, since, check, recorded, .. }: &ReviewOutcome,
+    ReviewOutcome { parts, failed, since, notes, check, recorded, open_blockers, .. }: &ReviewOutcome,
     output: &mut Output<'_>,
 ) {
     let (mut kept, dropped): (Vec<_>, Vec<_>) = check.decisions.iter().partition(|it| it.stands());
@@ -31,6 +32,12 @@ pub(super) fn print(
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
         print_finding(&format!("{level} {path}{line} (still open: {id})"), [text], output);
     }
+    for OpenBlocker { id, path, line, text, .. } in open_blockers {
+        print_finding(&format!("critical {path}:{line} (still open: {id})"), [text], output);
+    }
+    if !notes.is_empty() {
+        print_finding("The reviewer says:", notes, output);
+    }
 
     output.fields("Dropped", dropped.iter().map(|it| why_dropped(it)));
     output.fields("Not reviewed", &check.omitted);
@@ -41,7 +48,7 @@ pub(super) fn print(
         (_, 0) => format!("{} reviewed", counted(*parts, "part")),
         (_, failed) => format!("{} of {} reviewed", parts - failed, counted(*parts, "part")),
     };
-    let open = counted(kept.len() + earlier.len(), "open finding");
+    let open = counted(kept.len() + earlier.len() + open_blockers.len(), "open finding");
     output.line(format!("{asked}{since}: {open}, {} dropped.", dropped.len()));
 }
 

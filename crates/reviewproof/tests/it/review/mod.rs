@@ -166,11 +166,13 @@ fn a_recorded_review_feeds_the_gate_and_the_next_is_asked_about_its_blocker() {
     let gate = || crate::reviewproof(&shop.repo, "gate").status;
     let _ = shop.review(OBJECTS, "--write").succeeded();
     shop.repo.commit(&[("notes.txt", "Later.\n")]);
-    let _ = shop.review("echo '[]'", "--write").succeeded();
-    assert_eq!(gate(), 1);
+    let silent = shop.review("echo '[]'", "--write").succeeded();
+    assert!(silent.text().starts_with("critical src/cart.js:4 (still open: "));
+    let gated = shop.review("echo '[]'", "--write --fail-on critical --format json");
+    assert_eq!((gated.codes(), gate()), (vec!["blocker-forgotten".into()], 1));
 
     let resolves = r#"id=$(sed -n 's/^    id| //p' "$PROMPT"); echo "{\"findings\": [], \"resolved\": [{\"id\": \"$id\", \"reason\": \"It is set.\"}]}""#;
-    let _ = shop.review(resolves, "--write").succeeded();
+    let _ = shop.review(resolves, "--write --fail-on critical").succeeded();
     assert_eq!(gate(), 0);
 
     shop.repo.commit(&[("notes.txt", "Later still.\n")]);
@@ -219,5 +221,27 @@ fn what_would_fail_later_is_refused_before_a_model_is_run() {
     );
     assert!(
         status == 2 && String::from_utf8(stderr).unwrap().contains("needs a process of its own")
+    );
+}
+
+#[test]
+fn a_model_is_told_how_to_decline_and_its_words_are_shown() {
+    let shop = Shop::new();
+    let declined =
+        shop.review(r#"echo '{"findings": [], "error": "Too long."}'"#, "--format sarif");
+    assert!(shop.prompts()[0].contains(r#"add "error": "why""#));
+    let run = &declined.json()["runs"][0];
+    assert_eq!(
+        (declined.status, &run["invocations"]),
+        (1, &json!([{"executionSuccessful": false}]))
+    );
+
+    let said = shop.review(r#"echo '{"findings": [], "summary": "Hm."}'"#, "").succeeded();
+    assert!(said.text().starts_with("The reviewer says:\n    Hm.\n"));
+    let reason =
+        |script| outcome(&shop.review(script, "--format json"))["failed"][0]["reason"].to_string();
+    assert!(
+        reason("true").contains("it said nothing")
+            && reason("echo Log in").contains("it said `Log in`")
     );
 }

@@ -55,3 +55,22 @@ fn a_key_that_is_no_setting_stops_every_command_that_reads_them() {
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_followed_within_the_base() {
+    let linked = |target: &str| {
+        let shop = Shop::with_base(&[("docs/AGENTS.md", "Count in cents.\n")]);
+        shop.repo.git(&["checkout", "--quiet", "main"]);
+        std::os::unix::fs::symlink(target, shop.repo.path().join("REVIEW.md")).unwrap();
+        shop.repo.git(&["add", "REVIEW.md"]);
+        shop.repo.git(&["commit", "--quiet", "--message=Link"]);
+        shop.repo.git(&["checkout", "--quiet", "topic"]);
+        (shop.review("echo '[]'", "--base main --format json").codes(), shop.prompts())
+    };
+
+    assert!(linked("./docs/AGENTS.md").1[0].contains("Count in cents."));
+    for target in ["absent.md", "REVIEW.md"] {
+        assert_eq!(linked(target), (vec!["invalid-settings".into()], Vec::new()));
+    }
+}
