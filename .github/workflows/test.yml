@@ -61,13 +61,9 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: |
-          node bindings/node/scripts/build.js --debug
-          node bindings/node/scripts/packages.js "$RUNNER_TEMP/packages"
           echo '[{"path": null, "evidence": "A finding about the whole change."}]' > findings.json
       - uses: ./
         with:
           findings: findings.json
           dry-run: true
-          package: ${{ runner.temp }}/packages/reviewproof

@@ -142,7 +142,8 @@ for (const standIn of [github, gitlab]) {
 
     test("texts longer than the forge takes are cut", async (t) => {
       const { forge, run } = await setUp(t, standIn);
-      const long = (it) => ({ ...it, evidence: `${it.evidence} ${"é ".repeat(510_000)}` });
+      const tooMuch = "é ".repeat(standIn === github ? 140_000 : 510_000);
+      const long = (it) => ({ ...it, evidence: `${it.evidence} ${tooMuch}` });
       const findings = [...many(1), finding("whole", null)].map(long);
       assert.deepEqual(codes(await run(0, { name: "model", check: { findings } })), []);
       const listed = labels(forge.shown().plain);
