@@ -89,11 +89,10 @@ impl<T> Report<T> {
 
     /// The report of the step `next`, unless this one has no result for it.
     pub(crate) fn and_then<U>(
-        self,
+        mut self,
         next: impl FnOnce(T) -> Result<Report<U>>,
     ) -> Result<Report<U>> {
-        let Self { ok, outcome, diagnostics, omitted, result } = self;
-        result.map_or(Ok(Report { ok, outcome, diagnostics, omitted, result: None }), next)
+        self.result.take().map_or(Ok(self.with_result(None)), next)
     }
 
     /// The same report around another result.

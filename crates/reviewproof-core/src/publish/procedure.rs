@@ -16,6 +16,7 @@ use crate::findings::remember::posted::Discussion;
 use crate::findings::render::review::Review;
 use crate::findings::render::{self, annotations};
 use crate::findings::{Call, CheckQuestion};
+use crate::git::CommitId;
 use crate::{Diagnostic, Error, Result, codes};
 
 /// Why publishing goes no further.
@@ -48,7 +49,7 @@ impl From<exchange::Halt<CheckQuestion>> for Pause {
 pub(crate) struct Survey {
     pub(crate) discussion: Discussion,
     /// The commit that it merges into.
-    pub(crate) base: Option<String>,
+    pub(crate) base: Option<CommitId>,
     pub(crate) title: Option<String>,
     pub(crate) description: String,
     /// The last [`Stamp::reviewed`] of this reviewer.
@@ -75,7 +76,7 @@ impl<'a> Publisher<'a> {
     pub(crate) fn base(&self) -> Flow<String> {
         let fault =
             Diagnostic::new(codes::MISSING_ARGUMENT, "the forge names no base").input("base");
-        let base = forges::open(&self.0)?.about().base.clone();
+        let base = forges::open(&self.0)?.about().base.as_ref().map(CommitId::to_string);
         Ok(base.ok_or_else(|| {
             Error::from(fault.help("give the branch that the head will merge into"))
         })?)

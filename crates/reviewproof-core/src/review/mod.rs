@@ -111,9 +111,8 @@ pub fn next(request: &ReviewNextRequest, host: &dyn Host) -> Result<Report<Revie
     let exchange = &Exchange::new(&replies);
     let publisher = request.publish.as_ref().map(|it| Publisher::new(it, exchange)).transpose()?;
 
-    let mut fail_on = None;
     let run = |faults: &Faults| {
-        let mut review = || {
+        let review = || -> Result<_, Stop> {
             let plan = Plan::of(request, host, publisher.as_ref(), parts::reviewed_head(&replies))?;
             let run = Run {
                 plan: &plan,
@@ -123,11 +122,13 @@ pub fn next(request: &ReviewNextRequest, host: &dyn Host) -> Result<Report<Revie
                 publisher: publisher.as_ref(),
                 faults,
             };
-            fail_on = plan.check.fail_on;
-            plan.check.open(host, plan.forge, |change, given| Ok(run.review(change, given)))?
+            let outcome = plan
+                .check
+                .open(host, plan.forge, |change, given| Ok(run.review(change, given)))??;
+            Ok(outcome.map(|it| (ReviewNext::Outcome(Box::new(it)), plan.check.fail_on)))
         };
         match review() {
-            Ok(outcome) => Ok(outcome.map(|it| (ReviewNext::Outcome(Box::new(it)), fail_on))),
+            Ok(outcome) => Ok(outcome),
             Err(Stop::Next(next)) => Ok(Some((next, None))),
             Err(Stop::Fail(error)) => Err(error),
         }
@@ -179,7 +180,7 @@ impl Run<'_, '_> {
             Some(publisher) => publisher.survey(quiet).map_err(Pause::from)?,
             None => Survey { discussion: quiet.discussion()?, ..Survey::default() },
         };
-        require_whole(&change, survey.base.as_deref())?;
+        require_whole(&change, survey.base.as_ref())?;
         let progress = Progress::of(&change, &plan.prepare);
         let since =
             plan.since(self.host, progress.as_ref().zip(survey.reviewed.as_deref()), &change)?;

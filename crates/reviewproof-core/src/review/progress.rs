@@ -48,12 +48,11 @@ impl fmt::Display for Progress {
 }
 
 /// Fails if `change` starts after the commit that its pull request merges into, so that some of that would go unseen.
-pub(super) fn require_whole(change: &Change<'_>, target: Option<&str>) -> Result<()> {
-    let (Some((git, range)), Some(Ok(target))) = (change.repository(), target.map(str::parse))
-    else {
+pub(super) fn require_whole(change: &Change<'_>, target: Option<&CommitId>) -> Result<()> {
+    let (Some((git, range)), Some(target)) = (change.repository(), target) else {
         return Ok(());
     };
-    if !has_commit(git, &target)? || git.merge_bases(&range.base, &target)?.contains(&range.base) {
+    if !has_commit(git, target)? || git.merge_bases(&range.base, target)?.contains(&range.base) {
         return Ok(());
     }
     let message =

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::pulls::{Pull, REVIEW_COMMENTS};
+use super::pulls::{Pull, REVIEW_COMMENTS, WRITING_PERMISSIONS};
 use super::{About, ForgeApi, Listing, Threads, user};
 use crate::Result;
 use crate::findings::render::gitea;
@@ -146,6 +146,6 @@ impl Team {
     fn may_write(&self) -> bool {
         let for_code = self.units_map.as_ref().and_then(|units| units.get("repo.code"));
         is_any(&self.permission, &["admin", "owner"])
-            || for_code.is_some_and(|it| is_any(it, &["write", "admin", "owner"]))
+            || for_code.is_some_and(|it| is_any(it, &WRITING_PERMISSIONS))
     }
 }

@@ -77,7 +77,7 @@ impl<'c, 'a> Gitlab<'c, 'a> {
             let message = "GitLab has not yet made the diff of the merge request's last push";
             return Err(Error::new(codes::FORGE_FAILED, message, "run again in a moment").into());
         };
-        let about = About { head: sha, base: Some(start_sha.to_string()), title, description };
+        let about = About { head: sha, base: Some(start_sha.clone()), title, description };
         Ok(Self {
             forge,
             project,

@@ -31,7 +31,7 @@ pub(super) struct Listing {
 pub(super) struct About {
     pub(super) head: CommitId,
     /// The commit of the branch that it merges into.
-    pub(super) base: Option<String>,
+    pub(super) base: Option<CommitId>,
     pub(super) title: Option<String>,
     pub(super) description: Option<String>,
 }

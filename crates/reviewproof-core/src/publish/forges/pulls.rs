@@ -20,7 +20,7 @@ use crate::text::counted;
 
 /// GitHub takes larger reviews for abuse.
 pub(super) const REVIEW_COMMENTS: usize = 30;
-const WRITING_PERMISSIONS: [&str; 3] = ["write", "admin", "owner"];
+pub(super) const WRITING_PERMISSIONS: [&str; 3] = ["write", "admin", "owner"];
 
 pub(super) struct Pull<'c, 'a> {
     pub(super) forge: &'c Conversation<'a>,
@@ -59,12 +59,7 @@ impl<'c, 'a> Pull<'c, 'a> {
         let repository = format!("{api}/repos/{repository}");
         let url = format!("{repository}/pulls/{pull}");
         let PullRequest { head, base, title, body } = forge.get(&url)?;
-        let about = About {
-            head: head.sha,
-            base: base.map(|it| it.sha.to_string()),
-            title,
-            description: body,
-        };
+        let about = About { head: head.sha, base: base.map(|it| it.sha), title, description: body };
         Ok(Self { forge, repository, url, about, worded })
     }
 
