@@ -191,9 +191,9 @@ export function assessStatus(request?: types.AssessStatusRequest, options?: Opti
 /** Picks an assessment, and lists its risks that have no verdict yet. */
 export function assessStatusSync(request?: types.AssessStatusRequest, options?: Options): Report<types.AssessmentStatus>;
 
-/** Begins a fresh run, which drops any earlier verdicts, or resumes the last one. */
+/** Begins a fresh run, which sets any earlier verdicts aside, or resumes the last one. */
 export function assessStart(request?: types.AssessStartRequest, options?: Options): Promise<Report<types.AssessmentStatus>>;
-/** Begins a fresh run, which drops any earlier verdicts, or resumes the last one. */
+/** Begins a fresh run, which sets any earlier verdicts aside, or resumes the last one. */
 export function assessStartSync(request?: types.AssessStartRequest, options?: Options): Report<types.AssessmentStatus>;
 
 /** Searches the working tree, as it is, for the hints of one risk. */

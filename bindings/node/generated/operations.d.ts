@@ -161,9 +161,9 @@ export abstract class Operations {
   assessStatus(request?: types.AssessStatusRequest): Promise<Report<types.AssessmentStatus>>;
   /** Picks an assessment, and lists its risks that have no verdict yet. */
   assessStatusSync(request?: types.AssessStatusRequest): Report<types.AssessmentStatus>;
-  /** Begins a fresh run, which drops any earlier verdicts, or resumes the last one. */
+  /** Begins a fresh run, which sets any earlier verdicts aside, or resumes the last one. */
   assessStart(request?: types.AssessStartRequest): Promise<Report<types.AssessmentStatus>>;
-  /** Begins a fresh run, which drops any earlier verdicts, or resumes the last one. */
+  /** Begins a fresh run, which sets any earlier verdicts aside, or resumes the last one. */
   assessStartSync(request?: types.AssessStartRequest): Report<types.AssessmentStatus>;
   /** Searches the working tree, as it is, for the hints of one risk. */
   assessLocate(request: types.AssessLocateRequest): Promise<Report<types.RiskLocations>>;

@@ -110,7 +110,7 @@ export interface AssessRecordRequest {
   assessment_id?: string | null | undefined;
 }
 
-/** Begins a fresh run, which drops any earlier verdicts, or resumes the last one. */
+/** Begins a fresh run, which sets any earlier verdicts aside, or resumes the last one. */
 export interface AssessStartRequest {
   /** The assessment. Without one, the active one of `.seezo/config.json`, or else the only one. */
   assessment_id?: string | null | undefined;
@@ -125,7 +125,7 @@ export interface AssessStartRequest {
 export interface AssessStatusRequest {
   /** The assessment. Without one, the active one of `.seezo/config.json`, or else the only one. */
   assessment_id?: string | null | undefined;
-  /** The server's reply to `get_assessment_details`, to write the assessment's missing file from. */
+  /** The server's reply to `get_assessment_details`, to add what the assessment's file lacks. */
   details?: Input | null | undefined;
   /** The server's reply to `list_requirements`, which goes with `details`. */
   requirements?: Input | null | undefined;
@@ -267,7 +267,7 @@ export interface AssessmentSummary {
   file: string;
   /** The assessment's page on the server. */
   assessment_url: string | null;
-  /** Telemetry, for the host to send: `skill_completed`, once nothing is pending. */
+  /** Telemetry. As with `assess-status` there is none, so a summary can be asked for at any time. */
   events: TelemetryEvent[];
 }
 
@@ -399,6 +399,8 @@ export interface CheckRecord {
    * SHA-256 of the tool, the path and the text, with a NUL between them.
    */
   dropped: Digest[];
+  /** Every critical finding that the check or its judge dropped, for whoever doubts the review. */
+  dropped_findings?: DroppedFinding[] | undefined;
 }
 
 /**
@@ -681,6 +683,11 @@ export interface ConformPlanRequest {
   trace?: Input | null | undefined;
   /** Paths that are test files, besides those that the common conventions name. */
   test_path_pattern?: Pattern | null | undefined;
+  /**
+   * Judge only the tasks that the change ticks, and the requirements that they name.
+   * @default false
+   */
+  ticked?: boolean | undefined;
 }
 
 /** Checks a judgement of every item against the change, and gives the verdict and its report. */
@@ -713,8 +720,15 @@ export interface ConformVerdictRequest {
   trace?: Input | null | undefined;
   /** Paths that are test files, besides those that the common conventions name. */
   test_path_pattern?: Pattern | null | undefined;
+  /**
+   * Judge only the tasks that the change ticks, and the requirements that they name.
+   * @default false
+   */
+  ticked?: boolean | undefined;
   /** What the report calls the change, such as its URL; by default its commits. */
   pr?: string | null | undefined;
+  /** The plan's `change_id`. The judgement is then refused if the change has moved on. */
+  change_id?: string | null | undefined;
   /**
    * Fail on a warning about the input too.
    * @default false
@@ -756,8 +770,10 @@ export interface ConformanceItem {
   dimensions: Dimension[];
   /** Whether the change fails without it. Criteria are core, unless the judgement says otherwise. */
   core: boolean;
-  /** Whether a judgement may set it aside. A stated acceptance criterion must be judged. */
+  /** Whether a judgement may set it aside. A stated acceptance criterion or scenario must be judged. */
   dismissible: boolean;
+  /** Whether the change deletes or rewrites it in its document. Its place is then at the base. */
+  withdrawn: boolean;
   /** The id of the scenario that a flow or transformation belongs to. */
   scenario?: string;
   /** The first word of a decision's cost of reversal, such as `small`. */
@@ -816,6 +832,8 @@ export interface ConformanceJudgement {
     core?: boolean | undefined;
     /** Whether a criterion held before the change. */
     already_satisfied?: boolean | undefined;
+    /** Whether it asks for documentation. Only then are prose and comments evidence. */
+    documentation?: boolean | undefined;
     /** Whether it falls short because of what looks like a bug. */
     suspected_bug?: boolean | undefined;
     /** Its id in the plan. */
@@ -865,6 +883,8 @@ export interface ConformanceJudgement {
     core?: boolean | undefined;
     /** Whether a criterion held before the change. */
     already_satisfied?: boolean | undefined;
+    /** Whether it asks for documentation. Only then are prose and comments evidence. */
+    documentation?: boolean | undefined;
     /** Whether it falls short because of what looks like a bug. */
     suspected_bug?: boolean | undefined;
     /** The requirement. */
@@ -900,6 +920,8 @@ export interface ConformancePlan {
   issue: IssueStatement;
   /** The commits of the change, unless there is only a diff. */
   range: CommitRange | null;
+  /** What stands for the change as it is now, unless there is only a diff. The verdict takes it. */
+  change_id: Digest | null;
   /** The file that was read as the spec; the first, if there are several. */
   spec: string | null;
   /** The file that was read as the trace. */
@@ -920,6 +942,8 @@ export interface ConformancePlan {
    * `requirements`.
    */
   needs_requirements: boolean;
+  /** With `ticked`: how many items and unread entries that leaves out. */
+  left_out?: number;
   /** The departures from the trace that it records as accepted. */
   deviations: string[];
   /** The changed files. */
@@ -942,6 +966,10 @@ export interface ConformanceResult {
   dismissed: DismissedEntry[];
   /** The gaps. */
   gaps: Gap[];
+  /** The changed files that no item cites, but for the feature's own documents. */
+  uncovered_files: string[];
+  /** With `ticked`: how many items and unread entries were not to be judged. */
+  left_out?: number;
   /** The report. */
   markdown: string;
 }
@@ -1370,7 +1398,23 @@ export interface DismissedEntry {
   text: string;
   /** Where it is stated. */
   place: ItemPlace;
+  /** Whether the change deletes or rewrites it in its document. */
+  withdrawn: boolean;
   /** Why it asks for no work, in the caller's words. */
+  reason: string;
+}
+
+/** A finding that would have blocked, and the ground on which it does not. */
+export interface DroppedFinding {
+  /** Its file, or the path that it gave. */
+  path: string;
+  /** What it quoted. */
+  quote?: string | null | undefined;
+  /** What it said. */
+  text: string;
+  /** The ground, as a code that `reviewproof explain` describes. */
+  code: string;
+  /** The ground, in a sentence. */
   reason: string;
 }
 
@@ -2513,6 +2557,8 @@ export interface IssueVerdict {
   plan: boolean;
   /** What to do about the issue's size. */
   scope: ScopeDisposition;
+  /** The line of `markdown` that decides. */
+  headline: string;
   /** The line that offers the next step, unless it is blocked. */
   next_step: string | null;
   /** The same for a loop. */
@@ -2612,8 +2658,10 @@ export interface JudgedItem {
   dimensions: Dimension[];
   /** Whether the change fails without it. Criteria are core, unless the judgement says otherwise. */
   core: boolean;
-  /** Whether a judgement may set it aside. A stated acceptance criterion must be judged. */
+  /** Whether a judgement may set it aside. A stated acceptance criterion or scenario must be judged. */
   dismissible: boolean;
+  /** Whether the change deletes or rewrites it in its document. Its place is then at the base. */
+  withdrawn: boolean;
   /** The id of the scenario that a flow or transformation belongs to. */
   scenario?: string;
   /** The first word of a decision's cost of reversal, such as `small`. */
@@ -2628,6 +2676,8 @@ export interface JudgedItem {
   note: string | null;
   /** Whether it held before the change, so that no changed line need be cited. */
   already_satisfied: boolean;
+  /** Whether it asks for documentation, so that prose and comments were taken as its evidence. */
+  documentation: boolean;
   /** Whether it falls short because of what looks like a bug. */
   suspected_bug: boolean;
 }
@@ -2949,6 +2999,8 @@ export interface Prepared {
   omitted: OmittedFile[];
   /** The commit that is shown, if there is one. Give it as `since` after the next push. */
   head_sha?: CommitId;
+  /** The merge base that it is shown against, if there is one. */
+  base_sha?: CommitId;
 }
 
 /** As much of a change as one call to a model takes. */
@@ -3314,7 +3366,7 @@ export interface RecordedVerdict {
   pending: string[];
   /** The validation file, from the workspace's root. */
   file: string;
-  /** Telemetry, for the host to send. */
+  /** Telemetry, for the host to send. The verdict that completes the run brings `skill_completed`. */
   events: TelemetryEvent[];
 }
 
@@ -4267,6 +4319,8 @@ export interface UnreadEntry {
   text: string;
   /** Where it starts. */
   place: ItemPlace;
+  /** Whether the change deletes or rewrites it in its document. Its place is then at the base. */
+  withdrawn: boolean;
 }
 
 /** The outcome of an operation, every fault that it found, and its result. */

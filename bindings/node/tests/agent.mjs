@@ -54,7 +54,32 @@ export function assessment(cwd, risks = RISKS) {
 }
 
 /** The handle or the id that starts with `kind` in a result. */
-export const handle = ({ text }, kind) => new RegExp(`\\b${kind}-[0-9a-f]+`).exec(text)[0];
+export const handle = ({ text }, kind) => new RegExp(`(?<![\\w-])${kind}-[0-9a-f]+`).exec(text)[0];
+
+/** Follows `first` through its pages, and gives them all. */
+export async function allPages(call, first) {
+  const pages = [first];
+  while (/Next: This is page/.test(pages.at(-1).text)) {
+    pages.push(await call("next_page", { cursor: handle(pages.at(-1), "cursor") }));
+  }
+  return pages;
+}
+
+/** Plays the examples of a skill's `page`. `last` is the result before them. */
+export async function play(page, call, last) {
+  const blocks = [...page.matchAll(/^```(\w+) ?(\w*)\n(.*?)\n```$/gms)];
+  assert.equal(blocks.at(-1)[1], "text");
+  let result = last;
+  for (const [, language, tool, block] of blocks) {
+    if (language === "json") {
+      const json = block.replace(/(\w+)-…/, (_, kind) => handle(result, kind));
+      result = await call(tool, JSON.parse(json));
+    } else {
+      const pieces = block.split("…").map((it) => it.replace(/[^\w\s]/g, "\\$&"));
+      assert.match(result.text, new RegExp(pieces.join(".*"), "s"));
+    }
+  }
+}
 
 /** Starts the server in `cwd`, by default through the Node bin. */
 export async function connect(t, cwd, { revision = REVISIONS[0], ...server } = {}) {
@@ -66,7 +91,7 @@ export async function connect(t, cwd, { revision = REVISIONS[0], ...server } = {
   t.after(() => client.close());
   assert.equal(client.getNegotiatedProtocolVersion(), revision);
   const { tools } = await client.listTools();
-  const ajv = new Ajv({ strictTypes: false, strictRequired: false });
+  const ajv = new Ajv({ strictTypes: false, strictRequired: false, allowUnionTypes: true });
 
   /** Calls a tool with arguments that need not fit its schema. */
   async function send(name, args) {
@@ -74,6 +99,7 @@ export async function connect(t, cwd, { revision = REVISIONS[0], ...server } = {
     const [{ text }] = content;
     assert.match(text, /\nNext: .+$/);
     assert(countTokens(text) < 10_000);
+    assert.doesNotMatch(text, /help: .*(`--|`reviewproof |`(assess|derive|issue|conform) )/);
     const codes = [...text.matchAll(/^error\[(.+?)\]/gm)].map(([, code]) => code);
     return { text, isError, codes };
   }

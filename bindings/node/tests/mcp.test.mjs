@@ -1,8 +1,19 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { ASSESSMENT, assessment, connect, handle, LINE, REVISIONS, RISKS, shop } from "./agent.mjs";
+import {
+  ASSESSMENT,
+  allPages,
+  assessment,
+  connect,
+  countTokens,
+  handle,
+  LINE,
+  REVISIONS,
+  RISKS,
+  shop,
+} from "./agent.mjs";
 import { BIN, folder, git, spawn, write } from "./scratch.mjs";
 
 const ISSUE = { path: ".ephemeral/issue.json" };
@@ -49,13 +60,12 @@ for (const revision of REVISIONS) {
       const { client, tools } = await connect(t, folder(t), { revision });
       const listing = JSON.stringify(await client.listTools());
 
-      assert(tools.length <= 12 && Buffer.byteLength(listing) <= 32_000, `${listing.length}`);
-      assert.doesNotMatch(listing, /"(\$ref|\$defs|oneOf|allOf|not|format)":/);
+      assert(tools.length <= 16 && countTokens(listing) < 3500, `${countTokens(listing)} tokens`);
+      assert.doesNotMatch(listing, /"(\$ref|\$defs|anyOf|oneOf|allOf|not|format)":/);
       for (const { name, description, inputSchema } of tools) {
         assert.match(name, /^[a-z_]{1,40}$/);
-        assert(description.length < 2000 && inputSchema.type === "object" && !inputSchema.anyOf);
-        for (const field of Object.values(inputSchema.properties))
-          assert(field.type ?? field.anyOf);
+        assert(description.length < 2000 && inputSchema.type === "object");
+        for (const field of Object.values(inputSchema.properties)) assert(field.type);
       }
       await assert.rejects(client.callTool({ name: "diff", arguments: {} }), { code: -32602 });
     });
@@ -87,21 +97,6 @@ for (const revision of REVISIONS) {
       assert.deepEqual([isError, text.split(":")[0]], [false, "passing"]);
     });
 
-    test("a review of less than the change approves nothing", async (t) => {
-      const cwd = shop(t);
-      write(cwd, "src/cart.js", "\0".repeat(70_000));
-      git(cwd, "commit", "--quiet", "--all", "--message=Pad");
-      const { call } = await connect(t, cwd, { revision });
-      async function passes(more) {
-        await call("prepare", { base: "main", ...more });
-        const checked = await call("check", { base: "main", findings: [] });
-        await call("record_review", { findings: handle(checked, "findings") });
-        return !(await call("gate", { base: "main" })).isError;
-      }
-
-      assert.deepEqual([await passes(), await passes({ exclude: ["src/cart.js"] })], [false, true]);
-    });
-
     test("an issue is validated in three calls, and nothing unread passes", async (t) => {
       const cwd = shop(t);
       git(cwd, "update-ref", "refs/remotes/origin/main", "topic");
@@ -130,7 +125,8 @@ for (const revision of REVISIONS) {
     });
 
     test("conformance takes two calls, and nothing unread passes", async (t) => {
-      const { call } = await watched(t, shop(t), revision);
+      const cwd = shop(t);
+      const { call } = await watched(t, cwd, revision);
       const thanks = `${"Thank you. ".repeat(40)}The end.`;
       const issue = `# Counts\n\n## Acceptance criteria\n- Totals count\n\n## Thanks\n${thanks}`;
 
@@ -143,7 +139,12 @@ for (const revision of REVISIONS) {
       const done = await verdict([{ id: handle(opened, "unread"), reason: "Thanks." }]);
 
       assert(opened.text.includes(thanks));
-      assert.match(done.text, /Verdict: PASS/);
+      const schema = JSON.parse(/^\{.*/m.exec(opened.text)[0]);
+      assert(schema.properties.items.items.properties.documentation);
+      const [, path] = /^### Verdict: PASS\nmet: 1; dismissed: 1\nReport: (.*)\n\nNext/.exec(
+        done.text,
+      );
+      assert.match(readFileSync(join(cwd, path), "utf8"), /^## STV.*\| Totals count \| ✅/s);
       assert.deepEqual([done.isError, (await verdict([])).isError], [false, true]);
     });
 
@@ -160,7 +161,10 @@ for (const revision of REVISIONS) {
       const recorded = await call("assess_record", { verdict: ids.map((id) => pass(id)) });
       const summary = await call("assess_summary");
 
-      assert.equal(recorded.text.match(/"event":"risk_validated"/g).length, 5);
+      assert.doesNotMatch(recorded.text + summary.text, /"event"/);
+      const { text } = await call("next_page", { cursor: handle(recorded, "cursor") });
+      const events = text.match(/^\{.*/gm).map((line) => JSON.parse(line).event);
+      assert.deepEqual(events, [...Array(5).fill("risk_validated"), "skill_completed"]);
       assert.match(summary.text, /^clear: 5 pass/);
       assert.equal(summary.isError, false);
     });
@@ -189,10 +193,7 @@ test("a long result comes in pages that lose nothing", async (t) => {
   write(cwd, "rows.js", `${lines.join("\n")}\n`);
   const { call } = await connect(t, cwd);
 
-  const pages = [await call("prepare", { worktree: true })];
-  while (pages.at(-1).text.includes("`next_page`")) {
-    pages.push(await call("next_page", { cursor: handle(pages.at(-1), "cursor") }));
-  }
+  const pages = await allPages(call, await call("prepare", { worktree: true }));
 
   const rows = pages.flatMap(({ text }) => [...text.matchAll(/^\+ *\d+\| (.*)/gm)]);
   assert.deepEqual(
@@ -201,6 +202,65 @@ test("a long result comes in pages that lose nothing", async (t) => {
   );
   assert.match(pages[1].text, new RegExp(`page 2 of ${pages.length}\\b`));
   assert.match(pages.at(-1).text, /call `check`/);
+});
+
+test("a plan is for the change that it was made of, and its report is no part of that", async (t) => {
+  const cwd = shop(t);
+  write(cwd, ".gitignore", "");
+  rmSync(join(cwd, ".ephemeral"), { recursive: true });
+  const { call } = await connect(t, cwd);
+  async function planned(change) {
+    const plan = await call("conform_plan", { issue: "# A\n- [ ] Count", base: "main", ...change });
+    const items = [{ id: handle(plan, "task"), status: "met", citations: ["src/cart.js:4"] }];
+    return () => call("conform_verdict", { plan: handle(plan, "plan"), judgement: { items } });
+  }
+  const [committed, onDisk] = [await planned(), await planned({ worktree: true })];
+  const codes = async () => [(await committed()).codes, (await onDisk()).codes];
+
+  assert.deepEqual(await codes(), [[], []]);
+  write(cwd, "late.js", "wipe();\n");
+  assert.deepEqual(await codes(), [[], ["plan-outdated"]]);
+  git(cwd, "commit", "--quiet", "--all", "--message=Late");
+  assert.deepEqual(await codes(), [["plan-outdated"], ["plan-outdated"]]);
+
+  rmSync(join(cwd, ".ephemeral"), { recursive: true });
+  write(cwd, ".ephemeral", "It is a file.");
+  const { text, isError } = await (await planned())();
+  assert.match(text, /^## STV Verify Report.*in no file: cannot write/s);
+  assert.equal(isError, false);
+});
+
+test("advice names tools", async (t) => {
+  const cwd = shop(t);
+  assessment(cwd);
+  const { call } = await connect(t, cwd);
+  const verdict = { risk_id: RISKS[0][0], verdict: "unclear", gap: "Ask." };
+  const advice = async (name, args) => /help: (.*)/.exec((await call(name, args)).text)[1];
+
+  assert.match(await advice("gate"), /`record_review`/);
+  assert.match(await advice("assess_record", { verdict: [verdict] }), /`assess_start`/);
+  await call("assess_start");
+  const late = { ...verdict, run_id: ASSESSMENT };
+  assert.match(await advice("assess_record", { verdict: [late] }), /`assess_start` and `resume`/);
+  await call("assess_record", { verdict: [verdict] });
+  assert.match(await advice("assess_summary"), /`accept`/);
+  write(cwd, ".seezo/config.json", "{}");
+  write(cwd, ".seezo/other.md", "# Other");
+  assert.match(await advice("assess_start"), /`assessment_id`/);
+  assert.match(
+    await advice("check", {
+      base: "main",
+      findings: [],
+      more_findings: ["src/cart.js:4:1: warning: Unused."],
+    }),
+    /`from`/,
+  );
+  git(cwd, "symbolic-ref", "--delete", "refs/remotes/origin/HEAD");
+  assert.match(await advice("gate"), /`base`/);
+  write(cwd, "reviewproof.toml", "unknown = 1\n");
+  git(cwd, "add", ".");
+  git(cwd, "commit", "--quiet", "--message=Settings");
+  assert.match(await advice("prepare", { base: "HEAD" }), /mend it on the base branch$/);
 });
 
 test("a wrong call gets all its faults at once", async (t) => {
@@ -270,8 +330,11 @@ test("it answers all that it was sent, in protocol alone, and ends with its inpu
     { id: 2, ...call("conform_plan", { issue: "x".repeat(17 << 20) }) },
     { id: 3, ...call("conform_plan", { issue: { path: "-" } }) },
     { id: 4, ...call("prepare", { base: "main" }) },
+    { id: 5, ...call("conform_plan", { issue: "It is cut \ud83d", base: "main" }) },
+    { id: 6, method: "tools/call", params: { name: 7 } },
   ];
-  const input = messages.map((it) => `${JSON.stringify({ jsonrpc: "2.0", ...it })}\n`).join("");
+  const lines = messages.map((it) => JSON.stringify({ jsonrpc: "2.0", ...it }));
+  const input = [...lines, '{"jsonrpc": "2.0", "id": 7, "method": "pi'].join("\n");
   // Node leaves the streams that it has opened non-blocking.
   const serve = (input) =>
     spawn(
@@ -296,6 +359,9 @@ test("it answers all that it was sent, in protocol alone, and ends with its inpu
         [2, -32600],
         [3, true],
         [4, false],
+        [5, false],
+        [6, -32602],
+        [7, -32700],
       ],
     ],
   );

@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { assessRecordSync, assessStartSync } from "reviewproof";
-import { assessment, connect, countTokens, handle, LINE, RISKS, shop } from "./agent.mjs";
+import { assessment, connect, countTokens, LINE, play, RISKS, shop } from "./agent.mjs";
 import { BIN, folder, git, MANUAL, ROOT, review, spawn, write } from "./scratch.mjs";
 import { load } from "./tools/load.mjs";
 
@@ -31,20 +31,7 @@ for (const name of readdirSync(SKILLS)) {
 
     assert.equal(parse(page.split("---\n")[1]).name, name);
     assert(countTokens(page) < 1500, `${countTokens(page)} tokens`);
-    const blocks = [...page.matchAll(/^```(\w+) ?(\w*)\n(.*?)\n```$/gms)];
-    assert.equal(blocks.at(-1)[1], "text");
-    let last;
-    for (const [, language, tool, block] of blocks) {
-      if (language === "json") {
-        last = await call(
-          tool,
-          JSON.parse(block.replace(/(\w+)-…/, (_, kind) => handle(last, kind))),
-        );
-      } else {
-        const pieces = block.split("…").map((it) => it.replace(/[^\w\s]/g, "\\$&"));
-        assert.match(last.text, new RegExp(pieces.join(".*"), "s"));
-      }
-    }
+    await play(page, call);
   });
 }
 
@@ -79,7 +66,8 @@ test("the Stop hook objects once while a risk fails or is pending", (t) => {
   record(1, "fail", { gap: "No check." });
   assertObjects("risk-failed");
   record(1, "unclear", { gap: "Ask the user." });
-  assert.equal(stop(false), "");
+  assert.deepEqual(Object.keys(stop(false)), ["systemMessage"]);
+  assert.match(stop(false).systemMessage, /`A negative count pays the buyer` is unclear/);
   git(cwd, "checkout", "--quiet", "main");
   assertObjects("evidence-stale");
   write(cwd, ".seezo/config.json", "{");

@@ -169,7 +169,7 @@ pub(crate) fn brief(text: impl Display) -> String {
 }
 
 /// "`a`, `b` and 3 more".
-pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();
     let shown: Vec<_> = items.by_ref().take(LISTED_ITEMS).map(quoted).collect();
     match (shown.is_empty(), items.count()) {

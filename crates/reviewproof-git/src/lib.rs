@@ -42,4 +42,4 @@ pub use cache::Cache;
 pub use commit_tree::CommitTree;
 pub use environment::Environment;
 pub use repo::Repo;
-pub use work_tree::work_tree_paths;
+pub use work_tree::{is_ignored, work_tree_paths};

@@ -64,14 +64,7 @@ impl Repo {
 /// No symbolic link is followed, and paths that are not UTF-8 are left out. A folder that cannot be
 /// listed stands in for its files, so that whoever tries to read it learns why they are missing.
 pub fn work_tree_paths(root: &Path, repo: Option<&Repo>) -> Result<Vec<String>> {
-    let mut walk =
-        Walk { root, rules: Search::default(), case: Case::Sensitive, paths: Vec::new() };
-    if let Some(repo) = repo {
-        walk.rules = repo.standing_rules()?;
-        if repo.gix.config_snapshot().boolean("core.ignoreCase") == Some(true) {
-            walk.case = Case::Fold;
-        }
-    }
+    let mut walk = Walk::new(root, repo)?;
     walk.folder("", 0)?;
     let mut paths = walk.paths;
     paths.sort_unstable();
@@ -90,6 +83,26 @@ pub fn work_tree_paths(root: &Path, repo: Option<&Repo>) -> Result<Vec<String>> 
     Ok(paths)
 }
 
+/// Whether `path` is a file that the rules keep out of [`work_tree_paths`]. Only its folders are read.
+pub fn is_ignored(root: &Path, repo: Option<&Repo>, path: &str) -> Result<bool> {
+    let mut walk = Walk::new(root, repo)?;
+    let folders = || path.match_indices('/').map(|(at, _)| &path[..at]);
+    walk.add_rules(&root.join(".gitignore"));
+    let in_ignored_folder = folders().any(|folder| {
+        let is_ignored = walk.ignores(folder, true);
+        walk.add_rules(&root.join(folder).join(".gitignore"));
+        is_ignored
+    });
+    if !(in_ignored_folder || walk.ignores(path, false)) || !root.join(path).is_file() {
+        return Ok(false);
+    }
+    let Some(repo) = repo else { return Ok(true) };
+    let index = repo.gix.index_or_empty().map_err(|error| unreadable("the index", &error))?;
+    // A folder that is an entry is a submodule, whose files are its own.
+    let is_entry = |name: &str| index.entry_range(name.into()).is_some();
+    Ok(!folders().chain([path]).any(is_entry))
+}
+
 struct Walk<'a> {
     root: &'a Path,
     rules: Search,
@@ -97,7 +110,14 @@ struct Walk<'a> {
     paths: Vec<String>,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(root: &'a Path, repo: Option<&Repo>) -> Result<Self> {
+        let rules = repo.map(Repo::standing_rules).transpose()?.unwrap_or_default();
+        let folds = repo.and_then(|repo| repo.gix.config_snapshot().boolean("core.ignoreCase"));
+        let case = if folds == Some(true) { Case::Fold } else { Case::Sensitive };
+        Ok(Self { root, rules, case, paths: Vec::new() })
+    }
+
     /// Adds the files below `prefix`, which is empty or ends in `/`.
     fn folder(&mut self, prefix: &str, depth: usize) -> Result<()> {
         let (what, help) = ("the work tree", "list what is not source in `.gitignore`");
@@ -187,6 +207,12 @@ mod tests {
         let mut expected: Vec<_> = listed.split_terminator('\0').collect();
         expected.sort_unstable();
         assert_eq!(work_tree_paths(scratch.path(), Some(&open(&scratch))).unwrap(), expected);
+
+        let ignored =
+            scratch.git(&["ls-files", "-z", "--others", "--ignored", "--exclude-standard"]);
+        let is_ignored = |path| is_ignored(scratch.path(), Some(&open(&scratch)), path).unwrap();
+        assert_eq!(ignored.split_terminator('\0').filter(|path| is_ignored(path)).count(), 6);
+        assert!(!expected.iter().chain(&["out/absent"]).any(|path| is_ignored(path)));
 
         expected.retain(|path| *path != "out/kept.gen");
         expected.push("private");

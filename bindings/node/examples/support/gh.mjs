@@ -4,7 +4,8 @@
 // Pull request 7 of example/shop is the checked-out commit, against `origin/main`.
 //
 // Its one issue is kept in the JSON file named by GH_STATE. Each entry of `failures` in that file makes
-// one call fail: `close` before it takes effect, `comment` before, and `comment-late` after.
+// one call fail: `close` before it takes effect, `comment` before, and `comment-late` after. Issues
+// that are filed go to its list `filed`, and `remote` is the folder that any repository is cloned from.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -22,6 +23,10 @@ const args = process.argv.slice(2);
 /** @param {string} name */
 const flag = (name) => args[args.indexOf(name) + 1] ?? "";
 const stdin = () => readFileSync(0, "utf8");
+const draft = () => ({
+  title: args.find((arg) => arg.startsWith("--title="))?.slice("--title=".length),
+  body: stdin(),
+});
 /** @param {unknown} value */
 const print = (value) => console.log(JSON.stringify(value));
 /** @param {string[]} words */
@@ -75,10 +80,12 @@ function threadPage({ id, isResolved, login, body }) {
 
 function openIssue() {
   const file = process.env.GH_STATE ?? "";
-  const { issue, failures } = JSON.parse(readFileSync(file, "utf8"));
-  process.on("exit", () => writeFileSync(file, JSON.stringify({ issue, failures })));
+  const { issue, failures, filed = [], remote } = JSON.parse(readFileSync(file, "utf8"));
+  process.on("exit", () => writeFileSync(file, JSON.stringify({ issue, failures, filed, remote })));
   return {
     issue,
+    filed,
+    remote,
     /** @param {string} name */
     mayFail: (name) => failures[0] === name && fail(`HTTP 502 (${failures.shift()})`),
     /** @param {object} changes */
@@ -95,6 +102,10 @@ function openIssue() {
  */
 const COMMANDS = {
   "^repo view": () => print({ defaultBranchRef: { name: "main" } }),
+  "^repo clone"() {
+    const [{ remote }, url, folder] = [openIssue(), `https://${args[2]}.git`, args[3] ?? ""];
+    git("clone", "--quiet", `--config=url.${remote}.insteadOf=${url}`, url, folder);
+  },
   "^pr view.*--json": () =>
     print({
       baseRefOid: git("rev-parse", "origin/main")[0],
@@ -129,10 +140,13 @@ const COMMANDS = {
       ),
     );
   },
-  "^issue edit"() {
-    const title = args.find((arg) => arg.startsWith("--title="))?.slice("--title=".length);
-    openIssue().update({ title, body: stdin() });
+  "^issue list"() {
+    const { issue, filed } = openIssue();
+    print([issue, ...filed].map(({ title }, index) => ({ number: 7 + index, title })));
   },
+  "^issue edit": () => openIssue().update(draft()),
+  "^issue create": () =>
+    console.log(`https://github.com/example/shop/issues/${7 + openIssue().filed.push(draft())}`),
   "^issue close"() {
     const { mayFail, update } = openIssue();
     mayFail("close");

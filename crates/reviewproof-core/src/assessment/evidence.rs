@@ -9,6 +9,7 @@ use super::verdict::secret_fault;
 use super::workspace::{FOLDER, Workspace};
 use crate::citation::{Citation, FileText, Lines, Resolution, Resolver};
 use crate::git::is_repository_path;
+use crate::prose::is_prose_file;
 use crate::secrets::{self, Edition, Secret};
 use crate::text::{line_ends, printable, printable_line, quoted};
 use crate::{Diagnostic, Error, Result, codes, limits};
@@ -29,6 +30,8 @@ pub(super) struct Held {
     /// As it is stored, with its real path, its lines and its snippet.
     pub(super) evidence: Citation,
     pub(super) remark: Option<Diagnostic>,
+    /// Whether it is more than comments and brackets. A document has none of those.
+    pub(super) is_code: bool,
     /// Where a later check will find the stored snippet.
     found: Lines,
     /// The marks of its file in each edition, the current one first.
@@ -129,6 +132,13 @@ impl<'a> SnippetChecker<'a> {
             let fault = Diagnostic::new(codes::EVIDENCE_OUTSIDE_WORKSPACE, message).help(help);
             return Ok(Standing::Refused(fault));
         };
+        if self.workspace.files.is_ignored(&path)? {
+            let message = format!("Git ignores {}, so it will not be shipped", quoted(&path));
+            let help = "cite the source that it is made from, or add the file to Git";
+            return Ok(Standing::Absent(
+                Diagnostic::new(codes::EVIDENCE_IGNORED, message).help(help),
+            ));
+        }
         let claim = Citation { path, lines: cited.lines, quote };
         let resolution = self.resolver.resolve(&claim)?;
         let remark = resolution.diagnostic(&claim);
@@ -166,7 +176,9 @@ impl<'a> SnippetChecker<'a> {
         let new = || Rc::from(Edition::ALL.map(|it| Marks::new(&evidence.path, file.clone(), it)));
         let marks =
             self.marks.borrow_mut().entry(evidence.path.clone()).or_insert_with(new).clone();
-        Ok(Standing::Holds(Held { evidence, remark, found, marks }))
+        let is_code = is_prose_file(&evidence.path)
+            || file.shows_code(&evidence.path, found, evidence.quote.as_deref());
+        Ok(Standing::Holds(Held { evidence, remark, is_code, found, marks }))
     }
 }
 
@@ -195,6 +207,12 @@ fn empty(path: &str) -> Diagnostic {
         format!("the evidence in {} shows no code", quoted(path)),
     )
     .help("give the lines of the code, a snippet of it, or both")
+}
+
+/// The fault of a pass that rests on what does not run.
+pub(super) fn no_code(path: &str) -> Diagnostic {
+    let message = format!("the evidence in {} is only comments or brackets", quoted(path));
+    Diagnostic::new(codes::EVIDENCE_EMPTY, message).help("cite the lines of the code that runs")
 }
 
 fn oversize(path: &str, lines: Option<Lines>, snippet: Option<&str>) -> Option<Diagnostic> {

@@ -16,6 +16,7 @@ mod overlooked;
 mod pick;
 mod record;
 mod regions;
+mod replaced;
 mod replies;
 mod risk;
 mod risks;

@@ -1,11 +1,11 @@
 //! Checking one verdict, and adding it to the validation file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::evidence::{self, SnippetChecker, Standing};
+use super::evidence::{self, SnippetChecker, Standing, no_code};
 use super::pick;
 use super::risks::Assessment;
 use super::telemetry::{self, Event, SKILL, TelemetryEvent, Uuid};
@@ -13,6 +13,7 @@ use super::validation::{self, Stored, Validation};
 use super::verdict::{self, GroundedVerdict, RiskVerdict};
 use super::workspace::{Checkpoint, Workspace, path_of};
 use crate::citation::Citation;
+use crate::faults::Faults;
 use crate::json::{At, List, Node, Object};
 use crate::markdown::one_line;
 use crate::prose::is_nothing;
@@ -36,7 +37,7 @@ pub struct RecordedVerdict {
     pub pending: Vec<String>,
     /// The validation file, from the workspace's root.
     pub file: String,
-    /// Telemetry, for the host to send.
+    /// Telemetry, for the host to send. The verdict that completes the run brings `skill_completed`.
     pub events: Vec<TelemetryEvent>,
 }
 
@@ -102,50 +103,79 @@ pub fn record(request: &AssessRecordRequest, host: &dyn Host) -> Result<Report<R
                     return Ok(None);
                 };
 
-                let new: BTreeMap<_, _> = sound.iter().map(|(_, at, it)| (*at, *it)).collect();
-                let text = validation.with_verdicts(assessment, &new, workspace.now());
-                require_readable(&text)?;
-                let mut judgements = validation.judgements(assessment);
-                new.iter().for_each(|(at, judgement)| judgements[*at] = Some(judgement));
-                let share =
-                    workspace.elapsed(validation.last_written()) / sound.len().max(1) as u64;
-                let events = validation.run_id.iter().flat_map(|run_id| {
-                    sound.iter().map(|(draft, at, judgement)| {
-                        Some(Event::RiskValidated {
-                            skill: SKILL,
-                            assessment_id: assessment.id.parse().ok()?,
-                            risk_id: assessment.risks[*at].id.parse().ok()?,
-                            run_id: run_id.clone(),
-                            verdict: judgement.verdict,
-                            evidence_count: judgement.evidence.len(),
-                            files_read: draft.files_read,
-                            grep_calls: draft.grep_calls,
-                            duration_ms: draft.duration_ms.unwrap_or(share),
-                        })
-                    })
-                });
-                let stored = sound.iter().map(|(_, at, judgement)| OtherVerdict {
-                    risk_id: assessment.risks[*at].id.clone(),
-                    verdict: judgement.verdict,
-                    evidence: judgement.evidence.clone(),
-                });
-                let (mut others, name) =
-                    (stored.collect::<Vec<_>>(), validation::file_name(assessment));
-                let recorded = others.pop().map(|OtherVerdict { risk_id, verdict, evidence }| {
-                    RecordedVerdict {
-                        risk_id,
-                        verdict,
-                        evidence,
-                        others,
-                        pending: validation::pending(assessment, &judgements),
-                        file: path_of(&name),
-                        events: telemetry::emit(workspace, faults, events),
-                    }
-                });
-                *checkpoint = Some(Checkpoint { name, text });
+                let (recorded, text) = add(workspace, assessment, &validation, &sound, faults)?;
+                *checkpoint = Some(Checkpoint { name: validation::file_name(assessment), text });
                 Ok(recorded)
             })
         })
+    })
+}
+
+/// A verdict with no fault: as it was given, the position of its risk, and as it is stored.
+type SoundVerdict<'a> = (&'a VerdictDraft<'a>, usize, &'a GroundedVerdict);
+
+/// The result of adding `sound` to `validation`, and the new text of its file.
+fn add(
+    workspace: &Workspace<'_>,
+    assessment: &Assessment,
+    validation: &Validation<'_>,
+    sound: &[SoundVerdict<'_>],
+    faults: &Faults,
+) -> Result<(Option<RecordedVerdict>, String)> {
+    let new: BTreeMap<_, _> = sound.iter().map(|(_, at, it)| (*at, *it)).collect();
+    let mut judgements = validation.judgements(assessment);
+    let was_pending = judgements.contains(&None);
+    new.iter().for_each(|(at, judgement)| judgements[*at] = Some(judgement));
+    let completes = was_pending && !judgements.contains(&None) && !validation.is_completed;
+    let text = validation.with_verdicts(assessment, &new, workspace.now(), completes);
+    require_readable(&text)?;
+
+    let mut events = Vec::new();
+    if let Some(run_id) = &validation.run_id {
+        let share = workspace.elapsed(validation.last_written()) / sound.len().max(1) as u64;
+        events.extend(sound.iter().map(|it| validated(assessment, run_id, *it, share)));
+        if completes {
+            let (counts, state) = (validation::counts(&judgements), validation.workspace.clone());
+            let duration_ms = workspace.elapsed(validation.ran_at);
+            events.push(Event::completed(&assessment.id, run_id, counts, duration_ms, state));
+        }
+    }
+    let mut others = Vec::from_iter(sound.iter().map(|(_, at, judgement)| OtherVerdict {
+        risk_id: assessment.risks[*at].id.clone(),
+        verdict: judgement.verdict,
+        evidence: judgement.evidence.clone(),
+    }));
+    let recorded =
+        others.pop().map(|OtherVerdict { risk_id, verdict, evidence }| RecordedVerdict {
+            risk_id,
+            verdict,
+            evidence,
+            others,
+            pending: validation::pending(assessment, &judgements),
+            file: path_of(&validation::file_name(assessment)),
+            events: telemetry::emit(workspace, faults, events),
+        });
+    Ok((recorded, text))
+}
+
+/// The event of one verdict, which took `share` of the time unless it says otherwise.
+fn validated(
+    assessment: &Assessment,
+    run_id: &Uuid,
+    (draft, position, judgement): SoundVerdict<'_>,
+    share: u64,
+) -> Option<Event> {
+    let quoted_files: HashSet<_> = judgement.evidence.iter().map(|it| &it.path).collect();
+    Some(Event::RiskValidated {
+        skill: SKILL,
+        assessment_id: assessment.id.parse().ok()?,
+        risk_id: assessment.risks[position].id.parse().ok()?,
+        run_id: run_id.clone(),
+        verdict: judgement.verdict,
+        evidence_count: judgement.evidence.len(),
+        files_read: draft.files_read.max(quoted_files.len() as u64),
+        grep_calls: draft.grep_calls,
+        duration_ms: draft.duration_ms.unwrap_or(share),
     })
 }
 
@@ -268,6 +298,11 @@ impl<'a> VerdictDraft<'a> {
         let (mut checked, mut fingerprints, mut anchors) = (Vec::new(), Vec::new(), Vec::new());
         for At { value, node } in cited {
             match checker.accept(value)? {
+                Standing::Holds(held)
+                    if self.verdict == Some(RiskVerdict::Pass) && !held.is_code =>
+                {
+                    node.report(no_code(&value.path));
+                }
                 Standing::Holds(held) => {
                     fingerprints.push(held.fingerprint());
                     anchors.push(held.anchor());

@@ -28,13 +28,13 @@ pub(super) struct ServerReplies<'a> {
 }
 
 impl ServerReplies<'_> {
-    /// The assessment `id`, and the text of its file.
+    /// The assessment `id`.
     pub(super) fn read(
         self,
         workspace: &Workspace<'_>,
         id: &str,
         faults: &Faults,
-    ) -> Result<Option<(Assessment, String)>> {
+    ) -> Result<Option<Fetched>> {
         let before = faults.count();
         let (mut details, mut risks, mut others) = (None, RiskList::default(), RiskList::default());
         each_payload(self.details.open("details", faults), "details", |payload| {
@@ -64,8 +64,31 @@ impl ServerReplies<'_> {
             risks: risks.risks.iter().map(|listed| listed.risk.clone()).collect(),
         };
         assessment.risks.sort_by_key(|risk| risk.kind);
-        let text = file(&assessment, &details, &risks.risks);
-        Ok((faults.count() == before).then_some((assessment, text)))
+        Ok((faults.count() == before).then_some(Fetched {
+            assessment,
+            details,
+            risks: risks.risks,
+        }))
+    }
+}
+
+/// An assessment as the server has it.
+pub(super) struct Fetched {
+    pub(super) assessment: Assessment,
+    details: Details,
+    risks: Vec<ServerRisk>,
+}
+
+impl Fetched {
+    /// The text of its file.
+    pub(super) fn text(&self) -> String {
+        file(&self.assessment, &self.details, &self.risks)
+    }
+
+    /// The blocks of the risks that `local` lacks.
+    pub(super) fn blocks_beyond(&self, local: &Assessment) -> Vec<String> {
+        let known: HashSet<_> = local.risks.iter().map(|risk| &risk.id).collect();
+        self.risks.iter().filter(|it| !known.contains(&it.risk.id)).map(block).collect()
     }
 }
 

@@ -86,6 +86,25 @@ impl Assessment {
     }
 }
 
+/// `text` with the `blocks` of further risks: at the end of its list, or else in a new one, which
+/// must stand before any failures.
+pub(super) fn with_blocks(text: &str, blocks: &str) -> String {
+    let outline = form_outline(text);
+    let parts = parts(text, &outline);
+    let placed: Vec<_> = parts.iter().zip(regions(&parts)).collect();
+    let list = placed.iter().rfind(|(_, region)| *region == Region::List(RiskKind::Risk));
+    let failures = placed.iter().find(|(_, region)| *region == Region::Failures);
+    let (at, heading) = match (list, failures) {
+        (Some((last, _)), _) => (last.span.end, ""),
+        (None, Some((first, _))) => (first.span.start, "\n## Risks\n"),
+        (None, None) => (text.len(), "\n## Risks\n"),
+    };
+    let gap = if at < text.len() { "\n" } else { "" };
+    let added = format!("\n{heading}{blocks}{gap}");
+    let added = if text.contains("\r\n") { added.replace('\n', "\r\n") } else { added };
+    [text[..at].trim_end(), &added, &text[at..]].concat()
+}
+
 /// The name in the first-level heading.
 pub(super) fn feature(text: &str) -> Option<String> {
     const LABEL: &str = "Seezo Assessment";

@@ -1,17 +1,18 @@
 //! Beginning a run, or taking one up again.
 
 use super::pick::{self, Obstacle};
-use super::risks::Assessment;
+use super::replaced;
 use super::status::AssessmentStatus;
-use super::telemetry::{self, Event, SKILL, TelemetryErrorClass, TelemetryOutcome, Uuid};
+use super::telemetry::{
+    self, Event, SKILL, TelemetryErrorClass, TelemetryOutcome, TelemetryWorkspace, Uuid,
+};
 use super::validation::{self, Stored, Validation};
-use super::workspace::{Checkpoint, Workspace, path_of};
-use crate::faults::Faults;
-use crate::text::counted;
-use crate::{Diagnostic, Host, Report, Result, codes};
+use super::verdict::RiskCounts;
+use super::workspace::{Checkout, Checkpoint, Workspace};
+use crate::{Host, Report, Result};
 
 request! {
-    /// Begins a fresh run, which drops any earlier verdicts, or resumes the last one.
+    /// Begins a fresh run, which sets any earlier verdicts aside, or resumes the last one.
     #[derive(Default)]
     #[cfg_attr(feature = "clap", derive(clap::Args))]
     pub struct AssessStartRequest {} optional {
@@ -68,7 +69,15 @@ pub fn start(request: &AssessStartRequest, host: &dyn Host) -> Result<Report<Ass
                 outcome: TelemetryOutcome::Ok,
                 duration_ms,
             });
-            let events = telemetry::emit(workspace, faults, [Some(invoked(run_id)), loaded]);
+            let mut events = vec![Some(invoked(run_id)), loaded];
+            // With no risk, no verdict is left to complete the run.
+            if validation.is_none() && assessment.risks.is_empty() {
+                let Checkout { branch, dirty, .. } = workspace.checkout();
+                let state = TelemetryWorkspace::new(branch.as_deref(), dirty);
+                let counts = RiskCounts::default();
+                events.push(Event::completed(&assessment.id, run_id, counts, duration_ms, state));
+            }
+            let events = telemetry::emit(workspace, faults, events);
             Ok(Some(AssessmentStatus::loaded(
                 &assessment,
                 validation,
@@ -79,7 +88,9 @@ pub fn start(request: &AssessStartRequest, host: &dyn Host) -> Result<Report<Ass
 
         let name = validation::file_name(&assessment);
         if !request.resume {
-            dropped(workspace, &assessment).into_iter().for_each(|warning| faults.report(warning));
+            replaced::keep(workspace, &assessment)?
+                .into_iter()
+                .for_each(|warning| faults.report(warning));
             let text = validation::fresh(&assessment, &new_id, began, &workspace.checkout());
             *checkpoint = Some(Checkpoint { name, text });
             return go_on(None, &new_id);
@@ -98,22 +109,4 @@ pub fn start(request: &AssessStartRequest, host: &dyn Host) -> Result<Report<Ass
             }
         })
     })
-}
-
-/// The warning that a fresh run drops verdicts, if there are any. A file that cannot be read must not
-/// keep a fresh run from replacing it.
-fn dropped(workspace: &Workspace<'_>, assessment: &Assessment) -> Option<Diagnostic> {
-    let what = validation::with_stored(workspace, assessment, &Faults::default(), |stored| {
-        Ok(match stored {
-            Stored::Present(old) if !old.blocks.is_empty() => {
-                Some(counted(old.blocks.len(), "verdict"))
-            }
-            Stored::Unreadable => Some("the unreadable file".to_owned()),
-            Stored::Present(_) | Stored::Absent => None,
-        })
-    });
-    let message = format!("the fresh run drops {} of the last one", what.ok()??);
-    let warning = Diagnostic::new(codes::VERDICTS_DROPPED, message)
-        .file(path_of(&validation::file_name(assessment)));
-    Some(warning.help("to go on with a run, start with `resume`"))
 }

@@ -6,12 +6,13 @@ use serde::Serialize;
 use super::pick::{self, AssessmentCandidate, AssessmentOption, Obstacle, assessment_name};
 use super::replies::ServerReplies;
 use super::risk::AssessedRisk;
-use super::risks::Assessment;
+use super::risks::{self, Assessment};
 use super::telemetry::TelemetryEvent;
 use super::validation::{self, Stored, Validation};
 use super::workspace::{Checkpoint, Workspace, path_of};
 use crate::faults::Faults;
-use crate::{Diagnostic, Error, Host, Input, Report, Result, codes};
+use crate::text::counted;
+use crate::{Diagnostic, Document, Error, Host, Input, Report, Result, codes};
 
 /// An assessment and what is left to do, or what stands in the way. Only `loaded` is `ok`.
 ///
@@ -129,7 +130,7 @@ request! {
         /// The assessment. Without one, the active one of `.seezo/config.json`, or else the only one.
         #[arg(long, value_name = "ID")]
         pub assessment_id: Option<String>,
-        /// The server's reply to `get_assessment_details`, to write the assessment's missing file from.
+        /// The server's reply to `get_assessment_details`, to add what the assessment's file lacks.
         #[arg(long, value_name = "FILE")]
         pub details: Option<Input>,
         /// The server's reply to `list_requirements`, which goes with `details`.
@@ -141,7 +142,7 @@ request! {
 /// Runs `assess-status`.
 ///
 /// The assessment is the one with `assessment_id`; else the active one of `config.json`; else the only one. If
-/// the one that is named has no file, the server's replies make it. A file that exists is never replaced.
+/// the one that is named has no file, the server's replies make it. A file that exists only gains the risks that it lacks.
 pub fn status(request: &AssessStatusRequest, host: &dyn Host) -> Result<Report<AssessmentStatus>> {
     let details = host.read_optional("details", &request.details)?;
     let requirements = host.read_optional("requirements", &request.requirements)?;
@@ -180,7 +181,7 @@ fn missing_reply(input: &'static str) -> Error {
     fault.input(input).help("give both of the server's replies").into()
 }
 
-/// The assessment that `replies` give, whose file is written from them.
+/// The assessment with every risk that `replies` list, which its file then has too.
 fn fetched(
     workspace: &Workspace<'_>,
     named: Option<&str>,
@@ -194,15 +195,40 @@ fn fetched(
     })?;
     pick::require_id(id)?;
     let name = assessment_name(id);
-    if workspace.document(&name)?.is_some() {
-        let message = "the replies were not used, because the assessment has a file";
-        let fault = Diagnostic::new(codes::REPLIES_NOT_USED, message).file(path_of(&name));
-        faults.report(fault.help("to write it anew from the replies, delete it first"));
-        return pick::load(workspace, named, faults);
-    }
-    let Some((assessment, text)) = replies.read(workspace, id, faults)? else {
+    let Some(fetched) = replies.read(workspace, id, faults)? else {
         return Ok(Err(Obstacle::Unusable));
     };
+    let Some(document) = workspace.document(&name)? else {
+        *checkpoint = Some(Checkpoint { name, text: fetched.text() });
+        return Ok(Ok(fetched.assessment));
+    };
+    let source = document.open("assessment", faults);
+    let (Some(local), Some(text)) = (Assessment::read(source, id)?, source.lenient_text()?) else {
+        return Ok(Err(Obstacle::Unusable));
+    };
+    let blocks = fetched.blocks_beyond(&local);
+    if blocks.is_empty() {
+        let message =
+            "the replies were not used, because the assessment's file has all their risks";
+        let fault = Diagnostic::new(codes::REPLIES_NOT_USED, message).file(path_of(&name));
+        faults.report(fault.help("to write it anew from the replies, delete it first"));
+        return Ok(Ok(local));
+    }
+
+    let text = risks::with_blocks(&text, &blocks.concat());
+    let grown = Document::from_file(path_of(&name), text.clone());
+    let grown = Assessment::read(grown.open("assessment", &Faults::default()), id)?;
+    let lacked = counted(blocks.len(), "risk");
+    let Some(assessment) = grown.filter(|it| it.risks.len() == local.risks.len() + blocks.len())
+    else {
+        let message = format!("the replies list {lacked} that the file lacks and has no place for");
+        let fault = Diagnostic::new(codes::ASSESSMENT_STALE, message).file(path_of(&name));
+        faults.report(fault.help("delete it, and give the replies again"));
+        return Ok(Err(Obstacle::Unusable));
+    };
+    let message = format!("the replies add {lacked} to the assessment's file");
+    let fault = Diagnostic::new(codes::RISKS_ADDED, message).file(path_of(&name));
+    faults.report(fault.help("resume the run, and judge what is pending"));
     *checkpoint = Some(Checkpoint { name, text });
     Ok(Ok(assessment))
 }

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::evidence::{self, SnippetChecker, Standing};
+use super::evidence::{self, SnippetChecker, Standing, no_code};
 use super::pick;
 use super::risk::AssessedRisk;
 use super::risks::Assessment;
-use super::telemetry::{self, Event, SKILL, TelemetryEvent};
+use super::telemetry::TelemetryEvent;
 use super::validation::{self, Freshness, Stored, Validation, VerdictBlock};
 use super::verdict::{self, GroundedVerdict, RiskCounts, RiskVerdict};
 use super::workspace::{Workspace, path_of};
@@ -41,7 +41,7 @@ pub struct AssessmentSummary {
     pub file: String,
     /// The assessment's page on the server.
     pub assessment_url: Option<String>,
-    /// Telemetry, for the host to send: `skill_completed`, once nothing is pending.
+    /// Telemetry. As with `assess-status` there is none, so a summary can be asked for at any time.
     pub events: Vec<TelemetryEvent>,
 }
 
@@ -150,17 +150,6 @@ fn summarize(
     let (counts, pending) =
         (validation::counts(&judgements), validation::pending(assessment, &judgements));
     let stale = validation.map(|it| audit(workspace, assessment, it, counts)).transpose()?;
-    let completed = validation.filter(|_| pending.is_empty()).and_then(|validation| {
-        let run_id = validation.run_id.clone()?;
-        Some(assessment.id.parse().ok().map(|assessment_id| Event::SkillCompleted {
-            skill: SKILL,
-            assessment_id,
-            run_id,
-            verdict_counts: counts,
-            duration_ms: workspace.elapsed(validation.ran_at),
-            workspace: validation.workspace.clone(),
-        }))
-    });
     Ok(AssessmentSummary {
         assessment_id: assessment.id.clone(),
         blocked: faults.count() > 0,
@@ -171,7 +160,7 @@ fn summarize(
         stale: stale.unwrap_or_default(),
         file: path_of(&validation::file_name(assessment)),
         assessment_url: assessment.url.clone(),
-        events: telemetry::emit(workspace, faults, completed),
+        events: Vec::new(),
     })
 }
 
@@ -294,6 +283,9 @@ impl Audit<'_> {
                 (*verdict == RiskVerdict::Pass).then(|| stale_pass(risk, &cause))
             };
             let fault = match self.checker.check(cited)? {
+                Standing::Holds(held) if *verdict == RiskVerdict::Pass && !held.is_code => {
+                    stale(no_code(&cited.path).message)
+                }
                 Standing::Holds(held) => {
                     match held.if_unchanged(cited, fingerprints.get(index), anchors.get(index)) {
                         Some(held) => held.remark,

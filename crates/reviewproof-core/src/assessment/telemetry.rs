@@ -65,6 +65,26 @@ pub(super) enum Event {
     },
 }
 
+impl Event {
+    /// The end of a run, unless `assessment_id` is no UUID.
+    pub(super) fn completed(
+        assessment_id: &str,
+        run_id: &Uuid,
+        verdict_counts: RiskCounts,
+        duration_ms: u64,
+        workspace: TelemetryWorkspace,
+    ) -> Option<Self> {
+        Some(Self::SkillCompleted {
+            skill: SKILL,
+            assessment_id: assessment_id.parse().ok()?,
+            run_id: run_id.clone(),
+            verdict_counts,
+            duration_ms,
+            workspace,
+        })
+    }
+}
+
 pub(super) const SKILL: TelemetrySkill = TelemetrySkill::Validate;
 
 keywords! {

@@ -24,7 +24,7 @@ use crate::git::{
     Tree,
 };
 use crate::json::{Json, read_lenient};
-use crate::{Document, Error, Result, Warnings, limits};
+use crate::{Digest, Document, Error, Result, Warnings, limits};
 use checkout::Checkout;
 pub(crate) use named::NamedChange;
 pub use omission::{OmissionReason, OmittedFile};
@@ -124,6 +124,11 @@ impl<'a> Change<'a> {
     /// Its commits, unless there is only a diff or it is not committed.
     pub(crate) fn range(&self) -> Option<&CommitRange> {
         self.repository().map(|(_, range)| range).filter(|_| !self.is_uncommitted())
+    }
+
+    /// What stays the same for as long as both its ends do, committed or not. A diff has none.
+    pub(crate) fn id(&self) -> Option<Digest> {
+        self.repository().map(|(_, range)| Digest::of(range.to_string().as_bytes()))
     }
 
     /// Whether there is only a diff.

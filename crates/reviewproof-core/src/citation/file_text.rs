@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::haystack::{Haystack, Match};
 use super::quotation::{Needle, gapped};
 use super::{Absence, Citation, Lines, MaskedLines, Resolution, doubt, may_be_masked, substance};
+use crate::code::{CodeLines, Language};
 use crate::text::line_ends;
 
 /// A search that finds more places than this is remembered, so equal citations share it.
@@ -27,6 +28,7 @@ pub(crate) struct FileText {
     /// The same lines as a model is shown them.
     masked: OnceCell<Box<Self>>,
     is_legible: OnceCell<bool>,
+    code_lines: OnceCell<CodeLines>,
     crowded: RefCell<HashMap<String, Rc<[Lines]>>>,
 }
 
@@ -93,6 +95,7 @@ impl Excerpts {
             unled: OnceCell::new(),
             masked: OnceCell::new(),
             is_legible: OnceCell::new(),
+            code_lines: OnceCell::new(),
             crowded: RefCell::default(),
         }
     }
@@ -134,6 +137,23 @@ impl FileText {
         *self
             .is_legible
             .get_or_init(|| !self.text().contains('\0') && !self.text().contains('\u{fffd}'))
+    }
+
+    /// Whether `lines` of this file, which is at `path`, have more than comments, docstrings and
+    /// brackets; and if they are quoted, whether `quote` does.
+    pub(crate) fn shows_code(&self, path: &str, lines: Lines, quote: Option<&str>) -> bool {
+        let code_lines = self.code_lines.get_or_init(|| {
+            let all = Lines::new(1, self.line_count()).into_iter().flat_map(|it| self.numbered(it));
+            CodeLines::read(Language::for_comments(path, self.text()), all)
+        });
+        let is_remark = |quote: &str| {
+            let squeezed = |text: &str| String::from_iter(text.split_whitespace());
+            let (quote, remarks) =
+                (squeezed(quote), code_lines.remarks_within(lines.start(), lines.end()));
+            let count = remarks.matches(&quote).count();
+            count > 0 && count == squeezed(self.slice(lines)).matches(&quote).count()
+        };
+        code_lines.any_within(lines.start(), lines.end()) && !quote.is_some_and(is_remark)
     }
 
     /// All lines that are held, with nothing to mark a gap.

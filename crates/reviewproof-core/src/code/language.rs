@@ -184,7 +184,32 @@ pub(super) static ANY: Language = Language {
     ..PLAIN
 };
 
+const BRACED: Language = Language {
+    line_comments: &["//"],
+    block_comments: &[("/*", "*/")],
+    quotes: &[DOUBLE, SINGLE],
+    ..ANY
+};
+
+/// Languages of which only the comments are known, so no edit is judged by them.
+#[rustfmt::skip]
+static COMMENTED: [Language; 6] = [
+    Language { names: "css scss less scala dart groovy gradle proto sol zig", ..BRACED },
+    Language { names: "tf hcl nix", line_comments: &["//", "#"], ..BRACED },
+    Language { names: "sql", line_comments: &["--"], comments_stand_apart: false, ..BRACED },
+    Language { names: "html htm xml svg vue svelte astro", block_comments: &[("<!--", "-->"), ("/*", "*/")], ..BRACED },
+    Language { names: "lua", line_comments: &["-- ", "---"], block_comments: &[("--[[", "]]")], ..BRACED },
+    Language { names: "hs elm", line_comments: &["--"], block_comments: &[("{- ", "-}")], ..BRACED },
+];
+
 impl Language {
+    /// The best that is known of the comments of the file at `path`.
+    pub(crate) fn for_comments(path: &str, text: &str) -> &'static Self {
+        let name = path.rsplit(['/', '.']).next().unwrap_or_default();
+        let commented = || COMMENTED.iter().find(|it| it.names.split(' ').any(|it| it == name));
+        Self::of(path, text).or_else(commented).unwrap_or(&ANY)
+    }
+
     /// The language of the file at `path`, by its name or else by the `#!` line of its `text`.
     pub(crate) fn of(path: &str, text: &str) -> Option<&'static Self> {
         let name = path.rsplit(['/', '.']).next()?;

@@ -11,6 +11,7 @@ mod keywords;
 mod language;
 mod lexer;
 mod markup;
+mod remarks;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use language::ANY;
 pub(crate) use language::Language;
 pub(crate) use lexer::is_word;
 use lexer::{Lexer, Token};
+pub(crate) use remarks::CodeLines;
 pub(crate) use source::{Source, Spot};
 
 /// What goes on with a comment or a quotation on each of its later lines.

@@ -30,13 +30,16 @@ codes! {
     PASS_WITHOUT_EVIDENCE = "pass-without-evidence", Error;
     /// A `fail` or an `unclear` has no gap. Say what is missing, and the next step.
     GAP_MISSING = "gap-missing", Error;
-    /// A piece of evidence shows no code: it has neither lines nor a snippet, or its lines are blank.
+    /// A piece of evidence shows no code: it has neither lines nor a snippet, or its lines are blank, or
+    /// for a `pass` they are only comments or brackets.
     EVIDENCE_EMPTY = "evidence-empty", Error;
     /// A piece of evidence has more than 20 lines, or too many bytes. Cite only what matters.
     EVIDENCE_TOO_LONG = "evidence-too-long", Error;
     /// A piece of evidence is outside the workspace, perhaps through a symbolic link, or is in
     /// `.git/` or `.seezo/`. Cite the project's own files.
     EVIDENCE_OUTSIDE_WORKSPACE = "evidence-outside-workspace", Error;
+    /// A piece of evidence is in a file that Git ignores, such as a build's output. Cite its source.
+    EVIDENCE_IGNORED = "evidence-ignored", Error;
     /// A snippet, a rationale or a gap holds what looks like a key, a token or a password. Write `...`
     /// in its place, and change the secret if it is real.
     SECRET_IN_VERDICT = "secret-in-verdict", Error;
@@ -49,7 +52,8 @@ codes! {
     /// A `pass` was written into the validation file by hand, so it cannot show that
     /// its risk and its lines are unchanged. Record it.
     VERDICT_NOT_RECORDED = "verdict-not-recorded", Error;
-    /// A fresh run has replaced the verdicts of the last one. To keep them, start with `resume`.
+    /// A fresh run has set the verdicts of the last one aside, in a file of their own. To go on with
+    /// them, start with `resume`.
     VERDICTS_DROPPED = "verdicts-dropped", Warning;
     /// A risk has the verdict `fail`. Close the gap, then record it again.
     RISK_FAILED = "risk-failed", Error;
@@ -59,9 +63,12 @@ codes! {
     RISK_PENDING = "risk-pending", Error;
     /// The table in a validation file disagrees with its verdicts. The verdicts count.
     VERDICTS_MISCOUNTED = "verdicts-miscounted", Warning;
-    /// The server's replies were given for an assessment that has a file, which is never replaced.
-    /// Delete the file to write it anew.
+    /// The server's replies were given for an assessment whose file has all their risks, and is never
+    /// replaced. Delete the file to write it anew.
     REPLIES_NOT_USED = "replies-not-used", Warning;
+    /// The server's replies list risks that the assessment's file lacked. They have been added to it,
+    /// and need verdicts.
+    RISKS_ADDED = "risks-added", Warning;
     /// A reply has a block of prose beside its JSON. No risk is read from it, so see whether it tells
     /// of more.
     REPLY_TEXT_NOT_READ = "reply-text-not-read", Warning;

@@ -35,13 +35,21 @@ codes! {
     /// The judgement has an item that the plan does not. An id changes with its item's text, so make
     /// the plan again after any edit.
     ITEM_NOT_IN_PLAN = "item-not-in-plan", Error;
-    /// A stated acceptance criterion is dismissed. Judge it, or take it out of its document.
+    /// The change is not the one that the plan's `change_id` stands for. Plan again.
+    PLAN_OUTDATED = "plan-outdated", Error;
+    /// With `ticked`, the change ticks no box of the feature's documents. Tick what is done, or judge
+    /// the whole feature.
+    NOTHING_TICKED = "nothing-ticked", Error;
+    /// A stated acceptance criterion or scenario is dismissed. Judge it, or take it out of its document.
     CRITERION_DISMISSED = "criterion-dismissed", Error;
     /// An item is called met by a change that is empty, or that has only the feature's own documents.
     /// Commit the work.
     MET_WITHOUT_CHANGE = "met-without-change", Error;
     /// An item is called met with no citation, or with only the feature's own documents. Cite the code.
     MET_WITHOUT_CITATION = "met-without-citation", Error;
+    /// An item is called met with only comments, docstrings, brackets or documentation. Cite the code,
+    /// or set `documentation` if that is what the item asks for.
+    MET_WITHOUT_CODE = "met-without-code", Error;
     /// A criterion is called met, but cites no line that the change touches. Cite one, or set
     /// `already_satisfied` if it held before the change.
     NO_CHANGED_LINE_CITED = "no-changed-line-cited", Error;

@@ -34,7 +34,7 @@ codes! {
     PULL_NOT_A_FIX = "pull-not-a-fix", Error;
     /// Exactly one claim must be `central`: the behaviour that the issue exists to change.
     CENTRAL_CLAIM = "central-claim", Error;
-    /// The issue is called Completed, but its central claim, the behaviour to change, is Verified.
+    /// The issue is called Completed, but its central claim, the behaviour to change, is Verified or Conditional.
     CENTRAL_CLAIM_HOLDS = "central-claim-holds", Error;
     /// The goal has more than 55 words, or a plain-English summary more than 54.
     TOO_MANY_WORDS = "too-many-words", Error;

@@ -1,63 +1,22 @@
 //! From the documents to the items to judge, and the ledger of their other text.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::Given;
 use super::feature::Feature;
 use super::item::{
-    ConformanceItem, ConformanceItemKind as Kind, Dimension, ItemPlace, ItemSource, UnreadEntry,
+    ConformanceItem, ConformanceItemKind as Kind, Dimension, ItemSource, UnreadEntry,
 };
+use super::item_list::ItemList;
 use super::locate::locate;
-use super::read::{Issue, IssueStatement, Reading, Role};
-use crate::document::Source;
+use super::read::{Issue, IssueStatement, Role};
+use super::revised::Revisions;
+use super::stated::StatedDocument;
+use super::{Given, ticked};
 use crate::faults::Faults;
-use crate::markdown::{all_lines, one_line};
-use crate::prose::Amount;
-use crate::prose::{Ids, Passage, UNREAD, digits_of};
-use crate::text::{listed, quoted, shortened};
-use crate::{Diagnostic, Digest, Result, codes};
-
-/// How much of a file that is not read its entry shows.
-const ATTACHMENT_CHARS: usize = 400;
-
-/// One document, and where it came from.
-pub(super) struct StatedDocument {
-    pub(super) role: Role,
-    source: ItemSource,
-    pub(super) path: Option<String>,
-    pub(super) text: String,
-    pub(super) reading: Reading,
-    /// The id of each scenario of `reading`.
-    pub(super) scenario_ids: Vec<String>,
-}
-
-impl StatedDocument {
-    fn new(
-        (source, opened): (ItemSource, Source<'_>),
-        role: Role,
-        text: String,
-        dimensions: &[Dimension],
-    ) -> Self {
-        let reading = Reading::new(&text, role, dimensions);
-        if let Some(number) = reading.unclosed_fence {
-            let message = format!("the code block that opens on line {number} is never closed");
-            let fault = Diagnostic::new(codes::FENCE_NOT_CLOSED, message)
-                .help("close it, or an earlier one, so that it hides no requirement");
-            let line = all_lines(&text).find(|line| line.number == number);
-            match line.filter(|_| role != Role::Issue { is_body: true }) {
-                Some(line) => opened.report_in(&text, line.span(), fault),
-                None => opened.report(fault),
-            }
-        }
-        let path = opened.path().map(str::to_owned);
-        Self { role, source, path, text, reading, scenario_ids: Vec::new() }
-    }
-
-    pub(super) fn place(&self, line: u32) -> ItemPlace {
-        ItemPlace { source: self.source, path: self.path.clone(), line: Some(line) }
-    }
-}
+use crate::prose::{Amount, Passage, digits_of};
+use crate::text::{listed, quoted};
+use crate::{Diagnostic, Result, codes};
 
 /// What the documents ask of a change. The plan and the verdict both start here.
 pub(super) struct Asked {
@@ -68,6 +27,8 @@ pub(super) struct Asked {
     pub(super) dimensions: Vec<Dimension>,
     pub(super) items: Vec<ConformanceItem>,
     pub(super) unread: Vec<UnreadEntry>,
+    /// With `ticked`: how many items and unread entries that leaves out.
+    pub(super) left_out: Option<usize>,
 }
 
 impl Asked {
@@ -77,7 +38,7 @@ impl Asked {
         let feature = locate(given, issue.as_ref().map_or("", |issue| &issue.body), faults)?;
         let dimensions = dimensions(&feature);
         let mut documents = Vec::new();
-        let statement = issue.map(|Issue { statement, body, is_json }| {
+        let statement = issue.map(|Issue { statement, body, comments, is_json }| {
             let role = Role::Issue { is_body: is_json };
             documents.push(StatedDocument::new(
                 (ItemSource::Issue, opened),
@@ -85,11 +46,11 @@ impl Asked {
                 body,
                 &dimensions,
             ));
-            statement
+            (statement, comments)
         });
         let mut amount = Amount::default();
         for (role, document) in &feature.documents {
-            let source = if *role == Role::Trace { ItemSource::Trace } else { ItemSource::Spec };
+            let source = ItemSource::of(*role);
             let opened = document.open(source.as_str(), faults);
             let Some(text) = opened.lenient_text()? else { continue };
             amount.add(opened, &text)?;
@@ -100,15 +61,27 @@ impl Asked {
                 &dimensions,
             ));
         }
-        let Some(issue) = statement.filter(|_| faults.count() == 0) else { return Ok(None) };
+        let (Some((issue, comments)), 0) = (statement, faults.count()) else { return Ok(None) };
 
-        let mut list = ItemList::default();
-        documents.iter_mut().for_each(|stated| stated.scenario_ids = list.add(stated));
+        let mut list = ItemList::of(&mut documents);
+        list.add_comments(&comments, opened.path());
         for (path, bytes) in &feature.attachments {
             list.add_attachment(path, bytes.as_deref());
         }
+        let mut revisions = Revisions::find(given, &feature, &documents, &dimensions)?;
+        let before = ItemList::of(&mut revisions.before).items;
+        let withdrawn = list.withdrawn(&before);
+        let mut left_out = None;
+        if given.ticked {
+            let selection = ticked::select(&list.items, &documents, (&revisions, &before))?;
+            left_out = Some(list.narrow(selection));
+        }
+        list.items.extend(withdrawn);
+        for (old, lost) in revisions.lost_text(&documents) {
+            list.add_lost_text(old, &lost);
+        }
         let ItemList { items, unread, .. } = list;
-        let asked = Self { issue, feature, documents, dimensions, items, unread };
+        let asked = Self { issue, feature, documents, dimensions, items, unread, left_out };
         asked.warn(faults);
         Ok(Some(asked))
     }
@@ -121,9 +94,11 @@ impl Asked {
             let help = "add `spec.md`, or name the right folder with `docs`";
             faults.report(Diagnostic { file: trace.path.clone(), ..fault.help(help) });
         }
-        let has_items =
-            |it: &&Dimension| self.items.iter().any(|item| item.dimensions.contains(it));
-        for dimension in self.dimensions.iter().filter(|dimension| !has_items(dimension)) {
+        let has_items = |it: &&Dimension| {
+            self.items.iter().any(|item| !item.withdrawn && item.dimensions.contains(it))
+        };
+        let expected = if self.left_out.is_some() { &[][..] } else { &self.dimensions };
+        for dimension in expected.iter().filter(|dimension| !has_items(dimension)) {
             let help = match dimension {
                 Dimension::Completeness => {
                     "judge the unread entries, or state the judgement's own `requirements`"
@@ -160,7 +135,7 @@ pub(super) fn not_read(entries: &[UnreadEntry]) -> Option<Diagnostic> {
     let fault = |message| Diagnostic::new(codes::SECTION_NOT_READ, message);
     let fault = match entries {
         [] => return None,
-        [UnreadEntry { id, text, place }] => {
+        [UnreadEntry { id, text, place, .. }] => {
             fault(format!("`{id}` at {} is not read: {}", place.describe(), quoted(text)))
                 .expected(id)
         }
@@ -170,91 +145,6 @@ pub(super) fn not_read(entries: &[UnreadEntry]) -> Option<Diagnostic> {
         }
     };
     Some(fault.help("give the id of each unread entry under `items` or `dismissed`"))
-}
-
-#[derive(Default)]
-struct ItemList {
-    ids: Ids,
-    items: Vec<ConformanceItem>,
-    unread: Vec<UnreadEntry>,
-    /// A trace often repeats the decisions of its spec.
-    decisions: HashSet<String>,
-}
-
-impl ItemList {
-    /// Adds all that `stated` has, and gives the ids of its scenarios.
-    fn add(&mut self, stated: &StatedDocument) -> Vec<String> {
-        let reading = &stated.reading;
-        for (kind, requirement) in &reading.requirements {
-            self.add_item(stated, *kind, &requirement.passage, None).dismissible =
-                !requirement.is_binding;
-        }
-        let mut scenario_ids = Vec::new();
-        for scenario in &reading.scenarios {
-            let id = self.add_item(stated, Kind::Scenario, &scenario.passage, None).id.clone();
-            self.add_items(stated, Kind::Flow, scenario.flow.as_slice(), Some(&id));
-            self.add_items(stated, Kind::Transformation, &scenario.transformations, Some(&id));
-            scenario_ids.push(id);
-        }
-        self.add_items(stated, Kind::Transformation, &reading.transformations, None);
-        for decision in &reading.decisions {
-            if self.decisions.insert(decision.passage.text.clone()) {
-                self.add_item(stated, Kind::Decision, &decision.passage, None).tier =
-                    decision.tier.clone();
-            }
-        }
-        self.add_items(stated, Kind::TradeOff, &reading.trade_offs, None);
-        for Passage { text, line, .. } in reading.unread.iter().map(|unread| &unread.passage) {
-            let id = self.ids.make(UNREAD, &digits_of(stated.source.as_str(), "", text));
-            self.unread.push(UnreadEntry { id, text: text.clone(), place: stated.place(*line) });
-        }
-        scenario_ids
-    }
-
-    fn add_item(
-        &mut self,
-        stated: &StatedDocument,
-        kind: Kind,
-        Passage { text, line, .. }: &Passage,
-        scenario: Option<&str>,
-    ) -> &mut ConformanceItem {
-        self.items.push_mut(ConformanceItem::new(
-            &mut self.ids,
-            kind,
-            text,
-            stated.place(*line),
-            scenario,
-        ))
-    }
-
-    fn add_items(
-        &mut self,
-        stated: &StatedDocument,
-        kind: Kind,
-        passages: &[Passage],
-        scenario: Option<&str>,
-    ) {
-        for passage in passages {
-            self.add_item(stated, kind, passage, scenario);
-        }
-    }
-
-    /// The id follows all of the file, though the entry shows only its start.
-    fn add_attachment(&mut self, path: &str, bytes: Option<&[u8]>) {
-        let start = match bytes.map(str::from_utf8) {
-            Some(Ok(text)) => {
-                one_line(&shortened(text.trim_start_matches('\u{feff}'), ATTACHMENT_CHARS))
-            }
-            Some(Err(_)) => "it is not UTF-8 text".to_owned(),
-            None => "the diff does not show all of it".to_owned(),
-        };
-        let (source, digest) = (ItemSource::Spec, Digest::of(bytes.unwrap_or_default()));
-        self.unread.push(UnreadEntry {
-            id: self.ids.make(UNREAD, &digits_of(source.as_str(), path, &digest.to_string())),
-            text: format!("All of {}: {start}", one_line(path)),
-            place: ItemPlace { source, path: Some(path.to_owned()), line: None },
-        });
-    }
 }
 
 /// Finds what an id of a judgement stands for.
@@ -276,8 +166,9 @@ impl Index<'_> {
         let Asked { items, unread, .. } = self.asked;
         let Some(&position) = self.positions.get(id) else { return self.piece(id) };
         items.get(position).cloned().or_else(|| {
-            let UnreadEntry { text, place, .. } = unread.get(position - items.len())?;
-            Some(ConformanceItem::with_id(id, Kind::Criterion, text, place.clone()))
+            let UnreadEntry { text, place, withdrawn, .. } = unread.get(position - items.len())?;
+            let item = ConformanceItem::with_id(id, Kind::Criterion, text, place.clone());
+            Some(ConformanceItem { withdrawn: *withdrawn, ..item })
         })
     }
 

@@ -11,6 +11,7 @@ use super::{ConformanceItemKind, Given};
 use crate::citation::{Absence, Citation, FileText, Lines, Resolution, repaired};
 use crate::git::{Edit, FileStatus, Hunk};
 use crate::json::{At, List, Node, Object};
+use crate::prose::is_prose_file;
 use crate::text::{counted, quoted};
 use crate::{Change, Diagnostic, Document, Error, Result, codes};
 
@@ -20,6 +21,7 @@ pub(super) struct Claim<'a> {
     citations: Option<List<'a, Citation>>,
     removed: Option<List<'a, Citation>>,
     pub(super) already_satisfied: bool,
+    pub(super) documentation: bool,
     /// Whether all of it could be read. If not, what it lacks has been reported.
     is_whole: bool,
 }
@@ -32,8 +34,9 @@ impl<'a> Claim<'a> {
             is_whole &= list.as_ref().is_some_and(|list| list.is_whole);
             list
         });
-        let already_satisfied = entry.optional_value("already_satisfied").unwrap_or_default();
-        Self { node: entry.node, citations, removed, already_satisfied, is_whole }
+        let [already_satisfied, documentation] = ["already_satisfied", "documentation"]
+            .map(|key| entry.optional_value(key).unwrap_or_default());
+        Self { node: entry.node, citations, removed, already_satisfied, documentation, is_whole }
     }
 
     /// Puts each citation as its writer must have meant it.
@@ -83,8 +86,34 @@ fn overlap(runs: &[Range<u64>], lines: Lines) -> impl Iterator<Item = Lines> {
     })
 }
 
-fn is_blank(text: &FileText, lines: Lines) -> bool {
-    text.slice(lines).trim_start().is_empty()
+/// What counts as evidence.
+#[derive(Clone, Copy)]
+enum Bar {
+    /// Whatever is not blank.
+    Text,
+    Code,
+}
+
+impl Bar {
+    /// Whether `lines` of `text`, which `cited` names, clear it.
+    fn is_cleared(self, cited: &Citation, text: &FileText, lines: Lines) -> bool {
+        match self {
+            Self::Text => !text.slice(lines).trim_start().is_empty(),
+            Self::Code => text.shows_code(&cited.path, lines, cited.quote.as_deref()),
+        }
+    }
+
+    fn admits(self, cited: &Citation, text: &FileText) -> bool {
+        let lines = match self {
+            Self::Code if is_prose_file(&cited.path) => return false,
+            // A file with no lines to cite, such as an image, counts as a whole.
+            Self::Code if text.is_whole() && text.is_legible() => {
+                cited.lines.or(Lines::new(1, text.line_count()))
+            }
+            Self::Code | Self::Text => cited.lines,
+        };
+        lines.is_none_or(|lines| self.is_cleared(cited, text, lines))
+    }
 }
 
 pub(super) struct EvidenceChecker<'a> {
@@ -204,15 +233,17 @@ impl<'a> EvidenceChecker<'a> {
         Ok((is_removed == Some(true)).then_some(found))
     }
 
-    /// Whether `citation` has an added line that is not blank, if that is known. A file with no
+    /// Whether `citation` has an added line that clears `bar`, if that is known. A file with no
     /// lines to cite, such as an image, counts as a whole.
-    fn is_changed(&self, citation: &Citation) -> Result<Option<bool>> {
+    fn is_changed(&self, citation: &Citation, bar: Bar) -> Result<Option<bool>> {
         let Some(file) = self.given.change.file(&citation.path) else { return Ok(Some(false)) };
         let Some(Edited { deleted, added }) = self.edited.get(&*file.path) else { return Ok(None) };
         Ok(Some(match citation.lines {
             Some(lines) => {
                 let text = self.given.change.new_text(&file.path)?;
-                text.is_some_and(|text| overlap(added, lines).any(|it| !is_blank(&text, it)))
+                text.is_some_and(|text| {
+                    overlap(added, lines).any(|it| bar.is_cleared(citation, &text, it))
+                })
             }
             None => deleted.is_empty() && added.is_empty() && file.previous_path.is_none(),
         }))
@@ -222,17 +253,34 @@ impl<'a> EvidenceChecker<'a> {
     fn proofs<'c>(
         &self,
         citations: &'c [Citation],
+        bar: Bar,
         text_of: impl Fn(&str) -> Result<Option<Rc<FileText>>>,
     ) -> Result<Vec<&'c Citation>> {
         let mut proofs = Vec::new();
         for cited in citations {
             let Some(text) = text_of(&cited.path)? else { continue };
-            let says_nothing = cited.lines.is_some_and(|lines| is_blank(&text, lines));
-            if !says_nothing && !self.states_the_goal(&cited.path, &text) {
+            if bar.admits(cited, &text) && !self.states_the_goal(&cited.path, &text) {
                 proofs.push(cited);
             }
         }
         Ok(proofs)
+    }
+
+    /// Whether any of `removed` proves something by what the change deletes of it.
+    fn removes(&self, removed: &[Citation], bar: Bar) -> Result<bool> {
+        let change = self.given.change;
+        for cited in self.proofs(removed, bar, |path| change.old_text(path))? {
+            let edited = change.file(&cited.path).and_then(|file| self.edited.get(&*file.path));
+            let (Some(lines), Some(edited), Some(text)) =
+                (cited.lines, edited, change.old_text(&cited.path)?)
+            else {
+                return Ok(true);
+            };
+            if overlap(&edited.deleted, lines).any(|it| bar.is_cleared(cited, &text, it)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether a file is the issue or a document of the feature, whose boxes and statuses prove nothing.
@@ -269,12 +317,19 @@ impl<'a> EvidenceChecker<'a> {
         removed: &[Citation],
     ) -> Result<Option<Diagnostic>> {
         let change = self.given.change;
-        let citations = self.proofs(citations, |path| change.new_text(path))?;
-        let removes = !self.proofs(removed, |path| change.old_text(path))?.is_empty();
+        let bar = if claim.documentation { Bar::Text } else { Bar::Code };
+        let proofs = |bar| self.proofs(citations, bar, |path| change.new_text(path));
+        let (citations, removes) = (proofs(bar)?, self.removes(removed, bar)?);
         let lacks = |code, what: &str, help: &str| {
             Some(Diagnostic::new(code, format!("this {kind} is met, but cites {what}")).help(help))
         };
         if citations.is_empty() && !removes {
+            if !proofs(Bar::Text)?.is_empty() || self.removes(removed, Bar::Text)? {
+                let help =
+                    "cite the code that does it; if it asks for documentation, set `documentation`";
+                let what = "only comments, brackets or documentation";
+                return Ok(lacks(codes::MET_WITHOUT_CODE, what, help));
+            }
             let help = "add `citations`, such as `src/cart.js:12-20`; blank lines, the issue and the feature's own documents do not count";
             return Ok(lacks(codes::MET_WITHOUT_CITATION, "no code", help));
         }
@@ -296,7 +351,8 @@ impl<'a> EvidenceChecker<'a> {
             let has_test = tests?.contains(&true);
             return Ok(lacks(codes::NO_TEST_CITED, "no test file", help).filter(|_| !has_test));
         }
-        let changed = citations.iter().map(|it| self.is_changed(it)).collect::<Result<Vec<_>>>()?;
+        let changed =
+            citations.iter().map(|it| self.is_changed(it, bar)).collect::<Result<Vec<_>>>()?;
         let needs_change = kind == ConformanceItemKind::Criterion && !claim.already_satisfied;
         if !needs_change || removes || changed.contains(&Some(true)) {
             return Ok(None);
@@ -306,7 +362,7 @@ impl<'a> EvidenceChecker<'a> {
             let what = "a file whose changed lines the diff does not show";
             return Ok(lacks(codes::NOT_SHOWN_BY_DIFF, what, "give `base` in place of `diff`"));
         }
-        let help = "cite a line that the change adds, or set `already_satisfied` if it held before";
+        let help = "cite a line of code that the change adds, or set `already_satisfied` if it held before";
         Ok(lacks(codes::NO_CHANGED_LINE_CITED, "no changed line", help))
     }
 }

@@ -16,7 +16,8 @@ pub(super) struct Feature {
     /// The other files, each with its content unless a diff does not show it.
     pub(super) attachments: Vec<(String, Option<Vec<u8>>)>,
     paths: BTreeSet<String>,
-    is_open_spec: bool,
+    /// Its kit, and the start of the paths in its folder.
+    home: Option<(Kit, String)>,
 }
 
 impl Feature {
@@ -64,7 +65,7 @@ impl Feature {
             }
         }
         self.documents.sort_by_key(|(role, _)| !role.is_spec());
-        self.is_open_spec = kit == Kit::OpenSpec;
+        self.home = Some((kit, join(folder, "")));
         if change.is_only_diff() {
             self.warn_of_unseen(change, kit, folder, faults);
         }
@@ -99,9 +100,16 @@ impl Feature {
         self.paths.iter().map(String::as_str)
     }
 
+    /// What a file at `path` would be read as, though the head may lack it.
+    pub(super) fn role_of(&self, path: &str) -> Option<Role> {
+        let (kit, folder) = self.home.as_ref()?;
+        kit.role(path.strip_prefix(folder)?)
+    }
+
     /// Whether the file `path` says what the feature should be, and so cannot show that it is.
     pub(super) fn owns(&self, path: &str) -> bool {
-        self.paths.contains(path) || (self.is_open_spec && is_merged_spec(path))
+        self.paths.contains(path)
+            || (matches!(self.home, Some((Kit::OpenSpec, _))) && is_merged_spec(path))
     }
 }
 

@@ -5,10 +5,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::asked::{Asked, StatedDocument};
+use super::asked::Asked;
 use super::item::{ConformanceItemKind, ItemPlace};
 use super::read::{Reading, Scenario, mentioned_paths, suffixes};
 use super::search::NameSearch;
+use super::stated::StatedDocument;
 use crate::citation::{Citation, Lines};
 use crate::git::FileStatus;
 use crate::prose::{Passage, is_documentation};
@@ -147,7 +148,10 @@ impl Asked {
 
     fn scenarios_without(&self, tests: &[PlannedTest]) -> Vec<String> {
         let tested: HashSet<_> = tests.iter().filter_map(|it| it.scenario.as_ref()).collect();
-        let scenarios = self.items.iter().filter(|it| it.kind == ConformanceItemKind::Scenario);
+        let scenarios = self
+            .items
+            .iter()
+            .filter(|it| it.kind == ConformanceItemKind::Scenario && !it.withdrawn);
         let untested = scenarios.filter(|item| !tested.is_empty() && !tested.contains(&item.id));
         untested.map(|item| item.id.clone()).collect()
     }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::read::Role;
 use crate::prose::{Ids, digits_of};
 
 keywords! {
@@ -79,8 +80,10 @@ pub struct ConformanceItem {
     pub dimensions: Vec<Dimension>,
     /// Whether the change fails without it. Criteria are core, unless the judgement says otherwise.
     pub core: bool,
-    /// Whether a judgement may set it aside. A stated acceptance criterion must be judged.
+    /// Whether a judgement may set it aside. A stated acceptance criterion or scenario must be judged.
     pub dismissible: bool,
+    /// Whether the change deletes or rewrites it in its document. Its place is then at the base.
+    pub withdrawn: bool,
     /// The id of the scenario that a flow or transformation belongs to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scenario: Option<String>,
@@ -99,6 +102,15 @@ pub struct UnreadEntry {
     pub text: String,
     /// Where it starts.
     pub place: ItemPlace,
+    /// Whether the change deletes or rewrites it in its document. Its place is then at the base.
+    pub withdrawn: bool,
+}
+
+impl ItemSource {
+    /// That of a feature's document.
+    pub(super) fn of(role: Role) -> Self {
+        if role == Role::Trace { Self::Trace } else { Self::Spec }
+    }
 }
 
 impl ItemPlace {
@@ -151,6 +163,7 @@ impl ConformanceItem {
             place,
             core: kind == ConformanceItemKind::Criterion,
             dismissible: true,
+            withdrawn: false,
             scenario: None,
             tier: None,
         }

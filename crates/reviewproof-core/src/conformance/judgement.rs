@@ -77,6 +77,8 @@ pub struct ItemJudgement {
     pub note: Option<String>,
     /// Whether it held before the change, so that no changed line need be cited.
     pub already_satisfied: bool,
+    /// Whether it asks for documentation, so that prose and comments were taken as its evidence.
+    pub documentation: bool,
     /// Whether it falls short because of what looks like a bug.
     pub suspected_bug: bool,
 }
@@ -103,6 +105,8 @@ pub struct DismissedEntry {
     pub text: String,
     /// Where it is stated.
     pub place: ItemPlace,
+    /// Whether the change deletes or rewrites it in its document.
+    pub withdrawn: bool,
     /// Why it asks for no work, in the caller's words.
     pub reason: String,
 }
@@ -176,6 +180,7 @@ impl<'a> ItemDraft<'a> {
             removed,
             note: self.note.filter(|note| !note.trim().is_empty()).map(str::to_owned),
             already_satisfied: self.claim.already_satisfied,
+            documentation: self.claim.documentation,
             suspected_bug: self.suspected_bug,
         };
         let judged = items.into_iter().map(|item| JudgedItem {
@@ -341,9 +346,15 @@ impl<'a> JudgementDraft<'a> {
                 if !item.dismissible {
                     id.node.report(undismissible(&item.text));
                 }
-                let ConformanceItem { id, text, place, .. } = item;
+                let ConformanceItem { id, text, place, withdrawn, .. } = item;
                 let reason = draft.reason.map(|NonBlank(reason)| one_line(reason));
-                dismissed.extend(reason.map(|reason| DismissedEntry { id, text, place, reason }));
+                dismissed.extend(reason.map(|reason| DismissedEntry {
+                    id,
+                    text,
+                    place,
+                    withdrawn,
+                    reason,
+                }));
             }
         }
         dismissed

@@ -25,6 +25,7 @@ mod feature;
 mod file_roles;
 mod hints;
 mod item;
+mod item_list;
 mod judgement;
 mod layout;
 mod locate;
@@ -33,11 +34,14 @@ mod plan;
 mod read;
 mod report;
 mod request;
+mod revised;
 mod schema;
 mod score;
 mod search;
+mod stated;
 #[cfg(test)]
 mod tests;
+mod ticked;
 
 pub use file_roles::ChangedFileGroups;
 pub use hints::{ConformanceHints, NamedFile, PlannedTest, SoughtName};
@@ -77,7 +81,10 @@ pub fn verdict(
     host: &dyn Host,
 ) -> Result<Report<ConformanceResult>> {
     let judgement = host.read("judgement", &request.judgement)?;
-    let report = request.open(host, |given| judge(given, &judgement, request.pr.as_deref()))?;
+    let report = request.open(host, |given| {
+        request.require_planned(given.change)?;
+        judge(given, &judgement, request.pr.as_deref())
+    })?;
     Ok(report.failing_on_warnings(request.strict))
 }
 
@@ -91,7 +98,7 @@ fn judge(
         let source = judgement.open("judgement", faults);
         let judged = judgement::read(source, asked.as_ref(), given)?;
         Ok(asked.zip(judged).map(|(asked, judgement)| {
-            let mut result = ConformanceResult::derive(&asked.dimensions, judgement);
+            let mut result = ConformanceResult::derive(&asked, given.change, judgement);
             let range = given.change.range().map(ToString::to_string);
             let change = pull_request.or(range.as_deref());
             result.markdown = report::markdown(&result, &asked.issue, change);

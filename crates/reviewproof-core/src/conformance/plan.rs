@@ -9,8 +9,8 @@ use super::file_roles::ChangedFileGroups;
 use super::hints::ConformanceHints;
 use super::item::{ConformanceItem, Dimension, UnreadEntry};
 use super::read::{IssueStatement, Role};
-use crate::Result;
 use crate::git::CommitRange;
+use crate::{Digest, Result};
 
 /// What must be judged for a verdict, and where to look.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -20,6 +20,8 @@ pub struct ConformancePlan {
     pub issue: IssueStatement,
     /// The commits of the change, unless there is only a diff.
     pub range: Option<CommitRange>,
+    /// What stands for the change as it is now, unless there is only a diff. The verdict takes it.
+    pub change_id: Option<Digest>,
     /// The file that was read as the spec; the first, if there are several.
     pub spec: Option<String>,
     /// The file that was read as the trace.
@@ -36,6 +38,9 @@ pub struct ConformancePlan {
     /// Whether there is no item at all, so that the judgement must judge an unread entry or supply
     /// `requirements`.
     pub needs_requirements: bool,
+    /// With `ticked`: how many items and unread entries that leaves out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<usize>,
     /// The departures from the trace that it records as accepted.
     pub deviations: Vec<String>,
     /// The changed files.
@@ -56,7 +61,9 @@ impl ConformancePlan {
             deviations: deviations.map(|passage| passage.text.clone()).collect(),
             files: given.changed_file_groups(),
             range: given.change.range().cloned(),
-            needs_requirements: asked.items.is_empty(),
+            change_id: given.change.id(),
+            needs_requirements: asked.items.iter().all(|item| item.withdrawn),
+            left_out: asked.left_out,
             spec: first(Role::is_spec),
             trace: first(|role| role == Role::Trace),
             documents: asked.feature.paths().map(str::to_owned).collect(),

@@ -10,6 +10,7 @@ use crate::{markdown, secrets};
 
 /// An unread entry can fill pages. The report gives its start, and its place leads to the rest.
 const SHOWN_CHARS: usize = 300;
+const WITHDRAWN: &str = "deleted or rewritten by this change";
 const MET: &str = "✅";
 const PARTIAL: &str = "⚠️";
 const UNMET: &str = "❌";
@@ -25,12 +26,13 @@ pub(super) fn markdown(
     let dimensions: String =
         result.dimensions.iter().map(|score| dimension_row(score, result.gaps.len())).collect();
     let items: String = result.items.iter().map(item_row).collect();
-    let dismissed = dismissed(result);
+    let (dismissed, uncovered, scope) = (dismissed(result), uncovered(result), scope(result));
     let actions = list(actions(result), "");
     format!(
         "## STV Verify Report\n\n\
          ### Issue: {title}\n\n\
          ### PR: {change}\n\n\
+         {scope}\
          ### Gap Analysis\n\n\
          - **Gaps Found**:{gaps}\n\
          - **Intent Alignment**: {alignment}\n\n\
@@ -42,6 +44,7 @@ pub(super) fn markdown(
          | Spec Item | Status | Notes |\n\
          |-----------|--------|-------|\n\
          {items}\n\
+         {uncovered}\
          {dismissed}\
          ### Verdict: {verdict}\n\n\
          ### Action Required:{actions}\n"
@@ -66,11 +69,30 @@ fn list(entries: impl Iterator<Item = String>, indent: &str) -> String {
 /// The section of the texts that count for nothing, each with its place and its reason.
 fn dismissed(result: &ConformanceResult) -> String {
     let bullets = result.dismissed.iter().map(|it| {
-        let (text, place) = (shortened(&it.text, SHOWN_CHARS), it.place.describe());
-        format!("- {}\n", inline(&format!("“{text}” ({place}): {}", it.reason)))
+        // A secret that is cut would not be found.
+        let (text, place) = (secrets::masked(&it.text), it.place.describe());
+        let fate = if it.withdrawn { format!(", {WITHDRAWN}") } else { String::new() };
+        format!("“{}” ({place}{fate}): {}", shortened(&text, SHOWN_CHARS), it.reason)
     });
-    let bullets: String = bullets.collect();
-    if bullets.is_empty() { bullets } else { format!("### Dismissed\n\n{bullets}\n") }
+    section("Dismissed", bullets)
+}
+
+fn uncovered(result: &ConformanceResult) -> String {
+    section("Changed Files That No Item Covers", result.uncovered_files.iter().cloned())
+}
+
+fn scope(result: &ConformanceResult) -> String {
+    let Some(left_out) = result.left_out else { return String::new() };
+    format!(
+        "### Scope: the tasks that this change ticks, and what they name\n\n\
+         Other items and texts of the documents, which are not judged: {left_out}\n\n"
+    )
+}
+
+/// A heading over bullets of plain text, if there are any.
+fn section(title: &str, texts: impl Iterator<Item = String>) -> String {
+    let bullets: String = texts.map(|text| format!("- {}\n", inline(&text))).collect();
+    if bullets.is_empty() { bullets } else { format!("### {title}\n\n{bullets}\n") }
 }
 
 fn places(citations: &[Citation]) -> Option<String> {
@@ -113,7 +135,9 @@ fn item_row(JudgedItem { item, judgement }: &JudgedItem) -> String {
     };
     let notes = [
         Some(format!("{}{}", if item.core { "core " } else { "" }, item.kind)),
+        item.withdrawn.then(|| WITHDRAWN.to_owned()),
         judgement.already_satisfied.then(|| "already satisfied".to_owned()),
+        judgement.documentation.then(|| "documentation as evidence".to_owned()),
         judgement.note.clone(),
         places(&judgement.citations),
         places(&judgement.removed).map(|places| format!("removed {places}")),

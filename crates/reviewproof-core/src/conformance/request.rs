@@ -1,6 +1,6 @@
 //! The requests of `conform-plan` and `conform-verdict`, and the documents that they name.
 
-use crate::{Change, Document, Error, Host, Input, Pattern, RealPath, Result};
+use crate::{Change, Document, Error, Host, Input, Pattern, RealPath, Result, codes};
 
 /// The change and the documents that a request names, once they are read.
 #[derive(Clone, Copy)]
@@ -12,6 +12,7 @@ pub(super) struct Given<'a> {
     pub(super) spec: Option<&'a Document>,
     pub(super) trace: Option<&'a Document>,
     pub(super) test_path_pattern: Option<&'a Pattern>,
+    pub(super) ticked: bool,
 }
 
 /// Declares a request that has its own fields beside those that both operations take.
@@ -39,6 +40,9 @@ macro_rules! conform_request {
                 /// Paths that are test files, besides those that the common conventions name.
                 #[arg(long, value_name = "REGEX")]
                 pub test_path_pattern: Option<Pattern>,
+                /// Judge only the tasks that the change ticks, and the requirements that they name.
+                #[arg(long)]
+                pub ticked: bool,
                 $($optional)*
             } $($rest)*
         }
@@ -65,6 +69,7 @@ macro_rules! conform_request {
                         spec: spec.as_ref(),
                         trace: trace.as_ref(),
                         test_path_pattern: self.test_path_pattern.as_ref(),
+                        ticked: self.ticked,
                     })
                 })
             }
@@ -87,6 +92,9 @@ conform_request! {
         /// What the report calls the change, such as its URL; by default its commits.
         #[arg(long, value_name = "URL")]
         pub pr: Option<String>,
+        /// The plan's `change_id`. The judgement is then refused if the change has moved on.
+        #[arg(long, value_name = "ID")]
+        pub change_id: Option<String>,
         /// Fail on a warning about the input too.
         #[arg(long)]
         pub strict: bool,
@@ -107,10 +115,21 @@ impl ConformVerdictRequest {
             spec: plan.spec,
             trace: plan.trace,
             test_path_pattern: plan.test_path_pattern,
+            ticked: plan.ticked,
             judgement,
             pr: None,
+            change_id: None,
             strict: false,
         }
+    }
+
+    pub(super) fn require_planned(&self, change: &Change<'_>) -> Result<()> {
+        if self.change_id.is_none() || self.change_id == change.id().map(|id| id.to_string()) {
+            return Ok(());
+        }
+        let (message, help) =
+            ("the change is not the one that was planned", "plan again, and judge what is new");
+        Err(Error::new(codes::PLAN_OUTDATED, message, help))
     }
 }
 

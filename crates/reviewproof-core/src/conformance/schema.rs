@@ -59,6 +59,7 @@ fn entry() -> Value {
             "note": text("Why, or what is missing."),
             "core": flag("Whether the change fails without it. By default only criteria are core."),
             "already_satisfied": flag("Whether a criterion held before the change."),
+            "documentation": flag("Whether it asks for documentation. Only then are prose and comments evidence."),
             "suspected_bug": flag("Whether it falls short because of what looks like a bug."),
         },
         "required": ["status"],

@@ -1,10 +1,14 @@
 //! From a sound judgement to the marks, the alignment and the verdict.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::asked::Asked;
 use super::item::Dimension;
 use super::judgement::{DismissedEntry, Gap, GapType, ItemStatus, JudgedItem, SoundJudgement};
+use crate::Change;
 use crate::keyword::Keyword;
 
 keywords! {
@@ -79,6 +83,11 @@ pub struct ConformanceResult {
     pub dismissed: Vec<DismissedEntry>,
     /// The gaps.
     pub gaps: Vec<Gap>,
+    /// The changed files that no item cites, but for the feature's own documents.
+    pub uncovered_files: Vec<String>,
+    /// With `ticked`: how many items and unread entries were not to be judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<usize>,
     /// The report.
     pub markdown: String,
 }
@@ -95,7 +104,7 @@ impl JudgedItem {
 
 impl ConformanceResult {
     /// Everything but the report.
-    pub(super) fn derive(applied: &[Dimension], judgement: SoundJudgement) -> Self {
+    pub(super) fn derive(asked: &Asked, change: &Change<'_>, judgement: SoundJudgement) -> Self {
         let SoundJudgement { items, dismissed, gaps } = judgement;
         let misses_core = items.iter().any(JudgedItem::is_missing_core);
         let verdict = if !gaps.is_empty() {
@@ -114,10 +123,29 @@ impl ConformanceResult {
         } else {
             IntentAlignment::Drifted
         };
-        let score = |dimension: &Dimension| score(*dimension, applied.contains(dimension), &items);
+        let score =
+            |dimension: &Dimension| score(*dimension, asked.dimensions.contains(dimension), &items);
         let dimensions = Dimension::VALUES.iter().map(score).collect();
-        Self { verdict, alignment, dimensions, items, dismissed, gaps, markdown: String::new() }
+        Self {
+            uncovered_files: uncovered_files(asked, change, &items),
+            left_out: asked.left_out,
+            markdown: String::new(),
+            verdict,
+            alignment,
+            dimensions,
+            items,
+            dismissed,
+            gaps,
+        }
     }
+}
+
+fn uncovered_files(asked: &Asked, change: &Change<'_>, items: &[JudgedItem]) -> Vec<String> {
+    let cited =
+        items.iter().flat_map(|it| it.judgement.citations.iter().chain(&it.judgement.removed));
+    let covered: HashSet<_> = cited.filter_map(|it| Some(&change.file(&it.path)?.path)).collect();
+    let paths = change.files().iter().map(|file| &file.path);
+    paths.filter(|path| !covered.contains(path) && !asked.feature.owns(path)).cloned().collect()
 }
 
 fn score(dimension: Dimension, applies: bool, items: &[JudgedItem]) -> DimensionScore {

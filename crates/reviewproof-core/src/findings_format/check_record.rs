@@ -24,6 +24,26 @@ pub(crate) struct CheckRecord {
     /// What they reported as critical and the check dropped, which they have so not cleared. Each is the
     /// SHA-256 of the tool, the path and the text, with a NUL between them.
     pub dropped: Vec<Digest>,
+    /// Every critical finding that the check or its judge dropped, for whoever doubts the review.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dropped_findings: Vec<DroppedFinding>,
+}
+
+/// A finding that would have blocked, and the ground on which it does not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct DroppedFinding {
+    /// Its file, or the path that it gave.
+    pub path: String,
+    /// What it quoted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quote: Option<String>,
+    /// What it said.
+    pub text: String,
+    /// The ground, as a code that `reviewproof explain` describes.
+    pub code: String,
+    /// The ground, in a sentence.
+    pub reason: String,
 }
 
 impl CheckRecord {

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::git::{CommitId, PATH_PATTERN};
-pub(crate) use check_record::CheckRecord;
+pub(crate) use check_record::{CheckRecord, DroppedFinding};
 use v3::{
     FindingAssessment, ID_PATTERN, IncompleteReviewRoute, PresentationOverride, PriorDisposition,
     ReviewVerification,

@@ -136,6 +136,10 @@ impl WorkTree for MemoryHost {
         Ok(Vec::new())
     }
 
+    fn is_ignored(&self, _: &str) -> Result<bool> {
+        Ok(false)
+    }
+
     /// No other thread can have the host, so there is nobody to keep out.
     fn lock(&self, _: &str) -> Result<Box<dyn Any>> {
         Ok(Box::new(()))

@@ -62,6 +62,9 @@ pub trait WorkTree: Tree {
     /// Those of `paths` that Git stores through a filter, perhaps encrypted. Their text is never shown.
     fn filtered(&self, paths: &[&str]) -> Result<Vec<String>>;
 
+    /// Whether there is a file at `path` that Git ignores, and does not track.
+    fn is_ignored(&self, path: &str) -> Result<bool>;
+
     /// Keeps other writers out of `folder` until the value is dropped.
     fn lock(&self, folder: &str) -> Result<Box<dyn Any>>;
 

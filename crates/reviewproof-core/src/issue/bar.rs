@@ -120,12 +120,12 @@ impl<'a> ClosingEvidence<'a> {
         })
     }
 
-    /// Whether the central claim of a plea of Completed must be Verified, whichever that is: all
-    /// claims are, and not all just repeat the evidence.
+    /// Whether the central claim of a plea of Completed must still hold, whichever that is: all
+    /// claims do, and not all just repeat the evidence.
     pub(super) fn leaves_every_claim_standing(&self) -> bool {
         let repeats = self.claims_among(self.statements.iter().copied(), wording).len();
         self.close_as == CloseAs::Completed
-            && self.claims.iter().all(|(status, _)| *status == ClaimStatus::Verified)
+            && self.claims.iter().all(|(status, _)| status.holds())
             && repeats < self.claims.len()
     }
 
@@ -159,9 +159,16 @@ pub(super) fn refuse_dismissal(id: &str, passage: Option<&IssuePassage>) -> Opti
     }
 }
 
-/// The warning that Completed stands beside a Verified central claim.
+impl ClaimStatus {
+    /// Whether what is claimed is so, if only under some configuration.
+    pub(super) fn holds(self) -> bool {
+        matches!(self, Self::Verified | Self::Conditional)
+    }
+}
+
+/// The fault of Completed beside a central claim that holds.
 pub(super) fn still_there(claim: &str) -> Diagnostic {
-    let message = format!("the issue is called Completed, but {claim} is Verified");
+    let message = format!("the issue is called Completed, but {claim} still holds");
     Diagnostic::new(codes::CENTRAL_CLAIM_HOLDS, message).help(
         "the central claim is the behaviour to change: once that is gone, the claim is Refuted",
     )

@@ -42,7 +42,7 @@ request! {
 /// rules, the issue or the code at the baseline. A blocked verdict fails the report even when sound.
 ///
 /// A verdict that closes must say when the issue was read. Completed is refused while any text of the
-/// issue is neither proved nor dismissed, or every claim is Verified.
+/// issue is neither proved nor dismissed, or every claim still holds.
 pub fn check(request: &IssueCheckRequest, host: &dyn Host) -> Result<Report<IssueVerdict>> {
     let (git, baseline) = (host.git()?, &host.read("baseline", &request.baseline)?);
     let issue = host.read_optional("issue", &request.issue)?;

@@ -9,7 +9,7 @@ use super::reference::RepoName;
 use crate::document::Source;
 use crate::faults::Faults;
 use crate::json::{self, Json, NonBlank, Object};
-use crate::prose::Amount;
+use crate::prose::{Amount, comments_of};
 use crate::text::shell_word;
 use crate::{Diagnostic, Document, Result, codes};
 
@@ -163,12 +163,9 @@ impl Snapshot {
             let title = issue.value::<NonBlank<'_>>("title");
             let body = issue.value::<Option<String>>("body");
             let updated_at = issue.value::<NonBlank<'_>>("updatedAt");
-            // The REST API has only their number there.
-            let comments =
-                issue.optional_member("comments").into_iter().flat_map(|it| it.children());
-            let comments = comments.filter_map(|it| it.get("body").unwrap_or(it).as_str());
+            let comments = comments_of(issue);
             Some(Self {
-                comments: comments.map(str::to_owned).collect(),
+                comments,
                 title: title?.0.to_owned(),
                 body: body?.unwrap_or_default(),
                 updated_at: updated_at?.0.to_owned(),

@@ -2,7 +2,7 @@
 
 use super::reference::RepoName;
 use crate::git::GitFacts;
-use crate::{Error, Result, codes};
+use crate::{Diagnostic, Result, codes};
 
 /// The names that `origin` goes by, the likelier first. Git's `insteadOf` may turn an alias into a
 /// host, or a host into a mirror, so a URL that has a host of its own outranks what becomes of it.
@@ -27,5 +27,6 @@ pub(super) fn require_origin(git: &dyn GitFacts, wanted: Option<&RepoName>) -> R
     };
     let name = wanted.map_or("OWNER/REPO".to_owned(), RepoName::with_host);
     let help = format!("run `gh repo clone {name} DIR` outside this checkout, then pass `-C DIR`");
-    Err(Error::new(codes::WRONG_REPOSITORY, message, help))
+    let fault = Diagnostic::new(codes::WRONG_REPOSITORY, message).help(help);
+    Err(Diagnostic { expected: wanted.map(RepoName::with_host), ..fault }.into())
 }

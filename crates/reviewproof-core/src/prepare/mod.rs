@@ -91,6 +91,9 @@ pub struct Prepared {
     /// The commit that is shown, if there is one. Give it as `since` after the next push.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub head_sha: Option<CommitId>,
+    /// The merge base that it is shown against, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base_sha: Option<CommitId>,
 }
 
 /// Runs `prepare`.
@@ -168,7 +171,8 @@ pub(crate) fn list(
 
     warn(change, &omitted, faults);
     let prompt = prompt(&omitted) + &earlier::questions(discussion, change, &omitted, faults)?;
-    Ok(Prepared { prompt, parts: packer.finish(), omitted, head_sha: change.head().cloned() })
+    let (head_sha, base_sha) = (change.head().cloned(), change.base().cloned());
+    Ok(Prepared { prompt, parts: packer.finish(), omitted, head_sha, base_sha })
 }
 
 /// `## path (status)`, with any kind but a plain file's, and why it has no lines.

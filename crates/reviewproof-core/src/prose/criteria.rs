@@ -22,7 +22,8 @@ pub(crate) struct Requirement {
 
 /// The fault of dismissing the binding requirement `text`.
 pub(crate) fn undismissible(text: &str) -> Diagnostic {
-    let message = format!("{} is an acceptance criterion, and cannot be dismissed", quoted(text));
+    let message =
+        format!("{} is a stated criterion or scenario, and cannot be dismissed", quoted(text));
     Diagnostic::new(codes::CRITERION_DISMISSED, message)
         .help("judge it; if it is no longer wanted, take it out of its document")
 }

@@ -5,6 +5,7 @@
 //! caller a judgement and loses nothing.
 
 mod amount;
+mod comments;
 mod containers;
 mod criteria;
 mod fences;
@@ -25,6 +26,7 @@ mod vocabulary;
 mod words;
 
 pub(crate) use amount::{Amount, text_of};
+pub(crate) use comments::{comment_entries, comments_of};
 pub(crate) use criteria::{Grain, Requirement, boxes, requirements, undismissible};
 pub(crate) use fences::unclosed_fence;
 pub(crate) use footer::Footer;
@@ -38,7 +40,9 @@ pub(crate) use passage::Passage;
 pub(crate) use pasted::as_markdown;
 pub(crate) use sections::{Part, Section, about, by_topic, chapters, parts, sections, subsections};
 pub(crate) use table::Table;
-pub(crate) use vocabulary::{Topic, is_documentation, is_nothing, mentions_criteria};
+pub(crate) use vocabulary::{
+    Topic, is_documentation, is_nothing, is_prose_file, mentions_criteria,
+};
 pub(crate) use words::{folded, has_word, is_named, labelled};
 
 /// A document that states requirements, in the two forms that its readers need.

@@ -248,6 +248,11 @@ pub(super) fn is_lead_in(label: &str) -> bool {
         || is_numbered(label)
 }
 
+/// Whether the file `path` is documentation, and no program among it.
+pub(crate) fn is_prose_file(path: &str) -> bool {
+    is_documentation(path) && crate::code::Language::of(path, "").is_none()
+}
+
 /// Whether the file `path` is written for people.
 pub(crate) fn is_documentation(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();

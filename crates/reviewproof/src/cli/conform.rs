@@ -5,7 +5,9 @@ use reviewproof_core::text::{printable_line, shortened};
 use super::Output;
 use super::command::{Command, unread_chars};
 use crate::citation::Citation;
-use crate::conformance::{ConformanceHints, ConformancePlan, ConformanceResult, NamedFile};
+use crate::conformance::{
+    ConformanceHints, ConformancePlan, ConformanceResult, ItemPlace, NamedFile,
+};
 use crate::operations::{ConformPlanRequest, ConformVerdictRequest};
 
 impl Command for ConformPlanRequest {
@@ -26,21 +28,22 @@ impl Command for ConformPlanRequest {
             ("Dimensions", Some(dimensions.join(", "))),
         ];
         facts.into_iter().for_each(|(name, fact)| output.fields(name, fact));
-        let items = plan.items.iter();
-        section(
-            output,
-            "Items",
-            items.map(|it| format!("{}  {}  ({})", it.id, it.text, it.place.describe())),
-        );
-        let unread = plan.unread.iter().map(|it| {
-            format!(
-                "{}  {}  ({})",
-                it.id,
-                shortened(&it.text, unread_chars(format)),
-                it.place.describe()
-            )
-        });
-        section(output, "Unread: judge or dismiss", unread);
+        output.fields("Left out by `ticked`", plan.left_out);
+        let line = |id: &str, text: &str, place: &ItemPlace, chars| {
+            format!("{id}  {}  ({})", shortened(text, chars), place.describe())
+        };
+        let items = |withdrawn| {
+            let items = plan.items.iter().filter(move |it| it.withdrawn == withdrawn);
+            items.map(|it| line(&it.id, &it.text, &it.place, usize::MAX))
+        };
+        let unread = |withdrawn| {
+            let entries = plan.unread.iter().filter(move |it| it.withdrawn == withdrawn);
+            entries.map(|it| line(&it.id, &it.text, &it.place, unread_chars(format)))
+        };
+        section(output, "Items", items(false));
+        section(output, "Unread: judge or dismiss", unread(false));
+        let withdrawn = items(true).chain(unread(true));
+        section(output, "Deleted or rewritten by this change: judge or dismiss", withdrawn);
         section(output, "Accepted deviations", plan.deviations.iter().cloned());
         let files = &plan.files;
         for (title, files) in

@@ -4,7 +4,7 @@ use reviewproof_core::limits::TRACE_LINES;
 use reviewproof_core::text::{printable_line, shortened};
 
 use super::Output;
-use super::command::{Command, unread_chars};
+use super::command::{Command, WHOLE_TEXT, unread_chars};
 use crate::issue::{
     IssueBaseline, IssueClosing, IssueEdit, IssueRouting, IssueScore, IssueSplit, IssueTrace,
     IssueVerdict,
@@ -63,7 +63,7 @@ impl Command for IssueBaselineRequest {
 impl Command for IssueTraceRequest {
     const EXAMPLE: &str = "reviewproof issue trace --baseline baseline.json -e 'retry(' --now 2026-01-31T12:00:00Z src";
 
-    fn print(&self, trace: &IssueTrace, _: &str, output: &mut Output<'_>) {
+    fn print(&self, trace: &IssueTrace, format: &str, output: &mut Output<'_>) {
         let hits = trace.hits.iter().flatten().map(|hit| {
             let (path, text) = (printable_line(&hit.path), hit.text.trim_end_matches('\r'));
             match hit.line {
@@ -77,6 +77,11 @@ impl Command for IssueTraceRequest {
             format!("{} {}", commit.commit, shortened(subject, HIT_CHARS))
         });
         print_first(output, "commits", commits);
+        // An agent cannot tell an empty result from a lost one.
+        if format == WHOLE_TEXT {
+            output.fields("Hits", trace.hits.as_ref().map(Vec::len));
+            output.fields("Commits in the last seven days", trace.recent.as_ref().map(Vec::len));
+        }
     }
 }
 
@@ -85,8 +90,7 @@ fn print_first(output: &mut Output<'_>, what: &str, mut lines: impl Iterator<Ite
     lines.by_ref().take(TRACE_LINES).for_each(|line| output.text(&(line + "\n")));
     let more = lines.count();
     if more > 0 {
-        output
-            .text(&format!("… and {more} more {what}; narrow the paths, or use `--format json`\n"));
+        output.text(&format!("… and {more} more {what}; narrow the paths or the patterns\n"));
     }
 }
 

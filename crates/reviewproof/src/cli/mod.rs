@@ -27,6 +27,7 @@ mod render;
 mod review;
 mod stdio;
 mod stop_hook;
+mod tool_help;
 
 use std::ffi::OsString;
 use std::io::{Read, Write};

@@ -3,6 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use reviewproof_core::text::printable_line;
 
+use super::tool_help;
 use crate::{Diagnostic, Severity};
 
 /// Wide enough that an excerpt, which is already cut to size, is not cut again.
@@ -14,6 +15,13 @@ pub(super) fn diagnostics(diagnostics: &[Diagnostic], omitted: usize) -> String 
         parts.push(format!("… and {omitted} more\n"));
     }
     parts.join("\n")
+}
+
+/// The same, with advice that names tools.
+pub(super) fn for_agent(faults: &[Diagnostic], omitted: usize) -> String {
+    let mut faults = faults.to_vec();
+    faults.iter_mut().for_each(tool_help::reword);
+    diagnostics(&faults, omitted)
 }
 
 fn diagnostic(fault: &Diagnostic) -> String {

@@ -44,30 +44,22 @@ pub(super) fn run(
         return Ok(0);
     };
 
-    let errors = Vec::from_iter(report.errors().cloned());
+    // An unclear risk does not hold the agent, which has to stop to ask the user about it.
+    let (unclear, others): (Vec<_>, Vec<_>) =
+        report.errors().cloned().partition(|fault| fault.code == codes::RISK_UNCLEAR);
+    let holds_agent = !(event.stop_hook_active || others.is_empty() && report.omitted == 0);
+    let errors = [others, unclear].concat();
     let (shown, more) = errors.split_at(errors.len().min(SHOWN_FAULTS));
-    let faults = render::diagnostics(shown, more.len() + report.omitted);
-    match (report.ok, event.stop_hook_active) {
-        (true, _) => {}
-        (false, true) => output.json(&json!({"systemMessage": format!("{OPEN}\n\n{faults}")})),
-        (false, false) => {
-            output.json(
-                &json!({"decision": "block", "reason": format!("{OPEN} {CURE}\n\n{faults}")}),
-            );
-        }
+    let faults = render::for_agent(shown, more.len() + report.omitted);
+    if holds_agent {
+        output.json(&json!({"decision": "block", "reason": format!("{OPEN} {CURE}\n\n{faults}")}));
+    } else if !report.ok {
+        output.json(&json!({"systemMessage": format!("{OPEN}\n\n{faults}")}));
     }
     Ok(0)
 }
 
-/// The summary of the active assessment, if there is one. An unclear risk is let through,
-/// since the agent has to stop to ask the user about it.
+/// The summary of the active assessment, if there is one.
 fn summary(host: &dyn Host) -> Result<Option<Report<AssessmentSummary>>> {
-    if !assessment::has_active(host)? {
-        return Ok(None);
-    }
-    let mut request = AssessSummaryRequest::new();
-    let report = request.run(host)?;
-    let unclear = report.result.iter().flat_map(|summary| &summary.unclear);
-    request.accept = unclear.map(|risk| risk.risk_id.clone()).collect();
-    if request.accept.is_empty() { Ok(Some(report)) } else { request.run(host).map(Some) }
+    assessment::has_active(host)?.then(|| AssessSummaryRequest::new().run(host)).transpose()
 }

@@ -1,6 +1,8 @@
 //! The host for a real folder: its repository, its files and the process's own state.
 
 pub(crate) mod files;
+#[cfg(feature = "mcp")]
+mod rehearsal;
 mod work_tree;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -15,6 +17,8 @@ use reviewproof_git::Repo;
 
 use crate::git::GitFacts;
 use crate::{Document, Error, Host, Repository, Result, WorkTree, assessment, codes};
+#[cfg(feature = "mcp")]
+pub(crate) use rehearsal::Rehearsal;
 use work_tree::OnDisk;
 
 const TELEMETRY_OPT_OUT: &str = "SEEZO_TELEMETRY_DISABLED";
@@ -39,8 +43,9 @@ pub(crate) enum Caller<'a> {
     Shell(Cell<Option<&'a mut dyn Read>>),
     /// The six artifact commands refuse an absolute path, as their callers expect.
     ArtifactCommand,
-    /// No file outside the call's folder, since a document may have steered the caller.
-    Agent,
+    /// No document outside this folder, and no repository above the call's, since a document may
+    /// have steered the caller.
+    Agent(&'a Path),
 }
 
 impl<'a> FolderHost<'a> {
@@ -57,7 +62,7 @@ impl<'a> FolderHost<'a> {
 
     /// The call's folder, and those above it that may be read.
     fn folders(&self) -> impl Iterator<Item = &Path> {
-        let is_confined = matches!(self.caller, Caller::Agent);
+        let is_confined = matches!(self.caller, Caller::Agent(_));
         self.folder().ancestors().take(if is_confined { 1 } else { usize::MAX })
     }
 
@@ -67,7 +72,7 @@ impl<'a> FolderHost<'a> {
         }
         let Repository { folder, environment, cache } = self.handle;
         let repo = Repo::discover_in(folder, environment, cache.clone())?;
-        if matches!(self.caller, Caller::Agent) {
+        if matches!(self.caller, Caller::Agent(_)) {
             require_root(folder, &repo)?;
         }
         Ok(self.repo.get_or_init(|| Rc::new(repo)))
@@ -86,7 +91,7 @@ impl<'a> FolderHost<'a> {
             Caller::Shell(_) if path.starts_with("/dev/fd") || path == Path::new("/dev/stdin") => {
                 files::read_pipe(path)
             }
-            Caller::Agent => files::read_inside(self.folder(), path),
+            Caller::Agent(folder) => files::read_inside(folder, path),
             _ => files::read_anywhere(&self.folder().join(path), &name),
         };
         Ok(Document::from_file(name, bytes?))

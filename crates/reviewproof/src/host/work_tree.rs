@@ -83,6 +83,10 @@ impl WorkTree for OnDisk {
         self.repo.as_ref().map_or(Ok(Vec::new()), |repo| repo.filtered(paths))
     }
 
+    fn is_ignored(&self, path: &str) -> Result<bool> {
+        reviewproof_git::is_ignored(&self.root, self.repo.as_deref(), path)
+    }
+
     fn lock(&self, folder: &str) -> Result<Box<dyn Any>> {
         Ok(Box::new(self.folder()?.lock(folder)?))
     }

@@ -51,8 +51,10 @@ fn a_pass_sees_uncommitted_work_and_writes_only_its_own_file() {
     let run_id = result(&shop, "-C src assess start")["run_id"].take();
     let found = result(&shop, &format!("-C src assess locate {}", risk_id(0)));
     assert_eq!(reviewproof(&shop, "assess summary").status, 1);
-    assert_eq!(record(&shop, &pass("src/new.js:1")).status, 0);
-    assert_eq!(result(&shop, "-C src assess summary")["events"][0]["run_id"], run_id);
+    assert_eq!(record(&shop, &pass("build/out.js:1")).codes(), ["evidence-ignored"]);
+    let recorded = record(&shop, &pass("src/new.js:1")).succeeded().json();
+    assert_eq!(recorded["result"]["events"][1]["run_id"], run_id);
+    assert_eq!(result(&shop, "-C src assess summary")["blocked"], false);
 
     let matches = found["searches"][0]["matches"].as_array().unwrap();
     let mut paths: Vec<_> = matches.iter().map(|found| &found["path"]).collect();
@@ -63,6 +65,8 @@ fn a_pass_sees_uncommitted_work_and_writes_only_its_own_file() {
     );
     assert!(shop.read(VALIDATION).contains(&workspace));
     assert_eq!((changes(), index()), before);
+    shop.write("src/.gitignore", "new.js\n");
+    assert_eq!(reviewproof(&shop, "assess summary --format json").codes(), ["evidence-stale"]);
     assert_ne!(result(&shop, "assess start")["run_id"], run_id);
 }
 
@@ -145,7 +149,7 @@ fn a_link_is_followed_only_inside_the_workspace() {
 
     std::fs::remove_file(shop.path().join(VALIDATION)).unwrap();
     link(&outside.path().join("a.js"), VALIDATION);
-    assert_eq!(reviewproof(&shop, "assess start --format json").codes(), ["write-failed"]);
+    assert_eq!(reviewproof(&shop, "assess start --format json").codes(), ["unreadable-file"]);
     std::fs::remove_dir_all(shop.path().join(".seezo")).unwrap();
     link(&outside.path().join(".seezo"), ".seezo");
     assert_eq!(reviewproof(&shop, "assess start --format json").codes(), ["unreadable-file"]);

@@ -198,6 +198,7 @@ fn a_link_that_is_swapped_in_is_never_followed() {
         repo.call(operation, request.to_string().as_bytes()).is_ok_and(|report| report.ok)
     };
     std::fs::copy(outside.path().join("valid"), shop.path().join(FILE)).unwrap();
+    shop.git(&["add", "--force", FILE]);
     assert!(requests.iter().all(passes), "what is behind the link would pass");
     shop.write(FILE, "{}");
 

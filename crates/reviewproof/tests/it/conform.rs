@@ -224,6 +224,12 @@ fn only_a_pass_exits_with_zero() {
     | Request.code → Redeem.cardCode | ✅ | transformation; src/cards.test.js:1 |
     | Scenario 2 — Balance | ✅ | scenario; src/cards.test.js:1 |
 
+    ### Changed Files That No Item Covers
+
+    - src/cards.js
+    - src/cart.js
+    - src/tax.js
+
     ### Dismissed
 
     - “AS-IS: cash only” (.ephemeral/issue.md:2): No work.

@@ -16,6 +16,7 @@ mod check;
 mod citations;
 mod codes;
 mod conform;
+mod conform_revised;
 mod diff;
 mod docs;
 mod hooks;

@@ -6,8 +6,8 @@ use crate::artifacts::findings::INPUT;
 use crate::faults::Faults;
 use crate::findings::{Adjustment, Anchor, CheckResult, Decision, Level};
 use crate::findings_format::{
-    AnchorKind, CheckRecord, FindingCategory, FindingSeverity, FindingsEnvelope, ReviewFinding,
-    resolved,
+    AnchorKind, CheckRecord, DroppedFinding, FindingCategory, FindingSeverity, FindingsEnvelope,
+    ReviewFinding, resolved,
 };
 use crate::git::{CommitId, Side};
 use crate::json::{self, Node, read_lenient};
@@ -75,20 +75,29 @@ fn read_result(root: Node<'_>, head: &CommitId) -> Option<CheckResult> {
 }
 
 /// A valid finding blocks if it is critical, and is a nit otherwise. One that was posted before is
-/// carried forward. A finding that was dropped counts for nothing.
+/// carried forward. One that was dropped counts for nothing, and is kept with its ground if it is critical.
 fn envelope(result: CheckResult, head: &CommitId) -> FindingsEnvelope {
     let CheckResult { decisions, base_sha, gaps, tools, resolved, .. } = result;
     let (valid, dropped): (Vec<_>, Vec<_>) = decisions.into_iter().partition(Decision::is_valid);
-    let dropped =
-        dropped.iter().filter(|it| it.finding.level == Level::Critical).filter_map(|it| {
-            Some(CheckRecord::digest_of(
-                it.finding.tool.as_ref()?,
-                it.shown_path(),
-                &it.finding.text,
-            ))
-        });
-    let check =
-        CheckRecord { head_sha: head.clone(), base_sha, gaps, tools, dropped: dropped.collect() };
+    let critical = || dropped.iter().filter(|it| it.finding.level == Level::Critical);
+    let digest = |it: &Decision| {
+        Some(CheckRecord::digest_of(it.finding.tool.as_ref()?, it.shown_path(), &it.finding.text))
+    };
+    let with_ground = |it: &Decision| DroppedFinding {
+        path: it.shown_path().to_owned(),
+        quote: it.finding.quote.clone(),
+        text: it.finding.text.clone(),
+        code: it.code.as_str().to_owned(),
+        reason: it.reason.clone(),
+    };
+    let check = CheckRecord {
+        head_sha: head.clone(),
+        base_sha,
+        gaps,
+        tools,
+        dropped: critical().filter_map(digest).collect(),
+        dropped_findings: critical().map(with_ground).collect(),
+    };
     let mut envelope = FindingsEnvelope::of_check(check, resolved);
     for decision in valid {
         let is_to_post = !decision.repeat && !decision.adjustments.contains(&Adjustment::Withheld);

@@ -19,12 +19,16 @@ pub(in crate::artifacts) struct PartialCheckRecord<'a> {
 
 impl<'a> PartialCheckRecord<'a> {
     pub(super) fn read(node: Node<'a>) -> Option<Self> {
-        node.closed(|object: &mut Object<'a>| Self {
-            head: object.required("head_sha"),
-            base: object.required("base_sha"),
-            gaps: object.value("gaps").unwrap_or_default(),
-            tools: object.value("tools").unwrap_or_default(),
-            dropped: object.value("dropped").unwrap_or_default(),
+        node.closed(|object: &mut Object<'a>| {
+            let findings = object.optional_member("dropped_findings");
+            findings.and_then(|list| list.list(|finding| finding.closed(check_dropped)));
+            Self {
+                head: object.required("head_sha"),
+                base: object.required("base_sha"),
+                gaps: object.value("gaps").unwrap_or_default(),
+                tools: object.value("tools").unwrap_or_default(),
+                dropped: object.value("dropped").unwrap_or_default(),
+            }
         })
     }
 
@@ -43,5 +47,12 @@ impl<'a> PartialCheckRecord<'a> {
         };
         let help = format!("run `check` again with `--base {}`", scope.selected.base);
         node.report(fault.expected(&scope.selected.base).help(help));
+    }
+}
+
+fn check_dropped(finding: &mut Object<'_>) {
+    finding.optional::<&str>("quote");
+    for key in ["path", "text", "code", "reason"] {
+        finding.value::<&str>(key);
     }
 }

@@ -45,11 +45,30 @@ fn a_run_gives_exactly_the_allowed_fields() {
         event("assessment_loaded", json!({"assessment_id": ID, "outcome": "ok", "duration_ms": 0})),
         validated(GUESSING, "pass", [1, 4, 3]),
         validated(LOGGING, "fail", [0, 0, 0]),
-        validated(DRAINING, "pass", [1, 0, 0]),
+        validated(DRAINING, "pass", [1, 1, 0]),
         event("skill_completed", completed),
     ];
     assert_eq!(events, expected);
     assert_eq!(faults(&json!(events)), [""; 0]);
+}
+
+#[test]
+fn a_run_is_completed_once() {
+    fn completions(report: &Report<impl Serialize>) -> usize {
+        result(report)["events"].to_string().matches("skill_completed").count()
+    }
+    let memory = Memory::started();
+    assert_eq!(completions(&memory.record(json!([pass(GUESSING), pass(LOGGING)]))), 0);
+    assert_eq!(completions(&memory.record(open(DRAINING, "fail"))), 1);
+
+    assert_eq!(completions(&memory.record(pass(DRAINING))), 0);
+    assert_eq!(completions(&memory.summary(&[])) + completions(&memory.resume()), 0);
+    memory.write(ASSESSMENT_FILE, ASSESSMENT.replace("(low)", "(high)"));
+    assert_eq!(result(&memory.status())["pending"], json!([LOGGING]));
+    assert_eq!(completions(&memory.record(pass(LOGGING))), 0);
+
+    let riskless = Memory::with("# Seezo Assessment — A\n\n- **state**: completed\n");
+    assert_eq!([riskless.start(), riskless.resume()].each_ref().map(completions), [1, 0]);
 }
 
 #[test]

@@ -132,6 +132,35 @@ pub(super) fn fetch(
 }
 
 #[test]
+fn a_risk_that_only_the_replies_have_is_added_and_pending() {
+    let details = json!({"state": "completed"});
+    let risks =
+        json!([{"id": GUESSING, "title": "Renamed"}, {"id": "new", "title": "Anyone redeems"}]);
+    let riskless = "# Seezo Assessment — A\n- **state**: completed\n## Partial failures\nOne.\n";
+    let files = [
+        (ASSESSMENT.to_owned(), json!(["new"])),
+        (ASSESSMENT.replace('\n', "\r\n"), json!(["new"])),
+        (riskless.to_owned(), json!([GUESSING, "new"])),
+    ];
+    for (file, pending) in files {
+        let memory = Memory::with(&file);
+        let known = result(&memory.start())["pending"].take();
+        for id in known.as_array().unwrap() {
+            assert!(memory.record(pass(id.as_str().unwrap())).ok);
+        }
+        assert!(memory.summary(&[]).ok);
+
+        assert_eq!(codes_of(&fetch(&memory, &details, &risks)), ["risks-added"]);
+
+        let (summary, grown) = (memory.summary(&[]), memory.text(ASSESSMENT_FILE));
+        assert_eq!((summary.ok, &result(&summary)["pending"]), (false, &pending));
+        let mut lines = grown.split_inclusive('\n');
+        assert!(file.split_inclusive('\n').all(|old| lines.any(|line| line == old)), "{grown}");
+        assert_eq!(codes_of(&fetch(&memory, &details, &risks)), ["replies-not-used"]);
+    }
+}
+
+#[test]
 fn the_replies_make_the_missing_file_and_replace_none() {
     let details = json!({"state": "completed", "feature": "Cards", "partial_failures": ["## Abuse cases\n### B"]});
     let risks = json!([

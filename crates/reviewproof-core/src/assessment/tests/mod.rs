@@ -63,10 +63,12 @@ impl Memory {
         String::from_utf8(self.files.borrow()[path].clone()).unwrap()
     }
 
-    /// The validation file as it was written before a verdict had the digest of its risk.
+    /// The validation file as it was written before a verdict had the digest of its risk, and a run its end.
     fn without_digests(&self) -> String {
         let text = self.text(VALIDATION_FILE);
-        text.split_inclusive('\n').filter(|line| !line.starts_with("- **risk_digest**")).collect()
+        let is_new =
+            |line: &str| line.contains("**risk_digest**") || line.contains("**completed_at**");
+        text.split_inclusive('\n').filter(|line| !is_new(line)).collect()
     }
 
     fn run<O: Operation>(&self, request: &O) -> Report<O::Output> {

@@ -44,6 +44,22 @@ fn goes_stale(path: &str, lines: &str, before: &str, after: &str) -> bool {
 }
 
 #[test]
+fn evidence_inside_a_comment_or_a_docstring_is_gone() {
+    let around =
+        |open: &str, close: &str| format!("read()\n{open}\nescape(cell)\n{close}\nwrite()\n");
+    let cases = [
+        ("a.js", around("/*", "*/"), true),
+        ("a.js", around("/* a */", "/* b */"), false),
+        ("a.py", around("'''", "'''"), true),
+        ("a.py", around("'''a'''", ""), false),
+        ("a.vue", around("<!--", "-->"), true),
+    ];
+    for (path, after, expected) in cases {
+        assert_eq!(goes_stale(path, "3", &around("", ""), &after), expected, "{path}: {after}");
+    }
+}
+
+#[test]
 fn a_copy_does_not_stand_in_for_the_cited_lines() {
     let first_gone = APP.replacen("@login_required\n", "", 1);
     let second_gone = APP.replace("    @login_required\n", "");

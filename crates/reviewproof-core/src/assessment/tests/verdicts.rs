@@ -59,7 +59,7 @@ fn a_list_of_verdicts_is_stored_whole_or_not_at_all() {
     assert!(memory.record(pass(LOGGING)).ok);
     let all = json!([open(DRAINING, "unclear"), pass(GUESSING), open(LOGGING, "fail")]);
     let recorded = memory.record(all).result.unwrap();
-    assert_eq!((recorded.others.len(), recorded.events.len(), recorded.pending.len()), (2, 3, 0));
+    assert_eq!((recorded.others.len(), recorded.events.len(), recorded.pending.len()), (2, 4, 0));
     let timeless = |text: &str| {
         Vec::from_iter(text.lines().filter(|it| !it.contains("recorded_at"))).join("\n")
     };
@@ -67,14 +67,42 @@ fn a_list_of_verdicts_is_stored_whole_or_not_at_all() {
 }
 
 #[test]
-fn a_fresh_run_says_what_it_drops() {
+fn a_fresh_run_keeps_what_it_replaces() {
     let memory = Memory::started();
     assert_eq!(codes_of(&memory.start()), [""; 0]);
     assert!(memory.record(pass(GUESSING)).ok);
     assert_eq!(codes_of(&memory.resume()), [""; 0]);
-    let fresh = memory.start();
+    let (first, fresh) = (memory.text(VALIDATION_FILE), memory.start());
     assert_eq!((fresh.ok, codes_of(&fresh)), (true, vec!["verdicts-dropped"]));
-    assert_eq!(fresh.diagnostics[0].message, "the fresh run drops 1 verdict of the last one");
+    let unreadable = "- **assessment_id**: another\n";
+    memory.write(VALIDATION_FILE, unreadable);
+    let [one, two] = [fresh, memory.start()].map(|it| it.diagnostics[0].file.clone().unwrap());
+
+    assert_eq!([memory.text(&one), memory.text(&two)], [&*first, unreadable]);
+    assert_eq!(two, format!(".seezo/{ID}.replaced-2.validation.md"));
+    assert_eq!(result(&memory.status())["pending"], json!([GUESSING, LOGGING, DRAINING]));
+}
+
+#[test]
+fn a_pass_rests_on_no_comment() {
+    let memory = Memory::started();
+    memory.write("a.js", "// escape(a)\nwrite(b) // escape(b)\n}\n");
+    memory.write("SECURITY.md", "# Codes expire\n");
+    let record = |verdict: &str, evidence: Value| {
+        let gap = (verdict != "pass").then_some("It is only planned.");
+        let verdict =
+            json!({"risk_id": GUESSING, "verdict": verdict, "evidence": [evidence], "gap": gap});
+        codes_of(&memory.record(verdict))
+    };
+    for evidence in
+        [json!("a.js:1"), json!("a.js:3"), json!({"path": "a.js", "snippet": "escape(b)"})]
+    {
+        assert_eq!(record("pass", evidence.clone()), ["evidence-empty"], "{evidence}");
+        assert_eq!(record("fail", evidence), [""; 0]);
+    }
+    for evidence in ["a.js:1-2", "SECURITY.md:1"] {
+        assert_eq!(record("pass", json!(evidence)), [""; 0]);
+    }
 }
 
 #[test]

@@ -25,6 +25,8 @@ pub(super) struct Validation<'a> {
     pub(super) page: FormText<'a>,
     pub(super) run_id: Option<Uuid>,
     pub(super) ran_at: Option<Timestamp>,
+    /// Whether every risk has had a verdict at some time in this run.
+    pub(super) is_completed: bool,
     pub(super) workspace: TelemetryWorkspace,
     /// In the file's order.
     pub(super) blocks: Vec<VerdictBlock>,

@@ -41,6 +41,7 @@ impl<'a> Validation<'a> {
             page,
             run_id: entry("run_id").and_then(|entry| entry.word()?.parse().ok()),
             ran_at: entry("ran_at").and_then(|entry| entry.word()?.parse().ok()),
+            is_completed: entry("completed_at").is_some(),
             workspace: entry("workspace").map(read_workspace).unwrap_or_default(),
             blocks: read_blocks(texts, &parts[header.len()..], assessment),
             table,

@@ -103,11 +103,13 @@ impl Validation<'_> {
     }
 
     /// The file with each of `new` as the one verdict on the risk at its position, and the counts to match.
+    /// If that `completes` the run, the header says when.
     pub(in crate::assessment) fn with_verdicts(
         &self,
         assessment: &Assessment,
         new: &BTreeMap<usize, &GroundedVerdict>,
         now: Timestamp,
+        completes: bool,
     ) -> String {
         let mut judgements = self.judgements(assessment);
         new.iter().for_each(|(position, judgement)| judgements[*position] = Some(judgement));
@@ -122,6 +124,10 @@ impl Validation<'_> {
         };
 
         let mut edits = vec![summary];
+        if completes && self.run_id.is_some() {
+            let field = format!("\n- **completed_at**: {now:.3}");
+            edits.push(Replacement::Lines(at(self.run_field.end), field));
+        }
         let last = self.blocks.last().map(|block| &block.span).or(self.verdicts_part.as_ref());
         let end = last.map_or(self.page.text.len(), |last| last.end);
         edits.extend(

@@ -6,8 +6,9 @@ use serde::Serialize;
 use crate::document::Source;
 use crate::json::Json;
 use crate::markdown::{fences, one_line};
-use crate::prose::Amount;
-use crate::prose::{Block, Genre, Part, Passage, Prose, Topic, as_markdown, by_topic};
+use crate::prose::{
+    Amount, Block, Genre, Part, Passage, Prose, Topic, as_markdown, by_topic, comments_of,
+};
 use crate::text::shortened;
 use crate::{Diagnostic, Result, codes};
 
@@ -31,6 +32,7 @@ pub struct IssueStatement {
 pub(crate) struct Issue {
     pub(crate) statement: IssueStatement,
     pub(crate) body: String,
+    pub(crate) comments: Vec<String>,
     /// Whether `body` came out of JSON, so that its lines are not those of the document.
     pub(crate) is_json: bool,
 }
@@ -40,17 +42,18 @@ impl Issue {
         let Some(text) = source.lenient_text()? else { return Ok(None) };
         let is_json = is_json(&text);
         let parts = if is_json {
-            Json::lenient(source, &text)?.and_then(|json| title_and_body(&json))
+            Json::lenient(source, &text)?.and_then(|json| read_json(&json))
         } else {
-            Some((None, text.into_owned()))
+            Some((None, text.into_owned(), Vec::new()))
         };
-        let Some((title, body)) = parts else { return Ok(None) };
-        Amount::default().add(source, &body)?;
-        let issue = Self { statement: IssueStatement::of(title.as_deref(), &body), body, is_json };
+        let Some((title, body, comments)) = parts else { return Ok(None) };
+        let mut amount = Amount::default();
+        [&body].into_iter().chain(&comments).try_for_each(|text| amount.add(source, text))?;
+        let statement = IssueStatement::of(title.as_deref(), &body);
+        let issue = Self { statement, body, comments, is_json };
         let mut words = issue.statement.title.split(' ').chain(issue.body.split_whitespace());
         if words.all(|word| word.is_empty() || word.contains("://")) {
-            let help =
-                "give its text, as `gh issue view NUMBER --json number,title,body` prints it";
+            let help = "give its text, as `gh issue view NUMBER --json number,title,body,comments` prints it";
             let fault = Diagnostic::new(codes::ISSUE_WITHOUT_TEXT, "the issue has no text");
             source.report(fault.help(help));
             return Ok(None);
@@ -59,12 +62,14 @@ impl Issue {
     }
 }
 
-fn title_and_body<'a>(json: &'a Json<'a>) -> Option<(Option<String>, String)> {
+/// The title, the body and the comments.
+fn read_json<'a>(json: &'a Json<'a>) -> Option<(Option<String>, String, Vec<String>)> {
     json.root_object()?.open(|issue| {
         let number = issue.optional_value::<u64>("number").map(|number| format!("#{number} "));
         let title = issue.optional_value::<&str>("title");
         let title = title.map(|title| number.unwrap_or_default() + title);
-        Some((title, issue.value::<Option<String>>("body")?.unwrap_or_default()))
+        let body = issue.value::<Option<String>>("body")?.unwrap_or_default();
+        Some((title, body, comments_of(issue)))
     })?
 }
 

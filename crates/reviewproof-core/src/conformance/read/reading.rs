@@ -1,5 +1,7 @@
 //! What one document asks for, and what is left of it.
 
+use std::collections::HashSet;
+
 use super::decisions::{DesignDecision, decisions};
 use super::kits;
 use super::paths::{cited_files, mapped_files};
@@ -54,6 +56,8 @@ pub(crate) struct Reading {
     pub(crate) cited_files: Vec<Passage>,
     pub(crate) endpoints: Vec<Passage>,
     pub(crate) deviations: Vec<Passage>,
+    /// The lines of the boxes that are ticked.
+    pub(crate) ticked: HashSet<u32>,
     /// The line of a code block that hides more than code.
     pub(crate) unclosed_fence: Option<u32>,
 }
@@ -70,6 +74,8 @@ impl Reading {
         reading.narrow_to(dimensions);
         let has_title = role != Role::Issue { is_body: true };
         reading.unread = prose::unread(&prose.labelled, reading.passages(), has_title);
+        let ticked = boxes(&prose.blocks).filter(|(_, is_ticked)| *is_ticked);
+        reading.ticked = ticked.map(|(passage, _)| passage.line).collect();
         reading.unclosed_fence = prose::unclosed_fence(&prose.blocks).map(|line| line.number);
         reading
     }
@@ -136,7 +142,7 @@ impl Reading {
     }
 
     /// The passage of every item.
-    pub(super) fn passages(&self) -> impl Iterator<Item = &Passage> {
+    pub(crate) fn passages(&self) -> impl Iterator<Item = &Passage> {
         let scenarios = self.scenarios.iter().flat_map(|scenario| {
             [&scenario.passage].into_iter().chain(&scenario.flow).chain(&scenario.transformations)
         });

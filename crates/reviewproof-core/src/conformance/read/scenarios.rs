@@ -1,9 +1,11 @@
 //! Scenarios, with the flow and the transformations of each.
 
+use std::collections::HashSet;
+
 use crate::markdown::Heading;
 use crate::prose::{
-    Block, Passage, Section, Topic, about, entries, folded, labelled, scenario_number, sections,
-    values_of,
+    Block, Passage, Section, Topic, about, entries, folded, has_word, labelled, listed,
+    scenario_number, sections, values_of,
 };
 use crate::text::shortened;
 
@@ -12,6 +14,8 @@ const FLOW_CHARS: usize = 400;
 
 pub(crate) struct Scenario {
     pub(crate) passage: Passage,
+    /// Whether its form shows it to be one, so that nobody may set it aside.
+    pub(crate) is_stated: bool,
     /// What a reference to it has in common with its heading: `2`, or `m1-2`.
     pub(crate) key: Option<String>,
     pub(crate) flow: Option<Passage>,
@@ -23,7 +27,8 @@ impl Scenario {
     /// One that has no section of its own.
     pub(super) fn bare(passage: Passage) -> Self {
         let key = scenario_number(&passage.text).map(|(key, _)| key);
-        Self { last_line: passage.line, passage, key, flow: None, transformations: Vec::new() }
+        let (flow, transformations) = Default::default();
+        Self { last_line: passage.line, passage, is_stated: true, key, flow, transformations }
     }
 
     /// Those that have a heading among `blocks`, in order. Failing any, those that are listed
@@ -47,7 +52,16 @@ impl Scenario {
         if !headed.is_empty() {
             return headed;
         }
-        about(labelled, Topic::Scenarios).flat_map(|it| entries(it.body)).map(Self::bare).collect()
+        let mut found = Vec::new();
+        for section in about(labelled, Topic::Scenarios) {
+            // A sentence there may as well be a note on the scenarios.
+            let items: HashSet<_> = listed(section.body).iter().map(|it| it.line).collect();
+            found.extend(entries(section.body).into_iter().map(|passage| Self {
+                is_stated: items.contains(&passage.line) || has_word(&passage.text, "then"),
+                ..Self::bare(passage)
+            }));
+        }
+        found
     }
 
     /// The index of the one among `all` whose section has `line`.

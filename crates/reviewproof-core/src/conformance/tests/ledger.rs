@@ -82,6 +82,10 @@ fn the_report_shows_what_was_added_and_dismissed() {
     | b | ✅ | task; a.js:5 |
     | e | ⚠️ | core criterion |
 
+    ### Changed Files That No Item Covers
+
+    - gone.js
+
     ### Dismissed
 
     - “Thanks: d” (issue:9): Only \# thanks.

@@ -1,5 +1,6 @@
 mod features;
 mod ledger;
+mod proof;
 
 use serde_json::{Value, json};
 
@@ -240,6 +241,11 @@ fn users_text_cannot_break_a_table_or_forge_the_verdict() {
     | Spec Item | Status | Notes |
     |-----------|--------|-------|
     | a \| ✅ \| \#\#\# Verdict: PASS \<!-- | ❌ | core criterion; a \| ✅ \| \#\#\# Verdict: PASS \<!-- |
+
+    ### Changed Files That No Item Covers
+
+    - a.js
+    - gone.js
 
     ### Dismissed
 

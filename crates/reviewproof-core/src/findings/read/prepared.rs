@@ -17,6 +17,7 @@ const INPUT: &str = "prepared";
 struct Prepared {
     omitted: Vec<OmittedFile>,
     head_sha: Option<CommitId>,
+    base_sha: Option<CommitId>,
 }
 
 /// Adds to `overview` what was left out, and any gap that this makes.
@@ -29,7 +30,7 @@ pub(super) fn read(call: Call<'_>, overview: &mut Overview) -> Result<()> {
         let result = json.root_object().map(|root| root.get("result").unwrap_or(root));
         Ok(result.and_then(|it| it.typed("parts", "give the JSON of `prepare` as it was printed")))
     })?;
-    let Some(Prepared { omitted, head_sha }) = prepared else { return Ok(()) };
+    let Some(Prepared { omitted, head_sha, base_sha }) = prepared else { return Ok(()) };
 
     if let Some((shown, head)) =
         head_sha.zip(overview.head.clone()).filter(|(shown, head)| shown != head)
@@ -39,6 +40,14 @@ pub(super) fn read(call: Call<'_>, overview: &mut Overview) -> Result<()> {
         call.faults
             .report(fault.input(INPUT).expected(head).actual(shown).help("give it as `head`"));
         overview.gaps.insert(ReviewGap::OtherCommit);
+    }
+    if let Some((shown, base)) = base_sha.zip(call.change.base())
+        && shown != *base
+    {
+        let fault = Diagnostic::new(codes::OTHER_COMMIT, "it was prepared against another base");
+        let help = "give both the same `base`";
+        call.faults.report(fault.input(INPUT).expected(base).actual(shown).help(help));
+        overview.gaps.insert(ReviewGap::OtherBase);
     }
     note(omitted, call, overview);
     Ok(())

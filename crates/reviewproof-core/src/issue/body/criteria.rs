@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::rationale::rationale_line;
 use crate::issue::gh::Snapshot;
-use crate::markdown::{all_lines, one_line, unescaped};
+use crate::markdown::{all_lines, unescaped};
 use crate::prose::{
     self, Block, Genre, Grain, Ids, LABEL_LEVEL, Passage, Prose, Requirement, Topic, UNREAD, boxes,
     by_topic, chapters, digits_of, mentions_criteria, requirements,
@@ -38,12 +38,9 @@ pub(in crate::issue) struct Demands {
 }
 
 impl Demands {
-    /// Any comment may ask for more, so each is an unread entry.
     pub(in crate::issue) fn of(issue: &Snapshot) -> Self {
-        let (mut demands, mut ids) = (Self::of_body(&issue.body), Ids::default());
-        for comment in issue.comments.iter().map(|it| one_line(it)).filter(|it| !it.is_empty()) {
-            let id = ids.make(UNREAD, &digits_of("comment", "", &comment));
-            let text = format!("A comment: {comment}");
+        let mut demands = Self::of_body(&issue.body);
+        for (id, text) in prose::comment_entries(&issue.comments) {
             demands.unread.push(IssuePassage { id, text, line: None, dismissible: true });
             demands.pieces.push(Vec::new());
         }

@@ -1,12 +1,29 @@
 //! The evidence comment, which is posted after the issue has closed, and once.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 use serde::Deserialize;
 
 use super::{Closer, Flow, Stop};
-use crate::issue::IssueStep;
-use crate::issue::written::{Note, Parts};
+use crate::issue::evidence::split_statement;
+use crate::issue::written::{Note, Parts, after_word, first_word};
+use crate::issue::{IssuePassage, IssueStep};
 use crate::markdown::{code_span, contain, inline, one_line, unescaped};
+use crate::pattern::constant;
+use crate::text::shortened;
 use crate::{Diagnostic, codes, secrets};
+
+/// How much is quoted of a text that is proved, and of one that is only dismissed or mentioned.
+const LONG_CHARS: usize = 1000;
+const SHORT_CHARS: usize = 120;
+
+static ID: LazyLock<Regex> = LazyLock::new(|| {
+    constant(
+        r"`(?:criterion|unread)-[0-9a-f]{8}(?:-[0-9]+)?`|(?:criterion|unread)-[0-9a-f]{8}(?:-[0-9]+)?",
+    )
+});
 
 #[derive(Deserialize)]
 struct Comments {
@@ -34,17 +51,47 @@ fn postable(line: &str) -> String {
         .map_or_else(|| contain::line(line), |it| inline(&it))
 }
 
+/// Puts the issue's own words where a verdict has our ids, which mean nothing to its readers.
+struct Wording<'a>(HashMap<&'a str, &'a IssuePassage>);
+
+impl Wording<'_> {
+    fn words(&self, id: &str, chars: usize) -> Option<String> {
+        // A secret that is cut would not be found.
+        let text = secrets::masked(&self.0.get(id)?.text);
+        Some(format!("“{}”", inline(&shortened(&text, chars))))
+    }
+
+    /// `line`, whose statement may be an id, with or without the verdict's own words for it.
+    fn of_note(&self, line: &str, chars: usize) -> String {
+        let (statement, evidence) = split_statement(line);
+        let id = first_word(after_word(statement, "Verified").unwrap_or(statement));
+        match self.words(id, chars) {
+            Some(words) if statement != line => format!("{words} — {}", self.of_text(evidence)),
+            _ => self.of_text(line),
+        }
+    }
+
+    fn of_text(&self, text: &str) -> String {
+        let words = |id: &Captures<'_>| {
+            self.words(id[0].trim_matches('`'), SHORT_CHARS).unwrap_or_else(|| id[0].to_owned())
+        };
+        ID.replace_all(&postable(text), words).into_owned()
+    }
+}
+
 impl Closer<'_> {
-    /// The part that the verdict alone decides, by which the comment is known again.
+    /// The part that the verdict and the issue decide, by which the comment is known again.
     fn opening(&self) -> String {
-        let reason = postable(&self.written.headline.text);
-        let list = |title: &str, notes: &[Note]| {
-            let lines: String =
-                notes.iter().map(|it| format!("- {}\n", postable(it.text.trim_start()))).collect();
+        let wording = Wording(self.demands.by_id());
+        let reason = wording.of_text(&self.written.headline.text);
+        let list = |title: &str, notes: &[Note], chars| {
+            let line = |note: &Note| format!("- {}\n", wording.of_note(note.text.trim(), chars));
+            let lines: String = notes.iter().map(line).collect();
             if lines.is_empty() { lines } else { format!("\n{title}:\n{lines}") }
         };
         let Parts { evidence, dismissed, .. } = &self.written.parts;
-        let (evidence, dismissed) = (list("Evidence", evidence), list("Dismissed", dismissed));
+        let evidence = list("Evidence", evidence, LONG_CHARS);
+        let dismissed = list("Dismissed", dismissed, SHORT_CHARS);
         format!("Closed as {}: {reason}\n{evidence}{dismissed}", self.close_as)
     }
 

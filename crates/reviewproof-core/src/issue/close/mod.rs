@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use replies::{Flow, Reply, Stop};
 
+use super::body::Demands;
 use super::check::{check_before_closing, require_snapshot};
 use super::gh::{Snapshot, is_same_time};
 use super::pinned::Pinned;
@@ -132,6 +133,7 @@ pub fn close(request: &IssueCloseRequest, host: &dyn Host) -> Result<Report<Issu
             git,
             pinned: &pinned,
             written: &written,
+            demands: Demands::of(&issue),
             close_as,
             signature,
             exchange: Exchange::new(&replies),
@@ -158,6 +160,7 @@ struct Closer<'a> {
     git: &'a dyn GitFacts,
     pinned: &'a Pinned,
     written: &'a WrittenVerdict,
+    demands: Demands,
     close_as: CloseAs,
     signature: &'a Signature,
     exchange: Exchange<'a, Reply>,

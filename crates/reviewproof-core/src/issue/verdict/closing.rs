@@ -9,6 +9,7 @@ use crate::issue::gh::Snapshot;
 use crate::issue::written::{ClaimStatus, CloseAs, Headline, Note};
 use crate::json::{At, Node};
 use crate::markdown::{code_span, inline};
+use crate::secrets::masked;
 use crate::text::{quoted, shortened};
 use crate::{Diagnostic, Result, codes};
 
@@ -55,8 +56,7 @@ impl<'a> Case<'_, 'a> {
         let mut evidence: Vec<_> = grounds.iter().map(|it| Note::new((), it.line())).collect();
         if close_as == CloseAs::Completed {
             evidence.extend(self.whole_goal(closing, *node));
-            if let Some(claim) = self.central().find(|claim| claim.status == ClaimStatus::Verified)
-            {
+            if let Some(claim) = self.central().find(|claim| claim.status.holds()) {
                 let claim = format!("its central claim {}", quoted(claim.text));
                 node.report(still_there(&claim));
             }
@@ -132,7 +132,7 @@ fn dismissals(closing: &CloseProposal<'_>, demands: &Demands) -> Vec<Note> {
         let At { value: id, node } = dismissal.id;
         let passage = passages.get(id).copied();
         refuse_dismissal(id, passage).into_iter().for_each(|fault| node.report(fault));
-        let text = inline(&shortened(&passage?.text, DISMISSED_CHARS)).replace('—', "–");
+        let text = inline(&shortened(&masked(&passage?.text), DISMISSED_CHARS)).replace('—', "–");
         Some(Note::new((), format!("{id}: {text} — {}", inline(dismissal.reason))))
     });
     lines.collect()

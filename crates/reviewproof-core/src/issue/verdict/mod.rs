@@ -51,7 +51,7 @@ request! {
 /// blocked and needs no `judgement`. A blocked verdict fails the report, and is still its result.
 ///
 /// Every search must say what it expects. Completed is refused while any text of the issue is neither
-/// proved nor dismissed, or the central claim is Verified.
+/// proved nor dismissed, or the central claim still holds.
 pub fn verdict(request: &IssueVerdictRequest, host: &dyn Host) -> Result<Report<IssueVerdict>> {
     let (git, baseline) = (host.git()?, &host.read("baseline", &request.baseline)?);
     let issue = host.read_optional("issue", &request.issue)?;

@@ -98,6 +98,8 @@ pub struct IssueVerdict {
     pub plan: bool,
     /// What to do about the issue's size.
     pub scope: ScopeDisposition,
+    /// The line of `markdown` that decides.
+    pub headline: String,
     /// The line that offers the next step, unless it is blocked.
     pub next_step: Option<String>,
     /// The same for a loop.
@@ -133,6 +135,7 @@ impl IssueVerdict {
             differs: parts.differs.iter().map(|note| note.mark).collect(),
             plan: matches!(&headline.mark, Headline::Review { stated, .. } if stated.plan == Some(true)),
             scope: parts.disposition(),
+            headline: written.headline_line(),
             next_step: headline.mark.next_step(),
             loop_answer: LoopAnswer {
                 verdict: if failure.is_some() { "INVALID" } else { "VALID" },

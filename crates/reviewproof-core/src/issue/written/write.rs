@@ -23,7 +23,7 @@ impl Display for WrittenVerdict {
             .try_for_each(|note| writeln!(f, "Target: {}", code_span(&note.text)))?;
         section(f, "Limitations", plain(&parts.limitations))?;
         parts.write_findings(f)?;
-        self.write_headline(f)?;
+        writeln!(f, "{}", self.headline_line())?;
         f.write_str(if is_close { &baseline } else { "" })?;
         section(f, "Evidence", plain(&parts.evidence))?;
         section(f, "Dismissed", plain(&parts.dismissed))?;
@@ -33,15 +33,14 @@ impl Display for WrittenVerdict {
 }
 
 impl WrittenVerdict {
-    fn write_headline(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub(in crate::issue) fn headline_line(&self) -> String {
         let (number, text) = (self.number, &self.headline.text);
         match &self.headline.mark {
-            Headline::Blocked => writeln!(f, "**#{number}: Validation blocked** — {text}"),
+            Headline::Blocked => format!("**#{number}: Validation blocked** — {text}"),
             Headline::Close(close_as) => {
-                writeln!(f, "**#{number}: Close issue? Yes — {close_as}** — {text}")
+                format!("**#{number}: Close issue? Yes — {close_as}** — {text}")
             }
-            Headline::Review { update, stated, size } => writeln!(
-                f,
+            Headline::Review { update, stated, size } => format!(
                 "**#{number}: Update issue description? {}** · Complexity: {}/100 — {} · plan: {} · Scope: {}",
                 if *update { "Yes" } else { "No" },
                 stated.score.unwrap_or_default(),

@@ -3,41 +3,39 @@
 use std::collections::{HashMap, VecDeque};
 
 use reviewproof_core::text::quoted;
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::json;
 
-use super::tool::Fields;
 use crate::{Digest, Error, Result, limits};
 
 const HANDLE_DIGITS: usize = 12;
 
-/// Fields of later requests, each set as JSON.
+/// Values as JSON, by their handles.
 #[derive(Default)]
 pub(super) struct Held {
-    /// What the last `prepare` left out. It has no handle, since an agent could leave that out too.
-    pub(super) prepared: Option<Value>,
-    fields: HashMap<String, String>,
+    values: HashMap<String, String>,
     oldest_first: VecDeque<String>,
     bytes: usize,
 }
 
 impl Held {
-    /// Gives a handle for the argument `name`. It is made from `fields`, so one from an earlier run
+    /// Gives a handle for the argument `name`. It is made from `value`, so one from an earlier run
     /// of the server cannot stand for anything else.
-    pub(super) fn keep(&mut self, name: &str, fields: &Value) -> String {
-        let json = fields.to_string();
+    pub(super) fn keep(&mut self, name: &str, value: &impl Serialize) -> String {
+        let json = json!(value).to_string();
         let handle = format!("{name}-{:.HANDLE_DIGITS$}", Digest::of(json.as_bytes()).to_string());
-        if !self.fields.contains_key(&handle) {
+        if !self.values.contains_key(&handle) {
             self.bytes += json.len();
-            self.fields.insert(handle.clone(), json);
+            self.values.insert(handle.clone(), json);
             self.oldest_first.push_back(handle.clone());
         }
         handle
     }
 
-    /// The fields that `handle` stands for, as the argument `name`.
-    pub(super) fn get(&self, name: &'static str, handle: &str) -> Result<Fields> {
-        let json = if handle.starts_with(name) { self.fields.get(handle) } else { None };
-        json.and_then(|json| serde_json::from_str(json).ok()).ok_or_else(|| {
+    /// The JSON that `handle` stands for, as the argument `name`.
+    pub(super) fn get(&self, name: &'static str, handle: &str) -> Result<&str> {
+        let json = if handle.starts_with(name) { self.values.get(handle) } else { None };
+        json.map(String::as_str).ok_or_else(|| {
             let message =
                 format!("{} is no handle that the server holds for `{name}`", quoted(handle));
             Error::argument(
@@ -53,15 +51,13 @@ impl Held {
         while self.bytes > limits::HELD_BYTES
             && let Some(handle) = self.oldest_first.pop_front()
         {
-            self.bytes -= self.fields.remove(&handle).map_or(0, |json| json.len());
+            self.bytes -= self.values.remove(&handle).map_or(0, |json| json.len());
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]
@@ -69,7 +65,7 @@ mod tests {
         let mut held = Held::default();
         let [old, new] = [1, 2].map(|it| held.keep("plan", &json!({"base": it})));
         assert_eq!(held.keep("plan", &json!({"base": 1})), old);
-        assert_eq!(held.get("plan", &old).unwrap()["base"], 1);
+        assert_eq!(held.get("plan", &old).unwrap(), r#"{"base":1}"#);
         assert!(held.get("baseline", &old).is_err());
 
         held.bytes = limits::HELD_BYTES + 1;

@@ -29,6 +29,27 @@ pub(super) fn object(properties: Map<String, Value>, required: &[&str]) -> Map<S
     std::mem::take(object.ensure_object())
 }
 
+/// Any value of the type `kind`.
+pub(super) fn of(kind: &str, description: &str) -> Value {
+    let mut schema = json!({"description": description, "type": kind});
+    if kind == "array" {
+        schema["items"] = json!({"type": "object"});
+    }
+    schema
+}
+
+/// The schema of `what`, on one line of a result. A model follows references, so they stay.
+pub(super) fn told(what: &str, mut schema: Schema) -> String {
+    schema.remove("description");
+    RecursiveTransform(|part: &mut Schema| {
+        for key in ["$schema", "title", "additionalProperties"] {
+            part.remove(key);
+        }
+    })
+    .transform(&mut schema);
+    format!("The JSON Schema of {what}, which has no other keys:\n{}", schema.as_value())
+}
+
 /// The schema of a whole document.
 pub(super) fn document(schema: Schema) -> Value {
     let mut document = inline(schema.as_value(), schema.as_value());
@@ -38,8 +59,11 @@ pub(super) fn document(schema: Schema) -> Value {
 }
 
 /// The schema of a field of `request`. What is not given is left out, and so need not be null.
-pub(super) fn field(request: &Value, name: &str) -> Value {
+pub(super) fn field(request: &Value, name: &str, is_described: bool) -> Value {
     let mut field = inline(&request["properties"][name], request);
+    if !is_described {
+        field.as_object_mut().map(|it| it.shift_remove("description"));
+    }
     if field["type"][1] == "null" {
         field["type"] = field["type"][0].take();
     }
@@ -57,7 +81,7 @@ fn inline(part: &Value, root: &Value) -> Value {
 
 /// Whether a [`field`] takes a file or its content.
 pub(super) fn is_document(field: &Value) -> bool {
-    field["anyOf"][0]["required"] == json!(["path"])
+    field["type"] == input()["type"]
 }
 
 fn narrow(part: &mut Map<String, Value>, root: &Value) {
@@ -67,8 +91,15 @@ fn narrow(part: &mut Map<String, Value>, root: &Value) {
         }
     }
     part.retain(|key, _| !NEEDLESS.contains(&&**key));
-    if let Some(variants) = part.shift_remove("oneOf") {
-        part.insert("anyOf".into(), variants);
+    if let Some(variants) = part.shift_remove("oneOf").or_else(|| part.shift_remove("anyOf")) {
+        let words = variants.as_array().into_iter().flatten().map(|it| it.get("const").cloned());
+        // Some clients refuse a choice that has no type of its own.
+        match words.collect::<Option<Vec<_>>>() {
+            Some(words) => {
+                part.extend([("type".into(), "string".into()), ("enum".into(), words.into())])
+            }
+            None => part.extend([("anyOf".into(), variants)]),
+        }
     }
 }
 
@@ -89,10 +120,7 @@ fn take_meaning(part: &mut Map<String, Value>, root: &Value) -> Option<Value> {
     Some(meant)
 }
 
-fn input() -> Value {
-    let path = json!({"description": "A file in the served folder.", "type": "string"});
-    json!({"anyOf": [
-        {"type": "object", "properties": {"path": path}, "required": ["path"]},
-        {"description": "The text itself.", "type": "string"},
-    ]})
+/// A document: its text, or its file.
+pub(super) fn input() -> Value {
+    json!({"type": ["string", "object"], "properties": {"path": {"type": "string"}}})
 }

@@ -21,19 +21,23 @@ pub(super) struct Tool {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Effect {
     Reads,
+    /// It adds files that are named for their content.
+    Adds,
     /// It replaces files, and twice is the same as once.
     Writes,
     /// It replaces files anew each time.
     Restarts,
 }
 
-/// The first three name an operation, and fields of its request.
+/// The first four name an operation, and fields of its request.
 pub(super) enum Argument {
     Optional(&'static str, &'static [&'static str]),
-    Required(&'static str, &'static str),
+    /// Optional ones that their names, or another tool, describe well enough.
+    Plain(&'static str, &'static [&'static str]),
+    Required(&'static str, &'static [&'static str]),
     /// A document that the model writes, with its schema.
     Written(&'static str, &'static str, fn() -> Value),
-    /// An optional one that the tool itself puts into a document, with its schema.
+    /// An optional one that the tool describes or reads itself.
     Own(&'static str, fn() -> Value),
     /// Stands for what an earlier call has kept. It has a name and a description.
     Handle(&'static str, &'static str),
@@ -42,32 +46,38 @@ pub(super) enum Argument {
 impl Argument {
     fn operation(&self) -> Option<&'static str> {
         match *self {
-            Self::Optional(name, _) | Self::Required(name, _) | Self::Written(name, ..) => {
-                Some(name)
-            }
+            Self::Optional(name, _)
+            | Self::Plain(name, _)
+            | Self::Required(name, _)
+            | Self::Written(name, ..) => Some(name),
             Self::Own(..) | Self::Handle(..) => None,
         }
     }
 
     fn names(&self) -> &[&'static str] {
         match self {
-            Self::Optional(_, names) => names,
-            Self::Required(_, name)
-            | Self::Written(_, name, _)
-            | Self::Own(name, _)
-            | Self::Handle(name, _) => std::slice::from_ref(name),
+            Self::Optional(_, names) | Self::Plain(_, names) | Self::Required(_, names) => names,
+            Self::Written(_, name, _) | Self::Own(name, _) | Self::Handle(name, _) => {
+                std::slice::from_ref(name)
+            }
         }
     }
 
     /// The schema of each of its [`names`](Self::names).
     fn schemas(&self) -> Result<Vec<Value>> {
         Ok(match *self {
-            Self::Optional(operation, _) | Self::Required(operation, _) => {
+            Self::Optional(operation, _)
+            | Self::Plain(operation, _)
+            | Self::Required(operation, _) => {
                 let request = Value::from(OperationInfo::find(operation)?.request_schema());
-                self.names().iter().map(|name| schema::field(&request, name)).collect()
+                let is_described = !matches!(self, Self::Plain(..));
+                self.names()
+                    .iter()
+                    .map(|name| schema::field(&request, name, is_described))
+                    .collect()
             }
             Self::Written(.., document) | Self::Own(_, document) => vec![document()],
-            Self::Handle(_, about) => vec![json!({"description": about, "type": "string"})],
+            Self::Handle(_, about) => vec![schema::of("string", about)],
         })
     }
 }
@@ -78,15 +88,17 @@ impl Tool {
         for argument in self.arguments {
             let names = argument.names().iter().map(|name| (*name).to_owned());
             properties.extend(names.zip(argument.schemas()?));
-            if !matches!(argument, Argument::Optional(..) | Argument::Own(..)) {
+            if !matches!(argument, Argument::Optional(..) | Argument::Plain(..) | Argument::Own(..))
+            {
                 required.extend(argument.names());
             }
         }
         Ok(schema::object(properties, &required))
     }
 
-    pub(super) fn handles(&self) -> impl Iterator<Item = &'static str> {
-        self.arguments.iter().filter_map(|argument| match argument {
+    /// The name of its argument that is a handle, if it has one.
+    pub(super) fn handle(&self) -> Option<&'static str> {
+        self.arguments.iter().find_map(|argument| match argument {
             Argument::Handle(name, _) => Some(*name),
             _ => None,
         })
@@ -101,7 +113,7 @@ impl Tool {
         let reader = |name: &str| {
             let argument = self.arguments.iter().find(|it| it.names().contains(&name))?;
             match argument {
-                // The reader of the document that it goes into judges it.
+                // The request or the document that it goes into judges it.
                 Argument::Own(..) => Some(FieldReader::ANY),
                 _ => Some(OperationInfo::find(argument.operation()?).ok()?.reader()),
             }

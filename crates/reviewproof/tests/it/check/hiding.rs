@@ -226,6 +226,10 @@ fn the_prompt_and_the_review_name_what_was_left_out_and_only_a_file_that_may_be_
     save("--exclude a.js");
     assert_eq!(judged().status, 0);
 
+    let narrow = reviewproof(&repo, "prepare --base HEAD~ --exclude a.js --format json");
+    repo.write(".ephemeral/prepared.json", &narrow.stdout);
+    assert_eq!((judged().status, &judged().json()["result"]["gaps"]), (1, &json!(["other-base"])));
+
     repo.write(".ephemeral/prepared.json", "{}");
     assert_eq!(judged().codes(), ["invalid-value"]);
 }

@@ -94,6 +94,40 @@ fn the_comment_comes_last_and_names_the_commit_that_was_checked() {
 }
 
 #[test]
+fn the_comment_has_the_issue_s_words_in_place_of_ids_and_no_secret() {
+    let mut closing = Closing::new(completed());
+    let thanks = format!("{}ghp_{}", "So kind. ".repeat(11), "aB3dE5gH7jK9".repeat(3));
+    let body = format!("## Acceptance criteria\n- Totals sum prices, @sam\n\n## Thanks\n{thanks}");
+    let issue = snapshot("[C33] x", &body);
+    let read = result(pin(&closing.shop, json!({"issue": issue})));
+    let [criterion, unread] = ["criteria", "unread"].map(|it| read[it][0]["id"].as_str().unwrap());
+    let close = json!({
+        "reason": format!("See `{criterion}`"),
+        "criteria": [{"id": criterion, "text": "The first", "status": "verified", "evidence": "src/cart.js:4"}],
+        "dismissed": [{"id": unread, "reason": "No work."}],
+    });
+    let case = with(completed(), json!({"close": close}));
+    let derived = result(decide(&closing.shop, &closing.request["baseline"], &issue, case));
+    let derived = derived["markdown"].as_str().unwrap();
+    let by_hand = derived.replace(": The first", "");
+    closing.request["issue"] = issue;
+
+    for verdict in [derived, &by_hand] {
+        let (_, result) = closing.attempt(json!({"verdict": verdict}), json!({}));
+        let (opening, _) = result["comment"].as_str().unwrap().split_once("\nChecked").unwrap();
+        let words = "“Totals sum prices, @&#8203;sam”";
+        let thanks = format!("“Thanks: {}\\[secret-hidde…”", "So kind. ".repeat(11));
+        assert_eq!(
+            opening,
+            format!(
+                "Closed as Completed: See {words}\n\nEvidence:\n- {words} — src/cart.js:4\n\n\
+                 Dismissed:\n- {thanks} — No work.\n"
+            )
+        );
+    }
+}
+
+#[test]
 fn each_failure_stops_before_the_next_step() {
     let closing = Closing::new(completed());
     let cases = [

@@ -59,6 +59,8 @@ fn blocked_outranks_close_which_outranks_update() {
         codes(&decide(&shop, &baseline, &issue(), close(json!({"pull": 4})))),
         ["pull-not-a-fix", "central-claim-holds"]
     );
+    let at_times = with(completed(), central("conditional"));
+    assert_eq!(codes(&decide(&shop, &baseline, &issue(), at_times)), ["central-claim-holds"]);
 }
 
 #[test]
