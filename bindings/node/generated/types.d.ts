@@ -2559,6 +2559,8 @@ export interface IssueVerdict {
   scope: ScopeDisposition;
   /** The line of `markdown` that decides. */
   headline: string;
+  /** The edits that an update must make, each a line of Markdown. */
+  edits: string[];
   /** The line that offers the next step, unless it is blocked. */
   next_step: string | null;
   /** The same for a loop. */

@@ -196,6 +196,20 @@ test("an issue is split, and its parent is restamped", async (t) => {
   assert.deepEqual(commands(await update()), []);
 });
 
+test("an issue is not signed as validated with its faults left in", async (t) => {
+  const { call, judge, pin } = await agent(t);
+  const judged = await judge(await pin(), open({ claims: claims("refuted"), edits: ["Say so."] }));
+  const current = { path: ".ephemeral/read-issue.out" };
+
+  assert.match(judged.text, /^- Say so\.$/m);
+  const update = await call("issue_update", {
+    verdict: handle(judged, "verdict"),
+    current,
+    ...SIGNATURE,
+  });
+  assert.deepEqual([update.codes, commands(update)], [["invalid-argument"], []]);
+});
+
 test("an issue that cannot be read is blocked, and offers nothing to act on", async (t) => {
   const { call, judge } = await agent(t);
   const { text, codes } = await judge(await call("issue_baseline", { reference: "7" }), {

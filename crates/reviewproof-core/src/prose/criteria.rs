@@ -25,7 +25,7 @@ pub(crate) fn undismissible(text: &str) -> Diagnostic {
     let message =
         format!("{} is a stated criterion or scenario, and cannot be dismissed", quoted(text));
     Diagnostic::new(codes::CRITERION_DISMISSED, message)
-        .help("judge it; if it is no longer wanted, take it out of its document")
+        .help("judge it; only those who asked for it can take it back, in its document")
 }
 
 /// How finely a list is cut.

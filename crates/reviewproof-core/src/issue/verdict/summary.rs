@@ -63,7 +63,7 @@ impl UpdateReason {
     }
 
     /// Whether a restamp is all that it takes.
-    pub(super) fn is_rescore(self) -> bool {
+    pub fn is_rescore(self) -> bool {
         matches!(self, Self::MissingPrefix | Self::ScoreDiffers | Self::GradesDiffer)
     }
 }
@@ -100,6 +100,8 @@ pub struct IssueVerdict {
     pub scope: ScopeDisposition,
     /// The line of `markdown` that decides.
     pub headline: String,
+    /// The edits that an update must make, each a line of Markdown.
+    pub edits: Vec<String>,
     /// The line that offers the next step, unless it is blocked.
     pub next_step: Option<String>,
     /// The same for a loop.
@@ -136,6 +138,7 @@ impl IssueVerdict {
             plan: matches!(&headline.mark, Headline::Review { stated, .. } if stated.plan == Some(true)),
             scope: parts.disposition(),
             headline: written.headline_line(),
+            edits: parts.edits.iter().map(|note| note.text.clone()).collect(),
             next_step: headline.mark.next_step(),
             loop_answer: LoopAnswer {
                 verdict: if failure.is_some() { "INVALID" } else { "VALID" },

@@ -138,14 +138,22 @@ impl Call<'_> {
         let digest = Digest::of(text.as_bytes()).to_string();
         let name = format!("{stem}-{}.md", &digest[..FILE_DIGITS]);
         let (tree, path) = (self.host.require_work_tree()?, format!("{ARTIFACT_FOLDER}/{name}"));
-        let _lock = tree.lock(ARTIFACT_FOLDER)?;
+        let lock = tree.lock(ARTIFACT_FOLDER)?;
         tree.write(ARTIFACT_FOLDER, &name, text.as_bytes())?;
-        // Or it would itself be a part of the work that is checked.
-        let has_rules = tree.names(ARTIFACT_FOLDER)?.iter().any(|name| name == ".gitignore");
-        if !has_rules && !tree.is_ignored(&path)? {
-            tree.write(ARTIFACT_FOLDER, ".gitignore", b"*\n")?;
+        drop(lock);
+        self.keep_out_of_git(&path).map(|()| path)
+    }
+
+    /// Has Git ignore the folder of the saved `path`, which would otherwise be a part of the work.
+    pub(super) fn keep_out_of_git(&self, path: &str) -> Result<()> {
+        const RULES: &str = ".gitignore";
+
+        let tree = self.host.require_work_tree()?;
+        let _lock = tree.lock(ARTIFACT_FOLDER)?;
+        if tree.names(ARTIFACT_FOLDER)?.iter().any(|name| name == RULES) || tree.is_ignored(path)? {
+            return Ok(());
         }
-        Ok(path)
+        tree.write(ARTIFACT_FOLDER, RULES, b"*\n")
     }
 
     /// Shows the `gist` of a `report` with its file; or all of it, where nothing can be written.

@@ -3,13 +3,13 @@
 use serde_json::{Value, json};
 
 use super::CHANGE;
-use crate::Operation;
 use crate::cli::mcp::call::{Call, Flow};
 use crate::cli::mcp::schema;
 use crate::cli::mcp::tool::Argument::{Handle, Optional, Plain, Required, Written};
 use crate::cli::mcp::tool::{Effect, Tool};
 use crate::conformance::{self, ConformanceResult, ItemStatus};
 use crate::operations::{ConformPlanRequest, ConformVerdictRequest};
+use crate::{Operation, codes};
 
 pub(super) const PLAN: Tool = Tool {
     name: "conform_plan",
@@ -39,7 +39,12 @@ pub(super) const VERDICT: Tool = Tool {
 };
 
 fn plan(call: &mut Call<'_>) -> Flow<String> {
-    let plan = call.show(&call.request::<ConformPlanRequest>(json!({}))?)?;
+    let request = call.request::<ConformPlanRequest>(json!({}))?;
+    let mut report = request.run(call.host)?;
+    call.print(&request, &report);
+    // The plan has just listed those entries.
+    report.diagnostics.retain(|fault| fault.code != codes::SECTION_NOT_READ);
+    let plan = call.conclude(report)?;
     call.say(&schema::told("`judgement`", conformance::judgement_schema()));
     let mut planned = json!(call.fields);
     planned["change_id"] = json!(plan.change_id);

@@ -186,9 +186,11 @@ fn verdict(call: &mut Call<'_>) -> Flow<String> {
     let fixed = json!({"baseline": pinned.baseline, "issue": pinned.issue});
     let report = pinned.checkout.run(call, &call.request::<IssueVerdictRequest>(fixed)?)?;
     if let Some(verdict) = &report.result {
-        let gist = [Some(&verdict.headline), verdict.next_step.as_ref()].into_iter().flatten();
+        let edits = verdict.edits.iter().map(|edit| format!("- {edit}"));
+        let gist =
+            [verdict.headline.clone()].into_iter().chain(edits).chain(verdict.next_step.clone());
         let stem = format!("issue-{}-verdict", pinned.baseline["number"]);
-        call.file_report(&stem, &verdict.markdown, &Vec::from_iter(gist.cloned()).join("\n"));
+        call.file_report(&stem, &verdict.markdown, &Vec::from_iter(gist).join("\n"));
     }
     let verdict = call.conclude(report)?;
 
@@ -202,6 +204,6 @@ fn verdict(call: &mut Call<'_>) -> Flow<String> {
         _ => "\"update issue\" or \"split issue\", call `issue_update` or `issue_split`",
     };
     let judgement = call.take("judgement").unwrap_or_default();
-    let handle = call.keep("verdict", &Judged::new(pinned, judgement, verdict.markdown));
+    let handle = call.keep("verdict", &Judged::new(pinned, judgement, verdict));
     Ok(format!("{tell} Only if they then say {acts} with verdict \"{handle}\"."))
 }

@@ -9,7 +9,7 @@ use crate::cli::mcp::call::{Call, Flow};
 use crate::cli::mcp::schema;
 use crate::cli::mcp::tool::Argument::{Handle, Optional, Own, Plain, Required};
 use crate::cli::mcp::tool::{Effect, Fields, Tool};
-use crate::issue::{self, IssueClosing, IssueCommand, IssueStep};
+use crate::issue::{self, IssueClosing, IssueCommand, IssueStep, IssueVerdict};
 use crate::operations::{IssueCloseRequest, IssueRestampRequest, IssueSplitRequest};
 use crate::{Error, Input, Operation, Report, Result};
 
@@ -62,6 +62,8 @@ pub(super) struct Judged {
     pinned: Pinned,
     judgement: Value,
     verdict: String,
+    /// Whether the verdict calls for more than a new score.
+    needs_prose: bool,
     attempt: Attempt,
 }
 
@@ -75,8 +77,15 @@ struct Attempt {
 }
 
 impl Judged {
-    pub(super) fn new(pinned: Pinned, judgement: Value, verdict: String) -> Self {
-        Self { pinned, judgement, verdict, attempt: Attempt::default() }
+    pub(super) fn new(pinned: Pinned, judgement: Value, verdict: IssueVerdict) -> Self {
+        let needs_prose = verdict.reasons.iter().any(|reason| !reason.is_rescore());
+        Self {
+            pinned,
+            judgement,
+            verdict: verdict.markdown,
+            needs_prose,
+            attempt: Attempt::default(),
+        }
     }
 
     /// The fields that restamping and closing share.
@@ -97,7 +106,13 @@ impl Judged {
 
 fn update(call: &mut Call<'_>) -> Flow<String> {
     let judged: Judged = call.kept()?;
-    let edit = call.run(&call.request::<IssueRestampRequest>(judged.subject())?)?;
+    let request = call.request::<IssueRestampRequest>(judged.subject())?;
+    // Or text that was found wrong would be signed as validated.
+    if judged.needs_prose && request.body.is_none() && request.title.is_none() {
+        let message = "the verdict calls for edits beyond the score, and the call has none";
+        return Err(Error::argument("body", message, "make them, and give the new `body`").into());
+    }
+    let edit = call.run(&request)?;
     let Some(command) = edit.command else {
         call.write(|output| output.fields("Title", [&edit.title]));
         return Ok("The issue already has this title and body. Tell the user so.".into());
