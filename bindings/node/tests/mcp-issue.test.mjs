@@ -172,7 +172,10 @@ test("an issue is split, and its parent is restamped", async (t) => {
   const split = (child) =>
     call("issue_split", { verdict, children: child && [{ part: "Store", ...child }] });
 
-  assert.match((await split()).text, /`Store` has no child.*JSON Schema of `children`/s);
+  assert.match(
+    (await split()).text,
+    /`Store` has no child.*`\[C50\]`.*\*\*Complexity: 50\/100\*\* — Capability 2 \(Risk 3.*JSON Schema of `children`/s,
+  );
   const sections = ["Problem", "Goal", "Approach", "Acceptance criteria", "Plain simple English"];
   const body = [
     "**Complexity: 50/100** — Capability 2 (Risk 3, Uncertainty 0 — stored); Volume 0 (Scope 0, Coupling 0, Verification 0) — Opus 5.5, high · plan: no",

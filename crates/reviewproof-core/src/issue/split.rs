@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::body::{
     Body, CRITERIA, PLAIN_ENGLISH, PLAIN_ENGLISH_WORDS, Stated, has_text, is_one_line, title_score,
+    write_rationale,
 };
 use super::grades::calls_for_plan;
 use super::pinned::Pinned;
@@ -142,10 +143,13 @@ fn divide(pinned: &Pinned, division: &Division<'_>, children: &List<'_, Child<'_
                 );
             }
             None if children.is_whole => {
-                children.node.report(
-                    misplaced(format!("the part {} has no child", quoted(part.title)))
-                        .help("add its draft, or the `number` of its issue"),
+                let help = format!(
+                    "add the `number` of its issue, or a draft with the title prefix `[C{}]` and {}",
+                    part.grades.score(),
+                    wanted_rationale(part)
                 );
+                let fault = misplaced(format!("the part {} has no child", quoted(part.title)));
+                children.node.report(fault.help(help));
             }
             None => {}
         }
@@ -182,6 +186,11 @@ fn parent_section(
     Some(format!("## {heading}\n\n{}", lines.collect::<String>()))
 }
 
+fn wanted_rationale(part: &IssuePart<'_>) -> String {
+    let line = write_rationale(part.grades, "DRIVER", ("BUILD MODEL", "EFFORT"));
+    format!("the rationale line `{line}`")
+}
+
 fn check_draft(part: &IssuePart<'_>, title: At<'_, &str>, text: At<'_, &str>) {
     let lacks = |at: At<'_, &str>, what: String| {
         let message = format!("the child for {} lacks {what}", quoted(part.title));
@@ -197,16 +206,8 @@ fn check_draft(part: &IssuePart<'_>, title: At<'_, &str>, text: At<'_, &str>) {
     if !(has_text(title.value) && is_one_line(title.value)) {
         lacks(title, "a title of one line, with text after its score".to_owned());
     }
-    let stated = Stated::of(part.grades, calls_for_plan(score));
-    if Stated::in_body(text.value) != stated {
-        let (formula, plan) =
-            (super::body::formula(&stated, "…"), if calls_for_plan(score) { "yes" } else { "no" });
-        lacks(
-            text,
-            format!(
-                "the rationale line `**Complexity: {score}/100** — {formula} — … · plan: {plan}`"
-            ),
-        );
+    if Stated::in_body(text.value) != Stated::of(part.grades, calls_for_plan(score)) {
+        lacks(text, wanted_rationale(part));
     }
     for name in SECTIONS
         .into_iter()

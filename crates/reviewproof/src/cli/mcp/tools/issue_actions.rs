@@ -124,7 +124,7 @@ fn update(call: &mut Call<'_>) -> Flow<String> {
 fn split(call: &mut Call<'_>) -> Flow<String> {
     const CHILD: &str = "Call again with a child for each part that the faults above name. Look for an issue \
         that has it already (`gh issue list --search`), and give that `number`. Otherwise draft one: a \
-        title that starts `[C<score>]`; a body of the rationale line, `## Problem`, `## Goal`, \
+        title with its prefix; a body of its rationale line, `## Problem`, `## Goal`, \
         `## Approach`, `## Acceptance criteria`, `## Plain simple English`, `---` and \
         `Created with LLM: <model> | <effort> | Harness: <harness>`.";
 
@@ -143,7 +143,8 @@ fn split(call: &mut Call<'_>) -> Flow<String> {
         (false, _) => "Run these commands once, and call again with each child's `number` in place of its draft.",
         (true, Some(_)) => {
             "Put this section in the parent's body, in place of what has moved out. Read the issue \
-             again, and call `issue_update` with that `body`."
+             again, and call `issue_update` with that `body`, and a `title` if the old one no longer \
+             fits. Its score is still that of the whole, so offer to validate what is left."
         }
         (true, None) => "The issue stays whole. Tell the user so.",
     }
