@@ -74,9 +74,28 @@ jobs:
           path: built
           if-no-files-found: error
 
+  wasm:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+      - run: rustup toolchain install 1.95 --profile minimal -t wasm32-unknown-unknown && rustup default 1.95
+      - run: npm ci --ignore-scripts && npm run build:wasm
+      - name: Try the module that is shipped
+        run: npm ci --ignore-scripts --prefix tools && npm ci --ignore-scripts --prefix ../../node/tests/tools && node --test worker.test.mjs package.test.mjs
+        working-directory: bindings/wasm/tests
+      - run: mkdir built && cp -R bindings/wasm/dist built/wasm
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wasm
+          path: built
+          if-no-files-found: error
+
   publish:
     if: github.event_name == 'push'
-    needs: [installs, build]
+    needs: [installs, build, wasm]
     runs-on: ubuntu-24.04
     environment: release
     permissions:
@@ -101,6 +120,7 @@ jobs:
       - name: Publish the platforms' packages, then the one that needs them
         run: |
           npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+          mv built/wasm bindings/wasm/dist
           node bindings/node/scripts/packages.js packages built
           for package in ./packages/reviewproof-* ./packages/reviewproof; do
             # npm has it already if it was published by hand, as a new package must be.

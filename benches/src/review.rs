@@ -94,6 +94,10 @@ impl Review {
         fixed.split_whitespace().map(str::to_owned).chain(files.flatten()).collect()
     }
 
+    pub(crate) fn findings_file(&self) -> PathBuf {
+        self.folder.join(CHECK_FINDINGS)
+    }
+
     pub(crate) fn check_arguments(&self) -> Vec<String> {
         ["check", CHECK_FINDINGS, "--base", &self.base, "--format", "json"]
             .map(str::to_owned)
@@ -102,8 +106,7 @@ impl Review {
 
     /// The same check after all its findings have been posted, each as a comment of its own.
     pub(crate) fn repeated_check_arguments(&self) -> Result<Vec<String>> {
-        let findings: Vec<Value> =
-            serde_json::from_slice(&std::fs::read(self.folder.join(CHECK_FINDINGS))?)?;
+        let findings: Vec<Value> = serde_json::from_slice(&std::fs::read(self.findings_file())?)?;
         let (handle, mut comments) = (Repository::open(&self.folder)?, Vec::new());
         // Within one check, findings on the same code would share a comment.
         for finding in findings {

@@ -19,6 +19,7 @@ use crate::{publishing, synthetic, timing};
 const LONG_RANGE: usize = 1400;
 const RANGE: &str = "main...HEAD";
 const WARM_SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/warm.mjs");
+const WASM_SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/wasm.mjs");
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -44,6 +45,7 @@ enum Group {
     Renames,
     Attributes,
     Memory,
+    Wasm,
 }
 
 pub(crate) fn print(options: &Options) -> Result<()> {
@@ -120,6 +122,7 @@ impl Group {
                 synthetic::attributed,
             ),
             Self::Memory => [true, false].into_iter().try_for_each(large_file_row),
+            Self::Wasm => wasm_row(&review(&synthetic::change(100), 100)?),
         }
     }
 }
@@ -170,6 +173,18 @@ fn compare_rows(review: &Review, case: &str, target: f64) -> Result<()> {
     let time =
         Duration::from_secs_f64(str::from_utf8(&warm.stdout)?.trim().parse::<f64>()? / 1000.0);
     row("the same in Node, on a warm handle", time, baseline, Some(0.1));
+    Ok(())
+}
+
+fn wasm_row(review: &Review) -> Result<()> {
+    let Review { folder, range, files, .. } = review;
+    let diff = git_command(folder).args(diff_arguments(range, Dialect::Github)).output()?.stdout;
+    let mut node = Command::new("node");
+    let ran = reviewproof_testkit::run(node.arg(WASM_SCRIPT).arg(review.findings_file()), &diff);
+    let times = serde_json::from_slice(&ran.succeeded().stdout)?;
+    let case =
+        format!("a warm `check` in WebAssembly, {files} files, 100 findings; baseline the addon");
+    figures(&case, times, "ms", Some(3.0));
     Ok(())
 }
 

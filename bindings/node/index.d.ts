@@ -91,6 +91,9 @@ export function check(request: JudgedCheckRequest, options?: Options): Promise<R
 /** The fields of an exchange that its driver sets. */
 type Driven = "replies" | "judge" | "read_file";
 
+/** Sends one request to a forge, as the global `fetch` does. It must not follow a redirect. */
+export type Fetch = (url: string, init: RequestInit) => PromiseLike<Response>;
+
 /** What to publish, and where. */
 export interface PublishRequest
   extends Omit<PublishNextRequest, "check" | Driven>,
@@ -99,6 +102,8 @@ export interface PublishRequest
   check: JudgedCheckRequest;
   /** It is sent only to the host of `api_url`. */
   token: string;
+  /** The default is the global one. */
+  fetch?: Fetch | undefined;
 }
 
 /**
@@ -131,6 +136,8 @@ export interface ReviewRequest
   model_timeout_ms?: number | undefined;
   /** The pull request to publish on. The token is sent only to the host of its `api_url`. */
   publish?: (PullRequest & { token: string }) | undefined;
+  /** What publishes. The default is the global one. */
+  fetch?: Fetch | undefined;
 }
 
 /** Has a model review a change, checks what it says, and can record or publish that. */

@@ -2,8 +2,7 @@
 
 const { addon } = require("./lib/addon.js");
 const { ReviewproofError } = require("./lib/error.js");
-const { publish, review } = require("./lib/live.js");
-const { Repository } = require("./lib/repository.js");
+const { Repository, publish, review } = require("./lib/repository.js");
 const { run, runSync } = require("./lib/run.js");
 
 const version = addon.VERSION;

@@ -2,8 +2,8 @@
 
 // The caller's functions, which answer what an exchange asks.
 
-const { inspect } = require("node:util");
 const { failure } = require("./error.js");
+const { describe } = require("./runtime.js");
 
 /** @import * as api from "../index.js" */
 
@@ -113,7 +113,9 @@ async function aFewAtOnce(questions, count, answer) {
  */
 function asText(path, content) {
   if (content === null || typeof content === "string") return content;
-  if (content instanceof Uint8Array) return Buffer.from(content).toString();
+  if (content instanceof Uint8Array) {
+    return new TextDecoder("utf-8", { ignoreBOM: true }).decode(content);
+  }
   const message = `\`read_file\` gave no content for ${JSON.stringify(path)}`;
   throw failure("invalid-argument", message, "return text, bytes, or null if there is no file");
 }
@@ -133,23 +135,16 @@ async function replyInTime(ask, timeout) {
   const timer = setTimeout(expire, Math.min(timeout, LONGEST_TIMEOUT_MS));
   try {
     const said = await Promise.race([expiry, ask(signal)]);
-    return { body: wellFormed(typeof said === "string" ? said : JSON.stringify(said ?? null)) };
-  } catch (cause) {
+    // A model's text can be cut inside a character, and half of one would fail the whole call.
     return {
-      body: null,
-      error: wellFormed(cause instanceof Error ? cause.message : inspect(cause)),
+      body: (typeof said === "string" ? said : JSON.stringify(said ?? null)).toWellFormed(),
     };
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : describe(cause);
+    return { body: null, error: reason.toWellFormed() };
   } finally {
     clearTimeout(timer);
   }
 }
 
-/**
- * A model's text can be cut inside a character, and half of one would fail the whole call.
- * @param {string} text
- */
-function wellFormed(text) {
-  return Buffer.from(text).toString();
-}
-
-module.exports = { promptAnswerer, questionAnswerer };
+module.exports = { promptAnswerer, questionAnswerer, requireFunction };

@@ -1,11 +1,9 @@
 "use strict";
 
-// JavaScript values to what the addon takes, and back.
+// JavaScript values to the JSON that the core takes, and back.
 
-const { resolve } = require("node:path");
-const { fileURLToPath } = require("node:url");
-const { types } = require("node:util");
 const { ReviewproofError, failure } = require("./error.js");
+const { base64Of, pathOf } = require("./runtime.js");
 
 /** @import { Report } from "../index.js" */
 
@@ -26,17 +24,6 @@ function argument(name, help, convert) {
     const reason = String(cause instanceof Error ? cause.message : cause).split("\n")[0];
     throw failure("invalid-argument", `cannot use ${name}: ${reason}`, help, { cause });
   }
-}
-
-/**
- * The absolute path of a folder, fixed now so that a later `chdir` cannot move a running call.
- * @param {unknown} folder
- * @returns {string}
- */
-function folderPath(folder = ".") {
-  return argument("the folder", "pass a path or a `file:` URL", () =>
-    resolve(folder instanceof URL ? fileURLToPath(folder) : /** @type {string} */ (folder)),
-  );
 }
 
 /**
@@ -69,12 +56,9 @@ function withJsonDocuments(value) {
   }
   if (typeof value !== "object" || value === null) return value;
   if (ArrayBuffer.isView(value)) {
-    return {
-      base64: Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("base64"),
-    };
+    return { base64: base64Of(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) };
   }
-  if (value instanceof URL)
-    return value.protocol === "file:" ? { path: fileURLToPath(value) } : value;
+  if (value instanceof URL) return value.protocol === "file:" ? { path: pathOf(value) } : value;
 
   const fields = /** @type {Record<string, unknown>} */ (value);
   const keys = Object.keys(fields);
@@ -96,9 +80,13 @@ function withJsonDocuments(value) {
  * @returns {unknown}
  */
 function withoutFields(value) {
-  if (types.isAnyArrayBuffer(value)) return withJsonDocuments(new Uint8Array(value));
-  if (types.isPromise(value)) throw new TypeError("it holds a Promise that was not awaited");
-  if (types.isMap(value) || types.isSet(value)) throw new TypeError("JSON has no Map or Set");
+  // Unlike `instanceof`, the tag also tells a value of another realm.
+  const tag = Reflect.get(value, Symbol.toStringTag);
+  if (tag === "ArrayBuffer" || tag === "SharedArrayBuffer") {
+    return withJsonDocuments(new Uint8Array(/** @type {ArrayBuffer} */ (value)));
+  }
+  if (tag === "Promise") throw new TypeError("it holds a Promise that was not awaited");
+  if (tag === "Map" || tag === "Set") throw new TypeError("JSON has no Map or Set");
   return value;
 }
 
@@ -141,6 +129,5 @@ module.exports = {
   checkedOptions,
   checkedReport,
   checkedRequest,
-  folderPath,
   requestJson,
 };

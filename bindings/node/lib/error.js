@@ -21,7 +21,7 @@ class ReviewproofError extends Error {
 }
 
 /**
- * An error that arises on this side of the addon.
+ * An error that arises in JavaScript.
  * @param {string} code
  * @param {string} message
  * @param {string} help

@@ -4,7 +4,12 @@
 
 const { requestJson } = require("./convert.js");
 
-/** @import { Report } from "../index.js" */
+/** @import { Report, Repository } from "../index.js" */
+
+/**
+ * What runs the steps: the addon or the WebAssembly module.
+ * @typedef {Pick<Repository, "call" | "checkNext" | "publishNext" | "reviewNext">} Core
+ */
 
 /**
  * @template Outcome

@@ -3,8 +3,10 @@
 const { Operations } = require("../generated/operations.js");
 const { addon } = require("./addon.js");
 const { checkWithCallbacks } = require("./check.js");
-const { checkedOptions, checkedReport, folderPath, requestJson } = require("./convert.js");
+const { checkedOptions, checkedReport, requestJson } = require("./convert.js");
 const { ReviewproofError, guarded, rethrowAsInternal } = require("./error.js");
+const { folderPath } = require("./folder.js");
+const { publishWith, reviewWith } = require("./live.js");
 
 /** @import * as api from "../index.js" */
 
@@ -72,4 +74,18 @@ function once(options) {
   return new Repository(checkedOptions(options, ["cwd"]).cwd, FOR_ONE_CALL);
 }
 
-module.exports = { Repository, once };
+/**
+ * The repository of an exchange, whose steps share its diffs.
+ * @param {api.Options} [options]
+ */
+function forExchange(options) {
+  return new Repository(checkedOptions(options, ["cwd"]).cwd);
+}
+
+/** @type {typeof api.publish} */
+const publish = async (request, options) => publishWith(forExchange(options), request);
+
+/** @type {typeof api.review} */
+const review = async (request, options) => reviewWith(forExchange(options), request);
+
+module.exports = { Repository, once, publish, review };

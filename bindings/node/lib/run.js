@@ -3,7 +3,8 @@
 // The command line, without a child process.
 
 const { addon } = require("./addon.js");
-const { argument, checkedOptions, folderPath } = require("./convert.js");
+const { argument, checkedOptions } = require("./convert.js");
+const { folderPath } = require("./folder.js");
 const { failure, guarded, rethrowAsInternal } = require("./error.js");
 
 /** @import { RunOptions, RunResult } from "../index.js" */

@@ -283,3 +283,15 @@ test("the token is in no comment and in no error", async (t) => {
     assert(!JSON.stringify([error.stack, error.diagnostics]).includes(TOKEN));
   }
 });
+
+test("a caller's `fetch` sends every request, and its failure is the forge's", async (t) => {
+  const { forge, run } = await setUp(t, github);
+  let count = 0;
+  const { result } = await run(0, { fetch: (url, init) => ++count && fetch(url, init) });
+  assert.deepEqual([result.comments, count], [5, forge.requests.length]);
+
+  const failing = () => Promise.reject(`offline, with ${TOKEN}`);
+  await assert.rejects(run(0, { fetch: failing }), { message: /offline, with \*\*\*/ });
+  await assert.rejects(run(0, { fetch: "yes" }), { code: "invalid-argument" });
+  assert.deepEqual(forge.requests, []);
+});

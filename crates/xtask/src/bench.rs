@@ -2,13 +2,16 @@
 
 use xshell::{Shell, cmd};
 
-use crate::workspace;
+use crate::{wasm, workspace};
 
 pub(crate) fn run(shell: &Shell, task: &str, arguments: &[String]) -> anyhow::Result<()> {
     let packages = ["-previewproof", "-previewproof-node", "-previewproof-benches"];
     cmd!(shell, "cargo build --profile dist --locked {packages...}").run()?;
     let built = workspace::target(shell)?.join("dist");
     workspace::place_addon(shell, &built)?;
+    if task == "bench" {
+        wasm::build(shell, &["--optional"])?;
+    }
     let benches = built.join("reviewproof-benches");
     // Paths in the arguments count from where the user is.
     let _folder = shell.push_dir(std::env::current_dir()?);

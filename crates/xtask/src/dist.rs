@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 use crate::c::{HEADER, Header};
+use crate::wasm;
 use crate::workspace::{self, NPM};
 
 /// What was laid out.
@@ -40,6 +41,7 @@ pub(crate) fn run(shell: &Shell, prefix: Option<&Path>) -> Result<Dist> {
     shell.write_file(prefix.join("lib/pkgconfig/reviewproof.pc"), package)?;
 
     workspace::place_addon(shell, &built)?;
+    wasm::build(shell, &["--optional"])?;
     cmd!(shell, "node bindings/node/scripts/packages.js {dist}/npm").run()?;
     cmd!(shell, "{NPM} pack {dist}/npm/reviewproof --loglevel=warn --pack-destination {dist}")
         .run()?;

@@ -12,6 +12,7 @@ mod ledger;
 mod lint;
 mod sample;
 mod test;
+mod wasm;
 mod workspace;
 
 use std::path::PathBuf;

@@ -91,6 +91,28 @@ export async function github(t, cwd) {
     return { body: Object.assign(review, { state: "DISMISSED" }) };
   }
 
+  function files() {
+    const STATUSES = { A: "added", D: "removed", M: "modified", R: "renamed" };
+    const diff = (...flags) =>
+      git(cwd, "diff", "--inter-hunk-context=1", `main...${head}`, ...flags);
+    return diff("--name-status")
+      .split("\n")
+      .map((row) => row.split("\t"))
+      .map(([[letter], ...paths]) => ({
+        filename: paths.at(-1),
+        previous_filename: paths.at(-2),
+        status: STATUSES[letter],
+        patch: /^@@.*/ms.exec(diff("--", ...paths))?.[0],
+      }));
+  }
+
+  function content({ query: { ref }, headers }, { path }) {
+    assert.match(headers.accept, /raw/);
+    const file = decodeURIComponent(path);
+    if (git(cwd, "ls-tree", ref, "--", file) === "") return refuse(404, "Not Found");
+    return { text: `${git(cwd, "show", `${ref}:${file}`)}\n` };
+  }
+
   const firstComments = () => comments.filter((it) => it.in_reply_to_id === undefined);
   const isOwn = ({ user }) => user.login === BOT;
   const routes = {
@@ -103,6 +125,8 @@ export async function github(t, cwd) {
         base: { sha: git(cwd, "rev-parse", "main") },
       },
     }),
+    [`GET ${PULL}/files`]: ({ query }) => page(files(), query),
+    [`GET ${REPOSITORY}/contents/{path}`]: content,
     [`GET ${PULL}/comments`]: ({ query }) => page(comments, query),
     [`GET ${PULL}/reviews`]: ({ query }) => page(reviews, query),
     [`POST ${PULL}/reviews`]: review,

@@ -29,7 +29,8 @@ export async function serve(t, answer) {
       forge.requests.push(request);
       const reply = await forge.intercept(request, answer);
       if (reply === null) return response.destroy();
-      response.writeHead(reply.status ?? 200, reply.headers).end(JSON.stringify(reply.body));
+      response.writeHead(reply.status ?? 200, reply.headers);
+      response.end(reply.text ?? JSON.stringify(reply.body));
     } catch (fault) {
       faults.push(fault);
       response.writeHead(400).end();

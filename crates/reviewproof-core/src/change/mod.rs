@@ -23,6 +23,7 @@ use crate::git::{
     CommitId, CommitRange, FileChange, FileKind, FileStatus, FileVersions, GitFacts, HunksByPath,
     Tree,
 };
+use crate::host::HAS_HISTORY;
 use crate::json::{Json, read_lenient};
 use crate::{Digest, Document, Error, Result, Warnings, limits};
 use checkout::Checkout;
@@ -136,10 +137,11 @@ impl<'a> Change<'a> {
         self.repository().is_none()
     }
 
+    #[inline(always)]
     pub(crate) fn repository(&self) -> Option<(&'a dyn GitFacts, &CommitRange)> {
         match &self.origin {
-            Origin::Repository { git, range, .. } => Some((*git, range)),
-            Origin::Diff(_) => None,
+            Origin::Repository { git, range, .. } if HAS_HISTORY => Some((*git, range)),
+            Origin::Repository { .. } | Origin::Diff(_) => None,
         }
     }
 

@@ -7,6 +7,7 @@ use crate::git::{
     CommitId, Uncommitted, is_trial_merge_of, pull_request_head, resolve_commit,
     resolve_from_merge_base,
 };
+use crate::host::{HAS_HISTORY, no_history};
 use crate::{Diagnostic, Error, Host, Input, Result, codes};
 
 /// The fields by which a request names its change.
@@ -33,7 +34,11 @@ impl NamedChange<'_> {
             Some(contents) => then(change.with_contents(&contents)?),
             None => then(change),
         };
-        if let Some(work) = self.uncommitted()? {
+        let work = self.uncommitted()?;
+        if !HAS_HISTORY && (work.is_some() || self.base.is_some()) {
+            return Err(no_history());
+        }
+        if let Some(work) = work {
             return before_commit(host, self.base.unwrap_or("HEAD"), work, then);
         }
         match (self.base, self.diff) {

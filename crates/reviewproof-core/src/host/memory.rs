@@ -7,7 +7,7 @@ use std::fmt;
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::{Host, RealPath, WorkTree, WorkTreeEntry};
+use super::{Host, RealPath, WorkTree, WorkTreeEntry, no_history};
 use crate::git::{GitFacts, Tree};
 use crate::text::quoted;
 use crate::{Document, Error, Result, codes};
@@ -63,10 +63,7 @@ impl Host for MemoryHost {
     }
 
     fn git(&self) -> Result<&dyn GitFacts> {
-        self.git.as_deref().ok_or_else(|| {
-            let message = "this call needs a repository's history, and the host has none";
-            Error::new(codes::NOT_A_REPOSITORY, message, "give the host one, or give `diff`")
-        })
+        self.git.as_deref().ok_or_else(no_history)
     }
 
     fn work_tree(&self) -> Result<Option<&dyn WorkTree>> {

@@ -11,6 +11,15 @@ pub use memory::MemoryHost;
 use crate::git::{GitFacts, Tree};
 use crate::{Document, Error, Input, Result, codes};
 
+/// Whether a change can be one between commits. If not, the compiler drops the code for that, provided
+/// that what tests this is inlined.
+pub(crate) const HAS_HISTORY: bool = cfg!(feature = "history");
+
+pub(crate) fn no_history() -> Error {
+    let message = "this call needs a repository's history, and the host has none";
+    Error::new(codes::NOT_A_REPOSITORY, message, "give the host one, or give `diff`")
+}
+
 /// The documents, the repository and the files of one call. "Absent" is `None`, and "could not
 /// read" is an [`Error`], so no method has a default.
 pub trait Host {

@@ -15,9 +15,9 @@ pub use diff::{DiffRequest, DiffResult, diff};
 pub use explain::{CodeExplanation, ExplainRequest, ExplainResult, explain};
 #[doc(hidden)]
 pub use request_faults::{FieldReader, request_faults};
-#[doc(hidden)]
-pub use row::parse;
 pub use row::{Operation, OperationInfo};
+#[doc(hidden)]
+pub use row::{call, parse, position};
 pub use schema::{SchemaEntry, SchemaKind, SchemaRequest, SchemaResult, schema};
 
 pub use crate::artifacts::{
@@ -123,6 +123,7 @@ macro_rules! register {
             }
         })+
 
+        const NAMES: &[&str] = &[$($name),+];
         const TABLE: &[OperationInfo] = &[$(OperationInfo::of::<$request>()),+];
     };
 }

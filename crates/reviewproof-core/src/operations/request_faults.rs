@@ -1,8 +1,8 @@
 //! Finds every fault of a request in JSON, where serde stops at the first.
 
+use schemars::Schema;
 use serde_json::{Map, Value, json};
 
-use super::OperationInfo;
 use crate::json::{message_of, require_bounded};
 use crate::limits::DIAGNOSTICS;
 use crate::text::{did_you_mean, printable_line, quoted};
@@ -28,16 +28,21 @@ impl FieldReader {
     }
 }
 
-/// Why `json` is no request for `operation`, which serde has found at `first`.
+/// Why `json` is no request for the operation `name`, which serde has found at `first`.
 ///
 /// Callers take the last diagnostic for the cause, so the first fault is listed last.
-pub(super) fn refusal(operation: &OperationInfo, json: &[u8], first: &serde_json::Error) -> Error {
-    let (name, reader) = (operation.name(), operation.reader());
+pub(super) fn refusal(
+    name: &str,
+    reader: FieldReader,
+    schema: fn() -> Schema,
+    json: &[u8],
+    first: &serde_json::Error,
+) -> Error {
     if let Ok(Err(excess)) = str::from_utf8(json).map(require_bounded) {
         return excess;
     }
     let request: Value = serde_json::from_slice(json).unwrap_or_default();
-    let schema = operation.request_schema().into();
+    let schema = schema().into();
     let faults = request.as_object().map(|it| request_faults(&schema, it, &|_| Some(reader)));
     let mut faults = faults.unwrap_or_default();
     // No field is to blame for bad syntax or a repeated key, which are gone once it is written anew.

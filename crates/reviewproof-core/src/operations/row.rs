@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_path_to_error::Track;
 
-use super::TABLE;
 use super::request_faults::{self, FieldReader, ReadError};
+use super::{NAMES, TABLE};
 use crate::text::{did_you_mean, quoted};
 use crate::{Error, Host, Report, Result, codes};
 
@@ -45,7 +45,7 @@ impl OperationInfo {
         Self {
             name: O::NAME,
             call: call::<O>,
-            reader: FieldReader(|json| read::<O>(json).map(drop)),
+            reader: reader::<O>(),
             request_schema: as_read::<O>,
             result_schema: as_written::<O::Output>,
         }
@@ -58,13 +58,7 @@ impl OperationInfo {
 
     /// The operation called `name`.
     pub fn find(name: &str) -> Result<&'static Self> {
-        TABLE.iter().find(|operation| operation.name == name).ok_or_else(|| {
-            let names: Vec<_> = TABLE.iter().map(Self::name).collect();
-            let help = did_you_mean(name, &names)
-                .unwrap_or_else(|| format!("use one of {}", names.join(", ")));
-            let message = format!("there is no operation {}", quoted(name));
-            Error::new(codes::UNKNOWN_OPERATION, message, help)
-        })
+        Ok(&TABLE[position(name)?])
     }
 
     /// Its name, such as `derive-scope`.
@@ -112,7 +106,8 @@ fn schema<T: JsonSchema>(settings: SchemaSettings) -> Schema {
     settings.with_transform(any_of).into_generator().into_root_schema_for::<T>()
 }
 
-fn call<O: Operation>(request: &[u8], host: &dyn Host) -> Result<JsonReport> {
+/// Runs an `O` on a request in JSON. Unlike a row of the table, it links no other operation.
+pub fn call<O: Operation>(request: &[u8], host: &dyn Host) -> Result<JsonReport> {
     let mut report = parse::<O>(request)?.run(host)?;
     let result =
         report.result.take().map(|result| serde_json::value::to_raw_value(&result)).transpose();
@@ -124,8 +119,26 @@ fn call<O: Operation>(request: &[u8], host: &dyn Host) -> Result<JsonReport> {
 /// The request that `json` is, or every fault of it.
 pub fn parse<O: Operation>(json: &[u8]) -> Result<O> {
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
-    read(json).or_else(|first| {
-        Err(request_faults::refusal(OperationInfo::find(O::NAME)?, json, &first.cause))
+    let refuse = |first: ReadError| {
+        request_faults::refusal(O::NAME, reader::<O>(), as_read::<O>, json, &first.cause)
+    };
+    read(json).map_err(refuse)
+}
+
+const fn reader<O: Operation>() -> FieldReader {
+    FieldReader(|json| read::<O>(json).map(drop))
+}
+
+/// Where the operation `name` is in the table.
+pub fn position(name: &str) -> Result<usize> {
+    NAMES.iter().position(|known| *known == name).ok_or_else(|| {
+        let help =
+            did_you_mean(name, NAMES).unwrap_or_else(|| format!("use one of {}", NAMES.join(", ")));
+        Error::new(
+            codes::UNKNOWN_OPERATION,
+            format!("there is no operation {}", quoted(name)),
+            help,
+        )
     })
 }
 

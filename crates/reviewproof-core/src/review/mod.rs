@@ -206,7 +206,7 @@ impl Run<'_, '_> {
         else {
             return Ok(None);
         };
-        let recorded = if plan.request.write { Some(self.record(&check)?) } else { None };
+        let recorded = if plan.records() { Some(self.record(&check)?) } else { None };
         let ids: HashSet<_> = earlier.iter().map(|it| &it.id).collect();
         let open = plan.recorded_blockers(self.host)?.into_iter();
         let (open_blockers, refusals) = open.filter(|(it, _)| ids.contains(&it.id)).unzip();

@@ -9,6 +9,7 @@ use crate::forge::Forge;
 use crate::forge::github::review::ReviewEvent;
 use crate::git::revision::default_base;
 use crate::git::{CommitId, resolve_commit};
+use crate::host::HAS_HISTORY;
 use crate::prepare::PrepareRequest;
 use crate::publish::{Pause, Publisher, PullRequest};
 use crate::settings::{Rulebook, Settings};
@@ -151,13 +152,19 @@ impl<'a> Plan<'a> {
         Ok(Self { request, rulebook, settings, prepare, check, forge })
     }
 
+    /// Whether the review is saved for the gate.
+    #[inline(always)]
+    pub(super) fn records(&self) -> bool {
+        HAS_HISTORY && self.request.write
+    }
+
     /// With `write`, the gate's open blockers.
     pub(super) fn recorded_blockers(
         &self,
         host: &dyn Host,
     ) -> Result<Vec<(OpenBlocker, Diagnostic)>> {
         match (&self.check.base, &self.check.head) {
-            (Some(base), Some(head)) if self.request.write => open_blockers(host, base, head),
+            (Some(base), Some(head)) if self.records() => open_blockers(host, base, head),
             _ => Ok(Vec::new()),
         }
     }

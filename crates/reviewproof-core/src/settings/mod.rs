@@ -12,6 +12,7 @@ use crate::change::NamedChange;
 use crate::citation::paths::normalized;
 use crate::faults::Faults;
 use crate::git::{CommitId, Tree};
+use crate::host::HAS_HISTORY;
 use crate::text::{brief, did_you_mean, quoted};
 use crate::{Diagnostic, Document, Error, Host, Result, Warnings, codes, globs, limits};
 
@@ -103,7 +104,8 @@ impl<'a> Rulebook<'a> {
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {
-        self.text(FILE)?.map_or(Ok(Settings::default()), |text| Settings::parse(&text))
+        let text = if HAS_HISTORY { self.text(FILE)? } else { None };
+        text.map_or(Ok(Settings::default()), |text| Settings::parse(&text))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The Node package's types, and its functions and methods for each operation.
+//! The npm package's types, and its functions and methods for each operation.
 
 use anyhow::Result;
 use serde_json::Value;
@@ -9,6 +9,7 @@ use crate::catalog::{Catalog, Operation, text};
 
 /// Declared in `index.d.ts`, which no generated type may collide with.
 const HAND_WRITTEN: &[&str] = &[
+    "Fetch",
     "FileUrl",
     "Folder",
     "Judge",
@@ -84,7 +85,19 @@ pub(super) fn files(catalog: &Catalog) -> Result<Vec<(&'static str, String)>> {
             format!(
                 "import type {{ Options, Report }} from \"../index.js\";\n\
                  import type * as types from \"./types.js\";\n{}",
-                each(function_types)
+                each(|it| function_types(it, ", options?: Options"))
+            ),
+        ),
+        (
+            "bindings/wasm/generated/functions.mjs",
+            format!("import {{ core }} from \"../lib/core.mjs\";\n\n{}", each(wasm_functions)),
+        ),
+        (
+            "bindings/wasm/generated/functions.d.mts",
+            format!(
+                "import type * as types from \"../../node/generated/types.js\";\n\
+                 import type {{ Report }} from \"../../node/index.js\";\n{}",
+                each(|it| function_types(it, ""))
             ),
         ),
     ];
@@ -133,11 +146,18 @@ fn functions(Signature { function, .. }: &Signature<'_>) -> String {
     )
 }
 
-fn function_types(signature: &Signature<'_>) -> String {
+fn wasm_functions(Signature { function, .. }: &Signature<'_>) -> String {
+    format!(
+        "export const {function} = (request) => core.{function}(request);\n\
+         export const {function}Sync = (request) => core.{function}Sync(request);\n"
+    )
+}
+
+fn function_types(signature: &Signature<'_>, options: &str) -> String {
     let (Signature { function, parameter, result, .. }, doc) = (signature, signature.comment(""));
     format!(
-        "\n{doc}export function {function}({parameter}, options?: Options): Promise<Report<{result}>>;\n\
-         {doc}export function {function}Sync({parameter}, options?: Options): Report<{result}>;\n"
+        "\n{doc}export function {function}({parameter}{options}): Promise<Report<{result}>>;\n\
+         {doc}export function {function}Sync({parameter}{options}): Report<{result}>;\n"
     )
 }
 
