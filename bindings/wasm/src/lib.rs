@@ -73,7 +73,6 @@ pub extern "C" fn call(name_length: usize) {
 }
 
 fn run(name: &str, request: &[u8]) -> Result<JsonReport> {
-    operations::position(name)?;
     let needs_more = || {
         let message = format!("`{name}` cannot do this in WebAssembly, which has no repository");
         let help = "give `diff` in place of any revision, or run it in a checkout, with the addon";

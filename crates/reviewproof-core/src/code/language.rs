@@ -206,15 +206,17 @@ impl Language {
     /// The best that is known of the comments of the file at `path`.
     pub(crate) fn for_comments(path: &str, text: &str) -> &'static Self {
         let name = path.rsplit(['/', '.']).next().unwrap_or_default();
-        let commented = || COMMENTED.iter().find(|it| it.names.split(' ').any(|it| it == name));
-        Self::of(path, text).or_else(commented).unwrap_or(&ANY)
+        Self::of(path, text).or_else(|| Self::among(&COMMENTED, name)).unwrap_or(&ANY)
+    }
+
+    fn among(languages: &'static [Self], name: &str) -> Option<&'static Self> {
+        languages.iter().find(|it| it.names.split(' ').any(|it| it == name))
     }
 
     /// The language of the file at `path`, by its name or else by the `#!` line of its `text`.
     pub(crate) fn of(path: &str, text: &str) -> Option<&'static Self> {
         let name = path.rsplit(['/', '.']).next()?;
-        let named =
-            |name: &str| LANGUAGES.iter().find(|it| it.names.split(' ').any(|it| it == name));
+        let named = |name: &str| Self::among(&LANGUAGES, name);
         named(name).or_else(|| {
             let command = text.strip_prefix("#!")?.lines().next()?;
             let programs = command.split(['/', ' ']);

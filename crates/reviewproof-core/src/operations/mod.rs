@@ -17,7 +17,7 @@ pub use explain::{CodeExplanation, ExplainRequest, ExplainResult, explain};
 pub use request_faults::{FieldReader, request_faults};
 pub use row::{Operation, OperationInfo};
 #[doc(hidden)]
-pub use row::{call, parse, position};
+pub use row::{call, parse};
 pub use schema::{SchemaEntry, SchemaKind, SchemaRequest, SchemaResult, schema};
 
 pub use crate::artifacts::{
@@ -123,7 +123,6 @@ macro_rules! register {
             }
         })+
 
-        const NAMES: &[&str] = &[$($name),+];
         const TABLE: &[OperationInfo] = &[$(OperationInfo::of::<$request>()),+];
     };
 }

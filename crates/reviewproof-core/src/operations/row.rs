@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_path_to_error::Track;
 
+use super::TABLE;
 use super::request_faults::{self, FieldReader, ReadError};
-use super::{NAMES, TABLE};
 use crate::text::{did_you_mean, quoted};
 use crate::{Error, Host, Report, Result, codes};
 
@@ -58,7 +58,13 @@ impl OperationInfo {
 
     /// The operation called `name`.
     pub fn find(name: &str) -> Result<&'static Self> {
-        Ok(&TABLE[position(name)?])
+        TABLE.iter().find(|operation| operation.name == name).ok_or_else(|| {
+            let names: Vec<_> = TABLE.iter().map(Self::name).collect();
+            let help = did_you_mean(name, &names)
+                .unwrap_or_else(|| format!("use one of {}", names.join(", ")));
+            let message = format!("there is no operation {}", quoted(name));
+            Error::new(codes::UNKNOWN_OPERATION, message, help)
+        })
     }
 
     /// Its name, such as `derive-scope`.
@@ -127,19 +133,6 @@ pub fn parse<O: Operation>(json: &[u8]) -> Result<O> {
 
 const fn reader<O: Operation>() -> FieldReader {
     FieldReader(|json| read::<O>(json).map(drop))
-}
-
-/// Where the operation `name` is in the table.
-pub fn position(name: &str) -> Result<usize> {
-    NAMES.iter().position(|known| *known == name).ok_or_else(|| {
-        let help =
-            did_you_mean(name, NAMES).unwrap_or_else(|| format!("use one of {}", NAMES.join(", ")));
-        Error::new(
-            codes::UNKNOWN_OPERATION,
-            format!("there is no operation {}", quoted(name)),
-            help,
-        )
-    })
 }
 
 fn read<O: Operation>(json: &[u8]) -> Result<O, ReadError> {

@@ -88,7 +88,7 @@ fn push_data(prompt: &mut String, what: &str, text: &str) {
 /// From the oldest. They only help, so a history that cannot be walked gives none.
 fn messages(change: &Change<'_>) -> String {
     let own = || {
-        let ((git, _), range) = (change.repository()?, change.range()?);
+        let (git, range) = change.repository()?;
         let since = git.committed_at(&range.base).ok()?;
         let [of_base, of_head] =
             [&range.base, &range.head].map(|tip| git.log(tip, since, &[]).ok());

@@ -90,17 +90,17 @@ fn with_only_a_diff_code_is_gone_only_if_all_of_its_file_shows_that() {
     }
 }
 
+/// A change that deletes line 10, with a finding on that posted.
+fn reviewed_deletion() -> Scratch {
+    let repo = change(&[("a.js", &rows(&[]))], &[("a.js", &rows(&[(10, "")]))]);
+    let finding = json!({"path": "a.js", "quote": "row_10();", "evidence": "It is needed."});
+    post(&repo, &review(&repo, "", &finding));
+    repo
+}
+
 #[test]
 fn a_finding_on_a_deleted_line_closes_when_that_is_put_back() {
-    let repo = change(&[("a.js", &rows(&[]))], &[("a.js", &rows(&[(10, "")]))]);
-    post(
-        &repo,
-        &review(
-            &repo,
-            "",
-            &json!({"path": "a.js", "quote": "row_10();", "evidence": "It is needed."}),
-        ),
-    );
+    let repo = reviewed_deletion();
     repo.commit(&[("a.js", &rows(&[(10, ""), (30, "more();\n")]))]);
     assert_eq!(statuses(&repo, POSTED, &json!([])), json!(["open"]));
     repo.commit(&[("a.js", &rows(&[(30, "more();\n")]))]);
@@ -384,15 +384,7 @@ fn a_finding_about_a_file_closes_with_the_file_but_not_with_its_name() {
 
 #[test]
 fn a_deletion_is_still_one_after_the_base_has_edited_its_line() {
-    let repo = change(&[("a.js", &rows(&[]))], &[("a.js", &rows(&[(10, "")]))]);
-    post(
-        &repo,
-        &review(
-            &repo,
-            "",
-            &json!({"path": "a.js", "quote": "row_10();", "evidence": "It is needed."}),
-        ),
-    );
+    let repo = reviewed_deletion();
     repo.git(&["checkout", "--quiet", "main"]);
     repo.commit(&[("a.js", &rows(&[(10, "row_10(user);\n")]))]);
     repo.git(&["checkout", "--quiet", "-B", "topic"]);
