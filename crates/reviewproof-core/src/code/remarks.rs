@@ -5,6 +5,7 @@ use super::lexer::{Lexer, Token};
 
 /// Words that only delimit a block, as a brace does.
 const DELIMITERS: [&str; 7] = ["else", "end", "fi", "done", "esac", "do", "then"];
+const CARRYING_ON: &str = "()[]{}<>-+=|&,.";
 /// What may stand before the quotes of a docstring.
 const STRING_PREFIXES: [&str; 4] = ["r", "u", "R", "U"];
 
@@ -76,7 +77,8 @@ impl Reader {
         }
         let mut tokens = Vec::new();
         self.lexer.line(line, |token, span| tokens.push((token, span)));
-        if !self.is_from_start && is_margin_of_comment(line) {
+        let is_unknown = self.lexer.language.names.is_empty();
+        if (!self.is_from_start && is_margin_of_comment(line)) || (is_unknown && is_marked(line)) {
             tokens = vec![(Token::Comment, 0..line.len())];
         }
         self.in_docstring &= tokens.iter().all(|(token, span)| match token {
@@ -105,6 +107,13 @@ impl Reader {
 
 fn is_frame_of_string(c: char) -> bool {
     c.is_whitespace() || "\"'`".contains(c)
+}
+
+/// Whether signs set off the rest of the line, as they do a comment in most languages. Those that
+/// start a list's entry or go on with an expression do not count.
+fn is_marked(line: &str) -> bool {
+    let mark = line.split_whitespace().next().unwrap_or_default();
+    mark.chars().all(|c| c.is_ascii_punctuation()) && mark.contains(|c| !CARRYING_ON.contains(c))
 }
 
 /// A later line of a block comment whose start may be out of sight.
@@ -143,6 +152,10 @@ mod tests {
             ("a.sql", "---a\n-/*\n-b\n-*/\n+SELECT 1"),
             ("a.lua", "---[[\n-a()\n-]]\n--- b\n+c()\n-end"),
             ("a.yml", "-# a\n+b: /*\n+c: d#e"),
+            ("a.erl", "-%% a\n+b() ->\n+  [ c\n+  | d ]."),
+            ("a.clj", "-;; a\n+(b c)"),
+            ("a.ml", "-(* a *)\n+| b -> c\n+|> d"),
+            ("a.yml", "+- a\n+- { b: c }\n+\"d\": e"),
             ("Dockerfile", "-# a\n+COPY /* b\n+RUN c"),
         ];
         files.into_iter().for_each(|(path, marked)| check(path, 1, marked));

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Match, Regex};
 
 use super::item::{ConformanceItem, ConformanceItemKind as Kind};
 use super::read::Role;
@@ -13,12 +13,14 @@ use crate::markdown::{self, Line};
 use crate::pattern::constant;
 use crate::{Error, Result, codes};
 
-/// Spec Kit's `FR-001`, alone or as the start of a range.
+/// An id such as `FR-001`, alone or as the start of a range.
 static IDS: LazyLock<Regex> = LazyLock::new(|| {
     constant(
-        r"\b((?:N?FR|SC)-)([A-Z]?[0-9]+[a-z]?)\b(?:\s*(?:[-–—~]|\.\.+|to|through)\s*(?:(?:N?FR|SC)-)?([A-Z]?[0-9]+[a-z]?)\b)?",
+        r"\b([A-Z]+)-([A-Z]?[0-9]+[a-z]?)\b(?:\s*(?:[-–—~]|\.\.+|to|through)\s*(?:([A-Z]+)-)?([A-Z]?[0-9]+[a-z]?)\b)?",
     )
 });
+/// These are ids even if the spec has none, which tells them from a word like `UTF-8`.
+const SPEC_KIT_PREFIXES: [&str; 3] = ["FR", "NFR", "SC"];
 /// Kiro's `_Requirements: 1.1, 2.3-2.5_`.
 static LIST: LazyLock<Regex> =
     LazyLock::new(|| constant(r"(?i)(?:requirements?|要件)\**\s*[:：]([^_;]*)"));
@@ -64,8 +66,11 @@ pub(super) fn select(
         return Err(Error::new(codes::NOTHING_TICKED, "the change ticks no task", help));
     }
 
+    let names = &names(items, documents);
+    let own_prefixes = names.keys().filter_map(|name| Some(name.split_once('-')?.0));
     let mut selector = Selector {
-        names: names(items, documents),
+        names,
+        prefixes: own_prefixes.chain(SPEC_KIT_PREFIXES).collect(),
         open_stories: open_stories(items, documents),
         has_numbers: documents.iter().any(|stated| stated.role == Role::Requirements),
         named: HashSet::new(),
@@ -80,7 +85,8 @@ pub(super) fn select(
 type Names = HashMap<String, Vec<usize>>;
 
 struct Selector<'a> {
-    names: Names,
+    names: &'a Names,
+    prefixes: HashSet<&'a str>,
     open_stories: HashSet<&'a str>,
     has_numbers: bool,
     named: HashSet<String>,
@@ -92,9 +98,17 @@ struct Selector<'a> {
 impl Selector<'_> {
     fn follow(&mut self, task: usize, text: &str) {
         self.spans.push((task, task));
-        for found in IDS.captures_iter(text) {
-            let id = |number: &str| format!("{}{number}", &found[1]);
-            self.add(task, id(&found[2]), found.get(3).map(|last| id(last.as_str())));
+        let mut at = 0;
+        while let Some(found) = IDS.captures_at(text, at)
+            && let Some(first) = found.get(2)
+        {
+            let prefix = &found[1];
+            let last = found.get(4).filter(|_| found.get(3).is_none_or(|it| it.as_str() == prefix));
+            if self.prefixes.contains(prefix) {
+                let id = |number: Match<'_>| format!("{prefix}-{}", number.as_str());
+                self.add(task, id(first), last.map(id));
+            }
+            at = last.unwrap_or(first).end();
         }
         for list in LIST.captures_iter(if self.has_numbers { text } else { "" }) {
             let numbers = Vec::from_iter(NUMBERS.captures_iter(&list[1]));
@@ -185,7 +199,7 @@ fn names(items: &[ConformanceItem], documents: &[StatedDocument]) -> Names {
 fn names_of(kind: Kind, text: &str, line: &str, section: &str, role: Role) -> Vec<String> {
     let is_first = |start: usize| !text[..start].contains(char::is_alphanumeric);
     let id = IDS.captures(text).filter(|found| found.get(0).is_some_and(|it| is_first(it.start())));
-    let mut names = Vec::from_iter(id.map(|found| format!("{}{}", &found[1], &found[2])));
+    let mut names = Vec::from_iter(id.map(|found| format!("{}-{}", &found[1], &found[2])));
     let (label, title) = section.split_once(':').unwrap_or((section, ""));
     if label.eq_ignore_ascii_case("requirement") {
         names.push(title_key(title));

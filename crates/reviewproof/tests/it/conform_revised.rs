@@ -144,6 +144,8 @@ fn ticked_tasks_bring_only_what_they_name() {
         story(2, "two"),
     );
     let spec_kit = ("specs/001-a", ("spec.md", &*spec_kit));
+    let own_ids = "## Requirements\n- **REQ-1**: a\n- **REQ-2**: b\n- **REQ-3**: c\n";
+    let own_ids = ("specs/001-a", ("spec.md", own_ids));
     let kiro = "### Requirement 1: A\n#### Acceptance Criteria\n1. a\n2. b\n\n### 要件2\n#### 受け入れ基準\n1. c\n2. d\n";
     let kiro = (".kiro/specs/a", ("requirements.md", kiro));
     let delta = "## ADDED Requirements\n### Requirement: CSV export\na\n#### Scenario: B\nb\n### Requirement: Other\nc\n";
@@ -155,6 +157,10 @@ fn ticked_tasks_bring_only_what_they_name() {
         (spec_kit, " [US1]", "one"),
         (spec_kit, " [US2]", ""),
         (spec_kit, " FR-099", "spec"),
+        (own_ids, " (REQ-2)", "b"),
+        (own_ids, " UTF-8 to REQ-1..REQ-3", "a b c"),
+        (own_ids, " REQ-9", "spec"),
+        (own_ids, " FR-001", "spec"),
         (kiro, "\n  - _Requirements: 1.2, 2.1_", "b c"),
         (kiro, "\n  - Of 1.1 size\n  - _Requirements: 2_", "c d"),
         (kiro, "\n  - _Requirements: 1.2-2.2_", "b c d"),
