@@ -14,6 +14,11 @@ pub(crate) struct Faults {
     omitted: Cell<usize>,
 }
 
+fn no_answer() -> Error {
+    let message = "a check gave neither a result nor a fault";
+    Error::new(codes::INTERNAL, message, "report this, with the input")
+}
+
 impl Faults {
     /// Runs `check` and makes the report. Its result is dropped if it reported any error.
     pub(crate) fn collect<T>(
@@ -42,21 +47,21 @@ impl Faults {
         judge: impl FnOnce(T, &Self) -> U,
     ) -> Result<Report<U>> {
         let faults = Self { policy, ..Self::default() };
-        let result = match check(&faults) {
-            Err(error) => return Err(error.after(faults.errors.take())),
-            Ok(_) if faults.count() > 0 => None,
-            Ok(Some(result)) => Some(result),
-            Ok(None) => {
-                let message = "a check gave neither a result nor a fault";
-                return Err(Error::new(codes::INTERNAL, message, "report this, with the input"));
-            }
+        let result = check(&faults).map_err(|error| error.after(faults.errors.take()))?;
+        let result = match result {
+            _ if faults.count() > 0 => None,
+            Some(result) => Some(judge(result, &faults)),
+            None => return Err(no_answer()),
         };
-        let result = result.map(|result| judge(result, &faults));
-        let ok = faults.count() == 0;
-        let mut diagnostics = faults.errors.take();
-        diagnostics.append(&mut faults.warnings.borrow_mut());
+        Ok(faults.into_report().with_result(result))
+    }
+
+    fn into_report(self) -> Report<()> {
+        let ok = self.count() == 0;
+        let mut diagnostics = self.errors.take();
+        diagnostics.append(&mut self.warnings.borrow_mut());
         let outcome = if ok { Outcome::Valid } else { Outcome::Invalid };
-        Ok(Report { ok, outcome, diagnostics, omitted: faults.omitted.get(), result })
+        Report { ok, outcome, diagnostics, omitted: self.omitted.get(), result: None }
     }
 
     /// How many errors there are so far, listed or not.

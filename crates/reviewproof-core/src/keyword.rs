@@ -20,12 +20,13 @@ pub(crate) trait Keyword: Copy + 'static {
     }
 
     fn parse(text: &str) -> Result<Self, ParseError> {
-        Self::find(|word| word == text).ok_or_else(|| {
-            let hint = did_you_mean(text, Self::WORDS).map(|hint| format!("; {hint}"));
-            let (text, words) = (quoted(text), one_of(Self::WORDS));
-            ParseError(format!("{text} is not {words}{}", hint.unwrap_or_default()))
-        })
+        Self::find(|word| word == text).ok_or_else(|| none_of(Self::WORDS, text))
     }
+}
+
+fn none_of(words: &[&str], text: &str) -> ParseError {
+    let hint = did_you_mean(text, words).map(|hint| format!("; {hint}")).unwrap_or_default();
+    ParseError(format!("{} is not {}{hint}", quoted(text), one_of(words)))
 }
 
 /// Declares an enum together with its spelling, once for JSON, schemas, flags and messages.

@@ -55,6 +55,7 @@ mod json;
 pub mod limits;
 mod markdown;
 pub mod operations;
+mod order;
 mod pass;
 mod pattern;
 pub mod prepare;

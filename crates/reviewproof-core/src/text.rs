@@ -34,12 +34,15 @@ fn write_escape(out: &mut String, c: char) {
 /// Indented `json` with the same value, no control character but the line feeds of its layout, and no
 /// command for a CI runner.
 pub fn escaped_json(json: &str) -> Cow<'_, str> {
-    // Most reports are ASCII, which this tells many times faster than decoding them.
-    let is_ascii = json.bytes().fold(0, u8::max) <= b'~';
+    // JSON has escaped the controls below the space, and each of the others starts with one of these bytes.
+    let mut starts = memchr::memchr3_iter(0x7f, 0xc2, 0xe2, json.as_bytes());
     let write = |out: &mut String, c| *out += &format!("\\u{:04x}", u32::from(c));
-    let json =
-        if is_ascii { json.into() } else { escape(json, |c| is_control(c) && c != '\n', write) };
-    if !json.contains("##") {
+    let json = match starts.any(|at| json[at..].starts_with(is_control)) {
+        true => escape(json, |c| is_control(c) && c != '\n', write),
+        false => json.into(),
+    };
+    let has = |command: &str| memchr::memmem::find(json.as_bytes(), command.as_bytes()).is_some();
+    if !has("##[") && !has("##vso[") {
         return json;
     }
     json.replace("##[", "##\\u005b").replace("##vso[", "##vso\\u005b").into()

@@ -16,6 +16,7 @@ pub(crate) fn run(shell: &Shell) -> Result<()> {
         .run()
         .context("cargo-deny refused a dependency, or is not installed")?;
     products_share_dependencies(shell)?;
+    core_needs_no_unoptimised_crate(shell)?;
     crate::layers::check(shell)?;
 
     let clippy = |args: &[&str]| cmd!(shell, "cargo clippy {args...} -- -D warnings").run();
@@ -52,6 +53,18 @@ fn products_share_dependencies(shell: &Shell) -> Result<()> {
         ensure!(other.is_empty(), "{binding} needs other features than the binary's in {other:?}");
         let has_tokio = own.iter().any(|line| line.starts_with("tokio "));
         ensure!(has_tokio == has_server, "only what has the MCP server may need tokio: {binding}");
+    }
+    Ok(())
+}
+
+/// At level 1 a crate takes generic code from its dependencies, so one at level 0 would halve its speed.
+fn core_needs_no_unoptimised_crate(shell: &Shell) -> Result<()> {
+    let tree = "tree --locked --edges=normal --prefix=none --all-features -p reviewproof-core";
+    let tree = cmd!(shell, "cargo").args(tree.split(' ')).read()?;
+    let manifest = shell.read_file("Cargo.toml")?;
+    for name in tree.lines().filter_map(|line| line.split(' ').next()) {
+        let is_unoptimised = manifest.contains(&format!("\n{name}.opt-level = 0"));
+        ensure!(!is_unoptimised, "the core needs `{name}`, so take it off level 0 in Cargo.toml");
     }
     Ok(())
 }

@@ -14,6 +14,7 @@ use super::pick;
 use super::risk::AssessedRisk;
 use super::workspace::{FOLDER, Workspace};
 use crate::citation::{FileText, Lines};
+use crate::order::Order;
 use crate::prose::is_documentation;
 use crate::secrets::{self, MASK, Masks};
 use crate::text::{quoted, shortened};
@@ -98,7 +99,7 @@ pub fn locate(request: &AssessLocateRequest, host: &dyn Host) -> Result<Report<R
         let mut searches = searches(&risk, &request.terms)?;
         let mut files_read = 0;
         let mut paths = workspace.files.paths()?;
-        paths.sort_by_key(|path| is_documentation(path));
+        paths.order_by_key(|path| is_documentation(path));
         for path in paths.iter().filter(|path| path.split('/').next() != Some(FOLDER)) {
             let lower_path = path.to_lowercase();
             searches.iter_mut().for_each(|search| search.name(path, &lower_path));
@@ -236,7 +237,7 @@ impl HintScan {
         }
         self.found += weights.len();
         let mut lines: Vec<_> = weights.into_iter().collect();
-        lines.sort_by_key(|(_, weight)| Reverse(*weight));
+        lines.order_by_key(|(_, weight)| Reverse(*weight));
         for (line, weight) in lines.into_iter().take(LINES_PER_FILE) {
             let score = (!is_documentation(file.path), weight, file_weight);
             let rank = self.best.partition_point(|(other, _)| *other >= score);

@@ -13,6 +13,7 @@ use super::workspace::Workspace;
 use crate::faults::Faults;
 use crate::json::{Node, Value};
 use crate::markdown::{fenced, inline, one_line};
+use crate::order::Order;
 use crate::prose::is_nothing;
 use crate::{Diagnostic, Document, Result, codes};
 
@@ -63,7 +64,7 @@ impl ServerReplies<'_> {
             url: details.url.clone(),
             risks: risks.risks.iter().map(|listed| listed.risk.clone()).collect(),
         };
-        assessment.risks.sort_by_key(|risk| risk.kind);
+        assessment.risks.order_by_key(|risk| risk.kind);
         Ok((faults.count() == before).then_some(Fetched {
             assessment,
             details,

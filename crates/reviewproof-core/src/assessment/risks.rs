@@ -10,6 +10,7 @@ use super::regions::{Region, ids, is_risk, looks_like_risk, ranked_block, region
 use super::risk::{AssessedRisk, REFRESH, RiskKind, split_severity, without_heading};
 use crate::document::Source;
 use crate::markdown;
+use crate::order::Order;
 use crate::prose;
 use crate::prose::{Block, form_outline, is_nothing};
 use crate::text::{listed, quoted};
@@ -55,7 +56,7 @@ impl Assessment {
         if source.faults.count() == faults {
             overlooked::refuse(page, &placed, &risks);
         }
-        risks.sort_by_key(|risk| risk.kind);
+        risks.order_by_key(|risk| risk.kind);
         if risks.is_empty() && stated.is_empty() && source.faults.count() == faults {
             let message = "the assessment has no risks, and does not say that it is completed";
             source.report(Diagnostic::new(codes::ASSESSMENT_UNFINISHED, message).help(REFRESH));

@@ -7,6 +7,7 @@ use super::{Change, OmissionReason, OmittedFile, Origin};
 use crate::Result;
 use crate::citation::{FileText, Resolver};
 use crate::git::{CommitId, CommitRange, Dialect, HunksByPath, PendingCommit, Tree};
+use crate::order::Order;
 
 #[derive(Default)]
 pub(super) struct Checkout<'a> {
@@ -53,7 +54,7 @@ impl<'a> Change<'a> {
             let files = paths.iter().map(|path| OmittedFile { path: path.clone(), reason });
             self.checkout.left_on_disk.extend(files);
         }
-        self.checkout.left_on_disk.sort_by(|one, other| one.path.cmp(&other.path));
+        self.checkout.left_on_disk.order_by(|one, other| one.path.cmp(&other.path));
         (self.checkout.is_uncommitted, self.checkout.is_first) = (true, pending.is_first);
         self
     }

@@ -9,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Citation;
 use crate::Result;
 use crate::git::unquote;
+use crate::order::Order;
 
 /// No checkout is deeper than this below the root of its disk.
 const MOST_FOLDERS: usize = 32;
@@ -153,7 +154,7 @@ impl<'a> Paths<'a> {
         if spelling.is_absolute || base.is_some() {
             found.extend(self.mounted(&readings, found.first())?);
         }
-        found.sort_by_key(|candidate| candidate.fit);
+        found.order_by_key(|candidate| candidate.fit);
         let mut distinct: Vec<Candidate> = Vec::with_capacity(found.len());
         for candidate in found {
             if distinct.iter().all(|known| known.path != candidate.path) {

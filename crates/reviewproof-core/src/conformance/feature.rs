@@ -6,6 +6,7 @@ use super::Given;
 use super::layout::{Kit, Listing, SPEC, TRACE, is_merged_spec, join, role_of_given};
 use super::read::Role;
 use crate::faults::Faults;
+use crate::order::Order;
 use crate::text::quoted;
 use crate::{Change, Diagnostic, Document, Error, Result, codes, limits};
 
@@ -64,7 +65,7 @@ impl Feature {
                 (_, bytes) => self.attachments.push((path, bytes)),
             }
         }
-        self.documents.sort_by_key(|(role, _)| !role.is_spec());
+        self.documents.order_by_key(|(role, _)| !role.is_spec());
         self.home = Some((kit, join(folder, "")));
         if change.is_only_diff() {
             self.warn_of_unseen(change, kit, folder, faults);

@@ -14,6 +14,7 @@ use super::remember::wording::Wording;
 use super::result::{Adjustment, Decision};
 use crate::Result;
 use crate::citation::Lines;
+use crate::order::Order;
 use crate::secrets;
 
 /// No more of a finding's lines are searched.
@@ -83,7 +84,7 @@ impl Flagged {
 /// One value may hold another.
 fn longest_first(values: BTreeSet<String>) -> Vec<String> {
     let mut values = Vec::from_iter(values);
-    values.sort_by_key(|value| std::cmp::Reverse(value.len()));
+    values.order_by_key(|value| std::cmp::Reverse(value.len()));
     values.truncate(MOST_VALUES);
     values
 }

@@ -2,13 +2,14 @@
 
 use super::reference::RepoName;
 use crate::git::GitFacts;
+use crate::order::Order;
 use crate::{Diagnostic, Result, codes};
 
 /// The names that `origin` goes by, the likelier first. Git's `insteadOf` may turn an alias into a
 /// host, or a host into a mirror, so a URL that has a host of its own outranks what becomes of it.
 fn names(git: &dyn GitFacts) -> Vec<RepoName> {
     let mut urls = [git.origin_url(), git.expanded_origin_url()];
-    urls.sort_by_key(|url| url.as_deref().is_none_or(RepoName::is_alias));
+    urls.order_by_key(|url| url.as_deref().is_none_or(RepoName::is_alias));
     urls.iter().flatten().filter_map(|url| RepoName::from_remote(url)).collect()
 }
 

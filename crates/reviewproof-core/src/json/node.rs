@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::locate::Place;
 use super::{Json, Value, tape::Slot};
 use crate::document::Source;
+use crate::order::Order;
 use crate::text::quoted;
 use crate::{Code, Diagnostic, codes};
 
@@ -198,7 +199,7 @@ impl<'a> Node<'a> {
             Value::String(text) => tagged(out, self.kind(), text.as_bytes()),
             Value::Null | Value::Array | Value::Object => {
                 let mut children: Vec<_> = self.children().collect();
-                children.sort_by_key(|child| child.key());
+                children.order_by_key(|child| child.key());
                 tagged(out, self.kind(), &children.len().to_le_bytes());
                 for child in children {
                     tagged(out, "", child.key().unwrap_or_default().as_bytes());

@@ -25,14 +25,18 @@ impl<'a> Node<'a> {
     }
 
     fn object<T>(self, is_closed: bool, read: impl FnOnce(&mut Object<'a>) -> T) -> Option<T> {
+        let mut object = self.open_object()?;
+        let value = read(&mut object);
+        object.finish(is_closed);
+        Some(value)
+    }
+
+    fn open_object(self) -> Option<Object<'a>> {
         if !self.is_object() {
             return self.wrong_type("an object");
         }
         let sketches = self.children().filter_map(Node::key).fold(0, |all, key| all | sketch(key));
-        let mut object = Object { node: self, absent: Vec::new(), sketches };
-        let value = read(&mut object);
-        object.finish(is_closed);
-        Some(value)
+        Some(Object { node: self, absent: Vec::new(), sketches })
     }
 }
 

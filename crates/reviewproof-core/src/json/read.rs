@@ -29,6 +29,11 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn wrong_type<T>(self, expected: &str) -> Option<T> {
+        self.report_type(expected);
+        None
+    }
+
+    fn report_type(self, expected: &str) {
         let fault =
             Diagnostic::new(codes::WRONG_TYPE, format!("{} is not {expected}", self.name()));
         let help = match self
@@ -39,7 +44,6 @@ impl<'a> Node<'a> {
             _ => format!("write {expected} here"),
         };
         self.report(fault.expected(expected).actual(self.kind()).help(help));
-        None
     }
 
     /// Reads a list with `read` for its items.
@@ -140,22 +144,24 @@ impl<'a, T: Read<'a>> Read<'a> for Option<T> {
 
 impl<K: Keyword> Read<'_> for K {
     fn read(node: Node<'_>) -> Option<K> {
-        let text: &str = node.read()?;
-        let leniently = || K::find(|word| node.json.lenient && same_word(word, text.trim()));
-        let keyword = K::find(|word| word == text).or_else(leniently);
-        if keyword.is_none() {
-            let (words, message) =
-                (one_of(K::WORDS), format!("{} cannot be {}", node.name(), quoted(text)));
-            let help = did_you_mean(text, K::WORDS).unwrap_or_else(|| format!("use {words}"));
-            node.report(
-                Diagnostic::new(codes::INVALID_VALUE, message)
-                    .expected(words)
-                    .actual(text)
-                    .help(help),
-            );
-        }
-        keyword
+        K::VALUES.get(position_among(K::WORDS, node)?).copied()
     }
+}
+
+fn position_among(words: &[&str], node: Node<'_>) -> Option<usize> {
+    let text: &str = node.read()?;
+    let leniently =
+        || words.iter().position(|word| node.json.lenient && same_word(word, text.trim()));
+    let position = words.iter().position(|word| *word == text).or_else(leniently);
+    if position.is_none() {
+        let (choice, message) =
+            (one_of(words), format!("{} cannot be {}", node.name(), quoted(text)));
+        let help = did_you_mean(text, words).unwrap_or_else(|| format!("use {choice}"));
+        node.report(
+            Diagnostic::new(codes::INVALID_VALUE, message).expected(choice).actual(text).help(help),
+        );
+    }
+    position
 }
 
 impl<'a> Read<'a> for &'a str {

@@ -6,6 +6,9 @@ use super::write::NO_MENTION;
 /// Adds `escaped`, with no address that a forge would carry over one of its escapes. `is_before_span` says
 /// that a code span follows at once.
 pub(super) fn push_contained(out: &mut String, escaped: &str, is_before_span: bool) {
+    if !escaped.contains("://") && !escaped.contains("www.") {
+        return out.push_str(escaped);
+    }
     let is_space = |c: char| c == ' ' || c == '\t' || c == '\n';
     for word in escaped.split_inclusive(is_space) {
         let marks = [("://", 0), ("www.", "www".len())];

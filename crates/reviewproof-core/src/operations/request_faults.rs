@@ -8,23 +8,16 @@ use crate::limits::DIAGNOSTICS;
 use crate::text::{did_you_mean, printable_line, quoted};
 use crate::{Code, Diagnostic, Error, codes};
 
-/// Why serde cannot read some JSON as a request.
-pub(super) struct ReadError {
-    pub(super) cause: serde_json::Error,
-    /// How many keys lead to the value that it is about.
-    pub(super) depth: usize,
-}
-
 /// Reads JSON as some request, and so judges the values of its fields.
 #[derive(Clone, Copy, Debug)]
-pub struct FieldReader(pub(super) fn(&[u8]) -> Result<(), ReadError>);
+pub struct FieldReader(pub(super) fn(&[u8]) -> Option<serde_json::Error>);
 
 impl FieldReader {
     /// One that takes every value.
-    pub const ANY: Self = Self(|_| Ok(()));
+    pub const ANY: Self = Self(|_| None);
 
-    fn error_in(self, request: &Value) -> Option<ReadError> {
-        (self.0)(request.to_string().as_bytes()).err()
+    fn error_in(self, json: &str) -> Option<serde_json::Error> {
+        (self.0)(json.as_bytes())
     }
 }
 
@@ -46,8 +39,9 @@ pub(super) fn refusal(
     let faults = request.as_object().map(|it| request_faults(&schema, it, &|_| Some(reader)));
     let mut faults = faults.unwrap_or_default();
     // No field is to blame for bad syntax or a repeated key, which are gone once it is written anew.
-    let recurs =
-        reader.error_in(&request).is_some_and(|it| message_of(&it.cause) == message_of(first));
+    let recurs = reader
+        .error_in(&request.to_string())
+        .is_some_and(|it| message_of(&it) == message_of(first));
     let cause = if recurs && !faults.is_empty() {
         faults.remove(0)
     } else {
@@ -113,13 +107,13 @@ impl Form<'_> {
         inner.get("properties").map(|_| inner)
     }
 
-    /// The value is read in a request of its own. What that lacks is a fault further up.
+    /// The value is read in a request of its own. That breaks off behind it, before any field is missed.
     fn fault_of_value(&self, path: &[&str], value: &Value) -> Option<Diagnostic> {
         let cause = match (self.reader)(path.first()?) {
             Some(reader) => {
-                let alone = path.iter().rfold(value.clone(), |inner, name| json!({*name: inner}));
-                let error = reader.error_in(&alone).filter(|error| error.depth >= path.len())?;
-                printable_line(&message_of(&error.cause)).into_owned()
+                let opening = String::from_iter(path.iter().map(|it| format!("{{{}:", json!(it))));
+                let error = reader.error_in(&format!("{opening}{value} "));
+                printable_line(&message_of(&error.filter(|error| !error.is_eof())?)).into_owned()
             }
             None if value.is_string() => return None,
             None => "expected a string".to_owned(),

@@ -2,14 +2,13 @@
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
-use schemars::{JsonSchema, Schema};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
-use serde_path_to_error::Track;
 
 use super::TABLE;
-use super::request_faults::{self, FieldReader, ReadError};
+use super::request_faults::{self, FieldReader};
 use crate::text::{did_you_mean, quoted};
 use crate::{Error, Host, Report, Result, codes};
 
@@ -91,17 +90,17 @@ impl OperationInfo {
 
 /// The schema of a `T` that is read: an `Option` or a field with a default may be left out.
 pub(super) fn as_read<T: JsonSchema>() -> Schema {
-    schema::<T>(SchemaSettings::draft2020_12().for_deserialize())
+    generator(SchemaSettings::for_deserialize).into_root_schema_for::<T>()
 }
 
 /// The schema of a `T` that is written: only a field that may be skipped may be left out.
 pub(super) fn as_written<T: JsonSchema>() -> Schema {
-    schema::<T>(SchemaSettings::draft2020_12().for_serialize())
+    generator(SchemaSettings::for_serialize).into_root_schema_for::<T>()
 }
 
 /// The variants of an enum exclude each other, so `anyOf` says as much as `oneOf`, and more of the
 /// tools that constrain a model's output know it.
-fn schema<T: JsonSchema>(settings: SchemaSettings) -> Schema {
+fn generator(direction: fn(SchemaSettings) -> SchemaSettings) -> SchemaGenerator {
     let any_of = RecursiveTransform(|schema: &mut Schema| {
         if schema.get("anyOf").is_none()
             && let Some(variants) = schema.remove("oneOf")
@@ -109,7 +108,7 @@ fn schema<T: JsonSchema>(settings: SchemaSettings) -> Schema {
             schema.insert("anyOf".into(), variants);
         }
     });
-    settings.with_transform(any_of).into_generator().into_root_schema_for::<T>()
+    direction(SchemaSettings::draft2020_12()).with_transform(any_of).into_generator()
 }
 
 /// Runs an `O` on a request in JSON. Unlike a row of the table, it links no other operation.
@@ -125,19 +124,11 @@ pub fn call<O: Operation>(request: &[u8], host: &dyn Host) -> Result<JsonReport>
 /// The request that `json` is, or every fault of it.
 pub fn parse<O: Operation>(json: &[u8]) -> Result<O> {
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
-    let refuse = |first: ReadError| {
-        request_faults::refusal(O::NAME, reader::<O>(), as_read::<O>, json, &first.cause)
-    };
-    read(json).map_err(refuse)
+    serde_json::from_slice(json).map_err(|first| {
+        request_faults::refusal(O::NAME, reader::<O>(), as_read::<O>, json, &first)
+    })
 }
 
 const fn reader<O: Operation>() -> FieldReader {
-    FieldReader(|json| read::<O>(json).map(drop))
-}
-
-fn read<O: Operation>(json: &[u8]) -> Result<O, ReadError> {
-    let (mut parser, mut track) = (serde_json::Deserializer::from_slice(json), Track::new());
-    let request = O::deserialize(serde_path_to_error::Deserializer::new(&mut parser, &mut track));
-    let request = request.and_then(|request| parser.end().map(|()| request));
-    request.map_err(|cause| ReadError { depth: track.path().iter().len(), cause })
+    FieldReader(|json| serde_json::from_slice::<O>(json).err())
 }

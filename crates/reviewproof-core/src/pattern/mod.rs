@@ -5,7 +5,8 @@ mod translate;
 use std::fmt;
 use std::str::FromStr;
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
+use regex_automata::meta;
 
 pub(crate) use translate::{Flavor, translate};
 
@@ -18,12 +19,17 @@ pub(crate) fn constant(pattern: &'static str) -> Regex {
     Regex::new(pattern).expect("a pattern")
 }
 
+/// For short texts, where looking for a pattern's literals takes longer to set up than it saves.
+pub(crate) fn quick_to_compile() -> meta::Config {
+    meta::Config::new().auto_prefilter(false)
+}
+
 /// An unanchored extended regular expression with POSIX classes, `\<`, `\>` and Perl's shorthands.
 /// Look-around and back-references are refused.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     source: String,
-    regex: Regex,
+    regex: meta::Regex,
 }
 
 impl Pattern {
@@ -38,9 +44,16 @@ impl FromStr for Pattern {
 
     fn from_str(source: &str) -> Result<Self, ParseError> {
         let regex = compile(source, || {
-            RegexBuilder::new(&translate(source, Flavor::Shorthand)?)
-                .size_limit(limits::COMPILED_PATTERN_BYTES)
-                .build()
+            // It is matched with paths, if at all, so a table of states would not pay either.
+            let limit = limits::COMPILED_PATTERN_BYTES;
+            let config = quick_to_compile().hybrid(false).nfa_size_limit(Some(limit));
+            let translated = translate(source, Flavor::Shorthand)?;
+            meta::Builder::new().configure(config).build(&translated).map_err(|error| {
+                match error.syntax_error() {
+                    Some(cause) => regex::Error::Syntax(cause.to_string()),
+                    None => regex::Error::CompiledTooBig(limit),
+                }
+            })
         })?;
         Ok(Self { source: source.to_owned(), regex })
     }

@@ -19,6 +19,7 @@ use crate::findings::{Level, Overview};
 use crate::forge::Forge;
 use crate::git::Side;
 use crate::markdown::one_line;
+use crate::order::Order;
 use crate::secrets::masked;
 use crate::text::{abridged, counted, path_word, shortened, visible};
 use crate::{Change, Result, limits};
@@ -50,7 +51,7 @@ pub(super) fn questions(
     };
     let mut open = Vec::from_iter(memory.findings.iter().filter(is_asked));
     // A tool closes its own findings.
-    open.sort_by_key(|it| (Reverse(it.record.level()), it.record.tool.is_some()));
+    open.order_by_key(|it| (Reverse(it.record.level()), it.record.tool.is_some()));
     let left_out = omitted.iter().filter(|it| it.reason != OmissionReason::Unchanged);
     let mut asker = Asker {
         text: if open.is_empty() { "" } else { OPENING }.to_owned(),

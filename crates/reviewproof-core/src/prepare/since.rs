@@ -13,6 +13,7 @@ use super::survey::{Patch, SurveyedFile, survey};
 use crate::citation::FileText;
 use crate::git::revision::merge_bases;
 use crate::git::{CommitId, CommitRange, Edit, FileChange, FileStatus, GitFacts, Hunk, Renames};
+use crate::order::Order;
 use crate::{Change, Error, Result, codes};
 
 /// The part of one file's patch that is to be reviewed.
@@ -72,7 +73,7 @@ impl News {
         let around =
             |spot: Range<u64>| spot.start.saturating_sub(FORGE_CONTEXT)..spot.end + FORGE_CONTEXT;
         let mut runs: Vec<_> = spots.map(around).collect();
-        runs.sort_unstable_by_key(|run| run.start);
+        runs.order_by_key(|run| run.start);
         Ok(Self { runs, history: Some(history) })
     }
 }

@@ -11,6 +11,7 @@ use super::sections::{Part, subsections};
 use super::vocabulary::{Topic, is_nothing, is_sentence};
 use super::words::{ends_in_colon, is_named, labelled};
 use crate::markdown::{Heading, Item};
+use crate::order::Order;
 use crate::text::quoted;
 use crate::{Diagnostic, codes};
 
@@ -65,7 +66,7 @@ pub(crate) fn requirements(part: &Part<'_, '_>, grain: Grain) -> Vec<Requirement
         passage,
     });
     let mut all: Vec<_> = stated.chain(remarks).filter(|it| asks_something(&it.passage)).collect();
-    all.sort_by_key(|it| it.passage.line);
+    all.order_by_key(|it| it.passage.line);
     all
 }
 

@@ -12,6 +12,7 @@ use super::passage::Passage;
 use super::table::Table;
 use super::vocabulary::Topic;
 use crate::markdown::{Heading, Item, Line};
+use crate::order::Order;
 
 const UNFILLED_FIELD: &str = "_No response_";
 
@@ -76,7 +77,7 @@ struct Taken(Vec<Range<usize>>);
 impl Taken {
     fn new<'p>(passages: impl IntoIterator<Item = &'p Passage>) -> Self {
         let mut spans: Vec<_> = passages.into_iter().flat_map(|it| it.spans.clone()).collect();
-        spans.sort_unstable_by_key(|span| span.start);
+        spans.order_by_key(|span| span.start);
         spans.dedup_by(|span, kept| {
             let overlaps = span.start <= kept.end;
             if overlaps {

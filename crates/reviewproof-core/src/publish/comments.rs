@@ -11,6 +11,7 @@ use crate::findings::Level;
 use crate::findings::remember::record::Version;
 use crate::findings::render::body;
 use crate::findings::render::review::{Comment, Review};
+use crate::order::Order;
 use crate::text::counted;
 use crate::{Error, Result, codes};
 
@@ -39,7 +40,7 @@ impl Open {
         };
         let (mut movable, staying): (Vec<_>, Vec<_>) =
             memory.open_comments().into_iter().partition(is_movable);
-        movable.sort_by_key(|(_, level)| Reverse(*level));
+        movable.order_by_key(|(_, level)| Reverse(*level));
         let most = review.call.request.max_comments.unwrap_or(USUAL_MOST);
         Self { movable, room: most.saturating_sub(staying.len()) }
     }

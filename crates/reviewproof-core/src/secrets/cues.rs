@@ -8,6 +8,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use memchr::{memchr_iter, memrchr_iter};
 
 use super::values::{SHORTEST_GENERATED, is_generated, looks_random};
+use crate::order::Order;
 
 /// A call may open on the line above a name, and its value may stand two lines below.
 pub(super) const REACH_LINES: usize = 2;
@@ -72,7 +73,7 @@ pub(super) fn regions(text: &str) -> Vec<(Range<usize>, Cues)> {
     add_literals(text, &mut found);
     add_logins(text.as_bytes(), &mut found);
     add_runs(text, &mut found);
-    found.sort_by_key(|(at, _)| *at);
+    found.order_by_key(|(at, _)| *at);
 
     let mut regions: Vec<(Range<usize>, Cues)> = Vec::new();
     // Cues on one line share its lines, so that a long one is searched for its ends once.

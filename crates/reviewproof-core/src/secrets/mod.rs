@@ -17,6 +17,8 @@ use std::ops::Range;
 use cues::Cue;
 use private_key::KEY_BYTES;
 
+use crate::order::Order;
+
 /// What stands in place of a secret. No code has it, as it might `[hidden]`.
 pub(crate) const MASK: &str = "[secret-hidden]";
 
@@ -127,7 +129,7 @@ pub(crate) struct Masks(Vec<Range<usize>>);
 impl Masks {
     pub(crate) fn new(secrets: impl IntoIterator<Item = Secret>) -> Self {
         let mut spans = Vec::from_iter(secrets.into_iter().map(|secret| secret.span));
-        spans.sort_by_key(|span| span.start);
+        spans.order_by_key(|span| span.start);
         spans.dedup_by(|later, earlier| later.end <= earlier.end);
         Self(spans)
     }

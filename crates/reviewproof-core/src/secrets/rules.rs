@@ -3,7 +3,9 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::OnceLock;
 
-use regex::bytes::{Captures, Regex, RegexBuilder};
+use regex_automata::meta::Regex;
+use regex_automata::util::captures::Captures;
+use regex_automata::util::syntax;
 
 use super::Edition::{First, Fourth, Second, Third};
 use super::cues::{Cue, Cues};
@@ -13,6 +15,7 @@ use super::values::{
     is_random, is_setting, looks_random,
 };
 use super::{Edition, Secret};
+use crate::pattern::quick_to_compile;
 
 /// A name that ends in a word for a secret, such as `DB_PASSWORD` or `apiKey`.
 macro_rules! name {
@@ -295,9 +298,20 @@ impl Rule {
             && (self.needs.is_empty() || self.needs.iter().any(|it| text.contains(it)))
     }
 
-    fn secret(&self, edition: Edition, text: &str, found: &Captures<'_>) -> Option<Range<usize>> {
-        let span = found.name("value")?.range();
-        let name = found.name("name").and_then(|name| text.get(name.range())).unwrap_or_default();
+    fn compile(&self) -> Regex {
+        let (mut builder, bytes) =
+            (Regex::builder(), syntax::Config::new().unicode(false).utf8(false));
+        builder.configure(quick_to_compile().utf8_empty(false)).syntax(bytes);
+        #[expect(clippy::expect_used, reason = "the patterns are constants, and tested")]
+        builder.build(self.pattern).expect("a pattern")
+    }
+
+    fn secret(&self, edition: Edition, text: &str, found: &Captures) -> Option<Range<usize>> {
+        let span = found.get_group_by_name("value")?.range();
+        let name = found
+            .get_group_by_name("name")
+            .and_then(|name| text.get(name.range()))
+            .unwrap_or_default();
         let value = text.get(span.clone())?;
         let is_excused = (edition >= Third && is_placeholder(name, value))
             || (edition >= Fourth && is_harmless(text, span.clone()));
@@ -325,9 +339,7 @@ pub(super) fn find(edition: Edition, text: &str, cues: Option<Cues>) -> Vec<Secr
         if !rule.editions.contains(&edition) || cues.is_some_and(|it| !rule.may_match(text, it)) {
             continue;
         }
-        #[expect(clippy::expect_used, reason = "the patterns are constants, and tested")]
-        let compile = || RegexBuilder::new(rule.pattern).unicode(false).build().expect("a pattern");
-        let matches = pattern.get_or_init(compile).captures_iter(text.as_bytes());
+        let matches = pattern.get_or_init(|| rule.compile()).captures_iter(text);
         let spans = matches.filter_map(|found| rule.secret(edition, text, &found));
         secrets.extend(spans.map(|span| Secret { kind: rule.kind, span }));
     }

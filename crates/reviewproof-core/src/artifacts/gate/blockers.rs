@@ -20,6 +20,7 @@ use crate::flagged::{self, Target};
 use crate::git::revision::is_ancestor;
 use crate::git::{CommitId, CommitRange, GitFacts};
 use crate::json::Json;
+use crate::order::Order;
 use crate::{Diagnostic, Result, Warnings, codes};
 
 /// What is left of a branch's blockers at its head.
@@ -54,7 +55,7 @@ impl Blockers {
         known.follow_code(&change.head, false, true)?;
 
         let mut open = Vec::from_iter(known.blockers.iter().filter(|blocker| blocker.is_open()));
-        open.sort_by_key(|blocker| blocker.place());
+        open.order_by_key(|blocker| blocker.place());
         Ok(Self {
             open: open.iter().map(|blocker| blocker.describe(&change.head)).collect(),
             doubts,

@@ -18,6 +18,7 @@ use crate::flagged::if_readable;
 use crate::git::revision::{has_commit, is_ancestor};
 use crate::git::{CommitId, CommitRange, GitFacts, Tree};
 use crate::json::Json;
+use crate::order::Order;
 use crate::text::{counted, quoted};
 use crate::{Diagnostic, Digest, Document, Error, Result, codes, limits};
 
@@ -199,7 +200,7 @@ impl History {
                 summaries.iter().filter(|(_, it)| is_lost(it)).map(|(path, it)| unlinked(path, it)),
             );
         }
-        lost.sort_by(|one, other| one.file.cmp(&other.file));
+        lost.order_by(|one, other| one.file.cmp(&other.file));
         Ok(Self { reviews: in_order(git, head, reviews)?, lost })
     }
 
@@ -230,7 +231,7 @@ fn is_below_any(
 fn in_order(git: &dyn GitFacts, head: &CommitId, reviews: Vec<Recorded>) -> Result<Vec<Recorded>> {
     let (mut records, mut others): (Vec<_>, Vec<_>) =
         reviews.into_iter().partition(|review| review.name.number.is_some());
-    records.sort_by_key(|record| record.name.number);
+    records.order_by_key(|record| record.name.number);
     let last: HashMap<_, _> = records.iter().map(Recorded::identity).collect();
     others.retain(|review| last.get(&review.name.stem) != Some(&review.findings.digest()));
 
@@ -258,7 +259,7 @@ fn by_commit(git: &dyn GitFacts, head: &CommitId, reviews: Vec<Recorded>) -> Res
         ranked.push((*key, ancestors));
     }
     let mut reviews = Vec::from_iter(ranked.into_iter().zip(reviews));
-    reviews.sort_by_key(|(rank, _)| *rank);
+    reviews.order_by_key(|(rank, _)| *rank);
     Ok(reviews.into_iter().map(|(_, review)| review).collect())
 }
 

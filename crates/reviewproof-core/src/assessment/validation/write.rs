@@ -15,6 +15,7 @@ use crate::assessment::telemetry::Uuid;
 use crate::assessment::verdict::{GroundedVerdict, RiskCounts};
 use crate::assessment::workspace::{Checkout, path_of};
 use crate::markdown::{code_span, fenced, inline};
+use crate::order::Order;
 use crate::secrets;
 
 /// The file of a run that has no verdict yet.
@@ -154,7 +155,7 @@ impl Validation<'_> {
         let old = self.page.text;
         let ending =
             if old.find('\n').is_some_and(|at| old[..at].ends_with('\r')) { "\r\n" } else { "\n" };
-        edits.sort_by_key(|(Replacement::Lines(place, _) | Replacement::Apart(place, _))| {
+        edits.order_by_key(|(Replacement::Lines(place, _) | Replacement::Apart(place, _))| {
             (place.start, place.end)
         });
         let (mut new, mut copied) = (String::with_capacity(old.len()), 0);

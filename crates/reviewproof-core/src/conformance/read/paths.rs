@@ -2,6 +2,7 @@
 
 use crate::citation::scan::has_file_name;
 use crate::markdown::code_spans;
+use crate::order::Order;
 use crate::prose::{Block, Passage, Topic, about, is_named, values_of};
 
 const WRITES: [&str; 3] = ["INSERT", "UPDATE", "DELETE"];
@@ -65,7 +66,7 @@ pub(super) fn mapped_files(blocks: &[Block<'_>]) -> Vec<Passage> {
     let written = under(Topic::SideEffects).filter(is_write);
     let mut files: Vec<_> = listed.flat_map(|entry| paths_in(&entry, true)).collect();
     files.extend(written.flat_map(|entry| paths_in(&entry, false)));
-    files.sort_by_key(|file| file.line);
+    files.order_by_key(|file| file.line);
     files
 }
 

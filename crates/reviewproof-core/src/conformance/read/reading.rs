@@ -8,6 +8,7 @@ use super::paths::{cited_files, mapped_files};
 use super::planned_tests::{ListedTest, listed_tests};
 use super::scenarios::{Scenario, transformations};
 use crate::conformance::item::{ConformanceItemKind as Kind, Dimension};
+use crate::order::Order;
 use crate::prose::{
     self, Block, Genre, Grain, Passage, Prose, Requirement, Topic, Unread, about, boxes, by_topic,
     entries, parts, requirements, values_of,
@@ -87,7 +88,7 @@ impl Reading {
             Role::Spec if !kits::is_delta(&prose.blocks) => {
                 let mut requirements = asked(&prose.labelled, Genre::Spec);
                 kits::keep_numbered(&mut requirements);
-                requirements.sort_by_key(|(kind, _)| *kind);
+                requirements.order_by_key(|(kind, _)| *kind);
                 Self { requirements, ..Self::traced(prose) }
             }
             Role::Spec | Role::Delta => {

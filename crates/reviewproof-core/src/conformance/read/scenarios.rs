@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::markdown::Heading;
+use crate::order::Order;
 use crate::prose::{
     Block, Passage, Section, Topic, about, entries, folded, has_word, labelled, listed,
     scenario_number, sections, values_of,
@@ -139,7 +140,7 @@ fn has_arrow(text: &str) -> bool {
 pub(super) fn transformations(body: &[Block<'_>]) -> Vec<Passage> {
     let mut chains = values_of(body, Topic::Transformations);
     chains.extend(drawn_chains(body));
-    chains.sort_by_key(|chain| chain.line);
+    chains.order_by_key(|chain| chain.line);
     chains.retain(|chain| has_arrow(&chain.text));
     chains.iter_mut().for_each(|chain| chain.text.retain(|c| c != '`'));
     chains

@@ -14,6 +14,7 @@ use crate::findings::locate::clues::clues;
 use crate::findings::locate::file::OpenFiles;
 use crate::findings::result::Decision;
 use crate::git::Side;
+use crate::order::Order;
 use crate::{Change, Result, limits};
 
 /// So many are searched for, since some turn out to be no names of the code.
@@ -121,7 +122,7 @@ fn fill<'a>(
     let mut found =
         Vec::from_iter(found.filter(|(_, it)| !it.definitions.is_empty() || !it.uses.is_empty()));
     // A name that the project does not define is a library's, and its uses tell little.
-    found.sort_by_key(|(_, it)| it.definitions.is_empty());
+    found.order_by_key(|(_, it)| it.definitions.is_empty());
     found.truncate(limits::BRIEF_NAMES);
     let mut room = limits::BRIEF_NAME_BYTES;
     let mut excerpts = |hits: &[Hit], extent: fn(&FileText, Lines) -> Lines| -> Result<_> {

@@ -8,6 +8,7 @@ use regex::Regex;
 use super::reindent::filled_lines;
 use super::replaced::SuggestionFault;
 use crate::citation::{FileText, Lines};
+use crate::order::Order;
 use crate::pattern::constant;
 
 /// No more lines on one side are taken for a repeat.
@@ -105,7 +106,7 @@ impl<'a> Neighbours<'a> {
         let bytes = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
         let (start, end) = (bytes(&whole[..head]), bytes(&whole[..whole.len() - tail]));
         let mut spans = vec![start..end, start..code.len(), 0..end, 0..code.len()];
-        spans.sort_by_key(|span| span.len());
+        spans.order_by_key(|span| span.len());
         spans.dedup();
         Ok(spans.into_iter().map(|span| &code[span]).collect())
     }

@@ -2,6 +2,7 @@
 
 use crate::citation::{FileText, Lines, MaskedLines};
 use crate::findings::locate::offset::{Offsets, Unit};
+use crate::order::Order;
 use crate::secrets;
 use crate::text::shared_ends;
 
@@ -80,7 +81,7 @@ pub(super) fn apply(
     };
     let spans = edits.iter().map(|edit| Some((byte(edit.start)?, byte(edit.end)?, &*edit.text)));
     let mut spans: Vec<_> = spans.collect::<Option<_>>()?;
-    spans.sort_by_key(|(start, end, _)| (*start, *end));
+    spans.order_by_key(|(start, end, _)| (*start, *end));
     // Edits that overlap are alternatives, and not one fix.
     if spans.iter().any(|it| it.1 < it.0) || spans.windows(2).any(|pair| pair[1].0 < pair[0].1) {
         return None;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::findings::remember::wording::Wording;
 use crate::findings::result::{Adjustment, Decision};
+use crate::order::Order;
 
 /// One comment has no more findings than this, nor more of their text, so that none is cut.
 const MOST_MEMBERS: usize = 8;
@@ -31,7 +32,7 @@ pub(crate) fn within_input(decisions: &mut [Decision]) {
     };
     let mut order: Vec<_> =
         (0..decisions.len()).filter(|index| is_open(&decisions[*index])).collect();
-    order.sort_by_key(|index| (&decisions[*index].path, decisions[*index].ties.flagged));
+    order.order_by_key(|index| (&decisions[*index].path, decisions[*index].ties.flagged));
     let mut groups: Vec<Group> = Vec::new();
     for (position, index) in order.iter().copied().enumerate() {
         let decision = &decisions[index];

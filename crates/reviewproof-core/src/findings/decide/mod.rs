@@ -270,7 +270,10 @@ impl<'a> Decider<'a> {
             }
         };
         let outcome = outcome.with_offer(case, proved, self.files)?;
-        if outcome.ruling.is_kept() && is_in_doubt(case, proved, &outcome.offer) {
+        if outcome.ruling.is_kept()
+            && file.is_excerpt()
+            && is_in_doubt(case, proved, &outcome.offer)
+        {
             file.want();
         }
         // A tool's fingerprint goes by its line, whatever that is worth.

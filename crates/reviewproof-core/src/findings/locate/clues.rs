@@ -1,6 +1,7 @@
 //! What a finding's prose points at. Evidence describes; only parts of it are in the file.
 
 use crate::markdown;
+use crate::order::Order;
 
 /// Past this many, a text is a listing and not a pointer.
 const MOST_CLUES: usize = 16;
@@ -14,7 +15,7 @@ pub(crate) fn clues(text: &str) -> Vec<&str> {
     let spans = |line| markdown::code_spans(line).filter(|it| it.contains(char::is_alphanumeric));
     let mut clues: Vec<_> =
         lines.flat_map(|line| spans(line).chain(tags(line))).take(MOST_CLUES).collect();
-    clues.sort_by_key(|clue| (std::cmp::Reverse(clue.len()), *clue));
+    clues.order_by_key(|clue| (std::cmp::Reverse(clue.len()), *clue));
     clues.dedup();
     clues
 }

@@ -216,9 +216,14 @@ impl<'a> File<'a> {
         Ok(*self.is_uncommitted.get_or_init(|| differs))
     }
 
-    /// Notes that all of its text would settle a doubt, if a diff shows only some.
+    /// Whether a diff shows only some of it, so that the caller may have the rest.
+    pub(crate) fn is_excerpt(&self) -> bool {
+        self.change.is_only_diff() && !self.text.is_whole()
+    }
+
+    /// Notes that all of its text would settle a doubt, if it is an excerpt.
     pub(crate) fn want(&self) {
-        self.is_wanted.set(self.change.is_only_diff() && !self.text.is_whole());
+        self.is_wanted.set(self.is_excerpt());
     }
 
     pub(crate) fn matches(&self, needle: &Needle) -> Result<Rc<Matches>> {

@@ -15,6 +15,7 @@ use crate::findings_format::Critic;
 use crate::git::Side;
 use crate::json::{Node, NonBlank, Value};
 use crate::markdown::{fenced, fences};
+use crate::order::Order;
 use crate::text::{quoted, shortened};
 use crate::{Diagnostic, codes};
 
@@ -100,7 +101,7 @@ impl<'a> Parts<'a> {
             let text = wanted(*part).then(|| prose(*member)).flatten();
             text.map(|text| texts.push((rank(*part), text))).is_none()
         });
-        texts.sort_by_key(|(rank, _)| *rank);
+        texts.order_by_key(|(rank, _)| *rank);
         texts.into_iter().map(|(_, text)| text).collect()
     }
 

@@ -13,6 +13,7 @@ use crate::document::Source;
 use crate::faults::Faults;
 use crate::findings::result::{Decision, Level};
 use crate::json::Node;
+use crate::order::Order;
 use crate::pattern::constant;
 use crate::reply::{PROMPT_OPENING, failure};
 use crate::text::{is_any, quoted, words};
@@ -300,7 +301,7 @@ impl<'a> LeftOver<'a> {
             }
         }
         let mut faults: Vec<_> = open.into_values().flatten().map(|(_, fault)| fault).collect();
-        faults.sort_by_key(|it| (&it.file, it.line, &it.message));
+        faults.order_by_key(|it| (&it.file, it.line, &it.message));
         faults.dedup();
         faults.into_iter().for_each(|fault| self.faults.report(fault.clone()));
     }

@@ -7,6 +7,7 @@ use crate::findings::locate::case::Case;
 use crate::findings::locate::place::Place;
 use crate::findings::result::{Decision, Finding};
 use crate::git::FileChange;
+use crate::order::Order;
 
 /// No more of the flagged lines is hashed than this.
 const CONTENT_BYTES: usize = 1024;
@@ -68,7 +69,7 @@ pub(crate) fn assign(decisions: &mut [Decision], identities: Vec<Identity>) {
         (&identity.hash, &decision.path, identity.place, text, suggestion, quote, level)
     }
     let mut pairs: Vec<_> = identities.into_iter().zip(decisions).collect();
-    pairs.sort_by(|one, other| key(one).cmp(&key(other)));
+    pairs.order_by(|one, other| key(one).cmp(&key(other)));
     for alike in pairs.chunk_by_mut(|(one, _), (other, _)| one.hash == other.hash) {
         let groups = alike.chunk_by_mut(|one, other| key(one) == key(other));
         for (ordinal, same) in (0_u64..).zip(groups) {

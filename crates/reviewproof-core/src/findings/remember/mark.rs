@@ -12,6 +12,7 @@ use crate::findings::locate::file::{File, OpenFiles};
 use crate::findings::locate::place::Place;
 use crate::findings::result::Decision;
 use crate::git::Side;
+use crate::order::Order;
 use crate::text::shortened;
 
 const PATH_ESCAPES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_');
@@ -140,7 +141,7 @@ impl Mark {
         }
         let Some(best) = found.iter().map(|(score, _)| *score).max() else { return Ok(None) };
         found.retain(|(score, _)| *score == best);
-        found.sort_by_key(|(_, lines)| lines.start().abs_diff(place.lines.start()));
+        found.order_by_key(|(_, lines)| lines.start().abs_diff(place.lines.start()));
         let places = found.into_iter().map(|(_, lines)| Place { lines, ..place }).collect();
         Ok(Some(Copies { places, has_a_neighbour: best > 0 }))
     }

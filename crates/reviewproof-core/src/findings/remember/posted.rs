@@ -13,6 +13,7 @@ use super::status::{self, Turn};
 use super::{older, trust};
 use crate::faults::Faults;
 use crate::json::{Json, Node, Value, is_bare};
+use crate::order::Order;
 use crate::text::quoted;
 use crate::{Diagnostic, Document, Result, codes};
 
@@ -233,7 +234,7 @@ impl Discussion {
             _ => None,
         };
         let mut order = Vec::from_iter(0..comments.len());
-        order.sort_by_key(|index| number(&comments[*index]));
+        order.order_by_key(|index| number(&comments[*index]));
         let mut roots = HashMap::new();
         for index in order {
             let comment = &comments[index];

@@ -18,6 +18,7 @@ use crate::findings::locate::subject::is_whole_change;
 use crate::flagged::{self, FlaggedCode, Passage, Substance, Target, if_readable};
 use crate::git::revision::has_commit;
 use crate::git::{CommitRange, FileStatus, Renames};
+use crate::order::Order;
 use crate::{Change, Result, limits};
 
 /// What became of the code that a finding flags.
@@ -84,7 +85,7 @@ pub(super) fn find(findings: &mut [Remembered], files: &OpenFiles<'_>) -> Result
         }
     }
 
-    displaced.sort_by_key(|it| (it.is_in_place(), it.was_gone(), Reverse(it.record.level())));
+    displaced.order_by_key(|it| (it.is_in_place(), it.was_gone(), Reverse(it.record.level())));
     for finding in displaced.split_off(displaced.len().min(limits::FOLLOWED_FINDINGS)) {
         if finding.was_gone() && !finding.is_in_place() {
             finding.code = Presence::Gone;

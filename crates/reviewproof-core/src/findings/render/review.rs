@@ -15,6 +15,7 @@ use crate::forge::Forge;
 use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
 use crate::markdown::contain::{self, Keep, SUGGESTION};
+use crate::order::Order;
 use crate::text::{counted, inert};
 use crate::{Diagnostic, Result, codes, limits};
 
@@ -70,10 +71,10 @@ impl<'a> Review<'a> {
     /// Keeps only the `count` most severe comments, in their order.
     pub(crate) fn keep_comments(&mut self, count: usize) {
         let mut ranked = Vec::from_iter(std::mem::take(&mut self.comments).into_iter().enumerate());
-        ranked.sort_by_key(|(_, comment)| Reverse(comment.level()));
+        ranked.order_by_key(|(_, comment)| Reverse(comment.level()));
         let rest = ranked.split_off(count.min(ranked.len()));
         self.overflow.extend(rest.into_iter().flat_map(|(_, comment)| comment.findings));
-        ranked.sort_by_key(|(position, _)| *position);
+        ranked.order_by_key(|(position, _)| *position);
         self.comments.extend(ranked.into_iter().map(|(_, comment)| comment));
     }
 
@@ -216,7 +217,7 @@ impl<'a> Review<'a> {
     /// Every valid finding on one page, the most severe first.
     pub(crate) fn page(&self) -> Result<String> {
         let mut decisions: Vec<_> = reported(&self.checked.result).collect();
-        decisions.sort_by_key(|it| Reverse(it.finding.level));
+        decisions.order_by_key(|it| Reverse(it.finding.level));
         let entries =
             Vec::from_iter(decisions.into_iter().map(|it| BodyEntry::new(it, Markers::default())));
         let unreported =

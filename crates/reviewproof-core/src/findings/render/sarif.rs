@@ -9,6 +9,7 @@ use super::{members, reported};
 use crate::faults::Faults;
 use crate::findings::Checked;
 use crate::findings::result::{Decision, Level};
+use crate::order::Order;
 use crate::pass::ReviewGap;
 use crate::text::{counted, shortened};
 use crate::{Diagnostic, codes};
@@ -28,7 +29,7 @@ pub(super) fn log(checked: &Checked<'_>, faults: &Faults) -> Map<String, Value> 
             Diagnostic::new(codes::FINDINGS_LEFT_OUT, message)
                 .help("check the findings in several batches"),
         );
-        decisions.sort_by_key(|it| std::cmp::Reverse(it.finding.level));
+        decisions.order_by_key(|it| std::cmp::Reverse(it.finding.level));
         decisions.truncate(MOST_RESULTS);
     }
     let rule = |id: String| {

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::rationale::rationale_line;
 use crate::issue::gh::Snapshot;
 use crate::markdown::{all_lines, unescaped};
+use crate::order::Order;
 use crate::prose::{
     self, Block, Genre, Grain, Ids, LABEL_LEVEL, Passage, Prose, Requirement, Topic, UNREAD, boxes,
     by_topic, chapters, digits_of, mentions_criteria, requirements,
@@ -56,7 +57,7 @@ impl Demands {
         let lists_criteria = !criteria.is_empty();
         criteria
             .extend(open_boxes(&blocks).map(|passage| Requirement { passage, is_binding: false }));
-        criteria.sort_by_key(|criterion| criterion.passage.line);
+        criteria.order_by_key(|criterion| criterion.passage.line);
         criteria.dedup_by(|next, kept| next.passage == kept.passage);
 
         // The rationale line is ours, and has a reader of its own.

@@ -16,6 +16,7 @@ pub(super) use signature::Signature;
 pub(super) use signature::appended;
 
 use crate::markdown::Item;
+use crate::order::Order;
 use crate::prose::{Block, Footer, Section, form_outline, sections};
 
 pub(super) const CRITERIA: &str = "Acceptance criteria";
@@ -75,7 +76,7 @@ pub(super) fn line_end(text: &str) -> &'static str {
 
 /// `text` with `splices`, which do not overlap.
 pub(super) fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
-    splices.sort_by_key(|(span, _)| (span.start, span.end));
+    splices.order_by_key(|(span, _)| (span.start, span.end));
     let (mut out, mut kept_from) = (String::with_capacity(text.len()), 0);
     for (span, new) in splices {
         out.extend([&text[kept_from..span.start], &new]);

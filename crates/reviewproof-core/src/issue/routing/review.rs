@@ -4,6 +4,7 @@ use super::table::{Choice, Class, RoutingTable};
 use super::{ReviewBot, Stage, StageEffort};
 use crate::json::{Json, Node};
 use crate::keyword::Keyword;
+use crate::order::Order;
 
 /// `@<bot> [<model>] review [effort:<tier>]`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +59,7 @@ impl Trigger {
             })?
         };
         let mut comments = list.list(read)?.into_whole()?;
-        comments.sort_by_key(|(created_at, _)| *created_at);
+        comments.order_by_key(|(created_at, _)| *created_at);
         let whole = |body: &str| {
             let words: Vec<_> = body.split_whitespace().take(5).collect();
             Self::leading(&words, table).filter(|(_, length)| *length == words.len())

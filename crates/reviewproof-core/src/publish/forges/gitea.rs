@@ -12,6 +12,7 @@ use crate::findings::render::gitea;
 use crate::findings::render::review::Review;
 use crate::forge::github::review::ReviewEvent;
 use crate::git::CommitId;
+use crate::order::Order;
 use crate::publish::conversation::{Answer, Conversation, Flow, Refusal, parse};
 use crate::publish::note::{Author, Note, login};
 use crate::publish::pages::Listed;
@@ -82,7 +83,7 @@ impl<'a> ForgeApi<'a> for Gitea<'_, 'a> {
             }
             Flow::Ok(())
         })?;
-        listing.notes.sort_by_key(|it| it.id);
+        listing.notes.order_by_key(|it| it.id);
         listing.notes.extend(reviews.into_iter().filter(|it| !it.is_draft()).chain(plain));
         Ok(listing)
     }

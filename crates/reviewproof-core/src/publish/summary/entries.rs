@@ -14,6 +14,7 @@ use crate::findings::render::reported;
 use crate::findings::render::row::Row;
 use crate::findings::{Checked, Level};
 use crate::git::CommitId;
+use crate::order::Order;
 use crate::publish::writer::View;
 use crate::text::abridged;
 use crate::{Result, limits};
@@ -67,7 +68,7 @@ pub(super) fn all<'v>(view: View<'v>, displaced: &BTreeSet<usize>) -> Result<Vec
     }
     // A tool's tally is made anew by each of its runs.
     entries.retain(|it| it.record.tally.is_none() || it.closure() != Some(&Closure::Cleared));
-    entries.sort_by(|one, other| one.order().cmp(&other.order()));
+    entries.order_by(|one, other| one.order().cmp(&other.order()));
     Ok(entries)
 }
 

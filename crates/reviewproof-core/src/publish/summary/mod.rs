@@ -20,6 +20,7 @@ use crate::findings::render::comment::{PARAGRAPH, label};
 use crate::findings::render::joined;
 use crate::findings::render::row::excerpt;
 use crate::forge::github::review::ReviewEvent;
+use crate::order::Order;
 use crate::text::counted;
 use entries::Entry;
 use store::Store;
@@ -43,7 +44,7 @@ impl Writer<'_, '_> {
         let own =
             view.reading.each().filter(|(_, note, it)| it.is_summary() && self.author.wrote(note));
         let mut summaries = Vec::from_iter(own.map(|(_, note, comment)| (note, comment)));
-        summaries.sort_by_key(|(note, _)| note.id);
+        summaries.order_by_key(|(note, _)| note.id);
         summaries
     }
 

@@ -9,6 +9,7 @@ use crate::findings::render::comment::{PARAGRAPH, chars, fitted, label};
 use crate::findings::render::joined;
 use crate::findings::render::row::{demoted, excerpt};
 use crate::findings::{Decision, Overview};
+use crate::order::Order;
 use crate::publish::note::Note;
 use crate::publish::verdict::Stated;
 use crate::publish::writer::View;
@@ -79,7 +80,7 @@ fn dropped(decisions: &[Decision]) -> String {
     if dropped.is_empty() {
         return String::new();
     }
-    dropped.sort_by_key(|it| Reverse(it.finding.level));
+    dropped.order_by_key(|it| Reverse(it.finding.level));
     let item = |it: &&Decision| {
         let why = match &it.dismissed_by {
             Some(login) => format!("It is like one that {} dismissed.", label(login)),

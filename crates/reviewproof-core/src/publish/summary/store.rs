@@ -12,6 +12,7 @@ use crate::findings::render::comment::chars;
 use crate::findings::render::joined;
 use crate::git::CommitId;
 use crate::limits::{REMEMBERED_CHARS, SUMMARY_RECORD_CHARS};
+use crate::order::Order;
 
 const TALLY_ROOM: usize = 2500;
 /// Those findings that only the summary shows keep as many of their words as fit in this.
@@ -92,7 +93,7 @@ fn is_open_tally(entry: &Entry<'_>) -> bool {
 fn keep_singly(entries: &mut [Entry<'_>], least: Level) -> Vec<String> {
     let words = word_limit(entries);
     let mut ranked = Vec::from_iter(entries.iter_mut().filter(|it| !is_open_tally(it)));
-    ranked.sort_by_key(|it| Priority::of(it, least));
+    ranked.order_by_key(|it| Priority::of(it, least));
 
     let (mut room, mut judgement_room) = (SUMMARY_RECORD_CHARS - TALLY_ROOM, JUDGEMENT_ROOM);
     let mut kept = Vec::new();
@@ -121,7 +122,7 @@ fn tallies(entries: &mut Vec<Entry<'_>>, head: &CommitId) -> Vec<Record> {
     if tallies.iter().map(|it| chars(&it.marker(EXCERPT_CHARS))).sum::<usize>() > TALLY_ROOM {
         tallies = tallied(tallies.iter(), head, |_| None);
     }
-    tallies.sort_by(|one, other| one.id.cmp(&other.id));
+    tallies.order_by(|one, other| one.id.cmp(&other.id));
     tallies
 }
 
