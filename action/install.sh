@@ -10,14 +10,14 @@ source=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 setting() { sed -n "s/^$1 = \"\(.*\)\"\$/\1/p" "$source/Cargo.toml" | head -n 1; }
 
 case ${RUNNER_OS:-}-${RUNNER_ARCH:-} in
-  Linux-X64) platform=linux-x64-gnu ;;
-  Linux-ARM64) platform=linux-arm64-gnu ;;
-  macOS-X64) platform=darwin-x64 ;;
-  macOS-ARM64) platform=darwin-arm64 ;;
-  Windows-X64) platform=win32-x64-msvc ;;
-  *) platform= ;;
+  Linux-X64) target=x86_64-unknown-linux-gnu ;;
+  Linux-ARM64) target=aarch64-unknown-linux-gnu ;;
+  macOS-X64) target=x86_64-apple-darwin ;;
+  macOS-ARM64) target=aarch64-apple-darwin ;;
+  Windows-X64) target=x86_64-pc-windows-msvc ;;
+  *) target= ;;
 esac
-archive=reviewproof-$platform.tar.gz
+archive=reviewproof-$target.tar.gz
 
 download() {
   local release=$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/$ACTION_REF
@@ -32,7 +32,7 @@ rm -rf "$folder"
 mkdir -p "$folder"
 cd "$folder"
 
-if [[ -n $platform && ${ACTION_REF:-} == "v$(setting version)" ]] && download SHA256SUMS && download "$archive"; then
+if [[ -n $target && ${ACTION_REF:-} == "v$(setting version)" ]] && download SHA256SUMS && download "$archive"; then
   if ! grep -qxF "$(digest <"$archive")  $archive" SHA256SUMS; then
     echo "error: $archive does not have the digest that its release lists, so it is not run" >&2
     exit 2

@@ -27,6 +27,9 @@ jobs:
       - if: github.ref_type == 'tag'
         name: Check that the tag is the version
         run: test "$GITHUB_REF_NAME" = "v$(node --print 'require("./package.json").version')"
+      - if: github.ref_type == 'tag'
+        name: Check that `cargo binstall` will look here
+        run: grep --fixed-strings --line-regexp "repository = \"$GITHUB_SERVER_URL/$GITHUB_REPOSITORY\"" crates/reviewproof/Cargo.toml
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo xtask installs
 
@@ -67,7 +70,7 @@ jobs:
         run: |
           needed=$(objdump -T "$NAME/bin/reviewproof" "$NAME/lib/libreviewproof.so" bindings/node/*.node | grep -o 'GLIBC_[0-9.]*')
           test "$(printf '%s\n' "$needed" "$OLDEST_GLIBC" | sort -V | tail -1)" = "$OLDEST_GLIBC"
-      - run: mkdir built && cp bindings/node/*.node built && tar -czf "built/$NAME.tar.gz" "$NAME"
+      - run: mkdir built && cp bindings/node/*.node target/packages/*.tar.gz built && tar -czf "built/$NAME.tar.gz" "$NAME"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}

@@ -46,6 +46,7 @@ enum Group {
     Attributes,
     Memory,
     Wasm,
+    Source,
 }
 
 pub(crate) fn print(options: &Options) -> Result<()> {
@@ -123,6 +124,19 @@ impl Group {
             ),
             Self::Memory => [true, false].into_iter().try_for_each(large_file_row),
             Self::Wasm => wasm_row(&review(&synthetic::change(100), 100)?),
+            Self::Source => {
+                let change = synthetic::change(100);
+                source_row(
+                    "`compare-approved-payload`, 100 files",
+                    &review(&change, 50)?,
+                    Review::compare_arguments,
+                )?;
+                source_row(
+                    "`check` of 1,000 findings",
+                    &review(&change, 1000)?,
+                    Review::check_arguments,
+                )
+            }
         }
     }
 }
@@ -185,6 +199,22 @@ fn wasm_row(review: &Review) -> Result<()> {
     let case =
         format!("a warm `check` in WebAssembly, {files} files, 100 findings; baseline the addon");
     figures(&case, times, "ms", Some(3.0));
+    Ok(())
+}
+
+/// The binary of the profile `release`, which an install from source builds.
+fn source_row(case: &str, review: &Review, arguments: fn(&Review) -> Vec<String>) -> Result<()> {
+    let source = std::env::current_exe()?.with_file_name("../release/reviewproof");
+    let [time, baseline] = timing::medians([
+        &|| timing::run(Command::new(&source).current_dir(&review.folder).args(arguments(review))),
+        &|| timing::run(&mut ours(&review.folder, arguments(review))),
+    ])?;
+    row(
+        &format!("{case}, installed from source; baseline the package"),
+        time,
+        baseline,
+        Some(1.15),
+    );
     Ok(())
 }
 

@@ -17,7 +17,7 @@ import { load } from "./tools/load.mjs";
 
 const { parse } = await load("yaml");
 const TAG = `v${version}`;
-const ARCHIVE = "reviewproof-linux-x64-gnu.tar.gz";
+const ARCHIVE = "reviewproof-x86_64-unknown-linux-gnu.tar.gz";
 const PROGRAM = `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n`;
 
 /** Runs the steps of the action as a runner does, and gives the last one that ran. */

@@ -1,11 +1,12 @@
 //! Takes a branch of a small repository through three reviews, with findings of version 3.
 
 use std::error::Error;
-use std::io::{empty, stdout};
 
 use reviewproof::artifacts::{ApprovalSummary, Derived, GateResult, Surface};
-use reviewproof::operations::{DeriveScopeRequest, DeriveSummaryRequest, GateRequest};
-use reviewproof::{Report, Repository};
+use reviewproof::operations::{
+    DeriveScopeRequest, DeriveSummaryRequest, GateRequest, ValidateApprovalSummaryRequest,
+};
+use reviewproof::{Input, Report, Repository};
 use reviewproof_testkit::Scratch;
 use serde_json::{Value, json};
 
@@ -32,14 +33,10 @@ fn main() -> Result<()> {
     assert_eq!(gate(&repo)?, GateResult::Passing);
 
     println!("\n4. A pipeline validates `{}` against Git.\n", summary.artifact.schema);
-    let command = format!(
-        "validate-approval-summary --surface branch-review --head-sha {third} \
-         --approval-summary-file {} --findings-schema play-review/findings/v3 --emit-gate-result",
-        summary.path
-    );
-    println!("$ reviewproof {command}");
-    let (words, errors) = (command.split(' '), &mut std::io::stderr());
-    assert_eq!(reviewproof::cli::run(words, shop.path(), &mut empty(), &mut stdout(), errors), 0);
+    let request = ValidateApprovalSummaryRequest::new(third.parse()?, Input::path(&summary.path));
+    let approval = valid(repo.run(&request)?)?;
+    println!("   valid    {}, so {}", approval.terminal_state, approval.gate_result);
+    assert_eq!(approval.gate_result, GateResult::Passing);
     Ok(())
 }
 

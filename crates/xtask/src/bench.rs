@@ -11,6 +11,7 @@ pub(crate) fn run(shell: &Shell, task: &str, arguments: &[String]) -> anyhow::Re
     workspace::place_addon(shell, &built)?;
     if task == "bench" {
         wasm::build(shell, &["--optional"])?;
+        cmd!(shell, "cargo build --release --locked -previewproof").run()?;
     }
     let benches = built.join("reviewproof-benches");
     // Paths in the arguments count from where the user is.

@@ -7,12 +7,13 @@ use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 use crate::c::{HEADER, Header};
-use crate::wasm;
-use crate::workspace::{self, NPM};
+use crate::workspace::{self, LICENCES, NPM};
+use crate::{archive, wasm};
 
 /// What was laid out.
 pub(crate) struct Dist {
     pub(crate) prefix: PathBuf,
+    pub(crate) archive: PathBuf,
     pub(crate) tarball: PathBuf,
 }
 
@@ -30,9 +31,10 @@ pub(crate) fn run(shell: &Shell, prefix: Option<&Path>) -> Result<Dist> {
     build(&["-previewproof", "-previewproof-node"])?;
     build(&["-previewproof-c"])?;
     let binary = format!("reviewproof{EXE_SUFFIX}");
-    install(shell, &built.join(&binary), &prefix.join("bin").join(binary))?;
+    install(shell, &built.join(&binary), &prefix.join("bin").join(&binary))?;
+    let archive = archive::pack(shell, &built.join(binary), &dist)?;
     install(shell, HEADER.as_ref(), &prefix.join(HEADER))?;
-    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
+    for licence in LICENCES {
         install(shell, licence.as_ref(), &prefix.join("share/doc/reviewproof").join(licence))?;
     }
     let system = system_libraries(shell)?;
@@ -46,8 +48,9 @@ pub(crate) fn run(shell: &Shell, prefix: Option<&Path>) -> Result<Dist> {
     cmd!(shell, "{NPM} pack {dist}/npm/reviewproof --loglevel=warn --pack-destination {dist}")
         .run()?;
     let tarball = dist.join(format!("reviewproof-{version}.tgz"));
-    eprintln!("laid out {}\npacked {}", prefix.display(), tarball.display());
-    Ok(Dist { prefix, tarball })
+    eprintln!("laid out {}", prefix.display());
+    eprintln!("packed {}\npacked {}", archive.display(), tarball.display());
+    Ok(Dist { prefix, archive, tarball })
 }
 
 /// Makes a new file, since writing over a library would crash the programs that have it loaded.

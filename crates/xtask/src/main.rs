@@ -1,5 +1,6 @@
 //! The project's own tasks.
 
+mod archive;
 mod bench;
 mod c;
 mod catalog;
@@ -36,7 +37,7 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
-    /// Lays out a prefix with the C library and the binary, and packs the npm tarball, in target/packages.
+    /// Lays out a prefix with the C library and the binary, and packs the binary and the npm tarball, in target/packages.
     Dist {
         /// Where to lay out the prefix instead, such as `/usr/local`.
         #[arg(long, value_name = "DIR")]
@@ -66,7 +67,7 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
-    /// Installs the last commit in every documented way, and validates a review with each.
+    /// Installs the last commit in every documented way, validates a review with each, and prints the times.
     Installs {
         /// The routes to try. The default is all of them.
         routes: Vec<installs::Route>,

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use xshell::{Cmd, Shell, TempDir, cmd};
 
 pub(crate) const C_EXAMPLE: &str = "bindings/c/examples/gate.c";
+pub(crate) const CORE_EXAMPLE: &str = "crates/testkit/examples/core_gate.rs";
 pub(crate) const RUST_EXAMPLE: &str = "crates/reviewproof/examples/gate.rs";
 
 const SUMMARY: &str = ".ephemeral/topic-approval-summary.json";

@@ -25,6 +25,7 @@ pub(crate) fn run(shell: &Shell) -> Result<()> {
 
     let sample = Sample::new(shell)?;
     sample.passes_gate(built.join("examples/gate"))?;
+    sample.passes_gate(built.join("examples/core_gate"))?;
     c::test(shell, &built, &sample)?;
 
     workspace::place_addon(shell, &built)?;

@@ -15,6 +15,8 @@ pub(crate) const PRODUCT: &[&str] = if cfg!(windows) {
     &["--workspace", "--exclude=xtask"]
 };
 
+pub(crate) const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
+
 pub(crate) const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 /// The checkout that `cargo xtask` was run in.
@@ -23,10 +25,13 @@ pub(crate) fn root() -> Result<PathBuf> {
     Ok(Path::new(&own).ancestors().nth(2).context("xtask is not in crates/")?.to_owned())
 }
 
+pub(crate) fn metadata(shell: &Shell) -> Result<Value> {
+    Ok(serde_json::from_str(&cmd!(shell, "cargo metadata --format-version=1 --no-deps").read()?)?)
+}
+
 /// Cargo's output folder, which its configuration can move.
 pub(crate) fn target(shell: &Shell) -> Result<PathBuf> {
-    let metadata = cmd!(shell, "cargo metadata --format-version=1 --no-deps").read()?;
-    let metadata: Value = serde_json::from_str(&metadata)?;
+    let metadata = metadata(shell)?;
     Ok(metadata["target_directory"].as_str().context("Cargo names no target folder")?.into())
 }
 
