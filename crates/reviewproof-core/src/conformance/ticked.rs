@@ -13,14 +13,16 @@ use crate::markdown::{self, Line};
 use crate::pattern::constant;
 use crate::{Error, Result, codes};
 
-/// An id such as `FR-001`, alone or as the start of a range.
+/// An id such as `FR-001`, `REQ_UI_2` or `R3`, as a prefix and a number, alone or as the start of a range.
 static IDS: LazyLock<Regex> = LazyLock::new(|| {
-    constant(
-        r"\b([A-Z]+)-([A-Z]?[0-9]+[a-z]?)\b(?:\s*(?:[-–—~]|\.\.+|to|through)\s*(?:([A-Z]+)-)?([A-Z]?[0-9]+[a-z]?)\b)?",
-    )
+    constant(concat!(
+        r"\b([A-Z](?:[A-Z0-9]*[A-Z])?(?:[-_][A-Z]+){0,3}[-_]|[A-Z]+)([A-Z]?[0-9]+[a-z]?)\b",
+        r"(?:\s*(?:[-–—~]|\.\.+|to|through)\s*",
+        r"([A-Z](?:[A-Z0-9]*[A-Z])?(?:[-_][A-Z]+){0,3}[-_]|[A-Z]+)??([A-Z]?[0-9]+[a-z]?)\b)?",
+    ))
 });
 /// These are ids even if the spec has none, which tells them from a word like `UTF-8`.
-const SPEC_KIT_PREFIXES: [&str; 3] = ["FR", "NFR", "SC"];
+const SPEC_KIT_PREFIXES: [&str; 3] = ["FR-", "NFR-", "SC-"];
 /// Kiro's `_Requirements: 1.1, 2.3-2.5_`.
 static LIST: LazyLock<Regex> =
     LazyLock::new(|| constant(r"(?i)(?:requirements?|要件)\**\s*[:：]([^_;]*)"));
@@ -28,7 +30,7 @@ static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
     constant(r"([0-9]+(?:\.[0-9]+)*)(?:\s*(?:[-–—~〜]|\.\.+|to)\s*([0-9]+(?:\.[0-9]+)*))?")
 });
 /// Spec Kit's `[US1]`.
-static STORY: LazyLock<Regex> = LazyLock::new(|| constant(r"\[(US[0-9]+)\]"));
+static STORY: LazyLock<Regex> = LazyLock::new(|| constant(r"\[US[0-9]+\]"));
 /// The name of a requirement of OpenSpec, set off in a task.
 static TITLE: LazyLock<Regex> =
     LazyLock::new(|| constant(r#"(?i)requirement:\s*([^;)\]]+)|["“`]([^"”`]+)["”`]"#));
@@ -67,7 +69,7 @@ pub(super) fn select(
     }
 
     let names = &names(items, documents);
-    let own_prefixes = names.keys().filter_map(|name| Some(name.split_once('-')?.0));
+    let own_prefixes = names.keys().filter_map(|name| name.get(..=name.rfind(['-', '_'])?));
     let mut selector = Selector {
         names,
         prefixes: own_prefixes.chain(SPEC_KIT_PREFIXES).collect(),
@@ -100,14 +102,19 @@ impl Selector<'_> {
         self.spans.push((task, task));
         let mut at = 0;
         while let Some(found) = IDS.captures_at(text, at)
-            && let Some(first) = found.get(2)
+            && let Some((start, first)) = found.get(1).map(|it| it.start()).zip(found.get(2))
         {
             let prefix = &found[1];
-            let last = found.get(4).filter(|_| found.get(3).is_none_or(|it| it.as_str() == prefix));
-            if self.prefixes.contains(prefix) {
-                let id = |number: Match<'_>| format!("{prefix}-{}", number.as_str());
-                self.add(task, id(first), last.map(id));
+            let id = |number: Match<'_>| {
+                format!("{prefix}{}", number.as_str().trim_start_matches(prefix))
+            };
+            if !self.prefixes.contains(prefix) && !self.names.contains_key(&id(first)) {
+                // An id may still start further on in this word, as in `TEST-FR-001`.
+                at = start + 1;
+                continue;
             }
+            let last = found.get(4).filter(|_| found.get(3).is_none_or(|it| it.as_str() == prefix));
+            self.add(task, id(first), last.map(id));
             at = last.unwrap_or(first).end();
         }
         for list in LIST.captures_iter(if self.has_numbers { text } else { "" }) {
@@ -152,7 +159,7 @@ impl Selector<'_> {
 }
 
 fn stories(task: &str) -> impl Iterator<Item = &str> {
-    STORY.captures_iter(task).filter_map(|found| Some(found.get(1)?.as_str()))
+    STORY.find_iter(task).map(|found| found.as_str())
 }
 
 /// The stories that still have a task which is not ticked.
@@ -199,7 +206,7 @@ fn names(items: &[ConformanceItem], documents: &[StatedDocument]) -> Names {
 fn names_of(kind: Kind, text: &str, line: &str, section: &str, role: Role) -> Vec<String> {
     let is_first = |start: usize| !text[..start].contains(char::is_alphanumeric);
     let id = IDS.captures(text).filter(|found| found.get(0).is_some_and(|it| is_first(it.start())));
-    let mut names = Vec::from_iter(id.map(|found| format!("{}-{}", &found[1], &found[2])));
+    let mut names = Vec::from_iter(id.map(|found| format!("{}{}", &found[1], &found[2])));
     let (label, title) = section.split_once(':').unwrap_or((section, ""));
     if label.eq_ignore_ascii_case("requirement") {
         names.push(title_key(title));
@@ -213,7 +220,7 @@ fn names_of(kind: Kind, text: &str, line: &str, section: &str, role: Role) -> Ve
         });
         names.extend([group.to_owned()].into_iter().chain(own));
     } else if kind == Kind::Scenario {
-        names.push(format!("US{group}"));
+        names.push(format!("[US{group}]"));
     }
     names
 }

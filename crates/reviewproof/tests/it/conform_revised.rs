@@ -157,6 +157,7 @@ fn ticked_tasks_bring_only_what_they_name() {
         (spec_kit, " [US1]", "one"),
         (spec_kit, " [US2]", ""),
         (spec_kit, " FR-099", "spec"),
+        (spec_kit, " TEST-FR-002", "b"),
         (own_ids, " (REQ-2)", "b"),
         (own_ids, " UTF-8 to REQ-1..REQ-3", "a b c"),
         (own_ids, " REQ-9", "spec"),
@@ -169,6 +170,23 @@ fn ticked_tasks_bring_only_what_they_name() {
     ];
     for ((folder, spec), task, expected) in cases {
         assert_eq!(ticked(folder, spec, task), expected, "{task}");
+    }
+}
+
+#[test]
+fn a_task_names_an_id_of_whatever_shape_its_spec_has() {
+    for prefix in ["REQ-AUTH-00", "FR-UI-", "FR-A", "A11Y-", "REQ_", "R", "AC"] {
+        let spec = format!(
+            "## Requirements\n- **{prefix}1**: a\n- **{prefix}2**: b\n- **{prefix}3**: c\n"
+        );
+        for (task, expected) in [
+            (format!(" ({prefix}2)"), "b"),
+            (format!(" {prefix}1-{prefix}3"), "a b c"),
+            (format!(" {prefix}3..{prefix}9"), "c spec"),
+            (" on S3, in UTF-8".to_owned(), ""),
+        ] {
+            assert_eq!(ticked("specs/001-a", ("spec.md", &spec), &task), expected, "{task}");
+        }
     }
 }
 
