@@ -235,6 +235,16 @@ mod tests {
     }
 
     #[test]
+    fn no_control_character_slips_past_the_search_for_first_bytes() {
+        for c in (char::MIN..=char::MAX).filter(|c| is_control(*c)) {
+            let json = serde_json::to_string(&c).unwrap();
+            let escaped = escaped_json(&json);
+            assert!(!escaped.contains(c), "{c:?}");
+            assert_eq!(serde_json::from_str::<char>(&escaped).unwrap(), c);
+        }
+    }
+
+    #[test]
     fn long_input_and_long_lists_are_cut() {
         assert_eq!(quoted("é".repeat(1000)).chars().count(), QUOTED_CHARS + 3);
         assert_eq!([6, 7, 12].map(|chars| abridged("one two-three", chars)), ["one …"; 3]);

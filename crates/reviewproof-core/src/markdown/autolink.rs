@@ -3,16 +3,18 @@
 
 use super::write::NO_MENTION;
 
+/// What makes an address of a word, and how far into that its punctuation is.
+const MARKS: [(&str, usize); 2] = [("://", 0), ("www.", "www".len())];
+
 /// Adds `escaped`, with no address that a forge would carry over one of its escapes. `is_before_span` says
 /// that a code span follows at once.
 pub(super) fn push_contained(out: &mut String, escaped: &str, is_before_span: bool) {
-    if !escaped.contains("://") && !escaped.contains("www.") {
+    if !MARKS.iter().any(|(mark, _)| escaped.contains(mark)) {
         return out.push_str(escaped);
     }
     let is_space = |c: char| c == ' ' || c == '\t' || c == '\n';
     for word in escaped.split_inclusive(is_space) {
-        let marks = [("://", 0), ("www.", "www".len())];
-        let start = marks.iter().filter_map(|(mark, shift)| Some(word.find(mark)? + shift)).min();
+        let start = MARKS.iter().filter_map(|(mark, shift)| Some(word.find(mark)? + shift)).min();
         let is_open = is_before_span && !word.ends_with(is_space);
         match start.map(|start| word.split_at(start)) {
             Some((_, rest)) if is_open || rest.contains('\\') || rest.contains(NO_MENTION) => {
